@@ -1,0 +1,40 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import wslab as ws
+
+
+def pytest_configure(config):
+    # Not a fixture: it must also hold for doctests, during collection, and in xdist's workers.
+    for name in ("WSLAB_CORPUS", "WSLAB_DATA"):
+        os.environ.pop(name, None)
+    if not os.environ.get("WSLAB_CACHE"):
+        cache = os.environ["WSLAB_CACHE"] = tempfile.mkdtemp(prefix="wslab-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the reference data in ../shared, which is not part of the repository")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def english():
+    from wslab.corpus.english import available
+
+    if not available():
+        pytest.skip("needs NLTK's data for the corpus 'english': see docs/installing.md")
+    return ws.load_corpus("english")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return ws.load_corpus("sample")
