@@ -10,6 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - nbformat>=5.10
   - nltk>=3.9
   - numba>=0.60
   - numpy>=2.0
@@ -22,12 +23,25 @@ dependencies:
   - spacy>=3.8
   - tqdm>=4.66
   - typer>=0.12
+  # The extra 'dask'
+  - dask-core>=2024.8
+  - distributed>=2024.8
   # Data
   - nltk_data
   - spacy-model-en_core_web_sm
   # Tests and checks
+  - hatchling>=1.27
   - mypy>=1.11
   - nbclient>=0.10
+  - psutil>=5.9
   - pytest>=8.0
+  - pytest-xdist>=3.5
+  - python-build>=1.2
+  - pyyaml>=6.0
   - ruff>=0.6
   - pip
+  - pip:
+      - playwright>=1.45
+      - tomotopy>=0.14; sys_platform == 'darwin' or platform_machine in 'x86_64 aarch64 AMD64'
+      # wslab itself, from this folder
+      - -e .
