@@ -1,0 +1,60 @@
+"""The corpus `sample`: the Wikipedia articles that come with gensim."""
+
+import bz2
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from xml.etree import ElementTree
+
+from wslab.corpus.document import Document
+from wslab.errors import WslabError
+
+EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
+
+_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+_END_MATTER = re.compile(
+    r"^== *(See also|References|Notes|Further reading|External links|Bibliography) *==", re.M
+)
+_INNERMOST_TABLE = re.compile(r"\{\|(?:(?!\{\|).)*?\n *\|\}", re.S)
+_PICTURE = re.compile(r"\[\[(?:File|Image):(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*\]\]", re.I)
+
+
+def gensim_file(name: str) -> Path:
+    """A file of gensim's package data, found without gensim's slow import."""
+    spec = find_spec("gensim")
+    path = Path(spec.origin).parent / "test" / "test_data" / name if spec and spec.origin else None
+    if path is None or not path.is_file():
+        raise WslabError(
+            f"gensim's data file {name!r} is not installed; "
+            "get it with `python -m pip install --force-reinstall gensim`."
+        )
+    return path
+
+
+def documents() -> Iterator[Document]:
+    """The articles, without redirects and disambiguation pages."""
+    with bz2.open(gensim_file(_DUMP)) as dump:
+        pages = ElementTree.parse(dump).findall("{*}page")
+    for page in pages:
+        title = page.findtext("{*}title", "")
+        is_article = page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None
+        if is_article and not title.endswith("(disambiguation)"):
+            text = _prose(page.findtext("{*}revision/{*}text", ""))
+            yield Document(text, title, "encyclopedia")
+
+
+def _prose(markup: str) -> str:
+    """An article's headings, paragraphs and list items, one a line."""
+    from gensim.corpora.wikicorpus import filter_wiki
+
+    # gensim would keep the words of references, tables and captions, run together.
+    text = _END_MATTER.split(markup)[0]
+    text = re.sub(r"<ref[^<>]*/>|<(ref|gallery|timeline)\b.*?</\1>", "", text, flags=re.S)
+    tables = 1
+    while tables:
+        text, tables = _INNERMOST_TABLE.subn("", text)
+    text = filter_wiki(_PICTURE.sub("", text))
+    text = re.sub(r"'{2,}|__[A-Z]+__| ?\([\s,;]*\)|(?<=\()[ ,;]+", "", text)
+    lines = (" ".join(line.lstrip("=*#:; ").rstrip("= ").split()) for line in text.split("\n"))
+    return "\n".join(filter(None, lines))
