@@ -1,0 +1,123 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+
+from wslab.errors import WslabError
+from wslab.lab import RECORD, copy_notebooks, open_lab
+
+
+@pytest.fixture
+def source(tmp_path):
+    source = tmp_path / "source"
+    (source / ".ipynb_checkpoints").mkdir(parents=True)
+    for name in ("a.ipynb", "b.ipynb", ".ipynb_checkpoints/a.ipynb"):
+        (source / name).write_text("first edition")
+    return source
+
+
+@pytest.fixture
+def folder(source, tmp_path):
+    folder = tmp_path / "my course" / "week 1"
+    copy_notebooks(source, folder)
+    return folder
+
+
+def test_copies_once_and_leaves_out_hidden_files(source, folder):
+    assert sorted(path.name for path in folder.iterdir()) == [RECORD, "a.ipynb", "b.ipynb"]
+    assert (folder / "a.ipynb").read_text() == "first edition"
+    assert copy_notebooks(source, folder) == ([], [])
+
+
+def test_a_new_edition_replaces_only_unedited_copies(source, folder):
+    (folder / "a.ipynb").write_text("my answers")
+    assert copy_notebooks(source, folder) == ([], [])
+    for edition in ("second edition", "third edition"):
+        for name in ("a.ipynb", "b.ipynb"):
+            (source / name).write_text(edition)
+        assert copy_notebooks(source, folder) == ([folder / "b.ipynb"], [folder / "a.ipynb"])
+        assert (folder / "a.ipynb").read_text() == "my answers"
+        assert (folder / "b.ipynb").read_text() == edition
+
+
+def test_renaming_a_copy_brings_the_original_back(source, folder):
+    (folder / "a.ipynb").rename(folder / "mine.ipynb")
+    assert copy_notebooks(source, folder) == ([folder / "a.ipynb"], [])
+    assert (folder / "mine.ipynb").exists()
+
+
+@pytest.mark.parametrize("record", [None, "", "[]", '{"version": 2, "sha256": {}}'])
+def test_without_a_usable_record_nothing_is_replaced(source, folder, record):
+    (folder / RECORD).unlink()
+    if record is not None:
+        (folder / RECORD).write_text(record)
+    (source / "a.ipynb").write_text("second edition")
+    assert copy_notebooks(source, folder) == ([], [folder / "a.ipynb"])
+    assert (folder / "a.ipynb").read_text() == "first edition"
+
+
+def test_the_originals_can_be_opened_in_place(source):
+    assert copy_notebooks(source, source) == ([], [])
+    assert not (source / RECORD).exists()
+
+
+def test_a_file_in_the_folders_place_is_explained(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(WslabError, match=r"Cannot copy the notebooks .* --folder"):
+        open_lab(tmp_path / "taken", [])
+
+
+def wait_for_server(process, runtime):
+    """A function that reads from the server, once it answers."""
+    opener = build_opener(ProxyHandler({}))
+
+    def get(path):
+        (file,) = runtime.glob("jpserver-*.json")
+        server = json.loads(file.read_text())
+        headers = {"Authorization": f"token {server['token']}"}
+        with opener.open(Request(server["url"] + path, headers=headers), timeout=60) as response:
+            return response.url, response.read()
+
+    for _ in range(600):
+        assert process.poll() is None, "JupyterLab stopped"
+        try:
+            get("api")
+        except (OSError, ValueError):
+            time.sleep(0.2)
+        else:
+            return get
+    pytest.fail("JupyterLab did not start")
+
+
+def test_serves_the_trusted_start_notebook_with_this_environments_kernel(tmp_path):
+    other_kernel = tmp_path / "data" / "kernels" / "python3"
+    other_kernel.mkdir(parents=True)
+    (other_kernel / "kernel.json").write_text('{"argv": ["other"], "display_name": "Other"}')
+    variables = {
+        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "JUPYTER_DATA_DIR": str(tmp_path / "data"),
+        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
+        "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
+        "JUPYTER_PREFER_ENV_PATH": "0",
+    }
+    code = "import sys, wslab.lab; wslab.lab.open_lab(None, sys.argv[1:])"
+    command = [sys.executable, "-c", code, "--no-browser", "--ip=127.0.0.1", "--allow-root"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | variables) as process:
+        try:
+            get = wait_for_server(process, tmp_path / "runtime")
+            address, _ = get("")
+            notebook = json.loads(get("api/contents/00_start_here.ipynb")[1])["content"]
+            kernels = json.loads(get("api/kernelspecs")[1])["kernelspecs"]
+        finally:
+            process.terminate()
+    assert "/lab/tree/00_start_here.ipynb" in address
+    assert (tmp_path / "wslab-notebooks" / "00_start_here.ipynb").is_file()
+    assert {c["metadata"]["trusted"] for c in notebook["cells"] if c["cell_type"] == "code"} == {
+        True
+    }
+    assert "ipykernel_launcher" in kernels["python3"]["spec"]["argv"]

@@ -1,0 +1,114 @@
+import os
+
+import nbformat
+import pytest
+from nbclient.exceptions import CellExecutionError
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
+
+PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
+PAPERS = [path for path in PATHS if "02" <= path.name[:2] <= "11"]
+OPERATE = "from wslab.ui.testing import operate_all\noperate_all()"
+OFFLINE = """
+def _go_offline():
+    import sys
+
+    def refuse(event, arguments):
+        if event == "socket.getaddrinfo" and arguments[0] not in (None, "localhost", "127.0.0.1"):
+            raise OSError("the notebooks are tested with no network")
+
+    sys.addaudithook(refuse)
+
+_go_offline()
+"""
+THREADS = ["NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"]
+VIEW = {WIDGET_VIEW: {"model_id": "1"}, "text/plain": "VBox(children=())"}
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def execute_offline(notebook):
+    notebook.cells.insert(0, new_code_cell(OFFLINE))
+    # Side by side, notebooks would only fight over the cores.
+    threads = dict.fromkeys(THREADS, "1") if "PYTEST_XDIST_WORKER" in os.environ else {}
+    execute(notebook, no_proxy="*", **threads)
+    del notebook.cells[0]
+
+
+def showing(*outputs, count=1):
+    return new_notebook(cells=[new_code_cell("x", execution_count=count, outputs=list(outputs))])
+
+
+def test_the_series_opens_with_the_start_notebook():
+    assert PATHS[0].name == "00_start_here.ipynb"
+
+
+@each(PATHS)
+def test_is_committed_executed_and_clean(path):
+    notebook = read(path)
+    nbformat.validate(notebook)
+    assert problems(notebook) == []
+
+
+@each(PAPERS)
+def test_paper_has_three_solved_exercises(path):
+    assert sum("solution" in cell.metadata.get("tags", []) for cell in read(path).cells) >= 3
+
+
+@pytest.mark.notebook
+@each(PATHS)
+def test_runs_offline_and_its_widgets_work(path):
+    notebook = read(path)
+    notebook.cells.append(new_code_cell(OPERATE))
+    execute_offline(notebook)
+    tidy(notebook)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert [output.data for output in outputs if WIDGET_VIEW in output.get("data", {})] == []
+
+
+def test_offline_kernel_refuses_to_look_up_a_host():
+    # The event alone: nothing is looked up even if the guard is broken.
+    cell = new_code_cell("import sys; sys.audit('socket.getaddrinfo', 'a.invalid', 80, 0, 0, 0)")
+    with pytest.raises(CellExecutionError, match="tested with no network"):
+        execute_offline(new_notebook(cells=[cell]))
+
+
+def test_tidy_keeps_the_picture_and_drops_real_progress_bars():
+    source = f"""
+import tqdm, tqdm.auto
+for bar in (tqdm.tqdm, tqdm.auto.tqdm):
+    list(bar(range(3))), list(bar(iter("abc"), unit=" words"))
+display({VIEW!r} | {{"image/png": "AAAA"}}, raw=True)
+"""
+    notebook = new_notebook(cells=[new_code_cell(source)])
+    execute(notebook)
+    tidy(notebook)
+    (picture,) = notebook.cells[0].outputs
+    assert set(picture.data) == {"image/png", "text/plain"}
+    assert problems(notebook) == []
+
+
+@pytest.mark.parametrize(
+    ("notebook", "problem"),
+    [
+        (showing(count=None), "not executed"),
+        (showing(new_output("error", ename="E", evalue="", traceback=[])), "error"),
+        (showing(new_output("stream", name="stderr", text="\r 0%| |\nUserWarning")), "UserWarning"),
+        (showing(new_output("display_data", VIEW)), "no static picture"),
+        (showing(new_output("stream", text="Saved /home/me/a.csv")), "local path"),
+        (showing(new_output("display_data", {"text/html": r"C:\Users\me"})), "local path"),
+        (showing(new_output("display_data", {"image/png": "A" * 10**6})), "1 MB"),
+    ],
+)
+def test_what_tidying_cannot_mend_is_reported(notebook, problem):
+    tidy(notebook)
+    (found,) = problems(notebook)
+    assert problem in found

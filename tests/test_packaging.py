@@ -1,0 +1,92 @@
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[1]
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "dask-core": "dask", "python-build": "build"}
+CONDA_ONLY = {"python", "pip", "nltk_data", "spacy-model-en_core_web_sm", "-e ."}
+
+
+def call(*command, **options):
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    variables |= options.pop("env", {})
+    result = subprocess.run(command, env=variables, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def files(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {path for path in paths if not any(part.startswith(".") for part in path.parts)}
+
+
+def test_conda_and_pip_ask_for_the_same_versions():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    listed = set()
+    for requirement in conda + pip["pip"]:
+        name, sign, version = requirement.partition(">=")
+        if name not in CONDA_ONLY:
+            listed.add(CONDA_NAMES.get(name, name) + sign + version)
+    assert listed == set(project["dependencies"]).union(*project["optional-dependencies"].values())
+    assert any(line.startswith("python" + project["requires-python"]) for line in conda)
+    assert "-e ." in pip["pip"]
+
+
+def from_wheel(source):
+    # By way of the source distribution, so that it is tested too.
+    call(sys.executable, "-m", "build", "--no-isolation", cwd=source)
+    (wheel,) = source.glob("dist/*.whl")
+    return wheel
+
+
+def from_git(source):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"]
+    git = ["git", *(word for setting in settings for word in ("-c", setting))]
+    for step in (["init"], ["add", "."], ["commit", "-m", "Test"]):
+        call(*git, *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [from_wheel, from_git])
+def test_works_when_installed_away_from_the_checkout(package, tmp_path):
+    source, prefix = tmp_path / "source", tmp_path / "venv"
+    for name in ("wslab", "data", "notebooks"):
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, source)
+
+    venv.create(prefix, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": prefix, "platbase": prefix})
+    scripts, installed = Path(paths["scripts"]), Path(paths["purelib"]) / "wslab"
+    # Borrow the dependencies. Their own .pth files, which lead to the checkout, are not read.
+    (installed.parent / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+    call(scripts / "python", "-m", "pip", "install", *offline, package(source))
+    source.rename(tmp_path / "gone")
+
+    where = call(scripts / "python", "-c", "import wslab; print(wslab.__file__)", cwd=tmp_path)
+    assert Path(where.strip()).parent.samefile(installed)
+    assert files(installed / "data") == files(ROOT / "data")
+
+    # JupyterLab prints its version and stops; tests/test_lab.py starts the server.
+    jupyter = {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
+    call(scripts / "wslab", "lab", "--folder", "work", "--version", cwd=tmp_path, env=jupyter)
+    assert files(tmp_path / "work") == files(ROOT / "notebooks") != set()
+
+    summary = json.loads(
+        call(scripts / "wslab", "score", "sample", "nouns", "--json", cwd=tmp_path)
+    )
+    assert 0 < summary["purity"] <= summary["coverage"] <= 1
