@@ -33,15 +33,14 @@ def gensim_file(name: str) -> Path:
 
 
 def documents() -> Iterator[Document]:
-    """The articles, without redirects and disambiguation pages."""
+    """The articles, without redirects and stubs of under 200 words."""
     with bz2.open(gensim_file(_DUMP)) as dump:
         pages = ElementTree.parse(dump).findall("{*}page")
     for page in pages:
-        title = page.findtext("{*}title", "")
-        is_article = page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None
-        if is_article and not title.endswith("(disambiguation)"):
+        if page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None:
             text = _prose(page.findtext("{*}revision/{*}text", ""))
-            yield Document(text, title, "encyclopedia")
+            if len(text.split()) >= 200:
+                yield Document(text, page.findtext("{*}title", ""), "encyclopedia")
 
 
 def _prose(markup: str) -> str:

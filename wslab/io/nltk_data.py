@@ -99,14 +99,8 @@ def prepare(*packages: str) -> Path:
 
     NLTK refuses hard-linked files, and conda installs hard links. So each package is copied into
     the cache, once, and that folder is put first on `nltk.data.path`. Call this before the first
-    read.
-
-    Examples
-    --------
-    >>> root = prepare("brown", "taggers/universal_tagset")
-    >>> from nltk.corpus import brown
-    >>> brown.tagged_words(tagset="universal")[0]
-    ('The', 'DET')
+    read: after `prepare("brown", "taggers/universal_tagset")`, for instance,
+    `nltk.corpus.brown.tagged_words(tagset="universal")` works.
     """
     root = cache_folder("nltk_data", COPY_FORMAT)
     with FileLock(root / "copy.lock"):
