@@ -1,8 +1,8 @@
 # Keep in step with pyproject.toml: tests/test_packaging.py compares the two.
 name: wslab
+# No "nodefaults": conda 26.7 takes it for a channel, and fails where a mirror lacks it.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - filelock>=3.12

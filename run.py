@@ -47,7 +47,7 @@ def make_environment() -> None:
         steps = [[conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]]
     elif (3, 11) <= sys.version_info[:2] <= (3, 13):
         plan = (
-            "venv and pip: about 0.4 GB to download, and 1.5 GB on disk.\n"
+            "venv and pip: about 0.3 GB to download, and 1.8 GB on disk.\n"
             "This brings the small corpus only; docs/installing.md says how to add 'english'."
         )
         python = str(PREFIX / ("Scripts/python.exe" if WINDOWS else "bin/python"))
@@ -63,7 +63,12 @@ def make_environment() -> None:
         STAMP.unlink(missing_ok=True)
         shutil.rmtree(PREFIX)
     print(f"Making the environment in {PREFIX}, once, with {plan}", flush=True)
-    variables = {"CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true", "PYTHONNOUSERSITE": "1"}
+    variables = {
+        "CONDA_ALWAYS_YES": "true",
+        "MAMBA_ALWAYS_YES": "true",
+        "CONDA_CHANNEL_PRIORITY": "strict",  # conda-forge's builds do not mix with Anaconda's
+        "PYTHONNOUSERSITE": "1",
+    }
     for step in steps:
         if subprocess.call(step, cwd=ROOT, env={**os.environ, **variables}):
             sys.exit("Installing failed: mend the cause shown above, then run this command again.")
