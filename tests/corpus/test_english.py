@@ -1,0 +1,74 @@
+import shutil
+
+import pytest
+
+from wslab.corpus import english
+from wslab.corpus.document import SENTENCE_BREAK, Document
+from wslab.errors import WslabError
+from wslab.io import nltk_data
+
+# Made-up text in each source's layout.
+FILES = {
+    "brown/cats.txt": b"ck01 mystery\n",
+    "brown/ck01": b"\n\tOwls/nns hoot/vb ./.\nWhy/wrb 1/2/cd ?/. ?/.\n\n\t``/`` No/rb ''/''\n",
+    "masc_tagged/categories.txt": b"written/note.txt letters\n",
+    "masc_tagged/written/note.txt": b"I_PRP do_VBP n't_RB <b>_NN row_VB ._. \n",
+    "gutenberg/bible-kjv.txt": b"[A Book]\r\n\r\n1:1 One\r\n_long_ verse. 1:2 Two.\r\n",
+    "reuters/test/1": b"TIN &lt;T> UP\n  Tin rose\n  today.\n      It fell.\n",
+    "reuters/training/2": b"TIN &lt;T> UP\n  Tin rose today.\n      It fell.\n",
+    "abc/science.txt": b"Caf\xe9s\r\nThey open.\r\n\r\nBees\r\nThey hum.\r\n",
+    "movie_reviews/neg/cv0.txt": b"it's dull . \nvery ( very ) dull . \n",
+    "webtext/wine.txt": b"Thin.\nRich.\n",
+    "state_union/1970-Nixon.txt": b"The land\xa1\xa6s good. (Applause.)\n",
+    "inaugural/1789-Washington.txt": b"Friends:\n\nI begin.\n",
+    "europarl_raw/english/ep-00-01-17.en": b" \nThe House ' s vote .\n",
+    "europarl_raw/french/ep-00-01-17.fr": b"Le vote .\n",
+    "framenet_v17/lu/lu1.xml": b"<s><text>Tom &amp; I did n't go . </text></s>",
+    "framenet_v17/lu/lu2.xml": b"<s><text>Tom &amp; I did n't go .</text></s>",
+}
+EXPECTED = [
+    Document(f"Owls hoot. {SENTENCE_BREAK}Why 1/2?\n“No”", "Brown ck01", "fiction"),
+    Document("I don't row.", "MASC note", "nonfiction"),
+    Document("One long verse.\nTwo.", "A Book", "religion"),
+    Document("TIN T UP\nTin rose today.\nIt fell.", "TIN T UP", "news"),
+    Document("Cafés\nThey open.", "Cafés", "science"),
+    Document("Bees\nThey hum.", "Bees", "science"),
+    Document(f"it's dull. {SENTENCE_BREAK}very (very) dull.", "Film review neg/cv0", "reviews"),
+    Document("Thin.", "Wine tasting note", "reviews"),
+    Document("Rich.", "Wine tasting note", "reviews"),
+    Document("The land’s good.", "State of the Union 1970 Nixon", "politics"),
+    Document("Friends:\nI begin.", "Inaugural address 1789 Washington", "politics"),
+    Document("The House's vote.", "European Parliament 00-01-17", "politics"),
+    Document("Tom & I didn't go.", "FrameNet example", "examples"),
+]
+
+
+@pytest.fixture
+def corpora(tmp_path, monkeypatch):
+    monkeypatch.setattr(nltk_data, "search_path", lambda: [tmp_path])
+    for name, content in FILES.items():
+        path = tmp_path / "corpora" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return tmp_path / "corpora"
+
+
+def test_each_source_becomes_natural_text_without_repeats(corpora):
+    assert english.available()
+    assert list(english.documents()) == EXPECTED
+
+
+def test_zips_give_the_same_text_as_folders(corpora):
+    for name in english.SOURCES:
+        shutil.make_archive(str(corpora / name), "zip", corpora, name)
+        shutil.rmtree(corpora / name)
+    assert english.available()
+    assert list(english.documents()) == EXPECTED
+
+
+def test_missing_sources_are_named_before_any_reading(corpora):
+    shutil.rmtree(corpora / "abc")
+    shutil.rmtree(corpora / "framenet_v17")
+    assert not english.available()
+    with pytest.raises(WslabError, match=r"'english'.* -m nltk\.downloader abc framenet_v17`"):
+        english.documents()
