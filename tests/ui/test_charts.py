@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from wslab import ui
+from wslab.errors import WslabError
+from wslab.ui.look import number, png
+
+
+@pytest.fixture
+def swept():
+    frame = pd.DataFrame(
+        {
+            "window": [1, 5, 1, 5],
+            "metric": ["cosine", "cosine", "kl", "kl"],
+            "purity": [0.8, 0.6, 0.5, np.nan],
+        }
+    )
+    frame.attrs["measure"] = "purity"
+    return frame
+
+
+def lines(ax):
+    return {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+
+
+def band(ax):
+    return {tuple(point) for point in ax.collections[0].get_paths()[0].vertices.round(6)}
+
+
+def test_curves_show_each_hue_and_the_reference_lines(swept):
+    fig = ui.plot_curves(swept, "window", hue="metric", chance=0.38, references={"paper": 0.9})
+    expected = {"cosine": [0.8, 0.6], "kl": [0.5, np.nan], "paper": [0.9] * 2, "chance": [0.38] * 2}
+    np.testing.assert_equal(lines(fig.axes[0]), expected)
+    assert [text.get_text() for text in fig.legends[0].get_texts()] == list(expected)
+
+
+def test_facets_get_a_panel_each(swept):
+    fig = ui.plot_curves(swept, "window", facet="metric")
+    assert [ax.get_title("left") for ax in fig.axes] == ["metric: cosine", "metric: kl"]
+    assert [ax.lines[0].get_ydata()[0] for ax in fig.axes] == [0.8, 0.5]
+
+
+def test_repeats_are_a_mean_in_a_band_of_their_range(swept):
+    ax = ui.plot_curves(swept, "window").axes[0]
+    assert list(ax.lines[0].get_ydata()) == pytest.approx([0.65, 0.6])
+    assert band(ax) == {(1, 0.5), (1, 0.8), (5, 0.6)}
+
+
+def test_intervals_belong_to_the_headline_measure_alone(swept):
+    frame = swept[:2].assign(low=[0.7, 0.4], high=[0.9, 0.7], entropy=0.2)
+    assert band(ui.plot_curves(frame, "window").axes[0]) == {(1, 0.7), (1, 0.9), (5, 0.4), (5, 0.7)}
+    assert not ui.plot_curves(frame, "window", "entropy").axes[0].collections
+
+
+def test_all_dimensions_is_a_step_of_its_own():
+    frame = pd.DataFrame({"dims": [100, 50_000, None], "purity": [0.5, 0.7, 0.8]})
+    ax = ui.plot_curves(frame, "dims", "purity").axes[0]
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["100", "50k", "all"]
+    assert list(ax.lines[0].get_ydata()) == [0.5, 0.7, 0.8]
+
+
+def test_bars_have_the_tables_lengths_and_draw_into_given_axes(swept):
+    fig, (left, right) = ui.figure(1, 2)
+    assert ui.plot_bars(swept, "window", hue="metric", ax=left) is fig
+    ui.plot_bars(pd.Series({"$a": 3, "b$": -1}), ax=right)
+    assert [bar.get_width() for bar in left.patches] == [0.8, 0.6, 0.5]
+    assert [bar.get_width() for bar in right.patches] == [3, -1]
+    assert len(png(fig)) < 40_000
+
+
+def test_a_heat_map_prints_its_numbers_but_not_the_missing_ones(swept):
+    ax = ui.plot_heatmap(swept.pivot(index="metric", columns="window", values="purity")).axes[0]
+    cells = {text.get_position(): text.get_text() for text in ax.texts}
+    assert cells == {(0, 0): "0.80", (1, 0): "0.60", (0, 1): "0.50"}
+
+
+def test_an_unknown_column_is_named(swept):
+    with pytest.raises(WslabError, match="did you mean 'window'"):
+        ui.plot_curves(swept, "windw")
+
+
+def test_short_numbers():
+    values = [2, 0.5, 3000, 12_300_000, None, "kl", True]
+    assert list(map(number, values)) == ["2", "0.5", "3k", "12.3M", "all", "kl", "True"]

@@ -1,0 +1,184 @@
+import asyncio
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wslab as ws
+from wslab import ui
+from wslab.errors import WslabError
+from wslab.ui.explorer import explore, pages
+from wslab.ui.explorer.later import Later
+from wslab.ui.explorer.setting import typed_task
+from wslab.ui.testing import operate
+
+CLASSES = {"bird": ["owl", "eagle", "duck"], "tool": ["knife", "spoon", "pen"]}
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    frames = {"bird": ["the {} flew away", "a {} sang"], "tool": ["use my {} now", "one {} broke"]}
+    texts = [f.format(w) for name, words in CLASSES.items() for w in words for f in frames[name]]
+    return ws.Corpus.from_texts([*texts, "the swan flew away", "the owl sang", "use one pen"])
+
+
+@pytest.fixture
+def explorer(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return explore(corpus, CLASSES)
+
+
+def open_tab(explorer, title):
+    explorer.controls["tab"].selected_index = explorer.controls["tab"].titles.index(title)
+    return explorer.tabs[explorer.controls["tab"].selected_index].view.page.text
+
+
+def test_the_controls_set_the_recipe_and_the_python_rebuilds_the_result(sample):
+    explorer = explore(sample, "nouns", ws.Recipe(context=ws.Window((1, 3))))
+    explorer.controls["along"].choose("size")
+    moves = {"window": 5, "side": "left", "dims": None, "size": 300_000, "ways": 3}
+    for name, value in moves.items():
+        explorer.controls[name].choose(value)
+    recipe = ws.Recipe(context=ws.Window(5, "left"), dims=None)
+    expected = recipe.score(sample.subset(size=300_000), "nouns", ways=3)
+    assert f"purity {expected.summary['purity']:.2f}" in explorer.headline.value
+    names = {}
+    exec(explorer.python(), names)
+    assert names["result"].summary == explorer.result.summary == expected.summary
+
+
+def test_every_control_can_be_operated_and_leaves_a_still(explorer):
+    assert operate(explorer) == len(explorer.controls) > 15
+    data, _ = explorer._repr_mimebundle_()
+    assert "purity 1.00" in data["text/html"]
+    assert data["image/png"] in data["text/html"]
+
+
+def test_an_impossible_combination_gets_a_sentence_and_no_stale_score(sample):
+    explorer = explore(sample, "nouns", ws.Recipe(weighting="pmi", context=ws.Window(10)))
+    explorer.controls["metric"].choose("hellinger")
+    assert "negative" in explorer.picture.page.text
+    assert not (explorer.headline.value or explorer.picture.page.picture)
+    assert not explorer.curve.page.picture
+    explorer.controls["metric"].choose("cosine")
+    assert "purity" in explorer.headline.value
+    assert explorer.curve.page.picture
+
+
+def test_typed_words_join_the_task_or_stand_alone(explorer):
+    explorer.controls["words"].value = "Bird: swan, <b>"
+    explorer.controls["add words"].value = True
+    explorer.controls["use words"].click()
+    classes = explorer.result.items.set_index("word")["class"]
+    assert (len(classes), classes["swan"]) == (8, "bird")
+    assert "Missing: &lt;b&gt;" in explorer.headline.value
+
+    explorer.controls["words"].value = "owl eagle\npen knife"
+    explorer.controls["add words"].value = False
+    explorer.controls["use words"].click()
+    labels = explorer.result.clusters.labels
+    assert labels["owl"] == labels["eagle"] != labels["pen"] == labels["knife"]
+    assert "no score" in explorer.headline.value
+    assert not explorer.failures
+
+
+def test_typed_lines_are_read_as_people_type_them():
+    table = typed_task("\n Bird : owl,eagle; nan\r\n\nbird: owl\npen\n").task.table
+    assert list(table["word"]) == ["owl", "eagle", "nan", "pen"]
+    assert list(table["class"].fillna("")) == ["Bird", "Bird", "Bird", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "three or more"), ("a: x y b: z", "two colons"), ("a: x y\nb: x z", "both a and b")],
+)
+def test_typed_lines_that_make_no_task_get_a_sentence(text, message):
+    with pytest.raises(WslabError, match=message):
+        typed_task(text)
+
+
+def test_looking_up_a_word(explorer):
+    text = open_tab(explorer, "Look up a word")
+    assert all(word in text for word in ("eagle", "flew", "3 times"))
+    explorer.controls["word"].value = "eagel"
+    assert "'eagle'" in open_tab(explorer, "Look up a word")
+
+
+def test_a_pinned_setting_is_compared_with_the_next(explorer, corpus):
+    explorer.controls["pin"].value = True
+    explorer.controls["dims"].choose(10)
+    change = ws.Recipe(dims=10).score(corpus, CLASSES).summary["purity"] - 1
+    assert f"({change:+.2f} on the pinned)" in explorer.headline.value
+    assert "50k → 10" in open_tab(explorer, "Pinned")
+
+
+def test_saving_never_overwrites(explorer, tmp_path):
+    (tmp_path / "explorer-1.csv").write_text("mine")
+    explorer.controls["save"].click()
+    explorer.controls["save"].click()
+    assert (tmp_path / "explorer-1.csv").read_text() == "mine"
+    assert len(list(tmp_path.iterdir())) == 7
+    assert (tmp_path / "explorer-2.png").read_bytes().startswith(b"\x89PNG")
+    assert list(pd.read_csv(tmp_path / "explorer-3.csv")["word"]) == list(
+        explorer.result.task.words
+    )
+
+
+def test_saving_where_nothing_can_be_written_gets_a_sentence(tmp_path):
+    with pytest.raises(WslabError, match="Nothing can be saved"):
+        pages.save(ui.figure()[0], pd.DataFrame(), "", tmp_path / "gone")
+
+
+def test_the_curve_is_the_sweep_and_comes_after_the_picture(explorer, corpus, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(pages, "curve", lambda lines, *_: drawn.append(lines))
+    explorer.controls["dims"].choose(10)
+    drawn.clear()
+
+    async def move_twice():
+        explorer.controls["metric"].choose("cityblock")
+        before = explorer.picture.page
+        explorer.controls["metric"].choose("euclidean")
+        assert explorer.picture.page is not before
+        assert not drawn
+        while not (drawn or explorer.failures):
+            await asyncio.sleep(0.01)
+
+    asyncio.run(move_twice())
+    windows = explorer.controls["window"].choices
+    swept = ws.sweep(corpus, CLASSES, ws.Recipe(dims=10, metric="euclidean"), window=windows)
+    np.testing.assert_equal(drawn, [{"this setting": list(swept["purity"])}])
+
+
+def test_newer_work_replaces_older():
+    done = []
+
+    async def start_twice():
+        later = Later(lambda action: action)
+        later.start(done.append(step) for step in "ab")
+        later.start(done.append(step) for step in "cd")
+        while "d" not in done:
+            await asyncio.sleep(0.01)
+
+    asyncio.run(start_twice())
+    assert done == ["c", "d"]
+
+
+@pytest.mark.parametrize("task", ["nouns", "wordsim353", "synonyms", "semantic-categories"])
+def test_each_kind_of_result_has_a_picture(sample, task):
+    result = ws.Recipe(dims=1000).score(sample, task)
+    ax = ui.plot_result(result).axes[0]
+    covered = result.items["covered"].sum()
+    if task == "nouns":
+        assert (
+            len(ax.texts)
+            == covered
+            == ui.plot_confusion(result).axes[0].images[0].get_array().sum()
+        )
+    elif task == "wordsim353":
+        assert len(ax.lines[0].get_xdata()) == covered
+    elif task == "synonyms":
+        right, wrong, missing = (bar.get_width() for bar in ax.patches)
+        assert right / (right + wrong + missing) == pytest.approx(result.summary["accuracy"])
+    else:
+        assert ax.patches[0].get_width() >= result.summary["accuracy"] >= ax.patches[-1].get_width()

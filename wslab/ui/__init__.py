@@ -1,0 +1,23 @@
+"""Plots and widgets: ``from wslab import ui``.
+
+Every plot returns a figure that shows itself in a notebook, and takes ``ax=`` to draw into one
+panel of a larger `figure`. `panel` puts controls on any function that returns plots and tables.
+"""
+
+from wslab.ui.charts import plot_bars, plot_curves, plot_heatmap
+from wslab.ui.look import figure
+from wslab.ui.panels import panel
+from wslab.ui.results import plot_confusion, plot_result
+from wslab.ui.words import plot_map, plot_tree
+
+__all__ = [
+    "figure",
+    "panel",
+    "plot_bars",
+    "plot_confusion",
+    "plot_curves",
+    "plot_heatmap",
+    "plot_map",
+    "plot_result",
+    "plot_tree",
+]

@@ -1,0 +1,177 @@
+"""What the explorer shows for a setting: plain functions that return text, figures and tables."""
+
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from wslab.errors import WslabError
+from wslab.io.tables import write_csv
+from wslab.ui.charts import plot_curves
+from wslab.ui.explorer.setting import Scores, Setting
+from wslab.ui.live import Html
+from wslab.ui.look import COLOURS, DPI, figure, number
+from wslab.ui.results import plot_confusion, plot_result
+from wslab.ui.words import plot_map, plot_tree
+
+PICTURES = {"map": plot_map, "tree": plot_tree, "confusion": plot_confusion}
+PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
+
+
+def headline(result: Any, pinned: float | None = None) -> Html:
+    """The scores, the change since the pinned setting, and the words that are missing or rare."""
+    score = result.summary[result.measure]
+    others = {k: v for k, v in result.summary.items() if k != result.measure and pd.notna(v)}
+    first = "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
+    line = f'<span class="wslab-score">{escape(first)}</span>'
+    if pinned is not None and not np.isnan(score - pinned):
+        line += f" <b>({score - pinned:+.2f} on the pinned)</b>"
+    line += "".join(f" &ensp;{escape(name)} {value:.2f}" for name, value in others.items())
+    words = result.words
+    flagged = {
+        "Missing": words["word"][words["missing"]],
+        "Rare in this corpus": words["word"][words["rare"] & ~words["missing"]],
+    }
+    notes = [f"{name}: {_some(list(found))}." for name, found in flagged.items() if len(found)]
+    if np.isnan(score) and result.task.kind == "clustering":
+        notes.insert(0, "Give the words classes to get one.")
+    return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
+
+
+def _some(words: list[str], most: int = 6) -> str:
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def picture(result: Any, view: str) -> Figure:
+    """The map, tree or confusion matrix of a clustering; the usual picture of another result."""
+    fig, ax = figure(size=PICTURE_SIZE)
+    if result.task.kind != "clustering":
+        return plot_result(result, ax=ax)
+    if view == "confusion":
+        return plot_confusion(result, ax=ax)
+    # Margins set by hand save a second pass over all the text, a third of the wait.
+    fig.set_layout_engine("none")
+    key = 0.03 + 0.04 * (1 + min(result.items["class"].nunique(), 22) // 5)
+    if view == "map":
+        ax.set_position((0.01, key - 0.02, 0.98, 1.01 - key))
+    else:
+        leaves = min(0.4, 0.03 + 0.016 * result.items["word"].str.len().max())
+        ax.set_position((0.09, leaves, 0.9, 1 - leaves - key))
+    return PICTURES[view](result, ax=ax)
+
+
+def curve(
+    lines: dict[str, list[float]],
+    along: str,
+    steps: list[Any],
+    current: Any,
+    measure: str,
+    chance: float,
+) -> Figure:
+    """Each line's scores over the steps of one control, with a ring at the current step."""
+    frame = pd.concat(
+        pd.DataFrame({along: map(number, steps), measure: scores, "": name})
+        for name, scores in lines.items()
+    )
+    fig, ax = figure(size=CURVE_SIZE)
+    plot_curves(frame, along, measure, hue="" if len(lines) > 1 else None, chance=chance, ax=ax)
+    at = steps.index(current)
+    here = next(iter(lines.values()))[at]
+    ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
+    if all(isinstance(step, str) for step in steps):
+        for line in ax.lines:
+            if line.get_label() != "chance":
+                line.set_linestyle("")  # names have no order to follow
+    return fig
+
+
+def items(result: Any) -> pd.DataFrame:
+    """The result item by item, with each word's frequency where an item is a word."""
+    if "word" not in result.items or "frequency" in result.items:
+        return result.items
+    return result.items.merge(result.words[["word", "frequency", "rare"]], "left", on="word")
+
+
+def clusters(result: Any) -> pd.DataFrame:
+    """A row for each cluster: its words, and those of them that are misplaced."""
+    found = result.items[result.items["covered"]]
+    wrong = (found["class"] != "") & ~found["correct"]
+    rows = [
+        {
+            "cluster": cluster,
+            "mostly": ", ".join(group["class"][group["correct"]].unique()),
+            "words": " ".join(group["word"][~wrong]),
+            "misplaced": " ".join(group["word"][wrong]),
+        }
+        for cluster, group in found.groupby("cluster")
+    ]
+    return pd.DataFrame(rows)
+
+
+def word_report(scores: Scores, setting: Setting, word: str) -> tuple[Any, ...]:
+    """A word's frequency, nearest neighbours and top contexts in this setting."""
+    if len(word.split()) != 1:
+        raise WslabError("Type one word, and press Enter.")
+    word, corpus = word.strip(), scores.corpus(setting.size)
+    neighbours = setting.recipe.neighbours(corpus, word, n=10)
+    contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
+    lines = corpus.concordance(word, n=10)
+    excerpts = [
+        f"…{left[-30:]} {found} {right[:30]}…"
+        for left, found, right in zip(lines["left"], lines["word"], lines["right"], strict=True)
+    ]
+    return (
+        neighbours.rename(columns={"word": "neighbour"}),
+        contexts.rename(columns={"context": "top context"}),
+        pd.DataFrame({f"in the corpus ({corpus.frequency(word):,} times)": excerpts}),
+    )
+
+
+def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:
+    """How the setting differs from the pinned one, and the pinned one's picture."""
+    before, after = (
+        {"task": s.source.task.name, "clusters": s.ways, **s.values()} for s in (pinned, setting)
+    )
+    moves = [
+        f"{name} {number(before[name])} → {number(value)}"
+        for name, value in after.items()
+        if value != before[name]
+    ]
+    old, new = scores.result(pinned), scores.result(setting)
+    lines = [
+        f"Pinned: {old.measure} {old.summary[old.measure]:.2f}. "
+        + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")
+    ]
+    if pinned.source is setting.source and {"word", "correct"} <= set(new.items):
+        was, now = (r.items["correct"] for r in (old, new))
+        for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
+            if changed.any():
+                lines.append(f"{name}: {_some(list(new.items['word'][changed]), 15)}.")
+    return "\n".join(lines), picture(old, view)
+
+
+def save(fig: Figure, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:
+    """Write a picture, its table and its Python under the first number that no file has."""
+    try:
+        for n in count(1):
+            paths = [folder / f"explorer-{n}{suffix}" for suffix in (".png", ".csv", ".py")]
+            if not any(path.exists() or path.is_symlink() for path in paths):
+                try:
+                    paths[0].touch(exist_ok=False)  # claims the number against other kernels
+                    break
+                except FileExistsError:
+                    continue
+        fig.savefig(paths[0], dpi=2 * DPI)
+        write_csv(table, paths[1])
+        paths[2].write_text(code, encoding="utf-8")
+    except OSError as error:
+        raise WslabError(
+            f"Nothing can be saved in {folder.resolve()} ({error.strerror}); "
+            "move the notebook to a folder that you can write to."
+        ) from error
+    return paths
