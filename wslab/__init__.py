@@ -1,0 +1,47 @@
+"""Count-based word spaces: count, weight, reduce, compare, cluster and score."""
+
+from typing import Any
+
+from wslab.clustering.cluster import cluster
+from wslab.clustering.quality import entropy, purity
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.loading import load_corpus
+from wslab.counting.count import count
+from wslab.counting.window import Window
+from wslab.errors import WslabError
+from wslab.io.vectors import load_vectors
+from wslab.named_recipes import load_recipe
+from wslab.recipe import Recipe
+from wslab.reduction import Reduction
+from wslab.scoring.catalogue import TaskSource, load_task
+from wslab.scoring.result import score
+from wslab.space import Space
+from wslab.sweeps import sweep
+from wslab.version import __version__ as __version__
+
+__all__ = [
+    "Corpus",
+    "Recipe",
+    "Reduction",
+    "Space",
+    "Window",
+    "WslabError",
+    "cluster",
+    "count",
+    "entropy",
+    "explore",
+    "load_corpus",
+    "load_recipe",
+    "load_task",
+    "load_vectors",
+    "purity",
+    "score",
+    "sweep",
+]
+
+
+def explore(corpus: Corpus, task: TaskSource = "nouns", recipe: Recipe | None = None) -> Any:
+    """The explorer: a widget that scores and draws a task as its controls move."""
+    from wslab.ui.explorer import explore
+
+    return explore(corpus, task, recipe)

@@ -1,0 +1,1 @@
+"""Clustering by CLUTO's methods, and its measures of quality."""

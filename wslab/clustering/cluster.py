@@ -1,0 +1,172 @@
+"""`cluster`: from a space to k clusters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wslab import arrays, display
+from wslab.arrays import Floats
+from wslab.clustering import partition
+from wslab.errors import WslabError, check_name, whole_number
+from wslab.metrics import Metric
+from wslab.settings import name_of
+from wslab.space import Space
+
+PARTITIONAL = {
+    "rbr": partition.refined_bisection,
+    "rb": partition.repeated_bisection,
+    "direct": partition.direct,
+}
+METHODS = (*PARTITIONAL, "agglo")
+MOST_WORDS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """The outcome of `cluster`.
+
+    Attributes
+    ----------
+    labels : pandas.Series
+        Each word's cluster, numbered from 0 in order of appearance; NA for a missing word.
+    criterion : float
+        I2; NaN under a metric other than cosine.
+    method : str
+        The method that ran.
+    distances : pandas.DataFrame
+        The symmetric distances between the words that were clustered.
+    record : dict
+        The settings, as plain JSON.
+    """
+
+    labels: pd.Series
+    criterion: float
+    method: str
+    distances: pd.DataFrame = field(repr=False)
+    record: dict[str, Any] = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        groups = self.labels.index.groupby(self.labels.fillna(-1))
+        facts = {
+            f"cluster {number}" if number >= 0 else "missing": display.some(list(words), 30)
+            for number, words in sorted(groups.items())
+        }
+        criterion = "" if np.isnan(self.criterion) else f", I2 = {self.criterion:.2f}"
+        return display.card(f"Clusters by {self.method}{criterion}", facts)
+
+
+def cluster(
+    space: Space,
+    k: int,
+    method: str | None = None,
+    *,
+    metric: str | Metric | None = None,
+    seed: int = 0,
+    prune: bool = False,
+    idf: bool = False,
+) -> Clusters:
+    """Cluster the rows of a space.
+
+    Parameters
+    ----------
+    method
+        CLUTO's `direct`, `rb` or `rbr`, which maximise I2 and need the cosine; or `agglo`, average
+        linkage under any metric. By default `rbr` for the cosine, and otherwise `agglo`.
+    prune, idf
+        CLUTO's own preprocessing: drop the columns that fewer than three rows have, and multiply
+        each column by log2(rows / rows that have it).
+    """
+    words = list(space.rows)
+    return cluster_words(space, words, k, method, metric or space._metric, seed, prune, idf)
+
+
+def cluster_words(
+    model: Any,
+    words: Sequence[str],
+    k: int,
+    method: str | None,
+    metric: str | Metric | None,
+    seed: int,
+    prune: bool = False,
+    idf: bool = False,
+) -> Clusters:
+    """Cluster some words of any model that has `in` and `distances`."""
+    k, seed = whole_number(k, "The number of clusters"), whole_number(seed, "The seed", 0)
+    if len(words) > MOST_WORDS:
+        raise WslabError(f"{len(words):,} words are over the {MOST_WORDS:,} that can be clustered.")
+    method = choose_method(method, metric)
+    if prune or idf:
+        model = _preprocessed(model, words, prune, idf)
+    present = [word for word in words if word in model]
+    if k > len(present):
+        absent = len(words) - len(present)
+        cause = f" ({absent} more are missing from the space)" if absent else ""
+        raise WslabError(
+            f"{k} clusters cannot be made of {len(present)} words{cause}; ask for fewer clusters, "
+            "or give more words."
+        )
+    distances = np.asarray(model.distances(present, present, metric), float)
+    if not np.isfinite(distances).all():
+        distances = np.nan_to_num(
+            distances, posinf=distances[np.isfinite(distances)].max(initial=0) + 1
+        )
+    distances = (distances + distances.T) / 2
+    np.fill_diagonal(distances, 0)
+    found = assign(distances, k, method, seed)
+    criterion = partition.i2(1 - distances, found) if metric == "cosine" else np.nan
+    labels = pd.Series(found, present, dtype="Int64", name="cluster").reindex(words)
+    record = {"method": method, "clusters": k, "seed": seed, "prune": prune, "idf": idf}
+    return Clusters(labels, criterion, method, pd.DataFrame(distances, present, present), record)
+
+
+def choose_method(method: str | None, metric: str | Metric | None) -> str:
+    if method is None:
+        return "rbr" if metric == "cosine" else "agglo"
+    check_name(method, METHODS, "clustering method")
+    if method != "agglo" and metric != "cosine":
+        raise WslabError(
+            f"The method {method!r} is defined for the cosine only, not for "
+            f"{name_of(metric or 'this model')}; use 'agglo', or leave the method out."
+        )
+    return method
+
+
+def assign(distances: Floats, k: int, method: str, seed: int) -> partition.Labels:
+    """Each row's cluster, numbered in order of appearance."""
+    if method in PARTITIONAL:
+        cosines = np.ascontiguousarray(1 - distances)
+        labels = PARTITIONAL[method](cosines, k, np.random.default_rng(seed))
+    else:
+        labels = _average_linkage(distances, k, seed)
+    return pd.factorize(labels)[0].astype(np.int64)
+
+
+def _average_linkage(distances: Floats, k: int, seed: int) -> partition.Labels:
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    if k == len(distances):
+        return np.arange(k)
+    # Ties go to the earlier rows, and task lists are sorted by class: shuffle the gold order away.
+    order = np.random.default_rng(seed).permutation(len(distances))
+    shuffled = squareform(distances[np.ix_(order, order)], checks=False)
+    tree = linkage(shuffled - min(shuffled.min(), 0), "average")
+    tree[:, 2] = np.arange(len(tree))  # distinct heights give exactly k clusters
+    labels = np.empty(len(order), np.int64)
+    labels[order] = fcluster(tree, len(order) - k - 0.5, "distance")
+    return labels
+
+
+def _preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Space:
+    if not isinstance(model, Space):
+        raise WslabError("prune and idf change a matrix, and this model has none; leave them off.")
+    space = model.select([word for word in words if word in model])
+    rows_with = arrays.column_sums(arrays.apply(lambda x: x != 0, space.matrix))
+    factors = (rows_with >= (3 if prune else 1)).astype(float)
+    if idf:
+        factors *= np.log2(max(len(space.rows), 1) / np.maximum(rows_with, 1))
+    matrix = arrays.scale_columns(space.matrix, factors)
+    return space._then("CLUTO's preprocessing", matrix)

@@ -1,0 +1,66 @@
+"""How well clusters match gold classes (Zhao & Karypis 2001)."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import xlogy
+
+from wslab.errors import WslabError
+
+
+def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:
+    """The share of words that belong to their cluster's commonest class.
+
+    A word with no cluster counts as misplaced; a word with no class is left out. Two Series or
+    dicts are matched by word, anything else by position.
+
+    Examples
+    --------
+    >>> purity([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
+    0.75
+    """
+    return scores(*_codes(labels, classes))["purity"]
+
+
+def entropy(labels: Iterable[Any], classes: Iterable[Any]) -> float:
+    """The mean entropy of the classes in a word's cluster, from 0 (pure) to 1 (evenly mixed).
+
+    A word with no cluster counts as 1. Words are matched as in `purity`.
+    """
+    return scores(*_codes(labels, classes))["entropy"]
+
+
+def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[str, float]:
+    """Purity and entropy of clusters and classes numbered from 0, with -1 for none."""
+    clusters, classes = clusters[classes >= 0], classes[classes >= 0]
+    if not len(classes):
+        return {"purity": np.nan, "entropy": np.nan}
+    placed = clusters >= 0
+    table = np.zeros((max(clusters.max() + 1, 1), classes.max() + 1))
+    np.add.at(table, (clusters[placed], classes[placed]), 1)
+    sizes = table.sum(axis=1)
+    mixing = (xlogy(sizes, sizes).sum() - xlogy(table, table).sum()) / np.log(
+        max(table.shape[1], 2)
+    )
+    return {
+        "purity": float(table.max(axis=1).sum() / len(classes)),
+        "entropy": float((max(mixing, 0) + (~placed).sum()) / len(classes)),
+    }
+
+
+def _codes(labels: Any, classes: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    labels, classes = (
+        pd.Series(x if isinstance(x, pd.Series | Mapping) else list(x)) for x in (labels, classes)
+    )
+    if not any(pd.api.types.is_integer_dtype(x.index) for x in (labels, classes)):
+        if labels.index.intersection(classes.index).empty:
+            raise WslabError("The labels and the classes have no word in common; check the index.")
+        labels = labels if labels.index.equals(classes.index) else labels.reindex(classes.index)
+    elif len(labels) != len(classes):
+        raise WslabError(
+            f"There are {len(labels)} labels and {len(classes)} classes; give one of each per word."
+        )
+    return pd.factorize(labels)[0], pd.factorize(classes.replace("", None))[0]

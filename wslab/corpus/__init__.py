@@ -1,0 +1,1 @@
+"""Corpora: reading, encoding, and the store with its index."""

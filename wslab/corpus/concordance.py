@@ -1,0 +1,96 @@
+"""From positions back to lines of text."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
+from wslab.spelling import normal
+
+COLUMNS = ["left", "word", "right", "title", "genre"]
+
+
+def near(
+    view: View,
+    word: int,
+    other: int,
+    reach: tuple[int, int],
+    boundary: str,
+    skip: int = 0,
+    gaps: Numbers | None = None,
+) -> tuple[Numbers, Numbers]:
+    """The positions of `word` that have `other` within reach, and the nearest such `other`.
+
+    `reach` is (left, right). The nearest `skip` words on each side do not count, and the words
+    with the ids `gaps` take no place.
+    """
+    here, others = view.occurrences(word), view.occurrences(other)
+    at, others_at = here, others
+    if gaps is not None and len(gaps):
+        closed = np.sort(np.concatenate([view.layer.occurrences(gap) for gap in gaps]))
+        at, others_at = (p - np.searchsorted(closed, p) for p in (here, others))
+    spans = view.spans(boundary)
+    span = np.searchsorted(spans.ends, here, side="right")
+    before = np.searchsorted(others_at, at - skip, side="left")
+    after = np.searchsorted(others_at, at + skip, side="right") + 1
+    others, others_at = (np.concatenate([[-(2**62)], p, [2**62]]) for p in (others, others_at))
+    to_left, to_right = at - others_at[before], others_at[after] - at
+    on_left = (to_left <= reach[0]) & (others[before] >= spans.starts[span])
+    on_right = (to_right <= reach[1]) & (others[after] < spans.ends[span])
+    partner = others[np.where(on_left & (~on_right | (to_left <= to_right)), before, after)]
+    return here[on_left | on_right], partner[on_left | on_right]
+
+
+def lines(
+    view: View,
+    positions: Numbers,
+    partners: Numbers | None = None,
+    n: int | None = 10,
+    width: int = 60,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A seeded sample of the positions in their context; a line always reaches its partner."""
+    partners = positions if partners is None else partners
+    chosen = np.sort(np.random.default_rng(seed).permutation(len(positions))[:n])
+    rows = [_line(view, int(positions[i]), int(partners[i]), width) for i in chosen]
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    table.attrs["matches"] = len(positions)
+    return table
+
+
+def _line(view: View, position: int, partner: int, width: int) -> tuple[str, str, str, str, str]:
+    store, layer = view.store, view.layer
+    first, last = layer.sentence_of(np.array(sorted((position, partner))))
+    start, end = layer.sentence_starts[first], layer.sentence_starts[last + 1]
+    text = " ".join("".join(store.sentences(range(first, last + 1))).split())
+    text, places = locate(text, layer.vocabulary[layer.words[start:end]].tolist())
+    word, other = places[position - start], places[partner - start]
+    left = min(other[0], max(0, word[0] - width))
+    right = max(other[1], word[1] + width)
+    # Whole words only.
+    left = text.rfind(" ", 0, left + 1) + 1
+    right = text.find(" ", right) % (len(text) + 1)
+    document = store.documents.iloc[int(store.document_of(first))]
+    before, after = text[left : word[0]].strip(), text[word[1] : right].strip()
+    return before, text[word[0] : word[1]], after, document["title"], document["genre"]
+
+
+def locate(text: str, words: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text in NFC and where each word lies in it; or, if they differ, the words spaced out."""
+    text = unicodedata.normalize("NFC", text)
+    folded, places, end = _fold(text), [], 0
+    for word in words:
+        start = folded.find(_fold(word), end)
+        if start < 0:
+            return locate(" ".join(words), words)
+        end = start + len(_fold(word))
+        places.append((start, end))
+    return text, places
+
+
+def _fold(text: str) -> str:
+    """Lower case of the same length, whatever the letter's place in its word."""
+    return normal(text).replace("İ", "i").lower().replace("ς", "σ")

@@ -1,0 +1,265 @@
+"""The corpus as a user holds it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from numbers import Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from wslab import display
+from wslab.corpus import concordance
+from wslab.corpus.document import Document
+from wslab.corpus.encoder import encode
+from wslab.corpus.spans import Spans
+from wslab.corpus.store import Store
+from wslab.corpus.view import View
+from wslab.errors import WslabError, check_name, whole_number
+
+
+class Corpus:
+    """An encoded corpus, or a part of one. Get one from `load_corpus` or `Corpus.from_texts`.
+
+    Attributes
+    ----------
+    name : str
+    size : int
+        The number of tokens.
+    fingerprint : str
+        Equal for equal text, wherever and however it was encoded.
+    code : str
+        The Python that loads it.
+
+    Examples
+    --------
+    >>> toy = Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+    >>> toy.size, toy.frequency("owl"), "eagle" in toy
+    (6, 2, False)
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        code: str,
+        selection: Spans | None = None,
+        name: str | None = None,
+        original: "Corpus | None" = None,
+    ) -> None:
+        self._store, self._selection, self._original = store, selection, original
+        self._view = View(store, store.layer, selection, original and original._view)
+        self.name: str = name or store.about["name"]
+        self.size = self._view.size
+        self.code = code
+        self.fingerprint = store.fingerprint
+        if selection is not None:
+            self.fingerprint += "-" + hashlib.sha256(np.stack(selection).data).hexdigest()[:8]
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        titles: Iterable[str] | None = None,
+        genres: Iterable[str] | None = None,
+    ) -> "Corpus":
+        """A corpus with one document per string; a document's lines are its paragraphs."""
+        if isinstance(texts, str):
+            texts = [texts]
+        temporary = TemporaryDirectory(prefix="wslab-", ignore_cleanup_errors=True)
+        try:
+            encode(_documents(texts, titles, genres), Path(temporary.name), "texts")
+        except BaseException:
+            temporary.cleanup()
+            raise
+        return cls(Store(Path(temporary.name), temporary), "ws.Corpus.from_texts(texts)")
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._view.find(word) is not None
+
+    def frequency(self, word: str) -> int:
+        """How often the word occurs; 0 if it does not."""
+        found = self._view.find(word)
+        return 0 if found is None else int(self._view.frequencies[found])
+
+    @cached_property
+    def vocabulary(self) -> pd.Series:
+        """Each word's frequency, commonest first."""
+        view = self._view
+        words = pd.Index(view.layer.vocabulary[view.ranking], dtype=object, name="word")
+        return pd.Series(view.frequencies[view.ranking], words, name="frequency")
+
+    @cached_property
+    def documents(self) -> pd.DataFrame:
+        """Title, genre and tokens of each document that has text here, by its number."""
+        pieces = self._view.selection.cut_at(self._store.document_starts)
+        starts, ends, times = pieces.in_tokens(self._store.layer.sentence_starts)
+        sizes = pd.Series((ends - starts) * times).groupby(self._store.document_of(pieces.starts))
+        return self._store.documents.join(sizes.sum().rename("tokens"), how="inner")
+
+    @cached_property
+    def genres(self) -> pd.Series:
+        """The tokens of each genre, largest first."""
+        return self.documents.groupby("genre")["tokens"].sum().sort_values(ascending=False)
+
+    def paragraphs(self, document: int) -> list[list[str]]:
+        """A whole document, by its number: paragraphs, each a list of sentences as written."""
+        store = self._store
+        if whole_number(document, "A document's number", 0) >= len(store.document_starts) - 1:
+            raise WslabError(f"There is no document {document}; see corpus.documents.")
+        first, end = store.document_starts[document : document + 2]
+        sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
+        low, high = np.searchsorted(store.paragraph_starts, [first, end])
+        marks = store.paragraph_starts[low : high + 1] - first
+        found = (list(filter(None, sentences[a:b])) for a, b in zip(marks, marks[1:], strict=False))
+        return [paragraph for paragraph in found if paragraph]
+
+    def subset(
+        self,
+        size: float | None = None,
+        part: int | None = None,
+        genre: str | Sequence[str] | None = None,
+        seed: int = 0,
+    ) -> "Corpus":
+        """A sub-corpus, with its own frequencies.
+
+        Parameters
+        ----------
+        size
+            Tokens, or a share such as 0.5. Blocks of about 1,000 tokens are drawn from one
+            seeded shuffle, so a smaller size lies within a larger one.
+        part
+            Which of the disjoint sub-corpora of that size, counting from 0.
+        genre
+            One genre or several, chosen before the size.
+        """
+        genres = (genre,) if isinstance(genre, str) else None if genre is None else tuple(genre)
+        if size is None and part:
+            raise WslabError("A part needs a size: for the second half, give size=0.5, part=1.")
+        if size is None and genres is None:
+            return self
+        part = whole_number(part or 0, "The part", 0)
+        return _subset(self, size, part, genres, whole_number(seed, "The seed", 0))
+
+    def concordance(
+        self,
+        word: str,
+        other: str | None = None,
+        n: int | None = 10,
+        *,
+        window: int | None = None,
+        width: int = 60,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """A seeded sample of `n` lines with `word`, in the columns left, word, right, title, genre.
+
+        With `other`, only lines that have it in the same sentence, or within `window` words.
+        `attrs["matches"]` is the number of lines that the sample was drawn from.
+        """
+        view = self._view
+        n = None if n is None else whole_number(n, "The number of lines")
+        if other is None:
+            return concordance.lines(
+                view, view.occurrences(view.require(word)), None, n, width, seed
+            )
+        reach = self.size if window is None else whole_number(window, "The window")
+        boundary = "sentence" if window is None else "document"
+        pairs = concordance.near(
+            view, view.require(word), view.require(other), (reach, reach), boundary
+        )
+        return concordance.lines(view, *pairs, n, width, seed)
+
+    @cached_property
+    def _resampling_unit(self) -> str:
+        """Blocks stand in for documents where those are too few to resample."""
+        pieces = self._view.selection.cut_at(self._store.document_starts)
+        few = len(np.unique(self._store.document_of(pieces.starts[:10_000]))) < 20
+        return "blocks" if few and self.size > 20_000 else "documents"
+
+    def _resampled(self, seed: int) -> "Corpus":
+        """As many documents as this corpus has, drawn with replacement."""
+        store, selection = self._store, self._view.selection
+        marks = store.block_starts if self._resampling_unit == "blocks" else store.document_starts
+        present = np.unique(np.searchsorted(marks, selection.cut_at(marks).starts, "right") - 1)
+        drawn = np.random.default_rng(seed).choice(present, len(present))
+        selection = selection.weighted(marks, np.bincount(drawn, minlength=len(marks)))
+        return Corpus(store, self.code, selection, self.name, original=self)
+
+    def _record(self) -> dict[str, object]:
+        return {"name": self.name, "fingerprint": self.fingerprint, "tokens": self.size}
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {self.size:,} tokens>"
+
+    def _repr_html_(self) -> str:
+        genres = [f"{name} {size / self.size:.0%}" for name, size in self.genres.items() if name]
+        facts = {
+            "tokens": f"{self.size:,}",
+            "distinct words": f"{len(self._view.ranking):,}",
+            "documents": f"{len(self.documents):,}",
+            "genres": display.some(genres),
+            "fingerprint": self.fingerprint,
+        }
+        return display.card(f"Corpus {self.name}", facts)
+
+
+def _documents(
+    texts: Iterable[str], titles: Iterable[str] | None, genres: Iterable[str] | None
+) -> Iterable[Document]:
+    given = {k: v for k, v in {"title": titles, "genre": genres}.items() if v is not None}
+    labels = {name: iter(values) for name, values in given.items()}
+    uneven = WslabError("The texts, titles and genres differ in number; give one for each text.")
+    for number, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise WslabError(f"Text {number} is {text!r:.40}, not a string; give only strings.")
+        found = {name: next(values, uneven) for name, values in labels.items()}
+        if uneven in found.values():
+            raise uneven
+        yield Document(text, str(found.get("title", "")), str(found.get("genre", "")))
+    if any(next(values, uneven) is not uneven for values in labels.values()):
+        raise uneven
+
+
+@lru_cache(maxsize=24)  # a sub-corpus's frequencies take a pass over it, and sliders come back
+def _subset(
+    corpus: Corpus, size: float | None, part: int, genres: tuple[str, ...] | None, seed: int
+) -> Corpus:
+    store, selection = corpus._store, corpus._view.selection
+    arguments: dict[str, object] = {}
+    if genres is not None:
+        if not any(corpus.genres.index):
+            raise WslabError(f"{corpus.name} has no genres; take a sub-corpus by size instead.")
+        for genre in genres or [None]:
+            check_name(genre, corpus.genres.index, "genre")
+        chosen = store.documents["genre"].isin(genres).to_numpy()
+        selection = selection.weighted(store.document_starts, chosen)
+        arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
+    if size is not None:
+        selection = _blocks(store, selection, size, part, seed)
+        arguments["size"] = float(size) if size <= 1 else int(size)
+        arguments |= {name: value for name, value in {"part": part, "seed": seed}.items() if value}
+    call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+    return Corpus(store, f"{corpus.code}.subset({call})", selection, f"{corpus.name} ({call})")
+
+
+def _blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:
+    if isinstance(size, bool) or not isinstance(size, Real) or not float(size) > 0:
+        raise WslabError(f"A size is a number of tokens or a share such as 0.5, not {size!r}.")
+    marks = store.block_starts
+    pieces = selection.cut_at(marks)
+    starts, ends, times = pieces.in_tokens(store.layer.sentence_starts)
+    block = np.searchsorted(marks, pieces.starts, side="right") - 1
+    sizes = np.bincount(block, (ends - starts) * times, len(marks) - 1)
+    total = int(sizes.sum())
+    tokens = size * total if size <= 1 else size
+    if tokens * (part + 1) > total + 1e-6:
+        wanted = f"{part + 1} disjoint parts of " * (part > 0) + f"{tokens:,.0f} tokens"
+        raise WslabError(f"There are only {total:,} tokens, too few for {wanted}; ask for less.")
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    before = np.empty_like(sizes)
+    before[order] = np.cumsum(sizes[order]) - sizes[order]
+    chosen = (part * tokens <= before) & (before < (part + 1) * tokens)
+    if not sizes[chosen].any():
+        raise WslabError("Parts are made of blocks of about 1,000 tokens; ask for a larger size.")
+    return selection.weighted(marks, chosen)

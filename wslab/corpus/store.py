@@ -1,0 +1,90 @@
+"""A corpus on disk: its text in shards, its structure, and its layers."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from numpy.typing import NDArray
+
+from wslab.corpus.layer import Layer, open_array
+from wslab.errors import WslabError
+
+FORMAT = 1
+BLOCK = 1_000
+
+
+def shard_folder(store: Path, number: int) -> Path:
+    return store / "shards" / f"{number:06}"
+
+
+class Store:
+    """Paragraphs, documents and blocks are given in sentence numbers, which all layers share."""
+
+    def __init__(self, folder: Path, temporary: TemporaryDirectory[str] | None = None) -> None:
+        self.folder = folder
+        self.temporary = temporary  # held so that the files last as long as the store
+        try:
+            self.about = json.loads((folder / "store.json").read_text("utf-8"))
+            if self.about["format"] > FORMAT:
+                raise WslabError(
+                    f"A newer wslab made the store {folder}; upgrade wslab to open it."
+                )
+            self.layer = Layer(folder / "layers" / "word")
+            self.paragraph_starts = open_array(folder / "paragraphs.bin", "<i8")
+            self.document_starts = open_array(folder / "documents.bin", "<i8")
+            whole = len(self.layer.words) == len(self.layer.positions) == self.about["tokens"]
+        except WslabError:
+            raise
+        except (OSError, ValueError, KeyError):
+            whole = False
+        if not whole:
+            raise WslabError(f"The store {folder} is damaged; delete that folder to build it anew.")
+        self.fingerprint: str = self.about["fingerprint"]
+        self.shard_starts = np.array(self.about["shard_starts"])
+        self.sentence_count = len(self.layer.sentence_starts) - 1
+
+    @cached_property
+    def documents(self) -> pd.DataFrame:
+        """Each document's title and genre."""
+        parts = []
+        for number in range(len(self.shard_starts) - 1):
+            with (shard_folder(self.folder, number) / "documents.parquet").open("rb") as file:
+                parts.append(pl.read_parquet(file))
+        table = pl.concat(parts)
+        return pd.DataFrame({name: table[name].to_numpy() for name in ("title", "genre")})
+
+    def starts(self, boundary: str) -> NDArray[np.int64]:
+        """The first sentence of each document, paragraph or sentence, and then the end."""
+        if boundary == "sentence":
+            return np.arange(self.sentence_count + 1)
+        return self.document_starts if boundary == "document" else self.paragraph_starts
+
+    @cached_property
+    def block_starts(self) -> NDArray[np.int64]:
+        """Runs of whole sentences with about `BLOCK` tokens."""
+        marks = np.arange(0, len(self.layer.words), BLOCK)
+        firsts = np.searchsorted(self.layer.sentence_starts, marks)
+        return np.unique(np.append(firsts, self.sentence_count))
+
+    def document_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.searchsorted(self.document_starts, sentences, side="right") - 1
+
+    def sentences(self, numbers: Iterable[int]) -> list[str]:
+        """Sentences as they were written, with the white space after them."""
+        wanted = np.fromiter(numbers, np.int64)
+        shards = np.searchsorted(self.shard_starts, wanted, side="right") - 1
+        texts = [""] * len(wanted)
+        for shard in np.unique(shards):
+            folder = shard_folder(self.folder, shard)
+            offsets = open_array(folder / "offsets.bin", "<i8")
+            with (folder / "text.bin").open("rb") as file:
+                for i in np.flatnonzero(shards == shard):
+                    local = wanted[i] - self.shard_starts[shard]
+                    file.seek(offsets[local])
+                    texts[i] = file.read(offsets[local + 1] - offsets[local]).decode()
+        return texts

@@ -1,0 +1,77 @@
+"""From text to sentences and words."""
+
+import re
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wslab.corpus.document import SENTENCE_BREAK
+
+# A mark cannot open a word: emoji are followed by variation selectors, which are marks.
+WORD = r"[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}]*(?:['’][\p{L}\p{M}\p{Nd}]+)*"
+CLOSERS = r"""["”’»')\]」』]"""
+UP_TO_A_STOP = rf"(?s).*?(?:[.!?।؟]{CLOSERS}*\s+|[。！？]+{CLOSERS}*\s*|[\n{SENTENCE_BREAK}]\s*|$)"
+ABBREVIATION = (
+    r"(?:^|[\s(])(?:\p{Lu}|(?:\p{L}\.)+\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Col|Capt|Lt|Sgt|Rev"
+    r"|Gov|Sen|Rep|Inc|Corp|Co|Ltd|vs|cf|ca|approx|Fig|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\. +$"
+)
+# Text without punctuation is cut, so that blocks and concordance lines stay short.
+LONGEST_SENTENCE = 5_000
+STRETCH = re.compile(rf".{{1,{LONGEST_SENTENCE}}}(?:\s+|$)|\S+\s*", re.DOTALL)
+
+
+def split_sentences(texts: pl.Series) -> tuple[pl.Series, NDArray[np.int64]]:
+    """The sentences, which join up to the texts exactly, and the number of each text's first."""
+    nested = texts.str.extract_all(UP_TO_A_STOP)
+    pieces = flatten(nested)
+    opens_text = np.zeros(len(pieces), bool)
+    opens_text[starts_of(nested.list.len().to_numpy())[:-1]] = True
+
+    goes_on = pieces.str.contains(ABBREVIATION) | (
+        pieces.str.contains(rf"[!?]{CLOSERS}+ +$") & pieces.shift(-1).str.contains(r"^\p{Ll}")
+    )
+    opens = opens_text | ~goes_on.shift(1).fill_null(False).to_numpy()
+    sentences = _join(pieces, opens)
+    firsts = np.flatnonzero(opens_text[opens])
+
+    if (sentences.str.len_bytes() > LONGEST_SENTENCE).any():
+        cut = [STRETCH.findall(s) if len(s) > LONGEST_SENTENCE else [s] for s in sentences]
+        firsts = starts_of(np.array([len(stretches) for stretches in cut]))[firsts]
+        sentences = pl.Series([stretch for stretches in cut for stretch in stretches])
+    return sentences, firsts
+
+
+def _join(pieces: pl.Series, opens: NDArray[np.bool_]) -> pl.Series:
+    """Glue each piece that does not open a sentence to the one before."""
+    sentence = np.cumsum(opens) - 1
+    in_parts = np.bincount(sentence)[sentence] > 1
+    sentences = pieces.filter(opens)
+    if not in_parts.any():
+        return sentences
+    glued = (
+        pl.DataFrame({"sentence": sentence[in_parts], "text": pieces.filter(in_parts)})
+        .group_by("sentence", maintain_order=True)
+        .agg(pl.col("text").str.join(""))
+    )
+    return sentences.scatter(glued["sentence"], glued["text"])
+
+
+def split_words(sentences: pl.Series) -> pl.Series:
+    """A list of words for each sentence, as they are written."""
+    return sentences.str.extract_all(WORD)
+
+
+def normalise(words: pl.Series) -> pl.Series:
+    """The stored spelling: lower case, NFC, plain apostrophes."""
+    return words.str.to_lowercase().str.normalize("NFC").str.replace_all("’", "'", literal=True)
+
+
+def flatten(lists: pl.Series) -> pl.Series:
+    """The lists' elements in a row; an empty list adds nothing."""
+    return lists.explode(empty_as_null=False)
+
+
+def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """Where each of some consecutive stretches starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,0 +1,100 @@
+"""One layer of a corpus or sub-corpus, with its own frequencies."""
+
+from functools import cached_property
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from wslab.corpus.layer import Layer
+from wslab.corpus.spans import Numbers, Spans
+from wslab.corpus.store import Store
+from wslab.errors import WslabError, suggestion
+from wslab.spelling import spellings
+
+
+class View:
+    """What counting needs of a corpus.
+
+    A resampled corpus has an `original`, whose vocabulary it keeps, so that its spaces have the
+    same columns.
+    """
+
+    def __init__(
+        self, store: Store, layer: Layer, selection: Spans | None, original: "View | None" = None
+    ) -> None:
+        self.store, self.layer, self.original = store, layer, original
+        self.is_whole = selection is None
+        self.selection = selection or Spans.whole(store.sentence_count)
+        self.tokens = self.selection.in_tokens(layer.sentence_starts)
+        self.size = self.tokens.size()
+        self.memo: dict[Any, Any] = {}
+
+    @cached_property
+    def frequencies(self) -> Numbers:
+        """By word id."""
+        if self.is_whole:
+            return np.diff(self.layer.offsets)
+        return _tally(self.layer.words, *self.tokens, len(self.layer.alphabetical))
+
+    @cached_property
+    def ranking(self) -> Numbers:
+        """The ids of the words that occur, commonest first, ties in alphabetical order."""
+        if self.original:
+            return self.original.ranking
+        if self.is_whole:
+            return np.arange(len(self.frequencies))
+        present = self.layer.alphabetical[self.frequencies[self.layer.alphabetical] > 0]
+        return present[np.argsort(-self.frequencies[present], kind="stable")].astype(np.int64)
+
+    def at_least(self, count: int) -> Numbers:
+        """The head of the ranking: the words seen `count` times or more."""
+        if self.original:
+            return self.original.at_least(count)
+        return self.ranking[: np.count_nonzero(self.frequencies >= count)]
+
+    def find(self, word: str) -> int | None:
+        """The id of a word that occurs here: as written, or else in lower case."""
+        for form in dict.fromkeys(spellings(word)):
+            found = self.layer.find(form)
+            if found is not None and self.frequencies[found]:
+                return found
+        return None
+
+    def require(self, word: str) -> int:
+        """As `find`, but an unknown word is an error."""
+        found = self.find(word)
+        if found is None:
+            known = self.layer.vocabulary[self.ranking[:50_000]]
+            hint = suggestion(word, known, "try another word or a larger corpus")
+            raise WslabError(f"The word {word!r} is not in the corpus; {hint}")
+        return found
+
+    def occurrences(self, word: int) -> Numbers:
+        """The word's positions, in rising order."""
+        positions = self.layer.occurrences(word)
+        return positions if self.is_whole else positions[self.tokens.times_at(positions) > 0]
+
+    def spans(self, boundary: str) -> Spans:
+        """The stretches of tokens that a window may not leave."""
+        if boundary not in self.memo:
+            starts = self.layer.sentence_starts
+            if self.is_whole:
+                marks = starts if boundary == "sentence" else starts[self.store.starts(boundary)]
+                spans = Spans(marks[:-1], marks[1:], np.ones(len(marks) - 1, np.int64))
+            else:
+                spans = self.selection.cut_at(self.store.starts(boundary)).in_tokens(starts)
+            self.memo[boundary] = spans
+        return self.memo[boundary]
+
+
+@numba.njit(cache=True, nogil=True)
+def _tally(
+    words: NDArray[np.int32], starts: Numbers, ends: Numbers, times: Numbers, types: int
+) -> Numbers:
+    frequencies = np.zeros(types, np.int64)
+    for span in range(len(starts)):
+        for position in range(starts[span], ends[span]):
+            frequencies[words[position]] += times[span]
+    return frequencies

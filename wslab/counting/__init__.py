@@ -1,0 +1,1 @@
+"""Counting: from a corpus to a matrix of co-occurrences."""

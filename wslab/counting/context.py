@@ -1,0 +1,68 @@
+"""What every kind of context is asked for, and what it answers."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wslab.arrays import Matrix
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
+from wslab.paths import bundled
+from wslab.settings import Setting
+from wslab.spelling import spellings
+from wslab.weighting import Marginals
+
+StopWords = tuple[str, ...] | str | int
+
+
+class Cuts(NamedTuple):
+    """Which contexts become columns, and the least count that a cell keeps."""
+
+    dims: int | None
+    min_count: int
+    stop_words: StopWords
+    cutoff: float = 0
+
+
+class Counts(NamedTuple):
+    matrix: Matrix
+    columns: pd.Index
+    marginals: Marginals
+
+
+class Context(Setting, ABC):
+    """A kind of context. `count`, `Recipe`, `sweep` and the explorer take any of them."""
+
+    @abstractmethod
+    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+        """Count the words of `view` with these ids; an id of -1 gets an empty row."""
+
+    @abstractmethod
+    def _lines(
+        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    ) -> pd.DataFrame:
+        """The concordance lines behind one cell."""
+
+
+@cache
+def english_stop_words() -> tuple[str, ...]:
+    return tuple((bundled("data") / "stop-words.txt").read_text("utf-8").split())
+
+
+def stop_ids(view: View, stop_words: StopWords) -> Numbers:
+    """The ids of a list of words, of the `"english"` list, or of so many commonest words."""
+    if isinstance(stop_words, int):
+        return view.ranking[:stop_words]
+    words = english_stop_words() if isinstance(stop_words, str) else stop_words
+    found = {view.layer.find(form) for word in words for form in set(spellings(word))}
+    return np.array(sorted(i for i in found if i is not None), np.int64)
+
+
+def kept_words(view: View, min_count: int, stop_words: StopWords) -> Numbers:
+    """The ids of the words that are frequent enough and not stopped, commonest first."""
+    frequent = view.at_least(min_count)
+    return frequent[~np.isin(frequent, stop_ids(view, stop_words))] if stop_words else frequent

@@ -1,0 +1,120 @@
+"""`count`: choose the rows, and let the context count them."""
+
+from collections.abc import Iterable
+from numbers import Integral, Real
+
+import numpy as np
+
+from wslab.corpus.corpus import Corpus
+from wslab.counting.context import Context, Cuts, StopWords, kept_words
+from wslab.counting.window import Window
+from wslab.errors import WslabError, whole_number
+from wslab.space import Space
+from wslab.spelling import as_words
+
+DEFAULT_CONTEXT = Window(2)
+
+
+def count(
+    corpus: Corpus,
+    context: Context = DEFAULT_CONTEXT,
+    targets: Iterable[str] | None = None,
+    *,
+    dims: int | None = None,
+    min_count: int = 1,
+    stop_words: Iterable[str] | str | int = (),
+    cutoff: float = 0,
+) -> Space:
+    """Count how often each target occurs with each context.
+
+    A row does not depend on which other rows or columns are asked for.
+
+    Parameters
+    ----------
+    targets
+        The rows; by default every word, commonest first. An unknown target gets a row of zeros.
+    dims
+        Keep only this many of the commonest contexts.
+    min_count
+        The least corpus frequency of a row or column. Named targets are spared.
+    stop_words
+        Words that get no row or column: a list, `"english"` for the bundled closed-class words,
+        or a number for so many commonest words.
+    cutoff
+        Cells with a smaller count become 0. The marginals stay as they were.
+
+    Examples
+    --------
+    >>> count(Corpus.from_texts(["x y z"]), Window(1)).to_frame()
+       x  y  z
+    x  0  1  0
+    y  1  0  1
+    z  0  1  0
+    """
+    check_corpus(corpus)
+    check_context(context)
+    cuts = checked_cuts(dims, min_count, stop_words, cutoff)
+    view = corpus._view
+    aliases = {}
+    if targets is None:
+        rows = kept_words(view, cuts.min_count, cuts.stop_words)
+        labels = view.layer.vocabulary[rows]
+    else:
+        found: dict[str, int] = {}
+        for target in as_words(targets):
+            row = view.find(target)
+            label = target if row is None else view.layer.vocabulary[row]
+            found[label] = -1 if row is None else row
+            if label != target:
+                aliases[target] = label
+        rows, labels = np.array(list(found.values()), np.int64), np.array(list(found), object)
+
+    matrix, columns, marginals = context._count(corpus, view, rows, cuts)
+    given = {k: v for k, v in cuts._asdict().items() if v != getattr(NO_CUTS, k)}
+    call = "".join(f", {name}={value!r}" for name, value in given.items())
+    return Space(
+        matrix,
+        labels,
+        columns,
+        marginals=marginals,
+        frequencies=view.frequencies[rows] * (rows >= 0),
+        record={"corpus": corpus._record(), "steps": [f"count({context!r}{call})"]},
+        aliases=aliases,
+    )
+
+
+NO_CUTS = Cuts(None, 1, (), 0)
+
+
+def check_corpus(corpus: object) -> None:
+    if not isinstance(corpus, Corpus):
+        raise WslabError(f"{corpus!r:.60} is not a corpus; open one with ws.load_corpus first.")
+
+
+def check_context(context: object) -> None:
+    if not isinstance(context, Context):
+        raise WslabError(f"{context!r:.60} is not a kind of context; give one like ws.Window(2).")
+
+
+def checked_cuts(
+    dims: int | None, min_count: int, stop_words: Iterable[str] | str | int | None, cutoff: float
+) -> Cuts:
+    stops: StopWords
+    if isinstance(stop_words, Integral | int):
+        stops = whole_number(stop_words, "The number of stop words", 0) or ()
+    elif isinstance(stop_words, str):
+        if stop_words != "english":
+            raise WslabError(
+                f"There is no stop list {stop_words!r}; give 'english', or a list of words."
+            )
+        stops = stop_words
+    else:
+        stops = () if stop_words is None else tuple(sorted(set(as_words(stop_words))))
+    if not isinstance(cutoff, Real) or not float(cutoff) >= 0:
+        raise WslabError(f"The cut-off must be a number, 0 or more, not {cutoff!r}.")
+    return Cuts(
+        None if dims is None else whole_number(dims, "The number of dimensions"),
+        whole_number(min_count, "min_count"),
+        stops,
+        int(cutoff) if float(cutoff).is_integer() else float(cutoff),
+    )

@@ -1,0 +1,1 @@
+"""Files: task tables, vectors, and installed or downloaded data."""

@@ -1,0 +1,40 @@
+"""Reading and writing files, with errors that name the file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from wslab.errors import WslabError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only if all goes well."""
+    target = Path(path).expanduser()
+    draft = target.with_name(f".{uuid4().hex[:8]}-{target.name}")
+    try:
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        cause = error.strerror or error
+        raise WslabError(f"{target} cannot be written ({cause}); choose another place.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """The path to read from; a failure to open or decode it becomes one sentence."""
+    try:
+        yield Path(path).expanduser()
+    except UnicodeError:
+        raise WslabError(
+            f"{path} is not in the expected encoding; save it as UTF-8, or name its encoding with "
+            "the encoding option."
+        ) from None
+    except (OSError, EOFError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WslabError(f"{path} cannot be read ({cause}); check the path and the file.") from None

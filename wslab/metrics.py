@@ -1,0 +1,138 @@
+"""Metrics: `metric(a, b)` is the distance from each row of `a` to each row of `b`.
+
+They are written with dot products, so that a sparse row costs only what it holds.
+"""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wslab.arrays import Floats, Matrix, apply, check_fits, dense, dot, normalise, row_sums, values
+from wslab.errors import WslabError, look_up
+
+Metric = Callable[[Matrix, Matrix], Floats]
+
+KL_SMOOTHING = 1e-6
+LEAST_OVERLAP = 1e-12
+
+
+def cosine(a: Matrix, b: Matrix) -> Floats:
+    """1 minus the cosine of the angle."""
+    return np.clip(1 - dot(normalise(a), normalise(b)), 0, 2)
+
+
+def euclidean(a: Matrix, b: Matrix) -> Floats:
+    """√Σ(a - b)², as √(|a|² + |b|² - 2ab)."""
+    squares = row_sums(apply(np.square, a))[:, None] + row_sums(apply(np.square, b))
+    return np.sqrt(_difference(squares, 2 * dot(a, b)))
+
+
+def cityblock(a: Matrix, b: Matrix) -> Floats:
+    """Σ|a - b|."""
+    if not sparse.issparse(a):
+        from scipy.spatial.distance import cdist
+
+        return cdist(a, b, "cityblock")
+    if a.shape[0] > b.shape[0]:
+        return cityblock(b, a).T
+    columns = a.tocsc()
+    shared = np.zeros((b.shape[0], a.shape[0]))
+    _overlap(columns.indptr, columns.indices, columns.data, b.indptr, b.indices, b.data, shared)
+    return _difference(row_sums(abs(a))[:, None] + row_sums(abs(b)), shared.T)
+
+
+def hellinger(a: Matrix, b: Matrix) -> Floats:
+    """Σ(√p - √q)², which is 2 - 2Σ√(pq)."""
+    return np.maximum(2 - 2 * _affinity(a, b, "hellinger"), 0)
+
+
+def bhattacharyya(a: Matrix, b: Matrix) -> Floats:
+    """-ln Σ√(pq)."""
+    return 0 - np.log(np.clip(_affinity(a, b, "bhattacharyya"), LEAST_OVERLAP, 1))
+
+
+def kl(a: Matrix, b: Matrix) -> Floats:
+    """Kullback-Leibler divergence Σ p ln(p/q), with a trace of the uniform distribution in both."""
+    floor = KL_SMOOTHING / a.shape[1]
+    # Smoothed p is floor + rest, and ln p is ln floor + log1p(rest / floor). Rest and log1p are
+    # sparse, and ln floor cancels.
+    p, q = (_distributions(m, "kl") * (1 - KL_SMOOTHING) for m in (a, b))
+    log_q = apply(lambda x: np.log1p(x / floor), q)
+    own = row_sums(apply(lambda x: (x + floor) * np.log1p(x / floor), p))
+    return _difference(own[:, None], dot(p, log_q) + floor * row_sums(log_q))
+
+
+METRICS: dict[str, Metric] = {
+    "cosine": cosine,
+    "euclidean": euclidean,
+    "cityblock": cityblock,
+    "hellinger": hellinger,
+    "bhattacharyya": bhattacharyya,
+    "kl": kl,
+}
+
+
+def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
+    """Distances under a named metric, or under a user's function, which gets NumPy arrays."""
+    check_fits(a.shape[0], b.shape[0], "A table of distances", "ask for fewer words at a time")
+    function = metric if callable(metric) else look_up(metric, METRICS, "metric")
+    if 0 in (a.shape[0], b.shape[0]):
+        return np.zeros((a.shape[0], b.shape[0]))
+    a, b = a.astype(float, copy=False), b.astype(float, copy=False)
+    if function in METRICS.values():
+        return function(a, b)
+    step = max(1, 10_000_000 // max(1, a.shape[1]))
+    found = np.empty((a.shape[0], b.shape[0]))
+    for i in range(0, a.shape[0], step):
+        for j in range(0, b.shape[0], step):
+            block = found[i : i + step, j : j + step]
+            given = dense(function(dense(a[i : i + step]).copy(), dense(b[j : j + step]).copy()))
+            if given.shape != block.shape or np.isnan(given).any():
+                raise WslabError(
+                    f"Your metric gave shape {given.shape} or a NaN for rows that need "
+                    f"{block.shape}; return a number for each row of a and each row of b."
+                )
+            block[:] = given
+    return found
+
+
+def _distributions(matrix: Matrix, metric: str) -> Matrix:
+    if (values(matrix) < 0).any():
+        raise WslabError(
+            f"The metric {metric!r} cannot take negative weights, as PMI and SVD give; "
+            "use ppmi or probability with no reduction, or the metric cosine."
+        )
+    return normalise(matrix, 1)
+
+
+def _affinity(a: Matrix, b: Matrix, metric: str) -> Floats:
+    return dot(*(apply(np.sqrt, _distributions(matrix, metric)) for matrix in (a, b)))
+
+
+def _difference(whole: Floats, part: Floats) -> Floats:
+    """`whole - part`, with what is only rounding error set to 0."""
+    rest = whole - part
+    rest[rest < 1e-14 * whole] = 0
+    return rest
+
+
+@numba.njit(cache=True, nogil=True)
+def _overlap(
+    a_starts: NDArray[np.integer],
+    a_rows: NDArray[np.integer],
+    a_values: Floats,
+    b_starts: NDArray[np.integer],
+    b_columns: NDArray[np.integer],
+    b_values: Floats,
+    shared: Floats,
+) -> None:
+    """Σ|a| + |b| - |a - b|, to which only the columns that both rows have contribute."""
+    for row in range(len(b_starts) - 1):
+        for cell in range(b_starts[row], b_starts[row + 1]):
+            column, y = b_columns[cell], b_values[cell]
+            for other in range(a_starts[column], a_starts[column + 1]):
+                x = a_values[other]
+                shared[row, a_rows[other]] += abs(x) + abs(y) - abs(x - y)

@@ -1,0 +1,1 @@
+"""Tasks and their scorers, one module for each kind of task."""

@@ -1,0 +1,105 @@
+"""The named tasks, and `load_task`."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from wslab.errors import WslabError, suggestion
+from wslab.io.tables import read_table
+from wslab.paths import bundled
+from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
+
+TaskSource = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
+
+
+class Entry(NamedTuple):
+    read: Callable[[], pd.DataFrame]
+    note: str = ""
+    ways: int | None = None
+
+
+def _bundled(name: str) -> pd.DataFrame:
+    return pd.read_csv(bundled("data") / "tasks" / f"{name}.csv", keep_default_na=False)
+
+
+def _concreteness() -> pd.DataFrame:
+    table = _bundled("concreteness")
+    return table.assign(class_2=table["class"].replace("ME", ""))
+
+
+def _from_gensim(name: str) -> pd.DataFrame:
+    from wslab.corpus.sample import gensim_file
+
+    columns = ["word1", "word2", "score"]
+    return pd.read_csv(
+        gensim_file(name), sep="\t", comment="#", names=columns, keep_default_na=False
+    )
+
+
+def _in_data(name: str, note: str = "") -> tuple[str, Entry]:
+    return name, Entry(partial(_bundled, name), note)
+
+
+TASKS: dict[str, Entry] = dict(
+    [
+        _in_data("nouns"),
+        _in_data("verbs"),
+        (
+            "concreteness",
+            Entry(_concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", 2),
+        ),
+        _in_data("synonyms", "Drawn from WordNet; these are not TOEFL's items."),
+        _in_data("distance", "Drawn from WordNet; these are not Bullinaria & Levy's items."),
+        _in_data("semantic-categories", "Drawn from WordNet; these are not Battig's categories."),
+        _in_data("syntactic-categories", "Drawn from the Brown corpus's tags."),
+        ("wordsim353", Entry(partial(_from_gensim, "wordsim353.tsv"))),
+        ("simlex999", Entry(partial(_from_gensim, "simlex999.txt"))),
+    ]
+)
+
+
+def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
+    """A task by its name, or from a file, a DataFrame or a dict of class to words.
+
+    A table's columns tell its kind:
+
+    - `word, class`: clustering; further columns such as `class_2` are coarser levels
+    - `word, category`: nearest category centre
+    - `word, answer, distractor1, ...`: multiple choice
+    - `word, related, control1, ...`: distance comparison
+    - `word1, word2, score`: correlation with ratings
+
+    Examples
+    --------
+    >>> load_task({"bird": ["owl", "swan"], "tool": ["pen", "cup"]}).kind
+    'clustering'
+    """
+    if isinstance(source, Task):
+        return source
+    if isinstance(source, pd.DataFrame):
+        return from_table("your table", source)
+    if isinstance(source, Mapping):
+        return from_table("your words", from_classes(source))
+    if not isinstance(source, str | os.PathLike):
+        raise WslabError(
+            f"{source!r:.60} is not a task; give a name, a file, a DataFrame or a dict of classes."
+        )
+    if isinstance(source, str) and source in TASKS:
+        return _named(source)
+    if not Path(source).expanduser().exists():
+        hint = suggestion(str(source), TASKS, f"give a file, or one of {', '.join(TASKS)}")
+        raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
+    table = read_table(source, lambda header: kind_of(header) is not None, encoding)
+    if table is None:
+        raise no_kind(os.fspath(source))
+    return from_table(Path(source).name, table)
+
+
+@cache
+def _named(name: str) -> Task:
+    read, note, ways = TASKS[name]
+    return from_table(name, read(), note, ways)

@@ -1,0 +1,141 @@
+"""A task is a plain table, whose kind is known by its columns."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from wslab import display
+from wslab.errors import WslabError
+from wslab.io.tables import column_name
+from wslab.scoring import clustering
+from wslab.scoring.categories import Categories
+from wslab.scoring.choice import Choice, Comparison
+from wslab.scoring.kind import Kind
+from wslab.scoring.rating import Rating
+from wslab.spelling import as_words
+
+KINDS: dict[str, Kind] = {
+    kind.name: kind
+    for kind in (Rating(), Choice(), Comparison(), clustering.Clustering(), Categories())
+}
+SYNONYMS = {"similarity": "score", "rating": "score", "distractor": "distractor1"}
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Test items with their gold answers. Get one from `load_task`.
+
+    Attributes
+    ----------
+    name, kind : str
+    note : str
+        What a reader of a score should know about the items.
+    """
+
+    name: str
+    kind: str
+    _table: pd.DataFrame = field(repr=False)
+    note: str = field(default="", repr=False)
+    _default_ways: int | None = field(default=None, repr=False)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A copy of the items, to edit and hand to `load_task`."""
+        return self._table.copy()
+
+    @property
+    def words(self) -> list[str]:
+        """Each word of the task, once."""
+        cells = KINDS[self.kind].words_in(self._table).to_numpy().ravel()
+        return [word for word in dict.fromkeys(cells) if word]
+
+    @property
+    def levels(self) -> dict[int, str]:
+        """For clustering: each number of classes and its column, the default first."""
+        found = clustering.levels(self._table) if self.kind == "clustering" else {}
+        return dict(sorted(found.items(), key=lambda level: level[0] != self._default_ways))
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        text = self._table.to_csv(index=False, lineterminator="\n")
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def _repr_html_(self) -> str:
+        facts = {"kind": self.kind, "items": f"{len(self._table):,}", "note": self.note}
+        return display.card(f"Task {self.name}", facts, self._table.head())
+
+
+def kind_of(header: Sequence[str]) -> Kind | None:
+    names = [_renamed(name, header) for name in header]
+    return next((kind for kind in KINDS.values() if kind.accepts(names)), None)
+
+
+def no_kind(what: str) -> WslabError:
+    layouts = "; or ".join(", ".join(kind.columns) for kind in KINDS.values())
+    return WslabError(f"{what} has no header that names a kind of task; use the columns {layouts}.")
+
+
+def from_classes(classes: Mapping[str, Iterable[str]]) -> pd.DataFrame:
+    rows = [(word, name) for name, words in classes.items() for word in as_words(words)]
+    return pd.DataFrame(rows, columns=["word", "class"])
+
+
+def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None = None) -> Task:
+    """Tidy and check a table."""
+    header = [column_name(column) for column in frame.columns]
+    kind = kind_of(header)
+    if kind is None:
+        raise no_kind(f"The table with the columns {', '.join(map(str, frame.columns))}")
+    table = frame.set_axis([_renamed(column, header) for column in header], axis=1)
+    table = table.loc[:, table.columns != ""]
+    if not table.columns.is_unique:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise WslabError(f"{name} has two columns called {twice!r}; keep one.")
+    cells = table.astype(object).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
+    cells = cells.astype(object)
+    is_header = (cells.map(column_name) == list(table.columns))[list(kind.columns)].all(axis=1)
+    keep = ((cells != "").any(axis=1) & ~is_header).to_numpy(bool)
+    table, cells = table[keep].copy(), cells[keep]
+    if table.empty:
+        raise WslabError(f"{name} has no items; put some rows below its header.")
+
+    def refuse(column: str, bad: pd.Series, fault: str) -> None:
+        if bad.any():
+            first = int(bad.to_numpy().argmax())
+            place = f"{cells.index.name or 'row'} {cells.index[first]}".capitalize()
+            found = cells[column].iloc[first]
+            raise WslabError(f"{place} of {name} has {found!r} as its {column}; {fault}.")
+
+    for column in table.columns:
+        optional = re.fullmatch(kind.may_be_empty, column)
+        if column in kind.number_columns:
+            numbers = pd.to_numeric(cells[column].map(_decimal_point), errors="coerce").astype(
+                float
+            )
+            refuse(column, ~np.isfinite(numbers), "give a number")
+            table[column] = numbers
+        elif optional or column in kind.columns or re.fullmatch(kind.word_columns, column):
+            if not optional:
+                refuse(column, cells[column] == "", "fill the cell or remove the row")
+            is_label = not re.fullmatch(kind.word_columns, column)
+            table[column] = _one_case(cells[column]) if is_label else cells[column]
+    return Task(name, kind.name, kind.checked(table).reset_index(drop=True), note, ways)
+
+
+def _renamed(name: str, header: Sequence[str]) -> str:
+    return SYNONYMS[name] if name in SYNONYMS and SYNONYMS[name] not in header else name
+
+
+def _decimal_point(cell: str) -> str:
+    return cell.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", cell) else cell
+
+
+def _one_case(labels: pd.Series) -> pd.Series:
+    """`Bird` and `bird` are one class, spelt as it first was."""
+    first: dict[str, str] = {}
+    return labels.map(lambda label: first.setdefault(label.casefold(), label)).astype(object)

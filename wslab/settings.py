@@ -1,0 +1,54 @@
+"""Frozen values that print as the Python that rebuilds them."""
+
+from dataclasses import MISSING, fields
+from typing import Any, ClassVar
+
+
+class Setting:
+    """The base of `Window`, `Recipe` and their like, which are frozen dataclasses."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    _always_shown: ClassVar[tuple[str, ...]] = ()
+
+    def _set(self, **values: object) -> None:
+        """Store checked values during `__post_init__`."""
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        arguments = []
+        positional = True
+        for field in fields(self):
+            value = getattr(self, field.name)
+            positional = positional and not field.kw_only and field.metadata.get("bare", True)
+            if positional:
+                arguments.append(_code(value))
+            elif field.default is MISSING or value != field.default:
+                arguments.append(f"{field.name}={_code(value)}")
+            elif field.name in self._always_shown:
+                arguments.append(f"{field.name}={_code(value)}")
+        return f"ws.{type(self).__name__}({', '.join(arguments)})"
+
+    def _record(self) -> dict[str, Any]:
+        """The setting as plain JSON."""
+        values = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {"type": type(self).__name__, **values}
+
+
+def name_of(value: object) -> str:
+    """A name as it is, or a function's name."""
+    return value if isinstance(value, str) else getattr(value, "__name__", type(value).__name__)
+
+
+def _code(value: object) -> str:
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) >= 10_000:
+        return f"{value:_}"
+    return name_of(value) if callable(value) and not isinstance(value, Setting) else repr(value)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Setting):
+        return value._record()
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return name_of(value) if callable(value) else value
