@@ -14,6 +14,7 @@ from wslab.named_recipes import load_recipe
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.scoring.catalogue import TaskSource, load_task
+from wslab.scoring.paired import compare
 from wslab.scoring.result import score
 from wslab.space import Space
 from wslab.sweeps import sweep
@@ -27,6 +28,7 @@ __all__ = [
     "Window",
     "WslabError",
     "cluster",
+    "compare",
     "count",
     "entropy",
     "explore",
