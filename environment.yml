@@ -16,7 +16,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - platformdirs>=4.0
-  - polars>=1.30
+  - polars>=1.36
   - pooch>=1.8
   - scikit-learn>=1.5
   - scipy>=1.15
