@@ -48,8 +48,8 @@ def test_the_controls_set_the_recipe_and_the_python_rebuilds_the_result(sample):
 
 
 def test_every_control_can_be_operated_and_leaves_a_still(explorer):
-    assert operate(explorer) == len(explorer.controls) > 15
     data, _ = explorer._repr_mimebundle_()
+    assert operate(explorer) == len(explorer.controls) > 15
     assert "purity 1.00" in data["text/html"]
     assert data["image/png"] in data["text/html"]
 
@@ -170,11 +170,9 @@ def test_each_kind_of_result_has_a_picture(sample, task):
     ax = ui.plot_result(result).axes[0]
     covered = result.items["covered"].sum()
     if task == "nouns":
-        assert (
-            len(ax.texts)
-            == covered
-            == ui.plot_confusion(result).axes[0].images[0].get_array().sum()
-        )
+        counts = ui.plot_confusion(result).axes[0].images[0].get_array()
+        assert len(ax.texts) == covered == counts[:6].sum()
+        assert counts[6:].sum() == len(result.missing)
     elif task == "wordsim353":
         assert len(ax.lines[0].get_xdata()) == covered
     elif task == "synonyms":

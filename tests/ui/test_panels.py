@@ -54,8 +54,9 @@ def test_controls_start_at_the_given_or_default_values():
     widget.controls["roles"].boxes["x"].value = True
     widget.controls["dims"].choose(100)
     assert seen[-1] == (6, 100, "kl", True, "owl", [1], 3, "b", ("x", "y"))
+    widget.controls["window"].choose(1)
     widget.controls["dims"].choose(None)
-    assert seen[-1][1] is None
+    assert seen[-1][:2] == (1, None)
 
 
 def test_every_control_reports_on_release_only():
@@ -142,7 +143,11 @@ def test_without_widget_state_the_html_export_shows_a_still(output):
     html, _ = HTMLExporter(template_name="basic").from_notebook_node(
         nbformat.v4.new_notebook(cells=[cell])
     )
-    assert data.get("text/html", data["image/png"]) in html
+    if isinstance(output, pd.DataFrame):
+        assert "<td>1</td>" in html
+    else:
+        assert ("<p>text</p>" in html) == ("text/html" in data)
+        assert (data["image/png"] in html) == (output != "text")
     assert "widget-view" not in html
 
 

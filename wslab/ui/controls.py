@@ -1,6 +1,6 @@
 """Controls made from plain values. All of them report a change on release, not on the way."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from inspect import Parameter
 from numbers import Real
 from typing import Any
@@ -99,10 +99,9 @@ def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
     if isinstance(given, bool):
         return widgets.Checkbox(given, description=caption)
     if isinstance(given, str):
-        box: Callable[..., Any] = widgets.Text
         if "\n" in given or len(given) > 30:
-            box = widgets.Textarea
-        return box(given, description=caption, continuous_update=False, rows=3)
+            return widgets.Textarea(given, description=caption, continuous_update=False, rows=3)
+        return widgets.Text(given, description=caption, continuous_update=False)
     if isinstance(given, set | frozenset):
         ticked = given if default is NO_DEFAULT or default is None else default
         return Ticks(sorted(given, key=str), ticked, caption)

@@ -176,10 +176,9 @@ class Live(widgets.VBox):
         width, height = pictured.size
         if page.above or page.below:
             source = f"data:image/png;base64,{data['image/png']}"
-            image = f'<img src="{source}" width="{width}">' if page.picture else ""
-            data["text/html"] = (
-                f'<div class="tex2jax_ignore mathjax_ignore">{page.above}{image}{page.below}</div>'
-            )
+            image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
+            shown = page.above + (image if page.picture else "") + page.below
+            data["text/html"] = f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
         return data, {"image/png": {"width": width, "height": height}}
 
 

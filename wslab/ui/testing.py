@@ -35,9 +35,8 @@ def _check(live: Live, action: str) -> None:
     # From the widget's own record, since ipywidgets swallows the failures of buttons.
     if live.failures:
         name = getattr(getattr(live, "function", None), "__name__", type(live).__name__)
-        raise AssertionError(f"In {name}, {action} raised {live.failures[0]!r}") from live.failures[
-            0
-        ]
+        failure = live.failures[0]
+        raise AssertionError(f"In {name}, {action} raised {failure!r}") from failure
 
 
 def _move(control: widgets.Widget) -> None:
