@@ -108,8 +108,21 @@ def test_a_pinned_setting_is_compared_with_the_next(explorer, corpus):
     explorer.controls["pin"].value = True
     explorer.controls["dims"].choose(10)
     change = ws.Recipe(dims=10).score(corpus, CLASSES).summary["purity"] - 1
-    assert f"({change:+.2f} on the pinned)" in explorer.headline.value
+    assert f"({change:+.2f} since the pin)" in explorer.headline.value
     assert "50k → 10" in open_tab(explorer, "Pinned")
+
+
+def test_the_curve_names_the_pinned_line():
+    lines = {"this setting": [0.5, 0.6], "pinned": [0.7, 0.8]}
+    legend = pages.curve(lines, "window", [1, 2], 2, "purity", 0.4).axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == [*lines, "chance"]
+
+
+def test_the_notice_of_saving_goes_when_the_setting_moves(explorer):
+    explorer.controls["save"].click()
+    assert "explorer-1.png" in explorer.notice.page.text
+    explorer.controls["window"].choose(1)
+    assert not explorer.notice.page.text
 
 
 def test_saving_never_overwrites(explorer, tmp_path):
@@ -164,7 +177,9 @@ def test_newer_work_replaces_older():
     assert done == ["c", "d"]
 
 
-@pytest.mark.parametrize("task", ["nouns", "wordsim353", "synonyms", "semantic-categories"])
+@pytest.mark.parametrize(
+    "task", ["nouns", "wordsim353", "synonyms", "distance", "semantic-categories"]
+)
 def test_each_kind_of_result_has_a_picture(sample, task):
     result = ws.Recipe(dims=1000).score(sample, task)
     ax = ui.plot_result(result).axes[0]
@@ -175,6 +190,10 @@ def test_each_kind_of_result_has_a_picture(sample, task):
         assert counts[6:].sum() == len(result.missing)
     elif task == "wordsim353":
         assert len(ax.lines[0].get_xdata()) == covered
+    elif task == "distance":
+        bars = [bar.get_width() for bar in ax.patches]
+        assert bars[0] == (result.items["covered"] & (result.items["correct"] == 1)).sum()
+        assert (sum(bars[:-1]), sum(bars)) == (covered, len(result.items))
     elif task == "synonyms":
         right, wrong, missing = (bar.get_width() for bar in ax.patches)
         assert right / (right + wrong + missing) == pytest.approx(result.summary["accuracy"])

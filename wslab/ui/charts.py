@@ -121,6 +121,7 @@ def plot_bars(
     beside = ax is None
     ax = axes_for(ax, (7, 1.1 + len(names) * (0.12 + 0.17 * abreast)))
     look, thickness = styles(groups), 0.78 / abreast
+    counts = data[y].dtype.kind in "iu"
     for i, (label, rows) in enumerate(groups.items()):
         bars = _points(rows, rows[x].map(number).map(names), y, data).dropna(subset="y")
         at = bars.index.to_numpy(float) + (i % abreast - (abreast - 1) / 2) * thickness
@@ -129,7 +130,7 @@ def plot_bars(
         ax.hlines(at, bars["low"], bars["high"], color=INK, lw=1)
         for place, value, end in zip(at, bars["y"], bars.max(axis=1), strict=True):
             ax.annotate(
-                _cell(value),
+                _cell(value, counts),
                 (max(end, 0), place),
                 (3, 0),
                 textcoords="offset points",
@@ -184,7 +185,7 @@ def plot_heatmap(
         for (row, column), value in np.ndenumerate(values):
             if np.isfinite(value):
                 dark = sum(image.cmap(image.norm(value))[:3]) < 1.6
-                text = f"{value:,.0f}" if whole else _cell(value, whole=False)
+                text = _cell(value, whole)
                 colour = "white" if dark else INK if value else "#B0B0B0"
                 ax.text(column, row, text, ha="center", va="center", fontsize=8.5, color=colour)
     if label or not printed:
@@ -204,8 +205,8 @@ def plot_heatmap(
     return finish(ax, title)
 
 
-def _cell(value: float, whole: bool = True) -> str:
-    if abs(value) >= 100 or (whole and abs(value) > 1 and value == round(value)):
+def _cell(value: float, whole: bool) -> str:
+    if abs(value) >= 100 or (whole and value == round(value)):
         return f"{value:,.0f}"
     return f"{value:.2f}" if abs(value) >= 0.01 or value == 0 else f"{value:.1g}"
 

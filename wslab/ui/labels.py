@@ -14,7 +14,7 @@ from wslab.ui.look import GREY
 
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_RINGS = np.array([0.5, 0.9, 1.4, 2, 2.8, 3.8, 5, 6.5, 8.5, 11])  # in heights of a label
+_RINGS = np.array([0.55, 0.9, 1.4, 2, 2.8, 3.8, 5, 6.5, 8.5, 11])  # in heights of a label
 
 
 def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -24,7 +24,7 @@ def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarr
     there is no room gets NaN.
     """
     height = sizes[:, 1].max()
-    centres, halves = list(points), [np.full(2, 0.3 * height)] * len(points)
+    centres, halves = list(points), [np.full(2, 0.4 * height)] * len(points)
     placed = np.full(points.shape, np.nan)
     gaps = np.linalg.norm(points[:, None] - points, axis=2)
     crowding = (gaps < 4 * height).sum(axis=1)

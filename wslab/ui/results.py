@@ -25,7 +25,8 @@ def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None
     """The usual picture of a result.
 
     A map for clustering, the model against the ratings for a rating task, accuracy by category for
-    categories, and the numbers of right, wrong and missing items for the other kinds.
+    categories, the controls beaten for a comparison, and otherwise the numbers of right, wrong and
+    missing items.
     """
     return PICTURES.get(result.task.kind, _outcomes)(result, title=title, ax=ax)
 
@@ -48,11 +49,21 @@ def _categories(result: Any, *, title: str | None, ax: Axes | None) -> Figure:
     return plot_bars(accuracy.rename("accuracy"), title=title, ax=ax)
 
 
+def _comparisons(result: Any, *, title: str | None, ax: Axes | None) -> Figure:
+    covered = result.items["covered"]
+    shares = result.items["correct"][covered]
+    bands = ["under half", "half or more", "80% or more", "all"]
+    counts = pd.cut(shares, [0, 0.5, 0.8, 1, 2], right=False, labels=bands).value_counts()
+    counts = pd.Series({**counts[bands[::-1]], "missing": (~covered).sum()}, name="pairs")
+    title = title or "How many of its controls each related word beats"
+    return plot_bars(counts, title=title, ax=ax)
+
+
 def _outcomes(result: Any, *, title: str | None, ax: Axes | None) -> Figure:
     covered = result.items["covered"]
     counts = {"covered": covered.sum()}
     if "correct" in result.items:
-        right = result.items["correct"]
+        right = result.items["correct"] == 1
         counts = {"right": right.sum(), "wrong": (covered & ~right).sum()}
     counts["missing"] = (~covered).sum()
     return plot_bars(pd.Series(counts, name="items"), title=title, ax=ax)
@@ -62,4 +73,5 @@ PICTURES: dict[str, Callable[..., Figure]] = {
     "clustering": plot_map,
     "rating": _ratings,
     "categories": _categories,
+    "comparison": _comparisons,
 }

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Polygon
+from matplotlib.patches import Patch, Polygon, Rectangle
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import ConvexHull
@@ -22,7 +22,7 @@ from wslab.ui.labels import Labels
 from wslab.ui.look import GREY, UNCLASSED, Style, axes_for, finish, plain, styles
 
 MOST_WORDS = 600
-_SHADE, _OUTLINE = "#8C96A51A", "#8C96A5"
+_SHADE, _OUTLINE = "#8C96A524", "#8C96A5"
 
 ByWord = Mapping[str, Any] | pd.Series | None
 
@@ -177,7 +177,7 @@ def plot_tree(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """A tree of words: leaves coloured by class, and a band behind each cluster.
+    """A tree of words: leaves coloured by class, and a box round each cluster.
 
     Words are joined by average distance, first within the clusters and then between them, so
     the tree shows the clusters that were scored. Takes what `plot_map` takes.
@@ -191,14 +191,21 @@ def plot_tree(
     span = (high - low) or high or 1
     floor = max(0, low - 0.12 * span)
     x, y, links = list(np.argsort(order).astype(float)), [floor] * n, []
+    inside = list(words.clusters)  # the cluster that holds each node whole, or -1
     for (a, b), height in zip(merges[:, :2].astype(int), merges[:, 2], strict=True):
         links.append([(x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])])
         x.append((x[a] + x[b]) / 2)
         y.append(height)
+        inside.append(inside[a] if inside[a] == inside[b] else -1)
     ax.add_collection(LineCollection(links, colors="#555555", linewidths=0.9))
     for cluster in range(words.clusters.max() + 1):
         run = np.flatnonzero(words.clusters[order] == cluster)
-        ax.axvspan(run[0] - 0.4, run[-1] + 0.4, fc=_SHADE, ec=_OUTLINE, lw=0.6, zorder=0.5)
+        # A box up to the cluster's own root, as R's rect.hclust draws.
+        top = y[n + np.flatnonzero(np.equal(inside[n:], cluster)).max()] if len(run) > 1 else floor
+        corner = (run[0] - 0.32, floor - 0.03 * span)
+        box = Rectangle(corner, len(run) - 0.36, top - floor + 0.05 * span, zorder=0.5)
+        box.set(facecolor=_SHADE, edgecolor=_OUTLINE, linewidth=0.6)
+        ax.add_artist(box)
     _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
     room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72 / n  # in points
     below = ax.get_xaxis_transform()

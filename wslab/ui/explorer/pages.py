@@ -26,10 +26,9 @@ def headline(result: Any, pinned: float | None = None) -> Html:
     """The scores, the change since the pinned setting, and the words that are missing or rare."""
     score = result.summary[result.measure]
     others = {k: v for k, v in result.summary.items() if k != result.measure and pd.notna(v)}
-    first = "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
-    line = f'<span class="wslab-score">{escape(first)}</span>'
+    line = f'<span class="wslab-score">{escape(_score(result))}</span>'
     if pinned is not None and not np.isnan(score - pinned):
-        line += f" <b>({score - pinned:+.2f} on the pinned)</b>"
+        line += f" <b>({score - pinned:+.2f} since the pin)</b>"
     line += "".join(f" &ensp;{escape(name)} {value:.2f}" for name, value in others.items())
     words = result.words
     flagged = {
@@ -40,6 +39,11 @@ def headline(result: Any, pinned: float | None = None) -> Html:
     if np.isnan(score) and result.task.kind == "clustering":
         notes.insert(0, "Give the words classes to get one.")
     return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
+
+
+def _score(result: Any) -> str:
+    score = result.summary[result.measure]
+    return "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
 
 
 def _some(words: list[str], most: int = 6) -> str:
@@ -75,11 +79,24 @@ def curve(
 ) -> Figure:
     """Each line's scores over the steps of one control, with a ring at the current step."""
     frame = pd.concat(
-        pd.DataFrame({along: map(number, steps), measure: scores, "": name})
+        pd.DataFrame({along: map(number, steps), measure: scores, "line": name})
         for name, scores in lines.items()
     )
     fig, ax = figure(size=CURVE_SIZE)
-    plot_curves(frame, along, measure, hue="" if len(lines) > 1 else None, chance=chance, ax=ax)
+    hue = "line" if len(lines) > 1 else None
+    plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
+    # Above the axes, where its dotted sample cannot be taken for a level.
+    ax.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=3,
+        frameon=False,
+        fontsize=8,
+        handlelength=1.2,
+        handletextpad=0.4,
+        columnspacing=0.8,
+        borderaxespad=0.1,
+    )
     at = steps.index(current)
     here = next(iter(lines.values()))[at]
     ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
@@ -120,11 +137,8 @@ def word_report(scores: Scores, setting: Setting, word: str) -> tuple[Any, ...]:
     word, corpus = word.strip(), scores.corpus(setting.size)
     neighbours = setting.recipe.neighbours(corpus, word, n=10)
     contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
-    lines = corpus.concordance(word, n=10)
-    excerpts = [
-        f"…{left[-30:]} {found} {right[:30]}…"
-        for left, found, right in zip(lines["left"], lines["word"], lines["right"], strict=True)
-    ]
+    lines = corpus.concordance(word, n=10, width=26)
+    excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
     return (
         neighbours.rename(columns={"word": "neighbour"}),
         contexts.rename(columns={"context": "top context"}),
@@ -144,7 +158,7 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
     ]
     old, new = scores.result(pinned), scores.result(setting)
     lines = [
-        f"Pinned: {old.measure} {old.summary[old.measure]:.2f}. "
+        f"Pinned: {_score(old)}. "
         + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")
     ]
     if pinned.source is setting.source and {"word", "correct"} <= set(new.items):

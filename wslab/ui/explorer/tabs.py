@@ -76,7 +76,9 @@ class OwnWords(Tab):
         add = widgets.Checkbox(
             description="add them to the task's words", indent=False, layout={"width": "auto"}
         )
-        use = widgets.Button(description="Cluster these words", button_style="primary")
+        use = widgets.Button(
+            description="Cluster these words", button_style="primary", layout={"width": "auto"}
+        )
         use.on_click(self.explorer.guarded(self._use))
         return {"words": words, "use words": use, "add words": add}
 

@@ -166,6 +166,7 @@ class Explorer(Live):
             headline = pages.headline(self.result, pinned and self.scores.score(pinned))
             self.picture.show(self._picture(self.setting, self.controls["view"].value))
         self.headline.value = headline
+        self.notice.show(Page())
         self._start_rest()
 
     def _comparable(self) -> Setting | None:
