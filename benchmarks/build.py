@@ -15,7 +15,7 @@ start = time.perf_counter()
 import wslab as ws
 imported = time.perf_counter()
 corpus = ws.load_corpus(sys.argv[1])
-print(f"{corpus} in {time.perf_counter() - imported:.2f} s, after {imported - start:.2f} s to import")
+print(f"{corpus} in {time.perf_counter() - imported:.2f} s (import: {imported - start:.2f} s)")
 """
 
 

@@ -23,9 +23,11 @@ class Setting:
             positional = positional and not field.kw_only and field.metadata.get("bare", True)
             if positional:
                 arguments.append(_code(value))
-            elif field.default is MISSING or value != field.default:
-                arguments.append(f"{field.name}={_code(value)}")
-            elif field.name in self._always_shown:
+            elif (
+                field.default is MISSING
+                or value != field.default
+                or field.name in self._always_shown
+            ):
                 arguments.append(f"{field.name}={_code(value)}")
         return f"ws.{type(self).__name__}({', '.join(arguments)})"
 

@@ -6,7 +6,8 @@ from wslab.corpus import encoder
 
 
 def tokens(text):
-    layer = ws.Corpus.from_texts([text])._store.layer
+    corpus = ws.Corpus.from_texts([text])
+    layer = corpus._store.layer
     return list(layer.vocabulary[layer.words])
 
 

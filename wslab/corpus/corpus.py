@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -112,7 +113,7 @@ class Corpus:
         sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
         low, high = np.searchsorted(store.paragraph_starts, [first, end])
         marks = store.paragraph_starts[low : high + 1] - first
-        found = (list(filter(None, sentences[a:b])) for a, b in zip(marks, marks[1:], strict=False))
+        found = (list(filter(None, sentences[a:b])) for a, b in pairwise(marks))
         return [paragraph for paragraph in found if paragraph]
 
     def subset(

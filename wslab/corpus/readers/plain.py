@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO
 
 from wslab.corpus.document import Document
@@ -34,6 +35,6 @@ def read(file: IO[str], title: str, genre: str) -> Iterator[Document]:
 def _is_wrapped(text: str) -> bool:
     """Most lines that another follows are as long as a page is wide, and stop in mid-sentence."""
     lines = [line.strip() for line in text.strip().split("\n")]
-    followed = [a for a, b in zip(lines, lines[1:], strict=False) if a and b]
+    followed = [a for a, b in pairwise(lines) if a and b]
     broken = sum(40 <= len(line) <= 120 and line[-1] not in '.!?"”' for line in followed)
     return "" in lines and broken > len(followed) / 2
