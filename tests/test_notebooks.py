@@ -6,6 +6,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
+from wslab.corpus import english
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
 PAPERS = [path for path in PATHS if "02" <= path.name[:2] <= "11"]
@@ -70,7 +71,10 @@ def test_runs_offline_and_its_widgets_work(path):
     execute_offline(notebook)
     tidy(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    warnings = "".join(o.text for o in outputs if o.get("name") == "stderr").splitlines()
+    if not english.available():  # as after a pip install, where this notice is right
+        warnings = [line for line in warnings if not line.startswith("Using the small corpus")]
+    assert warnings == []
     assert [output.data for output in outputs if WIDGET_VIEW in output.get("data", {})] == []
 
 
