@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -72,6 +73,19 @@ def test_a_file_in_the_folders_place_is_explained(tmp_path):
         open_lab(tmp_path / "taken", [])
 
 
+def test_starting_inside_a_working_folder_makes_no_second_one(folder, monkeypatch):
+    launches = []
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(folder.parent / "jupyter"))
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")  # so that it is restored afterwards
+    monkeypatch.setattr(
+        "jupyterlab.labapp.LabApp.launch_instance", lambda argv: launches.append(argv)
+    )
+    open_lab(None, [])
+    assert f"--ServerApp.root_dir={folder.resolve()}" in launches[0]
+    assert not (folder / "wslab-notebooks").exists()
+
+
 def wait_for_server(process, runtime):
     """A function that reads from the server, once it answers."""
     opener = build_opener(ProxyHandler({}))
@@ -106,7 +120,7 @@ def test_serves_the_trusted_start_notebook_with_this_environments_kernel(tmp_pat
         "JUPYTER_PREFER_ENV_PATH": "0",
     }
     code = "import sys, wslab.lab; wslab.lab.open_lab(None, sys.argv[1:])"
-    command = [sys.executable, "-c", code, "--no-browser", "--ip=127.0.0.1", "--allow-root"]
+    command = [sys.executable, "-c", code, "--no-browser", "--allow-root"]
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | variables) as process:
         try:
             get = wait_for_server(process, tmp_path / "runtime")
@@ -115,7 +129,8 @@ def test_serves_the_trusted_start_notebook_with_this_environments_kernel(tmp_pat
             kernels = json.loads(get("api/kernelspecs")[1])["kernelspecs"]
         finally:
             process.terminate()
-    assert "/lab/tree/00_start_here.ipynb" in address
+    assert urlsplit(address).hostname in ("localhost", "127.0.0.1")
+    assert urlsplit(address).path == "/lab/tree/00_start_here.ipynb"
     assert (tmp_path / "wslab-notebooks" / "00_start_here.ipynb").is_file()
     assert {c["metadata"]["trusted"] for c in notebook["cells"] if c["cell_type"] == "code"} == {
         True

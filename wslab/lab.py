@@ -20,7 +20,8 @@ def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
     Parameters
     ----------
     folder
-        The working folder; by default `wslab-notebooks` in the current one.
+        The working folder; by default `wslab-notebooks` in the current one, or the current one
+        itself if it is a working folder already.
     jupyter_args
         Further arguments for JupyterLab, such as `--no-browser`.
 
@@ -32,7 +33,8 @@ def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
     # Otherwise a "python3" kernel that the user once registered could hide this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     source = bundled("notebooks")
-    folder = Path(folder or DEFAULT_FOLDER).expanduser().resolve()
+    default = "." if Path(RECORD).is_file() else DEFAULT_FOLDER
+    folder = Path(folder or default).expanduser().resolve()
     try:
         copied, outdated = copy_notebooks(source, folder)
     except OSError as error:
