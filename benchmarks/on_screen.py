@@ -17,6 +17,14 @@ from wslab.ui.browser import chromium, open_notebook
 from wslab.ui.controls import STEPS
 
 WINDOWS = (1, 3, 5, 10)
+# The curve counts every window ahead of the slider. A cache with no room keeps only the last of
+# them, so that no timed setting finds its counts ready.
+CELLS = [
+    "import wslab as ws, wslab.cache, wslab.recipe\n"
+    "assert isinstance(wslab.recipe._counts, wslab.cache.Recent)\n"
+    "wslab.recipe._counts = wslab.cache.Recent(0, lambda space: 1)",
+    "ws.explore(ws.load_corpus(), 'nouns')",
+]
 
 
 def main() -> None:
@@ -30,8 +38,7 @@ def main() -> None:
     if Path(corpus).exists():
         corpus = str(Path(corpus).resolve())
     steps, everything = STEPS["window"], []
-    cells = ["import wslab as ws", "ws.explore(ws.load_corpus(), 'nouns')"]
-    with open_notebook(cells, {"WSLAB_CORPUS": corpus}) as lab:
+    with open_notebook(CELLS, {"WSLAB_CORPUS": corpus}) as lab:
         lab.run_all()
         (explorer,) = lab.widgets()
         for metric in arguments.metrics:
@@ -41,6 +48,8 @@ def main() -> None:
             for window in WINDOWS:
                 times.append(lab.drag(explorer, "window", steps.index(window) / (len(steps) - 1)))
                 lab.settle()
+            # Or the next metric would draw the last window before it is timed.
+            lab.drag(explorer, "window", steps.index(2) / (len(steps) - 1))
             everything += times
             cells = [f"±{w}: {1000 * t:4.0f} ms" for w, t in zip(WINDOWS, times, strict=True)]
             print(f"{metric:14}", *cells, sep="  ", flush=True)

@@ -7,7 +7,7 @@ import pytest
 import wslab as ws
 from wslab import ui
 from wslab.errors import WslabError
-from wslab.ui.explorer import explore, pages
+from wslab.ui.explorer import explore, pages, tabs
 from wslab.ui.explorer.later import Later
 from wslab.ui.explorer.setting import typed_task
 from wslab.ui.testing import operate
@@ -100,6 +100,20 @@ def test_typed_lines_that_make_no_task_get_a_sentence(text, message):
 def test_looking_up_a_word(explorer):
     text = open_tab(explorer, "Look up a word")
     assert all(word in text for word in ("eagle", "flew", "3 times"))
+    explorer.controls["word"].value = "eagel"
+    assert "'eagle'" in open_tab(explorer, "Look up a word")
+
+
+def test_in_a_large_corpus_neighbours_wait_to_be_asked_for(corpus, monkeypatch):
+    monkeypatch.setattr(tabs, "LARGE", corpus.size - 1)
+    explorer = explore(corpus, CLASSES)
+    text = open_tab(explorer, "Look up a word")
+    assert "flew" in text
+    assert "eagle" not in text
+    explorer.controls["find neighbours"].click()
+    assert "eagle" in open_tab(explorer, "Look up a word")
+    explorer.controls["window"].choose(1)
+    assert "eagle" not in open_tab(explorer, "Look up a word")
     explorer.controls["word"].value = "eagel"
     assert "'eagle'" in open_tab(explorer, "Look up a word")
 

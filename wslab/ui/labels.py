@@ -26,13 +26,13 @@ def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarr
     height = sizes[:, 1].max()
     centres, halves = list(points), [np.full(2, 0.4 * height)] * len(points)
     placed = np.full(points.shape, np.nan)
-    gaps = np.linalg.norm(points[:, None] - points, axis=2)
-    crowding = (gaps < 4 * height).sum(axis=1)
+    crowding = (np.linalg.norm(points[:, None] - points, axis=2) < 4 * height).sum(axis=1)
     for i in np.argsort(-crowding, kind="stable"):
         half = sizes[i] / 2
         beside = np.clip(2 * _DIRECTIONS, -1, 1) * half
         spots = (points[i] + beside + _RINGS[:, None, None] * height * _DIRECTIONS).reshape(-1, 2)
-        clash = (np.abs(spots[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
+        gaps, room = np.abs(spots[:, :, None] - np.transpose(centres)), (half + halves).T
+        clash = ((gaps[:, 0] < room[0]) & (gaps[:, 1] < room[1])).any(axis=1)
         inside = ((spots - half >= bounds[0]) & (spots + half <= bounds[1])).all(axis=1)
         free = np.flatnonzero(inside & ~clash)
         if len(free):

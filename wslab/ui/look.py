@@ -1,15 +1,17 @@
 """The one look of every plot: figures, colours and markers."""
 
 from collections.abc import Hashable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import count
+from threading import RLock
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
@@ -120,11 +122,27 @@ def css_size(fig: Figure) -> tuple[int, int]:
     return round(fig.get_figwidth() * CSS_DPI), round(fig.get_figheight() * CSS_DPI)
 
 
+class _Canvas(FigureCanvasAgg):
+    """Shares renderers between figures: matplotlib measures each text anew for each renderer."""
+
+    lock = RLock()
+    shared = staticmethod(lru_cache(maxsize=6)(RendererAgg))
+
+    def get_renderer(self) -> RendererAgg:
+        return self.shared(*self.get_width_height(physical=True), self.figure.dpi)
+
+
 def png(fig: Figure) -> bytes:
     """The figure as a small PNG."""
-    canvas = FigureCanvasAgg(fig)
-    canvas.draw()
-    return compress(np.array(canvas.buffer_rgba()))
+    # Hinting is slow, and does nothing for a picture that the browser scales.
+    with _Canvas.lock, rc_context({"text.hinting": "no_hinting"}):
+        canvas = _Canvas(fig)
+        try:
+            canvas.draw()
+            pixels = np.array(canvas.buffer_rgba())
+        finally:
+            FigureCanvasAgg(fig)  # later drawing, such as savefig's, gets a renderer of its own
+    return compress(pixels)
 
 
 def compress(pixels: np.ndarray) -> bytes:

@@ -100,7 +100,11 @@ def curve(
     at = steps.index(current)
     here = next(iter(lines.values()))[at]
     ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
-    if all(isinstance(step, str) for step in steps):
+    named = all(isinstance(step, str) for step in steps)
+    fig.set_layout_engine("none")
+    below = 0.27 if named else 0.14
+    ax.set_position((0.19, below, 0.77, 0.92 - below))
+    if named:
         for line in ax.lines:
             if line.get_label() != "chance":
                 line.set_linestyle("")  # names have no order to follow
@@ -130,17 +134,20 @@ def clusters(result: Any) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def word_report(scores: Scores, setting: Setting, word: str) -> tuple[Any, ...]:
-    """A word's frequency, nearest neighbours and top contexts in this setting."""
+def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tuple[Any, ...]:
+    """A word's top contexts and corpus lines in this setting, and if `near` its neighbours."""
     if len(word.split()) != 1:
         raise WslabError("Type one word, and press Enter.")
     word, corpus = word.strip(), scores.corpus(setting.size)
-    neighbours = setting.recipe.neighbours(corpus, word, n=10)
-    contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
+    neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
+    if near:
+        found = scores.neighbours(setting.recipe, setting.size, word)
+        neighbours = found.rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
+    contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
     excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
     return (
-        neighbours.rename(columns={"word": "neighbour"}),
+        neighbours,
         contexts.rename(columns={"context": "top context"}),
         pd.DataFrame({f"in the corpus ({corpus.frequency(word):,} times)": excerpts}),
     )

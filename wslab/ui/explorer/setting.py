@@ -122,6 +122,7 @@ class Scores:
         # Results hold their spaces, so few are kept; scores are small.
         self.result = lru_cache(maxsize=4)(self._result)
         self.score = lru_cache(maxsize=4096)(self._score)
+        self.neighbours = lru_cache(maxsize=256)(self._neighbours)
 
     def sizes(self) -> list[int | None]:
         """Steps for the corpus size, from about a hundredth of it up to all."""
@@ -139,6 +140,9 @@ class Scores:
     def _result(self, setting: Setting) -> Any:
         corpus = self.corpus(setting.size)
         return setting.recipe.score(corpus, setting.source.task, ways=setting.ways)
+
+    def _neighbours(self, recipe: Recipe, size: int | None, word: str) -> pd.DataFrame:
+        return recipe.neighbours(self.corpus(size), word, n=10)
 
     def _score(self, setting: Setting) -> float:
         """The headline measure; NaN for an impossible setting."""

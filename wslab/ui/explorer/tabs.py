@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from wslab.ui.explorer import pages
-from wslab.ui.explorer.setting import typed_task
+from wslab.ui.explorer.setting import Setting, typed_task
 from wslab.ui.live import Html, Page, View
 
 if TYPE_CHECKING:
     from wslab.ui.explorer.widget import Explorer
+
+# Past this many tokens, finding neighbours at each move of a control would hold up the next move.
+LARGE = 20_000_000
 
 
 class Tab(widgets.VBox):
@@ -51,16 +54,26 @@ class Table(Tab):
 
 class Word(Tab):
     title = "Look up a word"
+    _asked: Setting | None = None
 
     def make_controls(self) -> dict[str, widgets.Widget]:
         first = self.explorer.setting.source.task.words[0]
         box = widgets.Text(first, description="word", continuous_update=False)
         box.observe(self.explorer.guarded(self.refresh), "value")
-        return {"word": box}
+        if self.explorer.scores.whole.size <= LARGE:
+            return {"word": box}
+        find = widgets.Button(description="Find neighbours")
+        find.on_click(self.explorer.guarded(self._find))
+        return {"word": box, "find neighbours": find}
 
     def output(self) -> Any:
-        explorer = self.explorer
-        return pages.word_report(explorer.scores, explorer.setting, self.controls["word"].value)
+        scores, setting = self.explorer.scores, self.explorer.setting
+        near = setting == self._asked or scores.corpus(setting.size).size <= LARGE
+        return pages.word_report(scores, setting, self.controls["word"].value, near)
+
+    def _find(self) -> None:
+        self._asked = self.explorer.setting
+        self.refresh()
 
 
 class OwnWords(Tab):
