@@ -1,6 +1,7 @@
 """Small operations that work alike on sparse and dense matrices."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +19,22 @@ MOST_DENSE_CELLS = 250_000_000
 
 def dense(matrix: Matrix) -> NDArray[Any]:
     return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
+
+
+def canonical(matrix: Matrix) -> Matrix:
+    """A NumPy array, or a CSR array with each cell once and in order.
+
+    SciPy sorts any other in place when it sees fit, which would scramble a matrix that shares its
+    indices, as those from `with_values` do.
+    """
+    if not sparse.issparse(matrix):
+        return np.asarray(matrix)
+    if not isinstance(matrix, sparse.csr_array):
+        matrix = sparse.csr_array(matrix)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
 
 
 def check_fits(rows: int, columns: int, what: str, remedy: str) -> None:
@@ -102,5 +119,5 @@ def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
         return np.vstack([block @ b for block in blocks])
     marks = np.searchsorted(a.indptr, np.linspace(0, a.nnz, 2 * cores() + 1))
     marks[-1] = a.shape[0]
-    jobs = zip(marks, marks[1:], strict=False)
+    jobs = pairwise(marks)
     return np.vstack(list(in_order(lambda i, j: a[i:j].astype(b.dtype) @ b, jobs)))

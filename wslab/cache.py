@@ -51,7 +51,7 @@ def on_disk(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
             return dict(saved)
-    except (FileNotFoundError, BadZipFile, EOFError):
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
         arrays = compute()
     with replacing(path) as draft:
         np.savez(draft, **arrays)  # type: ignore[arg-type]

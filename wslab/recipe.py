@@ -109,8 +109,6 @@ class Recipe(System):
         space = self._weighted(corpus, None if targets is None else tuple(as_words(targets)))
         if self.reduction is not None:
             space = space._projected(self.reduction, self._basis(corpus._original or corpus))
-        elif self.weighting == "frequency":
-            space.matrix = space.matrix.copy()  # the counts are cached, and this one is the user's
         space.record["recipe"] = self._described()
         space._metric = self.metric
         return space

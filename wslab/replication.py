@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -47,8 +48,9 @@ def published(paper: str | None = None, **where: object) -> pd.DataFrame:
 class Claim:
     """A paper's claim, as a range in which our estimate should lie.
 
-    It holds if our whole interval is inside the range, does not hold if none of it is, and is
-    otherwise undecided. With neither bound, the claim is that the estimate is above 0.
+    It holds if our whole interval is inside the range, does not hold if it is clear of the range
+    and its bounds, and is otherwise undecided. With neither bound, the claim is that the estimate
+    is above 0.
 
     Parameters
     ----------
@@ -74,7 +76,7 @@ class Claim:
     above: float | None = None
     below: float | None = None
 
-    @property
+    @cached_property
     def estimate(self) -> Estimate:
         if isinstance(self.ours, Estimate):
             return self.ours
@@ -92,8 +94,8 @@ class Claim:
         ends = np.array([ours.low, ours.value, ours.high]).round(12)
         if ((above < ends) & (ends < below)).all():
             return HOLDS
-        if ours.low == ours.high == ours.value and ours.method != "exact" and ends[1] == above == 0:
-            return UNDECIDED  # two models that tie every time, as at the ceiling
+        if ours.method != "exact" and np.isin(ends, [above, below]).any():
+            return UNDECIDED  # two models that tie, or differ in an item or two
         return FAILS if (ends <= above).all() or (ends >= below).all() else UNDECIDED
 
     def _bounds(self) -> tuple[float, float]:

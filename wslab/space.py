@@ -53,7 +53,7 @@ class Space:
         record: Mapping[str, Any] | None = None,
         aliases: Mapping[str, str] | None = None,
     ) -> None:
-        self.matrix = sparse.csr_array(matrix) if sparse.issparse(matrix) else np.asarray(matrix)
+        self.matrix = arrays.canonical(matrix)
         self.rows, self.columns = _labels(rows), _labels(columns)
         if self.matrix.shape != (len(self.rows), len(self.columns)):
             raise WslabError(
@@ -107,10 +107,9 @@ class Space:
                 raise WslabError("This space has negative values, so it holds no counts to weight.")
             matrix = function(self.matrix, self.marginals)
         if sparse.issparse(matrix):
-            matrix = sparse.csr_array(matrix)
-            if not matrix.data.all():
-                matrix = matrix.copy()  # its indices may be shared with the counts
-                matrix.eliminate_zeros()
+            # It shares arrays with the counts, and SciPy sorts and prunes those in place.
+            matrix = sparse.csr_array(matrix, copy=True)
+            matrix.eliminate_zeros()
         if np.shape(matrix) != self.shape or not np.isfinite(arrays.values(matrix)).all():
             raise WslabError(
                 f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
@@ -143,7 +142,7 @@ class Space:
         """These words' rows, in this order, with the same marginals."""
         rows = list(dict.fromkeys(self._row(word, empty=True) for word in as_words(words)))
         marginals = self.marginals._replace(rows=self.marginals.rows[rows])
-        return Space(
+        selected = Space(
             self.matrix[rows],
             self.rows[rows],
             self.columns,
@@ -152,6 +151,8 @@ class Space:
             record=self.record,
             aliases=self._aliases,
         )
+        selected._metric = self._metric
+        return selected
 
     def _with_rows(self, other: "Space") -> "Space":
         """These rows, and then those of a space with the same columns."""

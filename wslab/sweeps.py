@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
 from wslab.counting.count import check_corpus
 from wslab.errors import WslabError
@@ -111,6 +112,8 @@ def _check(recipe: System, choices: Mapping[str, list[tuple[Any, Any]]]) -> None
     """A misspelt name should stop the sweep now, not leave a hole in it."""
     if not isinstance(recipe, System):
         raise WslabError(f"{recipe!r:.60} is not a recipe; give one like ws.Recipe().")
+    for _, method in choices.get("method", []):
+        choose_method(method, "cosine")
     for name in choices.keys() - {*OF_CORPUS, *OF_SCORING, "method"}:
         base = recipe.vary(context=choices["context"][0][1]) if "context" in choices else recipe
         for _, value in choices[name]:

@@ -79,6 +79,10 @@ def cluster(
         CLUTO's own preprocessing: drop the columns that fewer than three rows have, and multiply
         each column by log2(rows / rows that have it).
     """
+    if not isinstance(space, Space):
+        raise WslabError(
+            f"{space!r:.60} is not a space; make one with ws.count or ws.Space.from_frame."
+        )
     words = list(space.rows)
     return cluster_words(space, words, k, method, metric or space._metric, seed, prune, idf)
 
@@ -116,7 +120,8 @@ def cluster_words(
     distances = (distances + distances.T) / 2
     np.fill_diagonal(distances, 0)
     found = assign(distances, k, method, seed)
-    criterion = partition.i2(1 - distances, found) if metric == "cosine" else np.nan
+    are_cosines = method in PARTITIONAL or (metric == "cosine" and isinstance(model, Space))
+    criterion = partition.i2(1 - distances, found) if are_cosines else np.nan
     labels = pd.Series(found, present, dtype="Int64", name="cluster").reindex(words)
     record = {"method": method, "clusters": k, "seed": seed, "prune": prune, "idf": idf}
     return Clusters(labels, criterion, method, pd.DataFrame(distances, present, present), record)

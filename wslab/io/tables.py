@@ -22,14 +22,7 @@ def column_name(name: object) -> str:
     return re.sub(r"^(word|distractor|control)_(\d+)$", r"\1\2", name)
 
 
-def read_table(
-    path: str | os.PathLike[str], is_header: Callable[[Sequence[str]], bool], encoding: str
-) -> pd.DataFrame | None:
-    """The cells below the header as strings, by line number; None if no row is a header.
-
-    The header is the first line that `is_header` accepts under some separator, so a title or
-    comments may stand above it.
-    """
+def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
     codec = "utf-8-sig" if encoding.lower().replace("-", "") == "utf8" else encoding
     try:
         with reading(path) as source, source.open(encoding=codec, newline="") as file:
@@ -38,6 +31,18 @@ def read_table(
         raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or latin-1.") from None
     if not any(line.strip() for line in lines):
         raise WslabError(f"{path} is empty; give it a header and some rows.")
+    return lines
+
+
+def read_table(
+    path: str | os.PathLike[str], is_header: Callable[[Sequence[str]], bool], encoding: str
+) -> pd.DataFrame | None:
+    """The cells below the header as strings, by line number; None if no row is a header.
+
+    The header is the first line that `is_header` accepts under some separator, so a title or
+    comments may stand above it.
+    """
+    lines = read_lines(path, encoding)
     for above, line in enumerate(lines[:HEADER_WITHIN]):
         for separator in (*SEPARATORS, " "):
             try:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,17 @@ RECORD_FORMAT = 1
 def record_path(path: str | os.PathLike[str]) -> Path:
     """The format has no room for how the vectors were made, so that goes in a file beside it."""
     return Path(f"{os.fspath(path)}.json").expanduser()
+
+
+def read_record(path: str | os.PathLike[str]) -> dict[str, Any] | None:
+    """The record beside a file, unless it is of other vectors or is not one of ours."""
+    try:
+        about = json.loads(record_path(path).read_text("utf-8"))
+        size = Path(path).expanduser().stat().st_size
+        fits = about["format"] == RECORD_FORMAT and about["bytes"] == size
+        return dict(about["record"]) if fits else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def write_text(
@@ -43,22 +55,27 @@ def write_text(
 
 def read_text(path: str | os.PathLike[str]) -> tuple[list[str], NDArray[np.float64]]:
     words, vectors = [], []
-    with reading(path) as source, source.open(encoding="utf-8-sig") as file:
-        header = file.readline().split()
-        if len(header) != 2 or not all(map(str.isdecimal, header)):
-            raise WslabError(f"{path} does not start with its two sizes, as word2vec's text does.")
+    # As bytes, which split at ASCII white space only: a word may hold a no-break space.
+    with reading(path) as source, source.open("rb") as file:
+        header = file.readline(200).removeprefix(BOM_UTF8).split()
+        if len(header) != 2 or not all(map(bytes.isdigit, header)):
+            raise WslabError(
+                f"{path} does not start as word2vec's text format does; make its first line the "
+                "number of words and the number of dimensions."
+            )
         count, dims = map(int, header)
         for number, line in enumerate(file, 2):
             if line.isspace():
                 continue
-            word, *numbers = line.rstrip().split(" ")
+            word, *numbers = line.split()
             try:
-                vectors.append(np.array(numbers, float).reshape(dims))
+                vectors.append(np.asarray_chkfinite([float(x) for x in numbers]).reshape(dims))
+                words.append(word.decode())
             except ValueError:
                 raise WslabError(
-                    f"Line {number} of {path} is not a word and {dims} numbers; mend that line."
+                    f"Line {number} of {path} is not a word in UTF-8 and {dims} finite numbers; "
+                    "mend that line, or if the file is binary, save it as text."
                 ) from None
-            words.append(word)
     if len(words) != count:
         raise WslabError(f"{path} has {len(words):,} of {count:,} words; get a whole copy of it.")
     return words, np.array(vectors).reshape(count, dims)

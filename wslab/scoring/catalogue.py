@@ -12,6 +12,7 @@ from wslab.errors import WslabError, suggestion
 from wslab.io.tables import read_table
 from wslab.paths import bundled
 from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
+from wslab.scoring.toefl import read_toefl
 
 TaskSource = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
 
@@ -73,6 +74,8 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     - `word, related, control1, ...`: distance comparison
     - `word1, word2, score`: correlation with ratings
 
+    TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
+
     Examples
     --------
     >>> load_task({"bird": ["owl", "swan"], "tool": ["pen", "cup"]}).kind
@@ -93,6 +96,8 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     if not Path(source).expanduser().exists():
         hint = suggestion(str(source), TASKS, f"give a file, or one of {', '.join(TASKS)}")
         raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
+    if Path(source).suffix == ".qst":
+        return from_table(Path(source).name, read_toefl(Path(source), encoding))
     table = read_table(source, lambda header: kind_of(header) is not None, encoding)
     if table is None:
         raise no_kind(os.fspath(source))

@@ -60,7 +60,7 @@ def _to_centres(
     vectors: Matrix, members: Floats, own: NDArray[np.intp], metric: str | Metric
 ) -> Floats:
     sizes = members.sum(axis=0)
-    sums = sparse.csr_array(members.T) @ vectors
+    sums = arrays.canonical(sparse.csr_array(members.T) @ vectors)
     distances = metrics.distances(vectors, arrays.scale_rows(sums, 1 / sizes), metric)
     rows = np.arange(len(own))
     if metric in ("cosine", "euclidean"):

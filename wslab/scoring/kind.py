@@ -65,6 +65,10 @@ class Kind(ABC):
     def measures(self, items: Columns) -> dict[str, float]:
         """The scores of some judged items."""
 
+    def one_measure(self, items: Columns, name: str) -> float:
+        """One of the scores, for a kind that has a quicker way to it than through all."""
+        return self.measures(items)[name]
+
     @abstractmethod
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         """What guessing would score, and how that was worked out."""

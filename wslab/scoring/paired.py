@@ -54,7 +54,7 @@ def _over_items(
     size, random = int(both.sum()), np.random.default_rng(seed)
 
     def difference(x: Columns, y: Columns, rows: np.ndarray | slice = slice(None)) -> float:
-        scores = [a._kind.measures({k: v[rows] for k, v in c.items()})[measure] for c in (x, y)]
+        scores = [a._kind.one_measure({k: v[rows] for k, v in c.items()}, measure) for c in (x, y)]
         return scores[0] - scores[1]
 
     value = difference(first, second)

@@ -25,16 +25,17 @@ class Rating(Kind):
         return table.assign(similarity=similarity, covered=~np.isnan(distances))
 
     def measures(self, items: Columns) -> dict[str, float]:
+        return {name: self.one_measure(items, name) for name in CORRELATIONS}
+
+    def one_measure(self, items: Columns, name: str) -> float:
         from scipy.stats import kendalltau, rankdata
 
-        gold, similarity = items[self.columns[2]], items["similarity"]
-        if len(gold) < 2 or not (np.ptp(gold) > 0 and np.ptp(similarity) > 0):
-            return dict.fromkeys(CORRELATIONS, np.nan)
-        return {
-            "spearman": float(np.corrcoef(rankdata(gold), rankdata(similarity))[0, 1]),
-            "pearson": float(np.corrcoef(gold, similarity)[0, 1]),
-            "kendall": float(kendalltau(gold, similarity).statistic),
-        }
+        pair = np.array([items[self.columns[2]], items["similarity"]], float)
+        if pair.shape[1] < 2 or not (np.ptp(pair, axis=1) > 0).all():
+            return np.nan
+        if name == "kendall":
+            return float(kendalltau(*pair).statistic)
+        return float(np.corrcoef(rankdata(pair, axis=1) if name == "spearman" else pair)[0, 1])
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return dict.fromkeys(CORRELATIONS, 0.0), "the expected correlation of shuffled pairs"

@@ -224,6 +224,8 @@ def score(
             f"{model!r:.60} is not a model; give a space, or call recipe.score(corpus, task)."
         )
     task = load_task(task)
+    if metric is None and not hasattr(model, "_metric"):
+        method = method or "agglo"  # I2 needs cosines, and this model's distances may be anything
     metric = metric or getattr(model, "_metric", "cosine")
     if not callable(metric) and hasattr(model, "matrix"):
         check_name(metric, METRICS, "metric")

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import wslab as ws
+
+
+def test_right_or_wrong_items_get_mcnemars_test(answered):
+    a, b = [1] * 9 + [0] + [1] * 30, [0] * 9 + [1] + [1] * 30
+    found = ws.compare(answered([*a, None]), answered([*b, 1]))
+    assert found.value == pytest.approx(8 / 40)
+    assert found.p == pytest.approx(2 * (1 + 10) / 2**10)
+    expected = stats.bootstrap([np.subtract(a, b)], np.mean, method="percentile", rng=0)
+    assert (found.low, found.high) == pytest.approx(expected.confidence_interval, abs=0.03)
+    assert "40 items" in found.method
+
+
+def test_correlations_get_a_randomisation_test(rated):
+    gold, e, f = np.random.default_rng(0).normal(size=(3, 12))
+    a, b = gold + 0.5 * e, 20 * (gold + 2 * f) - 300
+
+    def difference(x, y, axis=-1):
+        first, second = (stats.pearsonr(gold, z, axis=axis).statistic for z in (x, y))
+        return first - second
+
+    exact = stats.permutation_test(
+        (stats.zscore(a), stats.zscore(b)), difference, permutation_type="samples"
+    )
+    found = ws.compare(rated(gold, a), rated(gold, b), "pearson")
+    assert found.value == pytest.approx(exact.statistic)
+    assert found.p == pytest.approx(exact.pvalue, abs=0.04)
+
+
+def test_a_model_does_not_differ_from_itself(answered, rated):
+    for result in (answered([1, 0, 1]), rated(range(9), [1, 3, 2, 5, 4, 9, 7, 8, 6])):
+        found = ws.compare(result, result, n=20)
+        assert (found.value, found.low, found.high, found.p) == (0, 0, 0, 1)
+
+
+def test_clusterings_are_compared_on_the_words_that_both_have(space_of):
+    task = {"x": ["a", "b", "e"], "y": ["c", "d"]}
+    good = ws.score(space_of(a=[1, 0], b=[1, 0], c=[0, 1], d=[0, 1]), task)
+    bad = ws.score(space_of(a=[1, 0], b=[0, 1], c=[1, 0], d=[0, 1], e=[1, 0]), task)
+    found = ws.compare(good, bad, n=3)
+    assert (found.value, found.low, found.high, found.p) == (0.5, 0.5, 0.5, None)
+    assert "seeds, 4 words" in found.method
+
+
+def test_recipes_meet_the_same_resamples(sample):
+    a, b = (ws.Recipe().score(sample, "verbs") for _ in range(2))
+    found = ws.compare(a, b, n=4)
+    assert (found.low, found.high) == (0, 0) and "documents" in found.method
+
+
+def test_what_cannot_be_compared(answered):
+    with pytest.raises(ws.WslabError, match="different items"):
+        ws.compare(answered([1, 0]), answered([1, 0, 1]))
+    with pytest.raises(ws.WslabError, match="Only results"):
+        ws.compare(0.5, 0.6)
+    assert str(ws.compare(answered([1, None]), answered([None, 1]))) == "not measured"

@@ -1,0 +1,72 @@
+import json
+import sys
+
+import pytest
+
+import wslab as ws
+from wslab.cli import main
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["wslab", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_nouns_cluster_on_english(run, english):
+    code, out, _ = run("score", "english", "nouns", "--window", 2, "--json")
+    summary = json.loads(out)
+    assert code == 0 and summary["coverage"] == 1 and summary["purity"] >= 0.70
+
+
+def test_each_flag_reaches_the_recipe(run, sample):
+    changes = {"window": 4, "dims": 300, "weighting": "probability", "metric": "hellinger"}
+    flags = [f"--{name}={value}" for name, value in changes.items()]
+    _, out, err = run("score", "sample", "wordsim353", *flags, "--json")
+    assert json.loads(out) == ws.Recipe().vary(**changes).score(sample, "wordsim353").summary
+    assert "skipped" in err
+
+
+def test_a_users_own_files(run, tmp_path):
+    text, task = tmp_path / "text.txt", tmp_path / "task.csv"
+    text.write_text("owls fly high\n\nbats fly high\n\npens write well\n", "utf-8")
+    task.write_text("word,class\nowls,a\nbats,a\npens,b\ncups,b\n", "utf-8")
+    _, out, _ = run("score", text, task, "--window", 1)
+    assert "0.750" in out and "cups (a missing word counts as misplaced)" in out
+
+
+def test_neighbours(run, sample):
+    _, out, _ = run("neighbours", "sample", "two", "-n", 3, "--json")
+    words = [row["word"] for row in json.loads(out)]
+    assert len(words) == 3 and "three" in words
+    assert run("neighbours", "sample", "two", "-n", 3)[1].split()[::2] == words
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("score absent.txt nouns", "absent.txt"),
+        ("score empty.txt nouns", "empty.txt"),
+        ("score latin.txt nouns", "encoding"),
+        ("score sample absent.csv", "absent.csv"),
+        ("score sample empty.txt", "empty.txt is empty"),
+        ("score sample latin.txt", "latin.txt is not in the expected encoding"),
+        ("score sample nuons", "did you mean 'nouns'"),
+        ("score sample nouns --metric cosin", "did you mean 'cosine'"),
+        ("score sample nouns --recipe defualt", "did you mean 'default'"),
+        ("score sample nouns --weighting pmi --metric kl", "negative weights"),
+        ("score sample nouns --ways 99", "ask for fewer clusters"),
+        ("neighbours sample watter", "'water'"),
+    ],
+)
+def test_bad_input_gets_one_sentence(command, message, run, sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "latin.txt").write_text("word,class\ncafé,a\n", "latin-1")
+    error, out, _ = run(*command.split())
+    assert message in error and "\n" not in error and out == ""

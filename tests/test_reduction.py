@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+import wslab as ws
+from wslab import reduction
+
+
+def space_of(matrix):
+    rows, columns = matrix.shape
+    return ws.Space(matrix, [f"w{i}" for i in range(rows)], [f"c{i}" for i in range(columns)])
+
+
+def with_known_svd(rows, columns):
+    random = np.random.default_rng(0)
+    u, v = (np.linalg.qr(random.normal(size=(n, 50)))[0] for n in (rows, columns))
+    sigma = 100 / np.arange(1, 51)
+    v *= np.sign(v[np.abs(v).argmax(axis=0), np.arange(50)])
+    return u * sigma @ v.T, sigma, v.T
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("is_wide", [False, True])
+@pytest.mark.parametrize("route", ["lapack", "gram", "randomised"])
+def test_each_route_finds_a_known_svd(route, is_wide, form, monkeypatch):
+    if route == "randomised":
+        monkeypatch.setattr(reduction, "EXACT_UP_TO", 100)
+    shape = (80, 60) if route == "lapack" else (5_100, 200)
+    matrix, sigma, components = with_known_svd(*(shape[::-1] if is_wide else shape))
+    basis = reduction.svd(form(matrix), 5)
+    np.testing.assert_allclose(basis.singular_values, sigma[:5], rtol=1e-4)
+    np.testing.assert_allclose(basis.components, components[:5], atol=1e-4)
+
+
+@pytest.mark.parametrize(("power", "skip"), [(1, 0), (0.5, 0), (0, 2), (-1, 1)])
+def test_rows_are_u_times_a_power_of_sigma(power, skip):
+    matrix = np.random.default_rng(1).random((8, 11))
+    u, sigma, _ = np.linalg.svd(matrix, False)
+    expected = (u * sigma**power)[:, skip : skip + 3]
+    space = space_of(sparse.csr_array(matrix)).reduce("svd", 3, power=power, skip=skip)
+    np.testing.assert_allclose(space.matrix * np.sign(space.matrix[0] * expected[0]), expected)
+    assert space.columns[0] == f"svd{skip + 1}"
+    assert space.record["singular_values"] == pytest.approx(sigma[skip : skip + 3])
+
+
+def test_all_the_dimensions_keep_distances():
+    space = space_of(np.random.default_rng(2).random((6, 9)))
+    np.testing.assert_allclose(space.reduce("svd", 6).distances(), space.distances(), atol=1e-12)
+
+
+def test_whitening_does_not_blow_up_an_empty_dimension():
+    space = space_of(np.outer([1.0, 2, 2], [1, 1, 1])).reduce("svd", 2, power=0)
+    np.testing.assert_allclose(space.matrix, [[1 / 3, 0], [2 / 3, 0], [2 / 3, 0]])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"dims": 4}, "at most 3 dimensions"),
+        ({"dims": 0}, "whole number"),
+        ({"method": "svdd"}, "did you mean 'svd'"),
+        ({"power": "half"}, "must be a number"),
+    ],
+)
+def test_bad_reductions(options, message):
+    with pytest.raises(ws.WslabError, match=message):
+        space_of(np.eye(3)).reduce(**options)
