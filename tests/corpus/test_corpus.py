@@ -1,3 +1,6 @@
+import random
+import re
+
 import numpy as np
 import pytest
 
@@ -22,6 +25,14 @@ def tokens(text):
 )
 def test_tokens(text, expected):
     assert tokens(text) == expected.split()
+
+
+def test_tokens_equal_a_plain_pattern_on_random_text():
+    r = random.Random(0)
+    text = "".join(r.choices("abcdefgéŁ7'’  .,-—\n", k=100_000))
+    expected = re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'"))
+    assert len(set(expected)) > 5_000
+    assert tokens(text) == expected
 
 
 @pytest.mark.parametrize("shard", [4_000_000, 1])

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 from filelock import FileLock
 
-from wslab.corpus import tokeniser
+from wslab.corpus import stretches, tokeniser
 from wslab.corpus.document import Document
-from wslab.corpus.layer import link, write_piece
+from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder
 from wslab.errors import WslabError
 from wslab.parallel import cores, in_order, progress
@@ -113,10 +113,13 @@ def _parts(document: Document) -> Iterator[Document]:
 def _encode_shard(batch: list[Document], folder: Path) -> dict[str, Any]:
     texts = pl.Series([document.text for document in batch], dtype=pl.String)
     sentences, firsts = tokeniser.split_sentences(texts)
-    tokens = write_piece(folder / "word", tokeniser.split_words(sentences), tokeniser.normalise)
+    text = texts.str.join("").cast(pl.Binary).item()
+    offsets = tokeniser.starts_of(sentences.str.len_bytes().to_numpy())
+    words = stretches.cut(text, offsets).split(tokeniser.split_words)
+    words.spelt(tokeniser.normalise).write(folder / "word")
 
-    (folder / "text.bin").write_bytes(texts.str.join("").cast(pl.Binary).item())
-    tokeniser.starts_of(sentences.str.len_bytes().to_numpy()).tofile(folder / "offsets.bin")
+    (folder / "text.bin").write_bytes(text)
+    offsets.tofile(folder / "offsets.bin")
     opening = [document for document in batch if not document.continues]
     documents = firsts[[not document.continues for document in batch]]
     after_a_line = np.flatnonzero(sentences.str.contains("\n", literal=True).to_numpy()) + 1
@@ -127,7 +130,7 @@ def _encode_shard(batch: list[Document], folder: Path) -> dict[str, Any]:
             {"title": [d.title for d in opening], "genre": [d.genre for d in opening]},
             schema={"title": pl.String, "genre": pl.String},
         ).write_parquet(file)
-    return {"tokens": tokens, "sentences": len(sentences)}
+    return {"tokens": len(words.ids), "sentences": len(sentences)}
 
 
 def _link_starts(shards: list[Path], firsts: np.ndarray, folder: Path, name: str) -> None:

@@ -2,9 +2,8 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
-from wslab.corpus.tokeniser import flatten, starts_of
+from wslab.corpus.piece import read_types
+from wslab.corpus.tokeniser import starts_of
 
 LONGEST_FOR_32_BITS = 2**32 - 1
 
@@ -63,42 +63,28 @@ class Layer:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
 
 
-def write_piece(
-    folder: Path, sentences: pl.Series, spell: Callable[[pl.Series], pl.Series] | None = None
-) -> int:
-    """Save one shard's lists of words under ids of its own, and return the number of tokens.
-
-    `spell` runs on each distinct word once, which is far cheaper than on each token.
-    """
-    tokens = flatten(sentences).cast(pl.Categorical(pl.Categories.random()))
-    ids = tokens.to_physical().to_numpy()
-    counts = np.bincount(ids)
-    an_example = np.zeros(len(counts), np.int64)
-    an_example[ids] = np.arange(len(ids))
-    types = tokens.gather(an_example).cast(pl.String)
-    folder.mkdir(parents=True, exist_ok=True)
-    table = pl.DataFrame({"word": spell(types) if spell else types, "count": counts})
-    with (folder / "types.parquet").open("wb") as file:
-        table.write_parquet(file, compression="lz4")
-    ids.astype("<u4", copy=False).tofile(folder / "ids.bin")
-    sentences.list.len().to_numpy().astype("<u4").tofile(folder / "lengths.bin")
-    return len(ids)
-
-
-def _types(piece: Path) -> pl.DataFrame:
-    with (piece / "types.parquet").open("rb") as file:
-        return pl.read_parquet(file)
-
-
 def link(pieces: Sequence[Path], folder: Path) -> None:
     """Join the shards' pieces into a layer, holding only the vocabulary and a piece in memory."""
-    table = pl.DataFrame(schema={"word": pl.String, "count": pl.Int64})
-    remaining = iter(pieces)
-    while some := list(islice(remaining, 32)):
-        table = pl.concat([table, *map(_types, some)]).group_by("word").sum()
+    shared = pl.Categorical(pl.Categories.random())
+    new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
+    for piece in pieces:
+        types = read_types(piece)
+        words = types["word"].cast(shared)
+        codes = words.to_physical().to_numpy()
+        more = max(0, int(codes.max(initial=0)) + 1 - len(counts))
+        counts, known = np.pad(counts, (0, more)), np.pad(known, (0, more))
+        np.add.at(counts, codes, types["count"].to_numpy())
+        new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
+        known[codes] = True
+        codes.astype("<u4").tofile(piece / "codes.bin")
+    words = pl.concat(new_words).unique()
+    codes = words.to_physical().to_numpy()
+    table = pl.DataFrame({"word": words.cast(pl.String), "code": codes, "count": counts[codes]})
     table = table.filter(pl.col("count") > 0).sort("word")
     by_frequency = np.argsort(-table["count"].to_numpy(), kind="stable")
     table = table[by_frequency]
+    id_of = np.zeros(len(counts), "<i4")
+    id_of[table["code"].to_numpy()] = np.arange(len(table))
     offsets = starts_of(table["count"].to_numpy())
     dtype = "<u4" if offsets[-1] <= LONGEST_FOR_32_BITS else "<i8"
 
@@ -108,19 +94,16 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
     np.argsort(by_frequency).astype("<i4").tofile(folder / "alphabetical.bin")
     offsets.astype("<i8").tofile(folder / "offsets.bin")
 
-    in_vocabulary = pl.Enum(table["word"])
     with (
-        (folder / "words.bin").open("wb") as words,
+        (folder / "words.bin").open("wb") as tokens,
         (folder / "sentences.bin").open("wb") as sentences,
         (folder / "positions.bin").open("wb") as room,
     ):
         start = 0
         for piece in pieces:
-            ids = _types(piece)["word"].cast(in_vocabulary, strict=False).to_physical()
-            stream = (
-                ids.fill_null(0).to_numpy().astype("<i4")[np.fromfile(piece / "ids.bin", "<u4")]
-            )
-            words.write(stream.data)
+            ids = id_of[np.fromfile(piece / "codes.bin", "<u4")]
+            stream = ids[np.fromfile(piece / "ids.bin", "<u4")]
+            tokens.write(stream.data)
             sentences.write(
                 (start + starts_of(np.fromfile(piece / "lengths.bin", "<u4"))[:-1]).data
             )

@@ -57,9 +57,9 @@ def _join(pieces: pl.Series, opens: NDArray[np.bool_]) -> pl.Series:
     return sentences.scatter(glued["sentence"], glued["text"])
 
 
-def split_words(sentences: pl.Series) -> pl.Series:
-    """A list of words for each sentence, as they are written."""
-    return sentences.str.extract_all(WORD)
+def split_words(texts: pl.Series) -> pl.Series:
+    """A list of words for each text, as they are written."""
+    return texts.str.extract_all(WORD)
 
 
 def normalise(words: pl.Series) -> pl.Series:

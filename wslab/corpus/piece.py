@@ -1,0 +1,55 @@
+"""One shard's tokens under ids of its own, before the shards are linked into a layer."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wslab.corpus.tokeniser import flatten, starts_of
+
+
+class Piece(NamedTuple):
+    """Token i is `types[ids[i]]`; `lengths` are the sentences'. Two types may be spelt alike."""
+
+    types: pl.Series
+    ids: NDArray[np.uint32]
+    lengths: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, sentences: pl.Series) -> "Piece":
+        """From a list of tokens for each sentence."""
+        tokens = flatten(sentences).cast(pl.Categorical(pl.Categories.random()))
+        ids = tokens.to_physical().to_numpy()
+        an_example = np.zeros(int(ids.max()) + 1 if len(ids) else 0, np.int64)
+        an_example[ids] = np.arange(len(ids))
+        return cls(tokens.gather(an_example).cast(pl.String), ids, sentences.list.len().to_numpy())
+
+    def split(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
+        """Replace each token by a list of tokens. `function` sees each distinct token only once."""
+        parts = Piece.of(function(self.types))
+        sizes = parts.lengths[self.ids]
+        starts = starts_of(sizes)
+        shifts = starts_of(parts.lengths)[self.ids] - starts[:-1]
+        ids = parts.ids[np.repeat(shifts, sizes) + np.arange(starts[-1])]
+        return Piece(parts.types, ids, np.diff(starts[starts_of(self.lengths)]))
+
+    def spelt(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
+        return self._replace(types=function(self.types))
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        counts = np.bincount(self.ids, minlength=len(self.types))
+        with (folder / "types.parquet").open("wb") as file:
+            table = pl.DataFrame({"word": self.types, "count": counts})
+            table.write_parquet(file, compression="uncompressed", statistics=False)
+        self.ids.astype("<u4", copy=False).tofile(folder / "ids.bin")
+        self.lengths.astype("<u4").tofile(folder / "lengths.bin")
+
+
+def read_types(folder: Path) -> pl.DataFrame:
+    """A written piece's words, with their counts."""
+    with (folder / "types.parquet").open("rb") as file:
+        return pl.read_parquet(file)
