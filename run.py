@@ -43,11 +43,11 @@ def make_environment() -> None:
         return
     conda = find_conda()
     if conda:
-        plan = f"{Path(conda).stem}: about 1 GB to download, and 5.5 GB on disk."
+        plan = f"{Path(conda).stem}: about 1 GB to download, and 6 GB on disk."
         steps = [[conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]]
     elif (3, 11) <= sys.version_info[:2] <= (3, 13):
         plan = (
-            "venv and pip: about 0.3 GB to download, and 1.8 GB on disk.\n"
+            "venv and pip: about 0.4 GB to download, and 1.8 GB on disk.\n"
             "This brings the small corpus only; docs/installing.md says how to add 'english'."
         )
         python = str(PREFIX / ("Scripts/python.exe" if WINDOWS else "bin/python"))
