@@ -102,6 +102,7 @@ def curve(
     ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
     named = all(isinstance(step, str) for step in steps)
     fig.set_layout_engine("none")
+    ax.tick_params(labelsize=8)
     below = 0.27 if named else 0.14
     ax.set_position((0.19, below, 0.77, 0.92 - below))
     if named:
