@@ -73,6 +73,8 @@ class Space:
         matrix = frame.to_numpy(copy=True)
         if matrix.dtype.kind in "biu":
             matrix = matrix.astype(np.int64)
+        elif matrix.dtype.kind == "f":
+            matrix = matrix.astype(float, copy=False)
         else:
             matrix = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, True, np.nan)
         if not np.isfinite(matrix).all():

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -46,7 +47,7 @@ def read_table(
     for above, line in enumerate(lines[:HEADER_WITHIN]):
         for separator in (*SEPARATORS, " "):
             try:
-                header = next(_rows([line], separator), [])
+                header: list[str] = next(_rows([line], separator), [])
             except csv.Error:
                 continue
             if is_header([column_name(cell) for cell in header]):
@@ -54,7 +55,7 @@ def read_table(
     return None
 
 
-def _rows(lines: Iterable[str], separator: str) -> "csv._reader":
+def _rows(lines: Iterable[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 

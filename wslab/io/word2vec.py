@@ -36,7 +36,8 @@ def read_record(path: str | os.PathLike[str]) -> dict[str, Any] | None:
 def write_text(
     path: str | os.PathLike[str], words: Sequence[str], matrix: Matrix, record: Mapping[str, Any]
 ) -> None:
-    check_fits(*matrix.shape, "A file of dense vectors", "reduce the space or select rows first")
+    rows, dims = matrix.shape
+    check_fits(rows, dims, "A file of dense vectors", "reduce the space or select rows first")
     for word in words:
         if word.split() != [word]:
             raise WslabError(
@@ -44,7 +45,7 @@ def write_text(
                 "rename it, with underscores say."
             )
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{matrix.shape[0]} {matrix.shape[1]}\n")
+        file.write(f"{rows} {dims}\n")
         for row, word in enumerate(words):
             numbers = dense(matrix[row : row + 1])[0].tolist()
             file.write(f"{word} {' '.join(map(repr, numbers))}\n")

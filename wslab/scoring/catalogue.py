@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from wslab.paths import bundled
 from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
 from wslab.scoring.toefl import read_toefl
 
-TaskSource = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
+TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
 
 
 class Entry(NamedTuple):

@@ -226,7 +226,7 @@ def score(
     task = load_task(task)
     if metric is None and not hasattr(model, "_metric"):
         method = method or "agglo"  # I2 needs cosines, and this model's distances may be anything
-    metric = metric or getattr(model, "_metric", "cosine")
+    metric = metric or getattr(model, "_metric", None) or "cosine"
     if not callable(metric) and hasattr(model, "matrix"):
         check_name(metric, METRICS, "metric")
     missing = missing or KINDS[task.kind].default_missing
