@@ -20,7 +20,7 @@ def test_the_interface_from_corpus_to_score(sample, tmp_path):
     distance = space.distance("water", "oil", metric="hellinger")
     assert again.distance("water", "oil", metric="hellinger") == pytest.approx(distance)
 
-    full = ws.count(sample, ws.Window(2), min_count=100).weight("ppmi")
+    full = ws.count(sample, ws.Window(2), min_count=100, dims=400).weight("ppmi")
     full = full.reduce("svd", 300, power=0.5)
     assert {"three", "four"} <= set(full.neighbours("two", n=10)["word"])
     full.save_vectors(tmp_path / "v.txt")

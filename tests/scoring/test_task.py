@@ -19,6 +19,7 @@ def load(tmp_path):
     "text",
     [
         "word1,word2,score\ncafé,Łódź,1.5\nnan,1990,2\n",
+        "```csv\nword1,word2,score\ncafé,Łódź,1.5\nnan,1990,2\n```\n",
         "\ufeffWord 1;Word 2;Similarity\r\ncafé;Łódź;1,5\r\n;;\r\nnan;1990;2\r\n",
         "My ratings\n\nword1\tword2\tscore\t\n café \tŁódź\t1.5\t\nnan\t1990\t2.0\t",
         'word1, word2, score\n"café", "Łódź", 1.5\nword1,word2,score\nnan,1990,2\n\n',
@@ -67,6 +68,7 @@ def test_editing_a_table_leaves_the_named_task():
 
 
 def test_levels():
+    assert ws.load_task({"café": "cup", "Cafe\u0301": "mug"}).levels == {1: "class"}
     assert ws.load_task("nouns").levels == {6: "class", 3: "class_3", 2: "class_2"}
     assert list(ws.load_task("concreteness").levels) == [2, 3]
 

@@ -43,7 +43,8 @@ def read_table(
     The header is the first line that `is_header` accepts under some separator, so a title or
     comments may stand above it.
     """
-    lines = read_lines(path, encoding)
+    # A pasted table may keep its Markdown fence, which would pass for a word with no class.
+    lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
     for above, line in enumerate(lines[:HEADER_WITHIN]):
         for separator in (*SEPARATORS, " "):
             try:

@@ -17,7 +17,7 @@ from wslab.scoring.categories import Categories
 from wslab.scoring.choice import Choice, Comparison
 from wslab.scoring.kind import Kind
 from wslab.scoring.rating import Rating
-from wslab.spelling import as_words
+from wslab.spelling import as_words, normal
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
@@ -138,4 +138,6 @@ def _decimal_point(cell: str) -> str:
 def _one_case(labels: pd.Series) -> pd.Series:
     """`Bird` and `bird` are one class, spelt as it first was."""
     first: dict[str, str] = {}
-    return labels.map(lambda label: first.setdefault(label.casefold(), label)).astype(object)
+    return labels.map(lambda label: first.setdefault(normal(label.casefold()), label)).astype(
+        object
+    )
