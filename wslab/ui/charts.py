@@ -294,7 +294,7 @@ def _legend(axes: list[Axes], title: str | None, beside: bool) -> None:
     levels = {line.get_label() for ax in axes for line in ax.lines if line.get_gid() == "level"}
     names = sorted(entries, key=lambda name: name in levels)
     key = ([entries[name] for name in names], names)
-    options = _LEGEND | {"title": title and plain(title), "alignment": "left"}
+    options: dict[str, Any] = _LEGEND | {"title": title and plain(title), "alignment": "left"}
     if beside:
         axes[0].figure.legend(*key, loc="outside right center", **options)
     else:

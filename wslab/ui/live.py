@@ -41,7 +41,8 @@ class Page:
     def of(cls, output: Any) -> "Page":
         """The page for a figure, table, text or object with an HTML form, or a tuple of them."""
         parts = output if isinstance(output, tuple) else (output,)
-        pictures, above, below, texts = [], [], [], []
+        pictures: list[Any] = []
+        above, below, texts = [], [], []
         lines = tables = 0
         for part in parts:
             if isinstance(part, Figure | Axes):

@@ -1,7 +1,7 @@
 """Pictures of a set of words: the map and the tree."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -210,7 +210,7 @@ def plot_tree(
     room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72 / n  # in points
     below = ax.get_xaxis_transform()
     for at, i in enumerate(order):
-        lettering = _lettering(words, i) | {"fontsize": min(9, 0.95 * room)}
+        lettering: dict[str, Any] = _lettering(words, i) | {"fontsize": min(9, 0.95 * room)}
         name = plain(words.names[i])
         ax.text(at, -0.01, name, transform=below, rotation=90, ha="center", va="top", **lettering)
     ax.set(xlim=(-0.8, n - 0.2), ylim=(floor - 0.035 * span, high + 0.05 * span), xticks=[])

@@ -52,11 +52,11 @@ def typed_task(text: str, beside: Any = None) -> Source:
     spelling = {name.casefold(): name for name in known.values()}
     typed: dict[str, str] = {}
     for line in text.replace("：", ":").splitlines():
-        head, _, words = line.rpartition(":")
+        head, _, rest = line.rpartition(":")
         if ":" in head:
             raise WslabError(f"The line {line.strip()!r} has two colons; give each class a line.")
         name = spelling.setdefault(head.strip().casefold(), head.strip())
-        for word in re.findall(r"[^\s,;]+", words):
+        for word in re.findall(r"[^\s,;]+", rest):
             if name and typed.get(word, "") not in ("", name):
                 raise WslabError(f"{word!r} is in both {typed[word]} and {name}; keep it in one.")
             typed[word] = name or typed.get(word) or known.get(word, "")

@@ -163,7 +163,7 @@ class Explorer(Live):
         headline = ""
         with self.picture.working():
             pinned = self._comparable()
-            headline = pages.headline(self.result, pinned and self.scores.score(pinned))
+            headline = pages.headline(self.result, self.scores.score(pinned) if pinned else None)
             self.picture.show(self._picture(self.setting, self.controls["view"].value))
         self.headline.value = headline
         self.notice.show(Page())
