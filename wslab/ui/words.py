@@ -24,7 +24,7 @@ from wslab.ui.look import GREY, UNCLASSED, Style, axes_for, finish, plain, style
 MOST_WORDS = 600
 _SHADE, _OUTLINE = "#8C96A524", "#8C96A5"
 
-ByWord = Mapping[str, Any] | pd.Series | None
+ByWord: TypeAlias = Mapping[str, Any] | pd.Series | None
 
 
 class _Words(NamedTuple):
