@@ -8,6 +8,7 @@ dependencies:
   - filelock>=3.12
   - gensim>=4.4
   - ipywidgets>=8.1
+  - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbformat>=5.10

@@ -99,6 +99,25 @@ def neighbours(
         print("\n".join(f"{row.word:<24}{row.distance:.4f}" for row in found.itertuples()))
 
 
+@app.command()
+def annotate(
+    corpus: CorpusName,
+    quick: Annotated[bool, typer.Option("--quick", help="Only prepare the quick path.")] = False,
+    parser: Annotated[str, typer.Option(help="A spaCy model.")] = "en_core_web_sm",
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes to parse in.")] = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Lemmatise, tag and parse a whole corpus. If it is interrupted, run it again to go on."""
+    from wslab import load_corpus
+
+    text = load_corpus(corpus, encoding=encoding, parser=parser)
+    if not quick:
+        text._annotation.parses.complete(workers)
+    for unit in ("lemma", "lemma/tag"):
+        text.by(unit)
+    print(f"{text.name}: {text._annotation.description}")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding

@@ -9,7 +9,7 @@ import pandas as pd
 from wslab import arrays
 from wslab.cache import Arrays, Recent, on_disk
 from wslab.clustering.cluster import choose_method
-from wslab.corpus.corpus import Corpus
+from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.context import Context, kept_words
 from wslab.counting.count import DEFAULT_CONTEXT, check_context, check_corpus, checked_cuts, count
 from wslab.errors import WslabError, check_name, whole_number
@@ -38,6 +38,8 @@ class Recipe(System):
     ----------
     context, dims, min_count, stop_words, cutoff
         As in `count`; `dims=None` keeps every context.
+    unit
+        `"word"`, `"lemma"` or `"lemma/tag"`; by default the corpus's own.
     weighting, metric
         Names, or functions of your own.
     reduction : Reduction or None
@@ -52,6 +54,7 @@ class Recipe(System):
     """
 
     context: Context = DEFAULT_CONTEXT
+    unit: str | None = None
     dims: int | None = 50_000
     min_count: int = 1
     stop_words: Iterable[str] | str | int = ()
@@ -67,6 +70,7 @@ class Recipe(System):
 
     def __post_init__(self) -> None:
         check_context(self.context)
+        check_name(self.unit or "word", UNITS, "unit")
         self._set(**checked_cuts(self.dims, self.min_count, self.stop_words, self.cutoff)._asdict())
         if not callable(self.weighting):
             check_name(self.weighting, WEIGHTINGS, "weighting")
@@ -105,7 +109,7 @@ class Recipe(System):
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         """The space of the `targets`, or of every word."""
-        check_corpus(corpus)
+        corpus = self._in_units(corpus)
         space = self._weighted(corpus, None if targets is None else tuple(as_words(targets)))
         if self.reduction is not None:
             space = space._projected(self.reduction, self._basis(corpus._original or corpus))
@@ -117,12 +121,16 @@ class Recipe(System):
         self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
     ) -> pd.DataFrame:
         """The `n` words nearest to `word`, of the `among` commonest."""
-        check_corpus(corpus)
-        corpus._view.require(word)
+        corpus = self._in_units(corpus)
+        word = corpus._view.layer.vocabulary[corpus._view.require(word)]
         common = self.build(corpus, self._commonest(corpus, whole_number(among, "among")))
-        if common._find(word) is None:
+        if word not in common.rows:
             common = common._with_rows(self.build(corpus, [word]))
         return common.neighbours(word, n, self.metric)
+
+    def _in_units(self, corpus: Corpus) -> Corpus:
+        check_corpus(corpus)
+        return corpus.by(self.unit or corpus.unit)
 
     def _settings(self) -> list[str]:
         return [*(field.name for field in fields(self)), *OF_CONTEXT, *OF_REDUCTION]
@@ -136,12 +144,13 @@ class Recipe(System):
         return {name: getattr(self, name) for name in names}
 
     def _commonest(self, corpus: Corpus, n: int) -> tuple[str, ...]:
-        view = corpus._view
+        view = self._in_units(corpus)._view
         ids = kept_words(view, self.min_count, self.stop_words)[:n]  # type: ignore[arg-type]
         return tuple(view.layer.vocabulary[ids])
 
     def _weighted(self, corpus: Corpus, targets: tuple[str, ...] | None) -> Space:
-        key = (corpus.fingerprint, corpus.name, *self._counting().values(), targets)
+        source = self.context._described(corpus)
+        key = (*source.values(), *self._counting().values(), targets)
         counts = _counts.get(key, lambda: count(corpus, targets=targets, **self._counting()))
         return counts.weight(self.weighting)
 
@@ -152,7 +161,8 @@ class Recipe(System):
         rank = reduction.dims + reduction.skip
         rank = max(300, -(-rank // 100) * 100) if reduction.method == "svd" else rank
         fitted = (reduction.method, rank, reduction.fit_on, reduction.seed)
-        key = (corpus.fingerprint, *self._counting().values(), self.weighting, *fitted)
+        source = corpus.fingerprint, self.context._described(corpus).get("annotation")
+        key = (*source, *self._counting().values(), self.weighting, *fitted)
 
         def fit() -> Arrays:
             common = self._weighted(corpus, self._commonest(corpus, reduction.fit_on))

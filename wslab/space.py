@@ -227,8 +227,21 @@ class Space:
         numbers = self._row_numbers
         if word in numbers:
             return numbers[word]
-        forms = (self._aliases.get(word, word), *spellings(word))
-        return next((numbers[form] for form in forms if form in numbers), None)
+        forms = spellings(word)
+        for table in (numbers, self._commonest_tags):
+            if (row := next((table[form] for form in forms if form in table), None)) is not None:
+                return row
+        return next((numbers.get(self._aliases[f]) for f in forms if f in self._aliases), None)
+
+    @cached_property
+    def _commonest_tags(self) -> dict[str, int]:
+        """For rows such as `owl/NOUN`: each bare word's row. With no frequencies, its first."""
+        order = np.arange(len(self.rows))
+        if self.frequencies is not None:
+            order = np.argsort(-self.frequencies, kind="stable")
+        labels = self.rows.to_numpy()
+        parts = ((labels[row].rpartition("/"), int(row)) for row in order[::-1])
+        return {word: row for (word, _, tag), row in parts if word and tag.isupper()}
 
     def _row(self, word: str, empty: bool = False) -> int:
         row = self._find(word)

@@ -66,7 +66,8 @@ def _line(view: View, position: int, partner: int, width: int) -> tuple[str, str
     first, last = layer.sentence_of(np.array(sorted((position, partner))))
     start, end = layer.sentence_starts[first], layer.sentence_starts[last + 1]
     text = " ".join("".join(store.sentences(range(first, last + 1))).split())
-    text, places = locate(text, layer.vocabulary[layer.words[start:end]].tolist())
+    written = layer.surface or layer
+    text, places = locate(text, written.vocabulary[written.words[start:end]].tolist())
     word, other = places[position - start], places[partner - start]
     left = min(other[0], max(0, word[0] - width))
     right = max(other[1], word[1] + width)

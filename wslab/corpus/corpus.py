@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,12 +12,17 @@ import pandas as pd
 
 from wslab import display
 from wslab.corpus import concordance
+from wslab.corpus.annotation.annotation import Annotation, annotation_of
+from wslab.corpus.annotation.parser import DEFAULT_MODEL
+from wslab.corpus.blocks import blocks
 from wslab.corpus.document import Document
 from wslab.corpus.encoder import encode
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
 from wslab.errors import WslabError, check_name, whole_number
+
+UNITS = ("word", "lemma", "lemma/tag")
 
 
 class Corpus:
@@ -31,6 +35,8 @@ class Corpus:
         The number of tokens.
     fingerprint : str
         Equal for equal text, wherever and however it was encoded.
+    unit : str
+        What counts as a word: see `by`.
     code : str
         The Python that loads it.
 
@@ -48,15 +54,25 @@ class Corpus:
         selection: Spans | None = None,
         name: str | None = None,
         original: "Corpus | None" = None,
+        *,
+        parser: str = DEFAULT_MODEL,
+        unit: str = "word",
+        annotation: Annotation | None = None,
     ) -> None:
+        self.unit, self._parser, self._units_from = unit, parser, annotation
+        self._in_units: dict[tuple[str, str], Corpus] = {}
+        self._as_words: Corpus | None = None
+        layer = annotation.layer(unit) if annotation else store.layer
         self._store, self._selection, self._original = store, selection, original
-        self._view = View(store, store.layer, selection, original and original._view)
+        self._view: View = View(store, layer, selection, original._view if original else None)
         self.name: str = name or store.about["name"]
         self.size = self._view.size
         self.code = code
         self.fingerprint = store.fingerprint
         if selection is not None:
             self.fingerprint += "-" + hashlib.sha256(np.stack(selection).data).hexdigest()[:8]
+        if annotation:
+            self.fingerprint += f"-{unit}-{annotation.name}"
 
     @classmethod
     def from_texts(
@@ -75,6 +91,31 @@ class Corpus:
             temporary.cleanup()
             raise
         return cls(Store(Path(temporary.name), temporary), "ws.Corpus.from_texts(texts)")
+
+    def by(self, unit: str) -> "Corpus":
+        """The same text with `"word"`, `"lemma"` or `"lemma/tag"` (as in `owl/NOUN`) as its words.
+
+        This uses the full annotation where `wslab annotate` has made it, and otherwise the quick
+        one, which takes a minute or two the first time.
+        """
+        check_name(unit, UNITS, "unit")
+        words = self._as_words or self
+        if unit in ("word", self.unit):
+            return words if unit == "word" else self
+        annotation = self._annotation
+        if (unit, annotation.name) not in words._in_units:
+            original = words._original.by(unit) if words._original else None
+            found = Corpus(
+                words._store, f"{words.code}.by({unit!r})", words._selection, words.name, original,
+                parser=words._parser, unit=unit, annotation=annotation,
+            )  # fmt: skip
+            found._as_words = words
+            words._in_units[unit, annotation.name] = found
+        return words._in_units[unit, annotation.name]
+
+    @property
+    def _annotation(self) -> Annotation:
+        return self._units_from or annotation_of(self._store, self._parser)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self._view.find(word) is not None
@@ -95,7 +136,7 @@ class Corpus:
     def documents(self) -> pd.DataFrame:
         """Title, genre and tokens of each document that has text here, by its number."""
         pieces = self._view.selection.cut_at(self._store.document_starts)
-        starts, ends, times = pieces.in_tokens(self._store.layer.sentence_starts)
+        starts, ends, times = pieces.in_tokens(self._view.layer.sentence_starts)
         sizes = pd.Series((ends - starts) * times).groupby(self._store.document_of(pieces.starts))
         return self._store.documents.join(sizes.sum().rename("tokens"), how="inner")
 
@@ -141,7 +182,8 @@ class Corpus:
         if size is None and genres is None:
             return self
         part = whole_number(part or 0, "The part", 0)
-        return _subset(self, size, part, genres, whole_number(seed, "The seed", 0))
+        seed = whole_number(seed, "The seed", 0)
+        return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
 
     def concordance(
         self,
@@ -185,10 +227,16 @@ class Corpus:
         present = np.unique(np.searchsorted(marks, selection.cut_at(marks).starts, "right") - 1)
         drawn = np.random.default_rng(seed).choice(present, len(present))
         selection = selection.weighted(marks, np.bincount(drawn, minlength=len(marks)))
-        return Corpus(store, self.code, selection, self.name, original=self)
+        words = self.by("word")
+        return Corpus(store, words.code, selection, self.name, words, parser=self._parser).by(
+            self.unit
+        )
 
     def _record(self) -> dict[str, object]:
-        return {"name": self.name, "fingerprint": self.fingerprint, "tokens": self.size}
+        record = {"name": self.name, "fingerprint": self.fingerprint, "tokens": self.size}
+        if self._units_from:
+            record |= {"unit": self.unit, "annotation": self._units_from.description}
+        return record
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {self.size:,} tokens>"
@@ -200,6 +248,8 @@ class Corpus:
             "distinct words": f"{len(self._view.ranking):,}",
             "documents": f"{len(self.documents):,}",
             "genres": display.some(genres),
+            "unit": self.unit if self._units_from else "",
+            "annotation": self._units_from.description if self._units_from else "",
             "fingerprint": self.fingerprint,
         }
         return display.card(f"Corpus {self.name}", facts)
@@ -237,30 +287,9 @@ def _subset(
         selection = selection.weighted(store.document_starts, chosen)
         arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
     if size is not None:
-        selection = _blocks(store, selection, size, part, seed)
+        selection = blocks(store, selection, size, part, seed)
         arguments["size"] = float(size) if size <= 1 else int(size)
         arguments |= {name: value for name, value in {"part": part, "seed": seed}.items() if value}
     call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
-    return Corpus(store, f"{corpus.code}.subset({call})", selection, f"{corpus.name} ({call})")
-
-
-def _blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:
-    if isinstance(size, bool) or not isinstance(size, Real) or not float(size) > 0:
-        raise WslabError(f"A size is a number of tokens or a share such as 0.5, not {size!r}.")
-    marks = store.block_starts
-    pieces = selection.cut_at(marks)
-    starts, ends, times = pieces.in_tokens(store.layer.sentence_starts)
-    block = np.searchsorted(marks, pieces.starts, side="right") - 1
-    sizes = np.bincount(block, (ends - starts) * times, len(marks) - 1)
-    total = int(sizes.sum())
-    tokens = size * total if size <= 1 else size
-    if tokens * (part + 1) > total + 1e-6:
-        wanted = f"{part + 1} disjoint parts of " * (part > 0) + f"{tokens:,.0f} tokens"
-        raise WslabError(f"There are only {total:,} tokens, too few for {wanted}; ask for less.")
-    order = np.random.default_rng(seed).permutation(len(sizes))
-    before = np.empty_like(sizes)
-    before[order] = np.cumsum(sizes[order]) - sizes[order]
-    chosen = (part * tokens <= before) & (before < (part + 1) * tokens)
-    if not sizes[chosen].any():
-        raise WslabError("Parts are made of blocks of about 1,000 tokens; ask for a larger size.")
-    return selection.weighted(marks, chosen)
+    code, name = f"{corpus.code}.subset({call})", f"{corpus.name} ({call})"
+    return Corpus(store, code, selection, name, parser=corpus._parser)

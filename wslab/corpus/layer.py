@@ -30,6 +30,10 @@ class Layer:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # What a layer of lemmas sets: its tokens as written, and each form's usual lemma.
+        self.surface: Layer | None = None
+        self.aliases: dict[str, str] = {}
+        self.tagged = False
         about = json.loads((folder / "layer.json").read_text("utf-8"))
         self.words = open_array(folder / "words.bin", "<i4")
         self.positions = open_array(folder / "positions.bin", about["positions"])
@@ -46,6 +50,12 @@ class Layer:
         """The id of exactly this word."""
         found = self.beginning_with(word, most=1)
         return int(found[0]) if len(found) and self.vocabulary[found[0]] == word else None
+
+    def with_any_tag(self, word: str) -> list[int]:
+        """The ids of the word itself and, where words have tags, of `word/TAG`."""
+        found = [self.find(word), *(self.beginning_with(word + "/") if self.tagged else ())]
+        labels = [(int(i), self.vocabulary[i]) for i in found if i is not None]
+        return [i for i, label in labels if word in (label, label.rpartition("/")[0])]
 
     def beginning_with(self, prefix: str, most: int | None = None) -> NDArray[np.int32]:
         """The ids of the words with this prefix, in alphabetical order."""

@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from wslab.corpus import readers
+from wslab.corpus.annotation.parser import DEFAULT_MODEL
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Document
 from wslab.corpus.encoder import open_or_build
@@ -23,7 +24,12 @@ NAMED = ("english", "sample")
 NOT_CORPUS = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 
 
-def load_corpus(source: str | os.PathLike[str] | None = None, *, encoding: str = "utf-8") -> Corpus:
+def load_corpus(
+    source: str | os.PathLike[str] | None = None,
+    *,
+    encoding: str = "utf-8",
+    parser: str = DEFAULT_MODEL,
+) -> Corpus:
     """Open a corpus, encoding it first if it is new or has changed.
 
     Parameters
@@ -33,18 +39,24 @@ def load_corpus(source: str | os.PathLike[str] | None = None, *, encoding: str =
         be compressed. By default `WSLAB_CORPUS`, or else `english` where it is installed.
     encoding
         The files' encoding.
+    parser
+        The spaCy model, by name or folder, that gives lemmas, tags and parses when they are needed.
     """
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
+    options = "" if encoding == "utf-8" else f", encoding={encoding!r}"
+    options += "" if parser == DEFAULT_MODEL else f", parser={parser!r}"
+    code = f"ws.load_corpus({os.fspath(source)!r}{options})"
+    return Corpus(_store(source, encoding), code, parser=parser)
+
+
+def _store(source: str | os.PathLike[str], encoding: str) -> Store:
     if isinstance(source, str) and source in NAMED:
         module = import_module(f"wslab.corpus.{source}")
-        store = _cached(source, module.EDITION, module.documents)
-        return Corpus(store, f"ws.load_corpus({source!r})")
+        return _cached(source, module.EDITION, module.documents)
 
-    option = "" if encoding == "utf-8" else f", encoding={encoding!r}"
-    code = f"ws.load_corpus({os.fspath(source)!r}{option})"
     path = Path(source).expanduser()
     if (path / "store.json").is_file():
-        return Corpus(Store(path), code)
+        return Store(path)
     files = _files(path if os.fspath(source) else None)
     codec = _codec(encoding)
 
@@ -54,7 +66,7 @@ def load_corpus(source: str | os.PathLike[str] | None = None, *, encoding: str =
 
     state = [codec, [(genre, *_state(file)) for file, genre in files.items()]]
     name = path.resolve().name
-    return Corpus(_cached(name, state, documents), code)
+    return _cached(name, state, documents)
 
 
 def _default() -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,7 @@ class Store:
             raise WslabError(f"The store {folder} is damaged; delete that folder to build it anew.")
         self.fingerprint: str = self.about["fingerprint"]
         self.shard_starts = np.array(self.about["shard_starts"])
+        self.annotations: dict[str, Any] = {}  # by model, as they are opened
         self.sentence_count = len(self.layer.sentence_starts) - 1
 
     @cached_property

@@ -55,9 +55,19 @@ class View:
         return self.ranking[: np.count_nonzero(self.frequencies >= count)]
 
     def find(self, word: str) -> int | None:
-        """The id of a word that occurs here: as written, or else in lower case."""
-        for form in dict.fromkeys(spellings(word)):
-            found = self.layer.find(form)
+        """The id of a word that occurs here: as written, in lower case, or with its commonest tag.
+
+        Among lemmas, an inflected form stands for its usual lemma.
+        """
+        forms = list(dict.fromkeys(spellings(word)))
+        usual = self.layer.aliases.get(forms[-1])
+        if self.layer.tagged and "/" in word:
+            lemma, _, tag = forms[-1].rpartition("/")
+            forms.append(f"{lemma}/{tag.upper()}")
+            usual = self.layer.aliases.get(lemma, "").rpartition("/")[0] + "/" + tag.upper()
+        frequencies = (self.original or self).frequencies
+        for form in [*forms, usual] if usual else forms:
+            found = max(self.layer.with_any_tag(form), key=frequencies.__getitem__, default=None)
             if found is not None and self.frequencies[found]:
                 return found
         return None

@@ -41,6 +41,10 @@ class Context(Setting, ABC):
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         """Count the words of `view` with these ids; an id of -1 gets an empty row."""
 
+    def _described(self, corpus: Corpus) -> dict[str, object]:
+        """All that the counts owe to the corpus, its annotation included. It keys caches too."""
+        return corpus._record()
+
     @abstractmethod
     def _lines(
         self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
@@ -58,8 +62,11 @@ def stop_ids(view: View, stop_words: StopWords) -> Numbers:
     if isinstance(stop_words, int):
         return view.ranking[:stop_words]
     words = english_stop_words() if isinstance(stop_words, str) else stop_words
-    found = {view.layer.find(form) for word in words for form in set(spellings(word))}
-    return np.array(sorted(i for i in found if i is not None), np.int64)
+    if ("stop words", words) not in view.memo:
+        forms = {form for word in words for form in spellings(word)}
+        found = {i for form in forms for i in view.layer.with_any_tag(form)}
+        view.memo["stop words", words] = np.array(sorted(found), np.int64)
+    return view.memo["stop words", words]
 
 
 def kept_words(view: View, min_count: int, stop_words: StopWords) -> Numbers:

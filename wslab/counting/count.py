@@ -24,6 +24,7 @@ def count(
     min_count: int = 1,
     stop_words: Iterable[str] | str | int = (),
     cutoff: float = 0,
+    unit: str | None = None,
 ) -> Space:
     """Count how often each target occurs with each context.
 
@@ -42,6 +43,8 @@ def count(
         or a number for so many commonest words.
     cutoff
         Cells with a smaller count become 0. The marginals stay as they were.
+    unit
+        Count `corpus.by(unit)`: `"word"`, `"lemma"` or `"lemma/tag"`.
 
     Examples
     --------
@@ -54,9 +57,11 @@ def count(
     check_corpus(corpus)
     check_context(context)
     cuts = checked_cuts(dims, min_count, stop_words, cutoff)
+    corpus = corpus.by(unit or corpus.unit)
     view = corpus._view
     aliases = {}
     if targets is None:
+        aliases = view.layer.aliases
         rows = kept_words(view, cuts.min_count, cuts.stop_words)
         labels = view.layer.vocabulary[rows]
     else:
@@ -78,7 +83,7 @@ def count(
         columns,
         marginals=marginals,
         frequencies=view.frequencies[rows] * (rows >= 0),
-        record={"corpus": corpus._record(), "steps": [f"count({context!r}{call})"]},
+        record={"corpus": context._described(corpus), "steps": [f"count({context!r}{call})"]},
         aliases=aliases,
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -17,8 +17,7 @@ LOOK_AHEAD = 12
 ONE = np.uint64(1)
 
 
-@intrinsic
-def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetching(typing_context: Any, array: Any, index: Any) -> Any:
     """Ask for `array[index]` early. Waiting for memory is otherwise most of the counting time."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -30,6 +29,10 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(prefetch, [address, int32(0), int32(3), int32(1)])
 
     return numba.void(array, numba.int64), generate
+
+
+_prefetch: Any = intrinsic(_prefetching)
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @numba.njit(cache=True, nogil=True)

@@ -91,7 +91,8 @@ class Window(Context):
         separate = self.side == "separate"
         columns = _columns(view, cuts._replace(cutoff=0), separate, self.close_gaps)
         left, right = self._weights()
-        spans, layer = view.spans(self.boundary), view.layer
+        layer = view.layer
+        starts, ends, times = map(_frozen, view.spans(self.boundary))
         signposts, shift = _signposts(view, self.boundary)
 
         visits = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
@@ -103,7 +104,7 @@ class Window(Context):
             indices, counts = np.empty(cells, np.int32), np.empty(cells)
             lengths, totals = kernel.count_rows(
                 rows[first:last], layer.words, layer.positions, layer.offsets,
-                *map(_frozen, spans), signposts, shift, columns.slot_of, len(columns.ids),
+                starts, ends, times, signposts, shift, columns.slot_of, len(columns.ids),
                 separate, bool(self.close_gaps), left, right, float(cuts.cutoff), indices, counts,
             )  # fmt: skip
             filled = int(lengths.sum())

@@ -1,0 +1,1 @@
+"""Lemmas, tags and dependencies, stored beside a corpus's tokens."""

@@ -1,0 +1,108 @@
+"""Layers whose words are lemmas, or lemmas with their tags."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from wslab.corpus.annotation import usual
+from wslab.corpus.annotation.parses import Parses
+from wslab.corpus.layer import Layer, link
+from wslab.corpus.piece import Piece
+from wslab.corpus.tokeniser import normalise
+from wslab.io.files import replacing
+
+UNITS = {
+    "lemma": pl.col("lemma"),
+    "lemma/tag": pl.concat_str("lemma", "tag", separator="/"),
+}
+IS_A_WORD = pl.col("form").str.contains(r"[\p{L}\p{Nd}]")
+SENTENCES_IN_A_PIECE = 200_000
+
+
+class UnitLayer(Layer):
+    """`surface` has the same tokens as they were written, for finding them in the text."""
+
+    def __init__(self, folder: Path, surface: Layer, forms: pl.DataFrame, unit: str) -> None:
+        super().__init__(folder)
+        self.surface = surface
+        self.aliases = dict(forms.select("form", UNITS[unit]).iter_rows())
+        self.tagged = unit == "lemma/tag"
+
+
+def unit_layer(parses: Parses, unit: str, full: bool) -> UnitLayer:
+    """The layer of a unit, which is built on first use."""
+    folder = parses.folder / ("full" if full else "quick")
+    forms = usual_forms(parses, full)
+    own = folder / unit.replace("/", "-")
+    if full:
+        _build(parses, folder / "form", lambda: _parsed_pieces(parses, pl.col("form")))
+        _build(parses, own, lambda: _parsed_pieces(parses, UNITS[unit]))
+        return UnitLayer(own, Layer(folder / "form"), forms, unit)
+    _build(parses, own, lambda: _mapped_pieces(parses.store.layer, forms, UNITS[unit]))
+    return UnitLayer(own, parses.store.layer, forms, unit)
+
+
+def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
+    """Each form's usual lemma and tag."""
+    path = parses.folder / ("full" if full else "quick") / "forms.parquet"
+    if not path.exists():
+        with parses.lock("forms"):
+            if not path.exists():
+                table = _from_all(parses) if full else usual.from_sample(parses)
+                path.parent.mkdir(exist_ok=True)
+                with replacing(path) as draft, draft.open("wb") as file:
+                    table.write_parquet(file)
+    with path.open("rb") as file:
+        return pl.read_parquet(file)
+
+
+def _from_all(parses: Parses) -> pl.DataFrame:
+    tallies: list[pl.DataFrame] = []
+    for _, tokens in parses.each_chunk():
+        tallies.append(usual.tallied(tokens))
+        if len(tallies) == 200:
+            tallies = [pl.concat(tallies).group_by("form", "lemma", "tag").sum()]
+    return usual.usual(pl.concat(tallies))
+
+
+def _build(parses: Parses, folder: Path, pieces: Callable[[], Iterable[Piece]]) -> None:
+    if folder.exists():
+        return
+    with parses.lock("layers"):
+        if folder.exists():
+            return
+        partial = folder.with_name(folder.name + ".partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        written = []
+        for number, piece in enumerate(pieces()):
+            written.append(partial / str(number))
+            piece.write(written[-1])
+        link(written, partial / "layer")
+        (partial / "layer").rename(folder)
+        shutil.rmtree(partial)
+
+
+def _parsed_pieces(parses: Parses, label: pl.Expr) -> Iterator[Piece]:
+    for numbers, tokens in parses.each_chunk():
+        words = tokens.filter(IS_A_WORD)
+        words = words.with_columns(normalise(words["form"]))
+        lengths = np.bincount(words["sentence"].to_numpy() - numbers.start, minlength=len(numbers))
+        yield Piece.of(words.select(label.implode()).to_series())._replace(lengths=lengths)
+
+
+def _mapped_pieces(layer: Layer, forms: pl.DataFrame, label: pl.Expr) -> Iterator[Piece]:
+    """The word layer, with every form replaced by its usual unit."""
+    table = pl.DataFrame({"form": layer.vocabulary.tolist()})
+    table = table.join(forms, "form", "left", maintain_order="left").with_columns(
+        pl.col("lemma").fill_null(pl.col("form")), pl.col("tag").fill_null(usual.UNTAGGED)
+    )
+    labels = table.select(label).to_series()
+    for first in range(0, len(layer.sentence_starts) - 1, SENTENCES_IN_A_PIECE):
+        starts = layer.sentence_starts[first : first + SENTENCES_IN_A_PIECE + 1]
+        words = layer.words[starts[0] : starts[-1]]
+        present = np.bincount(words, minlength=len(labels)) > 0
+        ids = (np.cumsum(present) - 1).astype(np.uint32)[words]
+        yield Piece(labels.filter(present), ids, np.diff(starts))

@@ -1,0 +1,74 @@
+"""spaCy, behind plain lists and tables."""
+
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wslab.corpus.tokeniser import normalise
+from wslab.errors import WslabError
+
+DEFAULT_MODEL = "en_core_web_sm"
+# `head` counts from the start of the sentence; a root is its own head.
+TOKENS = pl.Schema(
+    {
+        "sentence": pl.Int64(),
+        "form": pl.String(),
+        "lemma": pl.String(),
+        "tag": pl.String(),
+        "fine_tag": pl.String(),
+        "head": pl.Int32(),
+        "relation": pl.String(),
+    }
+)
+
+
+def edition(model: str) -> str:
+    """The model's name and version, found without loading it."""
+    meta = Path(model) / "meta.json"
+    if meta.is_file():
+        return f"{Path(model).resolve().name}-{sha256(meta.read_bytes()).hexdigest()[:8]}"
+    try:
+        return f"{model}-{metadata.version(model)}"
+    except (metadata.PackageNotFoundError, ValueError):
+        raise WslabError(
+            f"Lemmas, tags and parses need spaCy's model {model!r}, which is not installed; "
+            f"run: python -m spacy download {model}"
+        ) from None
+
+
+@cache
+def _load(model: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.load(model, exclude=["ner"])
+    except (OSError, ValueError) as error:
+        raise WslabError(f"spaCy cannot load {model!r} ({error}); name a trained model.") from None
+
+
+def parse(model: str, numbers: Sequence[int], sentences: Sequence[str]) -> pl.DataFrame:
+    """A row for each token, punctuation included."""
+    texts = [" ".join(sentence.split()) for sentence in sentences]
+    rows = [
+        (number, t.text, t.lemma_ or t.text, t.pos_ or "X", t.tag_, t.head.i, t.dep_)
+        for number, doc in zip(numbers, _load(model).pipe(texts, batch_size=32), strict=True)
+        for t in doc
+    ]
+    table = pl.DataFrame(rows, TOKENS, orient="row")
+    return table.with_columns(normalise(table["lemma"]))
+
+
+def tag_at(model: str, snippets: Sequence[tuple[str, int]]) -> list[tuple[str, str]]:
+    """The lemma and tag of the token at a character of each text. Needs no parse."""
+    docs = _load(model).pipe((text for text, _ in snippets), batch_size=128, disable=["parser"])
+    found = []
+    for doc, (_, place) in zip(docs, snippets, strict=True):
+        token = doc[int(np.searchsorted([t.idx for t in doc], place, side="right")) - 1]
+        found.append((token.lemma_ or token.text, token.pos_ or "X"))
+    return found

@@ -1,0 +1,126 @@
+"""Parsed sentences on disk: all of a corpus in chunks, or single ones as they are asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+import polars as pl
+from filelock import FileLock
+
+from wslab.corpus.annotation import parser
+from wslab.corpus.spans import Numbers
+from wslab.corpus.store import Store
+from wslab.io.files import replacing
+from wslab.parallel import cores, progress
+
+FORMAT = 1
+CHUNK = 2_000  # sentences in a file of the full annotation
+JOB = 500  # sentences in a file of a sample
+WORTH_PROCESSES = 4  # jobs; a worker takes some seconds to load its model
+
+
+def in_processes(
+    function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]], doing: str, workers: int | None
+) -> list[Any]:
+    """`function(*job)` for each job. spaCy holds the interpreter's lock, so threads do not help."""
+    from joblib import Parallel, delayed
+
+    workers = workers or (min(cores(), 4) if len(jobs) >= WORTH_PROCESSES else 1)
+    done = Parallel(workers, return_as="generator")(delayed(function)(*job) for job in jobs)
+    return list(progress(done, doing=doing, total=len(jobs)))
+
+
+class Parses:
+    """One model's parses of one store."""
+
+    def __init__(self, store: Store, model: str) -> None:
+        self.store, self.model, self.edition = store, model, parser.edition(model)
+        self.folder = store.folder / "annotation" / f"{FORMAT}-{self.edition}"
+        self.chunks = -(-store.sentence_count // CHUNK)
+        self._sampled: dict[Path, Numbers] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return (self.folder / "full" / "done").exists()
+
+    def complete(self, workers: int | None = None) -> None:
+        """Parse every sentence. Finished chunks are kept, so an interrupted run goes on."""
+        with self.lock("full"):
+            if self.is_full:
+                return
+            (self.folder / "full").mkdir(exist_ok=True)
+            end = self.store.sentence_count
+            jobs = [
+                (self.store.folder, self.model, range(n * CHUNK, min((n + 1) * CHUNK, end)), path)
+                for n in range(self.chunks)
+                if not (path := self._chunk(n)).exists()
+            ]
+            in_processes(_parse_into, jobs, "Annotating", workers)
+            (self.folder / "full" / "done").touch()
+
+    def of(self, sentences: Numbers) -> pl.DataFrame:
+        """The tokens of these sentences, in the corpus's order. New ones are parsed and kept."""
+        wanted = np.unique(sentences).astype(np.int64)
+        if self.is_full:
+            chunks, firsts = np.unique(wanted // CHUNK, return_index=True)
+            shares = dict(zip(map(self._chunk, chunks), np.split(wanted, firsts[1:]), strict=False))
+        else:
+            shares, new = self._find(wanted)
+            if len(new):
+                self._parse(new)
+                shares, _ = self._find(wanted)
+        parts = [
+            _read(path).filter(pl.col("sentence").is_in(pl.Series(share).implode()))
+            for path, share in shares.items()
+        ]
+        table = pl.concat([pl.DataFrame(schema=parser.TOKENS), *parts])
+        return table.sort("sentence", maintain_order=True)
+
+    def each_chunk(self) -> Iterator[tuple[range, pl.DataFrame]]:
+        """The full annotation: each chunk's sentence numbers and tokens."""
+        for n in range(self.chunks):
+            numbers = range(n * CHUNK, min((n + 1) * CHUNK, self.store.sentence_count))
+            yield numbers, _read(self._chunk(n))
+
+    def lock(self, name: str) -> FileLock:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.folder / f"{name}.lock")
+
+    def _chunk(self, number: int) -> Path:
+        return self.folder / "full" / f"{number:06}.parquet"
+
+    def _find(self, wanted: Numbers) -> tuple[dict[Path, Numbers], Numbers]:
+        """Which file holds which of the sentences, and those that none holds."""
+        shares, left = {}, np.ones(len(wanted), bool)
+        for path in sorted((self.folder / "sampled").glob("[!.]*.parquet")) if len(wanted) else []:
+            if path not in self._sampled:
+                self._sampled[path] = np.fromfile(path.with_suffix(".bin"), "<i8")
+            held = self._sampled[path]
+            places = np.minimum(np.searchsorted(wanted, held), len(wanted) - 1)
+            places = places[(wanted[places] == held) & left[places]]
+            if len(places):
+                shares[path], left[places] = wanted[places], False
+        return shares, wanted[left]
+
+    def _parse(self, sentences: Numbers) -> None:
+        folder = self.folder / "sampled"
+        folder.mkdir(parents=True, exist_ok=True)
+        jobs = []
+        for some in np.array_split(sentences, -(-len(sentences) // JOB)):
+            path = folder / f"{uuid4().hex}.parquet"
+            some.astype("<i8").tofile(path.with_suffix(".bin"))
+            jobs.append((self.store.folder, self.model, some.tolist(), path))
+        in_processes(_parse_into, jobs, "Parsing", None)
+
+
+def _parse_into(store: Path, model: str, numbers: Sequence[int], path: Path) -> None:
+    tokens = parser.parse(model, numbers, Store(store).sentences(numbers))
+    with replacing(path) as draft, draft.open("wb") as file:
+        tokens.write_parquet(file)
+
+
+def _read(path: Path) -> pl.DataFrame:
+    with path.open("rb") as file:
+        return pl.read_parquet(file)

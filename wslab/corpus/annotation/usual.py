@@ -1,0 +1,77 @@
+"""The quick path: each word form's usual lemma and tag, from a sample."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from wslab.corpus.annotation import parser
+from wslab.corpus.annotation.parses import Parses, in_processes
+from wslab.corpus.concordance import locate
+from wslab.corpus.spans import Numbers
+from wslab.corpus.store import Store
+from wslab.corpus.tokeniser import normalise
+
+BACKGROUND = 8_000  # sentences
+# So many of the commonest forms are seen so many times at least. Rarer ones may go untagged.
+SIGHTINGS = {8_000: 3, 30_000: 1}
+LEAST_FREQUENCY = 3
+REACH = 3  # words on each side of a form that is tagged by itself
+UNTAGGED = "X"
+
+
+def background(store: Store) -> Numbers:
+    """The seeded sample of sentences that stands for the whole corpus."""
+    size = min(BACKGROUND, store.sentence_count)
+    return np.sort(np.random.default_rng(0).choice(store.sentence_count, size, replace=False))
+
+
+def usual(tokens: pl.DataFrame) -> pl.DataFrame:
+    """From rows of form, lemma, tag and n, each form's commonest; ties go by the alphabet."""
+    totals = tokens.group_by("form", "lemma", "tag").agg(pl.col("n").sum())
+    ranked = totals.sort("n", "lemma", "tag", descending=[True, False, False])
+    return ranked.unique("form", keep="first").drop("n")
+
+
+def tallied(tokens: pl.DataFrame) -> pl.DataFrame:
+    forms = tokens.with_columns(normalise(tokens["form"]))
+    return forms.group_by("form", "lemma", "tag").agg(n=pl.len().cast(pl.Int64))
+
+
+def from_sample(parses: Parses) -> pl.DataFrame:
+    """The usual lemma and tag of the forms in the background sample, and of all common ones."""
+    layer = parses.store.layer
+    seen = tallied(parses.of(background(parses.store)))
+    times = dict(seen.group_by("form").agg(pl.col("n").sum()).iter_rows())
+    frequencies, random = np.diff(layer.offsets), np.random.default_rng(0)
+    drawn = [np.zeros(0, np.int64)]
+    for word in np.flatnonzero(frequencies[: max(SIGHTINGS)] >= LEAST_FREQUENCY):
+        wanted = max(n for commonest, n in SIGHTINGS.items() if word < commonest)
+        if (lacking := wanted - times.get(layer.vocabulary[word], 0)) > 0:
+            drawn.append(layer.offsets[word] + random.choice(frequencies[word], lacking, False))
+    positions = np.sort(layer.positions[np.concatenate(drawn)].astype(np.int64))
+    jobs = [
+        (parses.store.folder, parses.model, positions[first : first + 2_000])
+        for first in range(0, len(positions), 2_000)
+    ]
+    more = in_processes(_tag_occurrences, jobs, "Tagging rarer words", None)
+    return usual(pl.concat([seen, *more]))
+
+
+def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFrame:
+    store = Store(folder)
+    layer = store.layer
+    sentences = layer.sentence_of(positions)
+    snippets = []
+    for position, number, text in zip(
+        positions, sentences, store.sentences(sentences), strict=True
+    ):
+        start, end = layer.sentence_starts[number : number + 2]
+        words = layer.vocabulary[layer.words[start : min(end, position + REACH + 1)]].tolist()
+        text, places = locate(" ".join(text.split()), words)
+        left = places[max(0, position - start - REACH)][0]
+        right = len(text) if end <= position + REACH + 1 else places[-1][1]
+        snippets.append((text[left:right], places[position - start][0] - left))
+    found = pl.DataFrame(parser.tag_at(model, snippets), ["lemma", "tag"], orient="row")
+    forms = pl.Series("form", layer.vocabulary[layer.words[positions]].tolist())
+    return tallied(found.with_columns(forms, normalise(found["lemma"])))
