@@ -34,7 +34,7 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 
 def execute(notebook: NotebookNode, **variables: str) -> None:
     """Run every cell on the default corpus, with this checkout's wslab, in an empty folder."""
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), **variables}
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "WSLAB_OFFLINE": "1", **variables}
     for name in ("WSLAB_CORPUS", "MPLBACKEND"):
         environment.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:

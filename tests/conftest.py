@@ -12,6 +12,7 @@ def pytest_configure(config):
     # Not a fixture: it must also hold for doctests, during collection, and in xdist's workers.
     for name in ("WSLAB_CORPUS", "WSLAB_DATA"):
         os.environ.pop(name, None)
+    os.environ["WSLAB_OFFLINE"] = "1"
     if not os.environ.get("WSLAB_CACHE"):
         cache = os.environ["WSLAB_CACHE"] = tempfile.mkdtemp(prefix="wslab-tests-")
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
