@@ -7,8 +7,11 @@ from wslab.clustering.quality import entropy, purity
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 from wslab.counting.count import count
+from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import WslabError
+from wslab.explain import explain
+from wslab.first_order import FirstOrder
 from wslab.io.vectors import load_vectors
 from wslab.named_recipes import load_recipe
 from wslab.recipe import Recipe
@@ -22,8 +25,10 @@ from wslab.version import __version__ as __version__
 
 __all__ = [
     "Corpus",
+    "FirstOrder",
     "Recipe",
     "Reduction",
+    "SecondOrder",
     "Space",
     "Window",
     "WslabError",
@@ -31,6 +36,7 @@ __all__ = [
     "compare",
     "count",
     "entropy",
+    "explain",
     "explore",
     "load_corpus",
     "load_recipe",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from wslab.arrays import (
     Floats,
@@ -17,7 +18,9 @@ from wslab.arrays import (
     row_sums,
     scale_columns,
     scale_rows,
+    with_values,
 )
+from wslab.association import MEASURES, Measure
 
 
 class Marginals(NamedTuple):
@@ -63,6 +66,38 @@ def ppmi(counts: Matrix, marginals: Marginals) -> Matrix:
     return apply(lambda x: np.log(np.maximum(x, 1)), ratio(counts, marginals))
 
 
+def smoothed_ppmi(counts: Matrix, marginals: Marginals, power: float = 0.75) -> Matrix:
+    """PPMI with the contexts' totals raised to a power, which takes weight from rare contexts.
+
+    The totals are scaled back to their old sum, so a cell depends on which columns were kept.
+    """
+    raised = marginals.columns**power
+    smoothed = raised * (marginals.columns.sum() / (raised.sum() or 1))
+    return ppmi(counts, marginals._replace(columns=smoothed))
+
+
+def shifted_ppmi(counts: Matrix, marginals: Marginals, k: float = 5) -> Matrix:
+    """max(0, PMI - ln k): only what is over k times as common as expected stays."""
+    return apply(lambda x: np.log(np.maximum(x / k, 1)), ratio(counts, marginals))
+
+
+def from_measure(measure: Measure) -> Weighting:
+    """The weighting that gives each seen cell its `measure(o, r, c, n)`."""
+
+    def weighting(counts: Matrix, marginals: Marginals) -> Matrix:
+        cells = counts if sparse.issparse(counts) else sparse.csr_array(counts)
+        r = np.repeat(marginals.rows, np.diff(cells.indptr))
+        o, c = cells.data.astype(float), marginals.columns[cells.indices]
+        seen = (o > 0) & (r > 0) & (c > 0)
+        scores = np.zeros(len(o))
+        scores[seen] = measure(o[seen], r[seen], c[seen], marginals.total)
+        weighted = with_values(cells, scores)
+        return weighted if sparse.issparse(counts) else weighted.toarray()
+
+    weighting.__name__ = measure.__name__
+    return weighting
+
+
 def _log(x: Floats) -> Floats:
     return np.log(x, out=np.zeros(x.shape), where=x > 0)
 
@@ -73,4 +108,7 @@ WEIGHTINGS: dict[str, Weighting] = {
     "ratio": ratio,
     "pmi": pmi,
     "ppmi": ppmi,
+    "smoothed-ppmi": smoothed_ppmi,
+    "shifted-ppmi": shifted_ppmi,
+    **{name: from_measure(measure) for name, measure in MEASURES.items() if name != "frequency"},
 }
