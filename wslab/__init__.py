@@ -17,6 +17,7 @@ from wslab.named_recipes import load_recipe
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.scoring.catalogue import TaskSource, load_task
+from wslab.scoring.friedman import friedman
 from wslab.scoring.paired import compare
 from wslab.scoring.result import score
 from wslab.space import Space
@@ -38,6 +39,7 @@ __all__ = [
     "entropy",
     "explain",
     "explore",
+    "friedman",
     "load_corpus",
     "load_recipe",
     "load_task",

@@ -112,7 +112,10 @@ class Recipe(System):
         corpus = self._in_units(corpus)
         space = self._weighted(corpus, None if targets is None else tuple(as_words(targets)))
         if self.reduction is not None:
-            space = space._projected(self.reduction, self._basis(corpus._original or corpus))
+            before, reduction, whole = space, self.reduction, corpus._original or corpus
+            space = space._projected(reduction, self._basis(whole))
+            # Bases are large: a result that is kept should not keep its own alive.
+            space._unreduced = before, lambda rows: reduction._project(rows, self._basis(whole))
         space.record["recipe"] = self._described()
         space._metric = self.metric
         return space

@@ -1,8 +1,8 @@
 """A word space: a matrix whose labels and marginals travel with it."""
 
 import os
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -138,6 +138,7 @@ class Space:
         step = f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})"
         reduced = self._then(step, r._project(self.matrix, basis), columns)
         reduced.record["singular_values"] = basis.singular_values[r.skip :][: r.dims].tolist()
+        reduced._unreduced = self, partial(r._project, basis=basis)
         return reduced
 
     def select(self, words: Iterable[str]) -> "Space":
@@ -153,7 +154,8 @@ class Space:
             record=self.record,
             aliases=self._aliases,
         )
-        selected._metric = self._metric
+        selected._metric, selected._lines = self._metric, self._lines
+        selected._unreduced = self._unreduced
         return selected
 
     def _with_rows(self, other: "Space") -> "Space":
@@ -214,6 +216,9 @@ class Space:
         write_text(path, self.rows, self.matrix, self.record)
 
     _metric: str | Metric = "cosine"  # a recipe sets its own on the spaces that it builds
+    # For `explain`: `lines(word, column, n)` of a cell; the space before a reduction, and the map.
+    _lines: Callable[[str, str, int | None], pd.DataFrame] | None = None
+    _unreduced: "tuple[Space, Callable[[Matrix], Matrix]] | None" = None
 
     @cached_property
     def _filled(self) -> NDArray[np.bool_]:
@@ -264,7 +269,7 @@ class Space:
     ) -> "Space":
         """The same words after one more step."""
         record = {key: value for key, value in self.record.items() if key != "recipe"}
-        return Space(
+        space = Space(
             matrix,
             self.rows,
             self.columns if columns is None else columns,
@@ -273,6 +278,9 @@ class Space:
             record=record | {"steps": [*self.record["steps"], step]},
             aliases=self._aliases,
         )
+        if columns is None:
+            space._lines, space._unreduced = self._lines, self._unreduced
+        return space
 
     def __repr__(self) -> str:
         return f"<Space: {len(self.rows):,} words by {len(self.columns):,} dimensions>"

@@ -103,8 +103,13 @@ def cluster_words(
         raise WslabError(f"{len(words):,} words are over the {MOST_WORDS:,} that can be clustered.")
     method = choose_method(method, metric)
     if prune or idf:
-        model = _preprocessed(model, words, prune, idf)
+        model = preprocessed(model, words, prune, idf)
     present = [word for word in words if word in model]
+    if words and not present:
+        raise WslabError(
+            f"None of these words is in the space ({display.some(list(words), 3)}); check their "
+            "spelling and language, or use more text or contexts."
+        )
     if k > len(present):
         absent = len(words) - len(present)
         cause = f" ({absent} more are missing from the space)" if absent else ""
@@ -165,7 +170,7 @@ def _average_linkage(distances: Floats, k: int, seed: int) -> partition.Labels:
     return labels
 
 
-def _preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Space:
+def preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Space:
     if not isinstance(model, Space):
         raise WslabError("prune and idf change a matrix, and this model has none; leave them off.")
     space = model.select([word for word in words if word in model])

@@ -1,9 +1,11 @@
 """`count`: choose the rows, and let the context count them."""
 
 from collections.abc import Iterable
+from functools import partial
 from numbers import Integral, Real
 
 import numpy as np
+import pandas as pd
 
 from wslab.corpus.corpus import Corpus
 from wslab.counting.context import Context, Cuts, StopWords, kept_words
@@ -77,7 +79,7 @@ def count(
     matrix, columns, marginals = context._count(corpus, view, rows, cuts)
     given = {k: v for k, v in cuts._asdict().items() if v != getattr(NO_CUTS, k)}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
-    return Space(
+    space = Space(
         matrix,
         labels,
         columns,
@@ -86,6 +88,14 @@ def count(
         record={"corpus": context._described(corpus), "steps": [f"count({context!r}{call})"]},
         aliases=aliases,
     )
+    space._lines = partial(_lines, corpus, context, cuts)
+    return space
+
+
+def _lines(
+    corpus: Corpus, context: Context, cuts: Cuts, word: str, column: str, n: int | None
+) -> pd.DataFrame:
+    return context._lines(corpus, corpus._view, corpus._view.require(word), column, cuts, n)
 
 
 NO_CUTS = Cuts(None, 1, (), 0)

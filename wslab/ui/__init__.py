@@ -7,6 +7,7 @@ panel of a larger `figure`. `panel` puts controls on any function that returns p
 from wslab.ui.charts import plot_bars, plot_curves, plot_heatmap
 from wslab.ui.look import figure
 from wslab.ui.panels import panel
+from wslab.ui.published import plot_published
 from wslab.ui.results import plot_confusion, plot_result
 from wslab.ui.words import plot_map, plot_tree
 
@@ -18,6 +19,7 @@ __all__ = [
     "plot_curves",
     "plot_heatmap",
     "plot_map",
+    "plot_published",
     "plot_result",
     "plot_tree",
 ]

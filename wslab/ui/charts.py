@@ -25,7 +25,7 @@ from wslab.ui.look import (
     styles,
 )
 
-_SHARES = {"purity", "entropy", "accuracy", "coverage"}  # always drawn from 0 to 1
+SHARES = {"purity", "entropy", "accuracy", "coverage"}  # always drawn from 0 to 1
 _AXIS_NAMES = {"window": "window size", "dims": "dimensions", "size": "corpus size (tokens)"}
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 8.5, "title_fontsize": 9}
 
@@ -80,7 +80,7 @@ def plot_curves(
         _levels(axis.axhline, chance, references)
         axis.set_xlabel(plain(_AXIS_NAMES.get(x, x)))
         axis.grid(axis="y", color=FAINT)
-        if y in _SHARES:
+        if y in SHARES:
             axis.set_ylim(0, 1.03)
         spec = axis.get_subplotspec()
         if not facet or spec is None or spec.is_first_col():
@@ -89,7 +89,7 @@ def plot_curves(
     fig = finish(axes[0], None)
     if facet and title:
         fig.suptitle(plain(title), x=0.01, ha="left", fontsize=11)
-    _legend(axes, hue, beside=ax is None)
+    legend(axes, hue, beside=ax is None)
     return fig
 
 
@@ -130,7 +130,7 @@ def plot_bars(
         ax.hlines(at, bars["low"], bars["high"], color=INK, lw=1)
         for place, value, end in zip(at, bars["y"], bars.max(axis=1), strict=True):
             ax.annotate(
-                _cell(value, counts),
+                cell(value, counts),
                 (max(end, 0), place),
                 (3, 0),
                 textcoords="offset points",
@@ -141,11 +141,11 @@ def plot_bars(
     ax.set_yticks(range(len(names)), [plain(name) for name in names])
     ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=plain(y), ylabel=plain(_AXIS_NAMES.get(x, x)))
     ax.margins(x=0.12)
-    if y in _SHARES:
+    if y in SHARES:
         ax.set_xlim(0, 1.08)
     ax.grid(axis="x", color=FAINT)
     ax.tick_params(axis="y", length=0)
-    _legend([ax], hue, beside)
+    legend([ax], hue, beside)
     return finish(ax, title)
 
 
@@ -185,7 +185,7 @@ def plot_heatmap(
         for (row, column), value in np.ndenumerate(values):
             if np.isfinite(value):
                 dark = sum(image.cmap(image.norm(value))[:3]) < 1.6
-                text = _cell(value, whole)
+                text = cell(value, whole)
                 colour = "white" if dark else INK if value else "#B0B0B0"
                 ax.text(column, row, text, ha="center", va="center", fontsize=8.5, color=colour)
     if label or not printed:
@@ -205,7 +205,7 @@ def plot_heatmap(
     return finish(ax, title)
 
 
-def _cell(value: float, whole: bool) -> str:
+def cell(value: float, whole: bool) -> str:
     if abs(value) >= 100 or (whole and value == round(value)):
         return f"{value:,.0f}"
     return f"{value:.2f}" if abs(value) >= 0.01 or value == 0 else f"{value:.1g}"
@@ -283,7 +283,7 @@ def _levels(draw: Any, chance: float | None, references: Mapping[str, float] | N
         draw(chance, color=GREY, ls=":", lw=1.3, label="chance", gid="level")
 
 
-def _legend(axes: list[Axes], title: str | None, beside: bool) -> None:
+def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
     entries = {
         name: handle
         for ax in axes
