@@ -20,7 +20,7 @@ from wslab.system import System
 from wslab.version import __version__
 
 OF_CORPUS = ("size", "part", "genre")
-OF_SCORING = ("ways", "seed", "missing")
+OF_SCORING = ("ways", "seed", "missing", "ranking")
 AFTER_COUNTING = (
     "weighting",
     "reduction",
@@ -51,7 +51,8 @@ def sweep(
         Add the headline score's interval, as `low` and `high`: True, or what it is to be over.
     **grid
         Lists of values for anything that `Recipe.vary` takes, for `size`, `part` and `genre` of
-        the corpus, and for `ways`, `seed` and `missing`. A dict gives its values labels.
+        the corpus, and for `ways`, `seed`, `missing` and `ranking`. A dict gives its values
+        labels.
 
     Returns
     -------

@@ -6,10 +6,14 @@ from functools import lru_cache
 from typing import Any, Self
 
 from wslab.corpus.corpus import Corpus
+from wslab.counting.context import kept_words
 from wslab.counting.count import check_corpus
+from wslab.scoring.candidates import Candidates
 from wslab.scoring.catalogue import TaskSource, load_task
-from wslab.scoring.result import RECLUSTERINGS, Result, score
+from wslab.scoring.result import RECLUSTERINGS, Result, checked_ranking, score
+from wslab.scoring.task import KINDS
 from wslab.settings import Setting
+from wslab.spelling import as_words
 
 
 class System(Setting, ABC):
@@ -28,10 +32,34 @@ class System(Setting, ABC):
         check_corpus(corpus)
         task = load_task(task)
         words = task.words
+        wanted = KINDS[task.kind].candidates(checked_ranking(task, options.get("ranking")))
+        if wanted != 0:
+            given = options.get("candidates")
+            given = None if given is None else as_words(given)
+            options["candidates"] = self._candidates(corpus, wanted, given)
         result = score(self.build(corpus, words), task, **self._scoring() | options)
+        if wanted != 0:
+            result._recandidates = lambda i: self._candidates(_resampled(corpus, i), wanted, given)
         result._rebuild = lambda seed: self.build(_resampled(corpus, seed), words)
         result._resampled_units = corpus._resampling_unit
         return result
+
+    def _candidates(self, corpus: Corpus, n: int | None, given: list[str] | None) -> Candidates:
+        """The corpus's `n` commonest words, alike for all systems; or all that this one keeps."""
+        view = corpus.by(getattr(self, "unit", None) or corpus.unit)._view
+
+        def label(word: str) -> str:
+            found = view.find(word)
+            return word if found is None else view.layer.vocabulary[found]
+
+        if given is not None:
+            words = [label(word) for word in given]
+        elif n is None:
+            cuts = getattr(self, "min_count", 1), getattr(self, "stop_words", ())
+            words = list(view.layer.vocabulary[kept_words(view, *cuts)])
+        else:
+            words = list(view.layer.vocabulary[view.ranking[:n]])
+        return Candidates(words, label, lambda some: self.build(corpus, some))
 
     def _scoring(self) -> dict[str, Any]:
         """The options that this system gives to `score`."""

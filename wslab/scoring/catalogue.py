@@ -57,6 +57,10 @@ TASKS: dict[str, Entry] = dict(
         _in_data("distance", "Drawn from WordNet; these are not Bullinaria & Levy's items."),
         _in_data("semantic-categories", "Drawn from WordNet; these are not Battig's categories."),
         _in_data("syntactic-categories", "Drawn from the Brown corpus's tags."),
+        *(
+            _in_data(f"association-{name}", "Drawn from EAT; these are not the workshop's items.")
+            for name in ("discrimination", "correlation", "prediction")
+        ),
         ("wordsim353", Entry(partial(_from_gensim, "wordsim353.tsv"))),
         ("simlex999", Entry(partial(_from_gensim, "simlex999.txt"))),
     ]
@@ -73,6 +77,9 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     - `word, answer, distractor1, ...`: multiple choice
     - `word, related, control1, ...`: distance comparison
     - `word1, word2, score`: correlation with ratings
+    - `cue, response, type, part`: discrimination of FIRST, HAPAX and RANDOM associations
+    - `cue, response, strength`: correlation with the strength of association
+    - `cue, response`, or with a column `second`: prediction of the response
 
     TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wslab.arrays import Floats
 from wslab.metrics import Metric
+from wslab.scoring.candidates import Candidates
 
 Columns = Mapping[str, NDArray[Any]]
 
@@ -33,6 +34,8 @@ class Options(NamedTuple):
     method: str | None = None
     prune: bool = False
     idf: bool = False
+    ranking: str | None = None
+    candidates: Candidates | None = None
 
 
 class Kind(ABC):
@@ -45,6 +48,7 @@ class Kind(ABC):
     number_columns: tuple[str, ...] = ()
     may_be_empty = ""  # a pattern for the columns whose cells may be empty
     default_missing = "worst"
+    lower_is_better = False  # of the headline measure
     worst: str  # what the rule "worst" does with an item that has a missing word
 
     def accepts(self, header: Sequence[str]) -> bool:
@@ -57,9 +61,17 @@ class Kind(ABC):
         """The table, if it makes sense for this kind."""
         return table
 
+    def training(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The items that are set aside for tuning, as a task's table."""
+        return table[:0]
+
+    def candidates(self, ranking: str | None) -> int | None:
+        """How many commonest words `judge` needs as `options.candidates`; None is all."""
+        return 0
+
     @abstractmethod
     def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        """One row for each item, with a column `covered`."""
+        """One row for each item, with a column `covered`. Its `attrs` are the result's details."""
 
     @abstractmethod
     def measures(self, items: Columns) -> dict[str, float]:
@@ -68,6 +80,10 @@ class Kind(ABC):
     def one_measure(self, items: Columns, name: str) -> float:
         """One of the scores, for a kind that has a quicker way to it than through all."""
         return self.measures(items)[name]
+
+    def item_scores(self, items: pd.DataFrame) -> Floats:
+        """How well the model did on each covered item; higher is better."""
+        return items[self.measure if self.measure in items else "correct"].to_numpy(float)
 
     @abstractmethod
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:

@@ -45,6 +45,8 @@ def check_comparable(*results: Result) -> None:
         raise WslabError("Only results can be compared; score each model first.")
     if len({result.task._fingerprint for result in results}) > 1:
         raise WslabError("These results are of different items; score the models on one task.")
+    if len({result._options.ranking for result in results}) > 1:
+        raise WslabError("These results rank by different rules; score them with one ranking.")
 
 
 def _over_items(

@@ -37,6 +37,9 @@ class Rating(Kind):
             return float(kendalltau(*pair).statistic)
         return float(np.corrcoef(rankdata(pair, axis=1) if name == "spearman" else pair)[0, 1])
 
+    def item_scores(self, items: pd.DataFrame) -> Floats:
+        return -(items["similarity"].rank() - items[self.columns[2]].rank()).abs().to_numpy()
+
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return dict.fromkeys(CORRELATIONS, 0.0), "the expected correlation of shuffled pairs"
 

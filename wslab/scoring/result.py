@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,8 @@ from wslab.errors import WslabError, check_name, whole_number
 from wslab.io.files import replacing
 from wslab.metrics import METRICS, Metric
 from wslab.scoring import intervals
+from wslab.scoring.association import RANKINGS
+from wslab.scoring.candidates import Candidates
 from wslab.scoring.catalogue import TaskSource, load_task
 from wslab.scoring.clustering import Clustering
 from wslab.scoring.kind import Model, Options
@@ -38,6 +40,8 @@ class Result:
         The headline key of the summary.
     items : pandas.DataFrame
         Each item, with the model's answer.
+    details : dict
+        What the scoring settled on: `thresholds`, or the number of `candidates` and `last_rank`.
     task : Task
     model
         What was scored.
@@ -53,11 +57,13 @@ class Result:
         else:
             self.items = kind.judge(model, task._table, options)
         self.measure = kind.measure
+        self.details: dict[str, Any] = dict(self.items.attrs)
         self._counted = kind.counted(self.items, options)
         self._measures = kind.measures(intervals.as_columns(self._counted))
         self.summary = self._measures | {"coverage": kind.coverage(self.items)}
         # A recipe sets this: the model built again on a seeded resample of the corpus.
         self._rebuild: Callable[[int], Model] | None = None
+        self._recandidates: Callable[[int], Candidates | None] | None = None
         self._resampled_units = "documents"
         self._reruns: dict[tuple[str, int], dict[str, float]] = {}
 
@@ -89,6 +95,7 @@ class Result:
         """What was scored, on what and how, as plain JSON."""
         made = getattr(self.model, "record", {})
         options = self._options._asdict() | {"metric": name_of(self._options.metric)}
+        del options["candidates"]
         options["method"] = self.clusters and self.clusters.method
         return {
             "format": FORMAT,
@@ -100,6 +107,7 @@ class Result:
             "seed": options.pop("seed"),
             "options": options,
             "summary": {k: None if np.isnan(v) else v for k, v in self.summary.items()},
+            "details": self.details,
             "missing": self.missing,
             "rule": self.rule,
         }
@@ -163,7 +171,10 @@ class Result:
     def _rerun(self, over: str, seed: int) -> dict[str, float]:
         if (over, seed) not in self._reruns:
             model = self._rebuild(seed) if over == "documents" and self._rebuild else self.model
-            again = Result(model, self.task, self._options._replace(seed=seed))
+            options = self._options._replace(seed=seed)
+            if over == "documents" and self._recandidates:
+                options = options._replace(candidates=self._recandidates(seed))
+            again = Result(model, self.task, options)
             self._reruns[over, seed] = again._measures
         return self._reruns[over, seed]
 
@@ -171,13 +182,20 @@ class Result:
         facts = {name: f"{value:.3f}" for name, value in self.summary.items()}
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
         made = getattr(self.model, "record", {})
+        cuts = self.details.get("thresholds", {})
         return facts | {
             "clustering": f"{self._options.ways} ways by {c.method}"
             if (c := self.clusters)
             else "",
+            "thresholds": ", ".join(f"{name} {cut:.3g}" for name, cut in cuts.items()),
+            "ranking": f"{ranking.title()}'s rule: {self.details['candidates']:,} candidates, "
+            f"last rank {self.details['last_rank']}"
+            if (ranking := self._options.ranking)
+            else "",
             "missing": f"{display.some(self.missing)} ({self.rule})" if self.missing else "",
             "rare": display.some([f"{row.word} ({row.frequency})" for row in rare.itertuples()], 8),
             "corpus": made.get("corpus", {}).get("name", ""),
+            "annotation": str(made.get("corpus", {}).get("annotation") or ""),
             "recipe": made.get("recipe", {}).get("code", ""),
             "note": self.task.note,
         }
@@ -201,6 +219,8 @@ def score(
     missing: str | None = None,
     prune: bool = False,
     idf: bool = False,
+    ranking: str | None = None,
+    candidates: Iterable[str] | Candidates | None = None,
 ) -> Result:
     """Score a space, or any model with `word in model` and `distances(words, candidates, metric)`.
 
@@ -218,6 +238,11 @@ def score(
     missing
         `"skip"` leaves out the items with a missing word; `"worst"` counts them as wrong, misplaced
         or least similar. Correlations skip by default, and the rest count.
+    ranking
+        For prediction. `"peirsman"`, the default, ranks the response among the 10,000 commonest
+        words and the responses, and stops at 101; `"wandmacher"` among all words, and at 100.
+    candidates
+        For a task that looks for neighbours: the words to search, in place of the model's own.
     """
     if not (hasattr(model, "distances") and hasattr(model, "__contains__")):
         raise WslabError(
@@ -235,4 +260,21 @@ def score(
         raise WslabError(f"{task.name} is not a clustering task; leave out ways.")
     ways = next(iter(task.levels), None) if ways is None else whole_number(ways, "ways")
     seed = whole_number(seed, "The seed", 0)
-    return Result(model, task, Options(metric, missing, seed, ways, method, prune, idf))
+    ranking = checked_ranking(task, ranking)
+    wanted = KINDS[task.kind].candidates(ranking)
+    if wanted == 0 and candidates is not None:
+        raise WslabError(f"{task.name} looks for no neighbours; leave out candidates.")
+    if wanted != 0 and not isinstance(candidates, Candidates):
+        candidates = Candidates.of(model, wanted, candidates)
+    assert isinstance(candidates, Candidates | None)
+    options = Options(metric, missing, seed, ways, method, prune, idf, ranking, candidates)
+    return Result(model, task, options)
+
+
+def checked_ranking(task: Task, ranking: str | None) -> str | None:
+    if task.kind == "prediction":
+        check_name(ranking or "peirsman", RANKINGS, "ranking")
+        return ranking or "peirsman"
+    if ranking is not None:
+        raise WslabError(f"{task.name} is not a prediction task; leave out ranking.")
+    return None

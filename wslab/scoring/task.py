@@ -13,6 +13,7 @@ from wslab import display
 from wslab.errors import WslabError
 from wslab.io.tables import column_name
 from wslab.scoring import clustering
+from wslab.scoring.association import Correlation, Discrimination, Prediction
 from wslab.scoring.categories import Categories
 from wslab.scoring.choice import Choice, Comparison
 from wslab.scoring.kind import Kind
@@ -21,7 +22,16 @@ from wslab.spelling import as_words, normal
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
-    for kind in (Rating(), Choice(), Comparison(), clustering.Clustering(), Categories())
+    for kind in (
+        Rating(),
+        Choice(),
+        Comparison(),
+        clustering.Clustering(),
+        Categories(),
+        Discrimination(),
+        Correlation(),
+        Prediction(),
+    )
 }
 SYNONYMS = {"similarity": "score", "rating": "score", "distractor": "distractor1"}
 
@@ -59,6 +69,13 @@ class Task:
         """For clustering: each number of classes and its column, the default first."""
         found = clustering.levels(self._table) if self.kind == "clustering" else {}
         return dict(sorted(found.items(), key=lambda level: level[0] != self._default_ways))
+
+    def training(self) -> "Task":
+        """The training part as a task of its own, on which to tune settings."""
+        table = KINDS[self.kind].training(self._table)
+        if table.empty:
+            raise WslabError(f"{self.name} has no training part; tune on other items.")
+        return from_table(f"{self.name} (training part)", table, self.note)
 
     @cached_property
     def _fingerprint(self) -> str:

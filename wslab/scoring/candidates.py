@@ -1,0 +1,79 @@
+"""The words among which a task looks for neighbours, searched a block at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wslab.arrays import Floats
+from wslab.errors import WslabError
+from wslab.spelling import as_words
+
+BLOCK = 2_500
+MOST_BLOCKS = 16  # each block repeats the cues' rows, and a long tail of rare words is light
+CUES_AT_A_TIME = 256
+
+
+class Nearest(NamedTuple):
+    """A row for each cue, nearest first, filled up with "" and NaN."""
+
+    words: NDArray[Any]
+    distances: Floats
+    searched: int  # the candidates that the model knows
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    words: Sequence[str]  # commonest first
+    label: Callable[[str], str]  # a task's word as `words` would spell it
+    model_of: Callable[[list[str]], Any]  # a model that has these words
+
+    @classmethod
+    def of(cls, model: Any, n: int | None, given: Iterable[str] | None = None) -> "Candidates":
+        """The `given` words, or a finished model's `n` commonest, or with None all of them."""
+
+        def label(word: str) -> str:
+            row = model._find(word) if hasattr(model, "_find") else None
+            return word if row is None else model.rows[row]
+
+        if given is not None:
+            return cls([label(word) for word in as_words(given)], label, lambda _: model)
+        if not hasattr(model, "rows"):
+            raise WslabError("This model does not list its words; give them as candidates=[...].")
+        words = np.asarray(model.rows, object)
+        if getattr(model, "frequencies", None) is not None:
+            words = words[np.argsort(-model.frequencies, kind="stable")]
+        return cls(list(words[:n]), label, lambda _: model)
+
+    def nearest(
+        self, cues: Sequence[str], n: int, metric: Any, also: Iterable[str] = ()
+    ) -> Nearest:
+        """Each cue's `n` nearest candidates or words of `also`, itself apart.
+
+        Of equally near words the commoner comes first.
+        """
+        words = np.array([*dict.fromkeys([*self.words, *map(self.label, also)]), ""], object)
+        own = np.array([self.label(cue) for cue in cues], object)
+        places = np.full((len(cues), n), len(words) - 1)
+        best, searched = np.full((len(cues), n), np.nan), 0
+        # Every block takes its share of the common words, whose rows are the heavy ones.
+        blocks = min(-(-(len(words) - 1) // BLOCK), MOST_BLOCKS)
+        for first in range(blocks):
+            block = np.arange(first, len(words) - 1, blocks)
+            model = self.model_of([*cues, *words[block]])
+            block = block[[word in model for word in words[block]]]
+            searched += len(block)
+            known = np.flatnonzero([len(block) and cue in model for cue in cues])
+            for start in range(0, len(known), CUES_AT_A_TIME):
+                rows = known[start : start + CUES_AT_A_TIME]
+                asked = model.distances([cues[row] for row in rows], list(words[block]), metric)
+                found = np.hstack([best[rows], np.asarray(asked, float)])
+                where = np.hstack([places[rows], np.tile(block, (len(rows), 1))])
+                found[words[where] == own[rows, None]] = np.nan
+                where[np.isnan(found)] = len(words) - 1
+                order = np.lexsort((where, found.round(12)))[:, :n]
+                best[rows] = np.take_along_axis(found, order, 1)
+                places[rows] = np.take_along_axis(where, order, 1)
+        return Nearest(words[places], best, searched)
