@@ -42,8 +42,8 @@ class FirstOrder(System):
     >>> toy = Corpus.from_texts(["salt and pepper", "salt and pepper", "salt water"])
     >>> FirstOrder(measure="frequency").neighbours(toy, "pepper")
        word  association
-    0   and          2.0
-    1  salt          2.0
+    0  salt          2.0
+    1   and          2.0
     """
 
     context: Window = DEFAULT_WINDOW

@@ -1,13 +1,21 @@
 """Recipes by name."""
 
+from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import look_up
+from wslab.first_order import FirstOrder
 from wslab.recipe import Recipe
 from wslab.system import System
+
+_PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")
 
 RECIPES: dict[str, System] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
+    "peirsman": _PEIRSMAN.vary(window=2, cutoff=2),
+    "peirsman-association": _PEIRSMAN.vary(window=5, cutoff=5),
+    "peirsman-second-order": _PEIRSMAN.vary(context=SecondOrder(4, min_link=4)),
+    "peirsman-direct": FirstOrder(context=Window(7), unit="lemma/tag"),
 }
 
 

@@ -162,7 +162,8 @@ def compress(pixels: np.ndarray) -> bytes:
 @cache
 def _usual_slots() -> dict[Hashable, int]:
     """The place in the palette of each bundled class and each named setting."""
-    families: list[Iterable[Hashable]] = [METRICS, reversed(list(WEIGHTINGS)), SIDES, SHAPES]
+    weightings = dict.fromkeys(["ppmi", "pmi", "ratio", "probability", *WEIGHTINGS])
+    families: list[Iterable[Hashable]] = [METRICS, weightings, SIDES, SHAPES]
     for task in map(load_task, ("nouns", "verbs", "concreteness")):
         families += [filter(None, task.table[column].unique()) for column in task.levels.values()]
     slots: dict[Hashable, int] = {}
