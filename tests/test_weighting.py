@@ -13,6 +13,7 @@ FORMULAS = {
     "ratio": lambda o, r, c, n: o * n / (r * c),
     "pmi": lambda o, r, c, n: log(o * n / (r * c)),
     "ppmi": lambda o, r, c, n: max(0, log(o * n / (r * c))),
+    "shifted-ppmi": lambda o, r, c, n: max(0, log(o * n / (r * c)) - log(5)),
 }
 
 
@@ -46,6 +47,17 @@ def test_totals_do_not_overflow_32_bits(form):
     counts = np.array([[2e9, 1e9], [1e9, 2e9]]).astype(np.int32)
     found = space_of(form(counts)).weight("ppmi").to_frame()
     np.testing.assert_allclose(found, np.eye(2) * log(4 / 3))
+
+
+def test_shifted_ppmi_keeps_what_is_over_five_times_as_common_as_expected():
+    found = space_of(np.diag([1, 19])).weight("shifted-ppmi").to_frame()
+    np.testing.assert_allclose(found, np.diag([log(20 / 5), 0]))
+
+
+def test_smoothed_ppmi_takes_weight_from_the_rare_context():
+    # The totals 1 and 16 become 1 and 8.
+    found = space_of(np.diag([1, 16])).weight("smoothed-ppmi").to_frame()
+    np.testing.assert_allclose(found, np.diag([log(9), log(9 / 8)]))
 
 
 def test_counts_stay_exact_beyond_float32():

@@ -58,10 +58,13 @@ def log_likelihood(o: Any, r: Any, c: Any, n: Any) -> Any:
 
 
 def chi_squared(o: Any, r: Any, c: Any, n: Any) -> Any:
-    """Pearson's χ² with Yates' correction, negative where O < E, and 0 where they are within ½."""
+    """Pearson's χ² with Yates' correction, negative where O < E.
+
+    As in the textbook formula, ½ is taken from |O - E| even where that is less than ½.
+    """
     e = expected(r, c, n)
     variance = e * (1 - r / n) * (1 - c / n)
-    corrected = np.maximum(np.abs(o - e) - 0.5, 0)
+    corrected = np.abs(o - e) - 0.5
     return np.sign(o - e) * corrected**2 / np.where(variance > 0, variance, np.inf)
 
 

@@ -91,6 +91,8 @@ class Associations:
     ----------
     vocabulary : pandas.Series
         Each word's frequency, commonest first.
+    rows : pandas.Index
+        Those words, as a space lists its own.
     record : dict
         How the model was made, as plain JSON.
     """
@@ -108,14 +110,18 @@ class Associations:
     def vocabulary(self) -> pd.Series:
         return self._corpus.vocabulary
 
+    @property
+    def rows(self) -> pd.Index:
+        return self.vocabulary.index
+
     def __contains__(self, word: object) -> bool:
         """Whether the word is in the corpus."""
         return isinstance(word, str) and self.frequency(word) > 0
 
     def frequency(self, word: str) -> int:
         """The word's corpus frequency."""
-        if word in self.vocabulary.index:
-            return int(self.vocabulary.array[self.vocabulary.index.get_loc(word)])
+        if word in self.rows:  # far quicker than trying each spelling
+            return int(self.vocabulary.array[self.rows.get_loc(word)])
         return self._corpus.frequency(word)
 
     def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
@@ -147,7 +153,7 @@ class Associations:
 
     def neighbours(self, word: str, n: int = 10, *, among: int | None = None) -> pd.DataFrame:
         """The `n` other words most associated with `word`, in the columns word and association."""
-        words = self.vocabulary.index
+        words = self.rows
         candidates = words[: None if among is None else whole_number(among, "among")]
         scores = self.scores([word], candidates).iloc[0]
         scores = scores[np.isfinite(scores) & (candidates != words[self._places([word])[0]])]
@@ -155,16 +161,19 @@ class Associations:
         top = top.head(whole_number(n, "The number of neighbours"))
         return pd.DataFrame({"word": top.index.tolist(), "association": top.to_numpy()})
 
+    def _find(self, word: str) -> int | None:
+        return int(self._places([word])[0]) if word in self else None
+
     def _places(self, words: list[str]) -> Numbers:
         """Where the words are in the vocabulary, whose order is also that of the columns."""
-        view, known = self._corpus._view, self.vocabulary.index
+        view, known = self._corpus._view, self.rows
         places = known.get_indexer(pd.Index(words, dtype=object))
         for i in np.flatnonzero(places < 0):
             places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
         return places
 
     def _counts(self, places: Numbers) -> Space:
-        targets = self.vocabulary.index[places]
+        targets = self.rows[places]
         return count(self._corpus, self._system.context, targets, cutoff=self._system.cutoff)
 
     def __repr__(self) -> str:
