@@ -12,6 +12,7 @@ from wslab.counting.window import Window
 from wslab.errors import WslabError
 from wslab.explain import explain
 from wslab.first_order import FirstOrder
+from wslab.io.downloads import at_hand
 from wslab.io.vectors import load_vectors
 from wslab.named_recipes import load_recipe
 from wslab.recipe import Recipe
@@ -33,6 +34,7 @@ __all__ = [
     "Space",
     "Window",
     "WslabError",
+    "at_hand",
     "cluster",
     "compare",
     "count",

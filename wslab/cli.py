@@ -118,6 +118,27 @@ def annotate(
     print(f"{text.name}: {text._annotation.description}")
 
 
+@app.command()
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME...]", help="By default every set but the corpora."),
+    ] = None,
+    to: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Copy them here, to serve as WSLAB_DATA.")
+    ] = None,
+) -> None:
+    """Download gold sets or corpora, for later use with no network."""
+    from wslab.errors import check_name
+    from wslab.io import downloads
+
+    for name in names or ():
+        check_name(name, downloads.sets(), "download")
+    for name in names or downloads.gold_sets():
+        paths = list(downloads.fetch(name, to).values())
+        print(f"{name}: {paths[0] if len(paths) == 1 else f'{len(paths)} files, as {paths[0]}'}")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding

@@ -12,6 +12,11 @@ _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting
 RECIPES: dict[str, System] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
+    # Shaoul & Westbury cluster by the cosine, as CLUTO does; their neighbours are Euclidean.
+    "hal": Recipe(context=Window(10, "separate", shape="triangular"), dims=10_000, weighting="hal"),
+    "hal-optimised": Recipe(
+        context=Window((10, 5), "separate", shape="inverse-ramp"), dims=10_000, weighting="hal"
+    ),
     "peirsman": _PEIRSMAN.vary(window=2, cutoff=2),
     "peirsman-association": _PEIRSMAN.vary(window=5, cutoff=5),
     "peirsman-second-order": _PEIRSMAN.vary(context=SecondOrder(4, min_link=4)),

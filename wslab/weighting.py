@@ -50,6 +50,14 @@ def probability(counts: Matrix, marginals: Marginals) -> Matrix:
     return scale_rows(counts, inverse(marginals.rows))
 
 
+def hal(counts: Matrix, marginals: Marginals) -> Matrix:
+    """HAL's frequency normalisation: each row over how often its word occurs.
+
+    That is counted in weighted window slots, so the result equals `probability`.
+    """
+    return probability(counts, marginals)
+
+
 def ratio(counts: Matrix, marginals: Marginals) -> Matrix:
     """p(c|t) / p(c): observed over expected."""
     context_probability = marginals.columns / (marginals.total or 1)
@@ -110,5 +118,6 @@ WEIGHTINGS: dict[str, Weighting] = {
     "ppmi": ppmi,
     "smoothed-ppmi": smoothed_ppmi,
     "shifted-ppmi": shifted_ppmi,
+    "hal": hal,
     **{name: from_measure(measure) for name, measure in MEASURES.items() if name != "frequency"},
 }

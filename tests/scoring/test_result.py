@@ -4,17 +4,22 @@ import pandas as pd
 import pytest
 
 import wslab as ws
+from wslab.io import nltk_data
 from wslab.scoring.catalogue import TASKS
 
 
-@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("name", [n for n, e in TASKS.items() if e.stand_in or not e.download])
 def test_each_named_task_is_scored_and_saved(name, sample, tmp_path):
+    if name == "properties" and not nltk_data.find("wordnet"):
+        pytest.skip("needs WordNet")
     result = ws.Recipe(dims=300).score(sample, name)
     result.save(tmp_path / "result.json")
     text = (tmp_path / "result.json").read_text("utf-8")
     saved = json.loads(text, parse_constant=pytest.fail)
     assert saved["format"] == 1 and saved["summary"] == result.summary
-    assert len(saved["items"]) == len(result.task.table)
+    assert len(saved["items"]) == len(
+        result.task.words if name == "properties" else result.task.table
+    )
     assert saved["missing"] == [row["word"] for row in saved["words"] if row["missing"]]
 
 

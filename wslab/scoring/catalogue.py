@@ -9,8 +9,10 @@ from typing import NamedTuple, TypeAlias
 import pandas as pd
 
 from wslab.errors import WslabError, suggestion
+from wslab.io.downloads import at_hand
 from wslab.io.tables import read_table
 from wslab.paths import bundled
+from wslab.scoring import gold, norms
 from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
 from wslab.scoring.toefl import read_toefl
 
@@ -21,6 +23,8 @@ class Entry(NamedTuple):
     read: Callable[[], pd.DataFrame]
     note: str = ""
     ways: int | None = None
+    download: str | None = None  # the set that it is read from
+    stand_in: "Entry | None" = None  # used, with no download, where that set is not at hand
 
 
 def _bundled(name: str) -> pd.DataFrame:
@@ -45,6 +49,21 @@ def _in_data(name: str, note: str = "") -> tuple[str, Entry]:
     return name, Entry(partial(_bundled, name), note)
 
 
+def _downloaded(name: str, read: Callable[[], pd.DataFrame], note: str = "") -> tuple[str, Entry]:
+    return name, Entry(read, note, download=name)
+
+
+_PROPERTIES = Entry(
+    lambda: norms.mcrae(_bundled("nouns")["word"]),
+    "McRae's ten most produced features; their widening through WordNet is not the workshop's own.",
+    download="mcrae",
+    stand_in=Entry(
+        lambda: norms.stand_in(_bundled("nouns")["word"]),
+        "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
+        "`wslab fetch mcrae` gets McRae's norms.",
+    ),
+)
+
 TASKS: dict[str, Entry] = dict(
     [
         _in_data("nouns"),
@@ -63,6 +82,12 @@ TASKS: dict[str, Entry] = dict(
         ),
         ("wordsim353", Entry(partial(_from_gensim, "wordsim353.tsv"))),
         ("simlex999", Entry(partial(_from_gensim, "simlex999.txt"))),
+        ("properties", _PROPERTIES),
+        _downloaded("mcrae", norms.mcrae, "Every feature of every concept, widened by WordNet."),
+        _downloaded("battig", gold.battig, "The first ten single words of each category."),
+        _downloaded("almuhareb-poesio", gold.almuhareb_poesio),
+        _downloaded("men", gold.men, "The words are looked up without MEN's parts of speech."),
+        _downloaded("rg65", gold.rg65),
     ]
 )
 
@@ -80,6 +105,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     - `cue, response, type, part`: discrimination of FIRST, HAPAX and RANDOM associations
     - `cue, response, strength`: correlation with the strength of association
     - `cue, response`, or with a column `second`: prediction of the response
+    - `word, property`: property generation; `answers` may list other words for it, between bars
 
     TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
 
@@ -111,7 +137,13 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     return from_table(Path(source).name, table)
 
 
-@cache
 def _named(name: str) -> Task:
-    read, note, ways = TASKS[name]
-    return from_table(name, read(), note, ways)
+    entry = TASKS[name]
+    if entry.stand_in and entry.download and not at_hand(entry.download):
+        entry = entry.stand_in
+    return _read(name, entry)
+
+
+@cache
+def _read(name: str, entry: Entry) -> Task:
+    return from_table(name, entry.read(), entry.note, entry.ways)

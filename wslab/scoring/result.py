@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from wslab.scoring.candidates import Candidates
 from wslab.scoring.catalogue import TaskSource, load_task
 from wslab.scoring.clustering import Clustering
 from wslab.scoring.kind import Model, Options
+from wslab.scoring.properties import RankedLists
 from wslab.scoring.task import KINDS, Task
 from wslab.settings import name_of
 from wslab.version import __version__
@@ -209,7 +210,7 @@ class Result:
 
 
 def score(
-    model: Model,
+    model: Model | Mapping[str, Iterable[str]],
     task: TaskSource,
     *,
     metric: str | Metric | None = None,
@@ -226,6 +227,8 @@ def score(
 
     Parameters
     ----------
+    model
+        For property generation, also a dict of each word to its properties, best first.
     task
         Anything that `load_task` takes.
     metric
@@ -244,6 +247,10 @@ def score(
     candidates
         For a task that looks for neighbours: the words to search, in place of the model's own.
     """
+    if isinstance(model, Mapping) and not hasattr(model, "distances"):
+        model = RankedLists(model)
+        if load_task(task).kind != "properties":
+            raise WslabError("A dict is not a model, but for the task 'properties'; give a space.")
     if not (hasattr(model, "distances") and hasattr(model, "__contains__")):
         raise WslabError(
             f"{model!r:.60} is not a model; give a space, or call recipe.score(corpus, task)."

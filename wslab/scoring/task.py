@@ -17,6 +17,7 @@ from wslab.scoring.association import Correlation, Discrimination, Prediction
 from wslab.scoring.categories import Categories
 from wslab.scoring.choice import Choice, Comparison
 from wslab.scoring.kind import Kind
+from wslab.scoring.properties import Properties
 from wslab.scoring.rating import Rating
 from wslab.spelling import as_words, normal
 
@@ -31,6 +32,7 @@ KINDS: dict[str, Kind] = {
         Discrimination(),
         Correlation(),
         Prediction(),
+        Properties(),
     )
 }
 SYNONYMS = {"similarity": "score", "rating": "score", "distractor": "distractor1"}

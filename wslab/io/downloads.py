@@ -1,0 +1,173 @@
+"""The sets that may not be bundled: found in the mirror or the cache, or else downloaded."""
+
+import csv
+import hashlib
+import os
+import shutil
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from threading import Event, Thread
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from wslab.errors import WslabError, look_up
+from wslab.io.files import replacing
+from wslab.paths import bundled, cache_folder
+
+FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
+STALL = 15.0  # seconds of silence that end a download
+
+# Whether each host answered. A silent one is not asked again in this process.
+_answered: dict[str, bool] = {}
+
+
+class Download(NamedTuple):
+    file: str  # its path in a mirror and in the cache
+    checksum: str  # algorithm:digest
+    url: str
+
+
+@cache
+def sets() -> dict[str, list[Download]]:
+    """Each set's files, as `data/downloads.csv` pins them."""
+    found: dict[str, list[Download]] = {}
+    with (bundled("data") / "downloads.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            found.setdefault(row.pop("name"), []).append(Download(**row))
+    return found
+
+
+def gold_sets() -> list[str]:
+    """The names of all sets but the corpora, which are large."""
+    return [name for name, files in sets().items() if not files[0].file.startswith("corpora/")]
+
+
+def at_hand(name: str) -> bool:
+    """Whether a downloadable set is whole in `WSLAB_DATA` or the cache. It never downloads.
+
+    Examples
+    --------
+    >>> categories = "battig" if at_hand("battig") else "semantic-categories"
+    """
+    return all(_local(download) for download in look_up(name, sets(), "download"))
+
+
+def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path]:
+    """Where each file of a set is, by its path in a mirror; what is not at hand is downloaded.
+
+    With `to`, the files are also copied into that folder, which can then serve as `WSLAB_DATA`.
+    """
+    found = {}
+    for download in look_up(name, sets(), "download"):
+        copy = None if to is None else Path(to).expanduser() / download.file
+        if copy and _intact(copy, download):
+            found[download.file] = copy
+            continue
+        path = _local(download) or _download(name, download)
+        found[download.file] = _copied(path, copy) if copy else path
+    return found
+
+
+def _mirror() -> Path | None:
+    folder = os.environ.get("WSLAB_DATA")
+    return Path(folder).expanduser() if folder else None
+
+
+def _local(download: Download) -> Path | None:
+    copies = (root / download.file for root in (_mirror(), cache_folder("downloads")) if root)
+    return next((copy for copy in copies if _intact(copy, download)), None)
+
+
+def _intact(path: Path, download: Download) -> bool:
+    algorithm, _, digest = download.checksum.partition(":")
+    try:
+        status = path.stat()
+        return _digest(path, algorithm, status.st_size, status.st_mtime_ns) == digest
+    except OSError:
+        return False
+
+
+@cache
+def _digest(path: Path, algorithm: str, size: int, changed: int) -> str:
+    """The size and time are arguments so that a changed file is read again."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def _copied(source: Path, target: Path) -> Path:
+    with replacing(target) as draft:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, draft)
+    return target
+
+
+def _download(name: str, download: Download) -> Path:
+    if os.environ.get("WSLAB_OFFLINE", "") not in ("", "0"):
+        raise _absent(name, download, "WSLAB_OFFLINE forbids downloads")
+
+    import pooch
+    from requests import ConnectionError, HTTPError, RequestException, Timeout
+
+    host = urlsplit(download.url).netloc
+    if host not in _answered:
+        _answered[host] = _answers(download.url)
+    if not _answered[host]:
+        raise _absent(name, download, f"{host} did not answer")
+
+    target = cache_folder("downloads") / download.file
+    is_large = download.file.startswith("corpora/")
+    downloader = pooch.HTTPDownloader(progressbar=is_large, timeout=STALL, chunk_size=2**16)
+    log = pooch.get_logger()
+    level = log.level
+    log.setLevel("WARNING")  # its notices would put local paths into notebooks
+    try:
+        # Pooch moves the file into place only once its checksum is right.
+        pooch.retrieve(
+            download.url, download.checksum, target.name, target.parent, downloader=downloader
+        )
+        return target
+    except HTTPError as error:
+        cause = f"{host} answered with error {getattr(error.response, 'status_code', '')}"
+    except RequestException as error:
+        _answered[host] = not isinstance(error, ConnectionError | Timeout)
+        cause = f"the download from {host} broke off"
+    except ValueError:
+        cause = f"the file from {host} had the wrong checksum and was discarded"
+    except OSError as error:
+        cause = f"the cache cannot be written ({error.strerror or error})"
+    finally:
+        log.setLevel(level)
+    with suppress(OSError):
+        target.parent.rmdir()
+    raise _absent(name, download, cause)
+
+
+def _answers(url: str) -> bool:
+    """Ask in a thread: a socket's timeout spares the name look-up, and restarts at each address."""
+    import requests
+
+    answered = Event()
+
+    def ask() -> None:
+        with suppress(requests.RequestException):
+            requests.head(url, timeout=FIRST_ANSWER)
+            answered.set()
+
+    thread = Thread(target=ask, daemon=True)
+    thread.start()
+    thread.join(FIRST_ANSWER)
+    return answered.is_set()
+
+
+def _absent(name: str, download: Download, cause: str) -> WslabError:
+    state = "is not at hand"
+    if (mirror := _mirror()) and not os.path.isdir(mirror):
+        state += f" (WSLAB_DATA names {mirror}, which is no folder)"
+    elif mirror and os.path.exists(mirror / download.file):
+        state = f"is damaged ({mirror / download.file} has the wrong checksum)"
+    return WslabError(
+        f"The set {name} {state}, and {cause}; on a machine with a network run "
+        f"`wslab fetch {name} --to FOLDER`, or save {download.url} as FOLDER/{download.file}, "
+        "and set WSLAB_DATA to that folder."
+    )

@@ -1,0 +1,70 @@
+"""How crowded a space is around a word."""
+
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from wslab.errors import WslabError, whole_number
+from wslab.metrics import Metric
+from wslab.space import Space
+from wslab.spelling import as_words
+
+__all__ = ["density"]
+
+SAMPLE = 500  # words whose pairs set the radius
+BLOCK = 500  # words measured at a time
+
+
+def density(
+    space: Space,
+    words: Iterable[str] | None = None,
+    *,
+    share: float = 0.05,
+    metric: str | Metric | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each word's neighbourhood: the other words within one radius, the same for all.
+
+    The radius, in `attrs["radius"]`, is the distance within which `share` of all pairs lie; in a
+    space of over 500 words, the pairs of a seeded sample of 500.
+
+    Returns
+    -------
+    pandas.DataFrame
+        By word: `neighbours`, their number, and `distance`, the mean distance to them. A word with
+        none gets the distance to the nearest word.
+
+    Examples
+    --------
+    >>> line = Space.from_frame(pd.DataFrame({"x": [1, 2, 3, 9]}, list("abcd")))
+    >>> density(line, ["b", "d"], share=0.25, metric="euclidean").values.tolist()
+    [[2.0, 1.0], [0.0, 6.0]]
+    """
+    if not isinstance(space, Space):
+        raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
+    if not isinstance(share, Real) or not 0 < float(share) < 1:
+        raise WslabError(f"The share must lie between 0 and 1, as 0.05 does, not {share!r}.")
+    known = list(space.rows[space._filled])
+    if len(known) < 2:
+        raise WslabError("A neighbourhood needs a space of two words or more; count more targets.")
+    random = np.random.default_rng(whole_number(seed, "The seed", 0))
+    sample = [known[i] for i in random.permutation(len(known))[:SAMPLE]]
+    pairs = space.distances(sample, metric=metric).to_numpy()
+    radius = float(np.quantile(pairs[~np.eye(len(sample), dtype=bool)], share, method="lower"))
+
+    words = known if words is None else as_words(words)
+    counts, means = np.zeros(len(words), int), np.zeros(len(words))
+    for first in range(0, len(words), BLOCK):
+        block = slice(first, first + BLOCK)
+        distances = space.distances(words[block], known, metric).to_numpy(copy=True)
+        own = pd.Index(known).get_indexer([space.rows[space._row(w)] for w in words[block]])
+        distances[np.arange(len(own)), own] = np.inf
+        inside = distances <= radius * (1 + 1e-9)
+        counts[block] = inside.sum(axis=1)
+        mean = distances.sum(axis=1, where=inside) / np.maximum(counts[block], 1)
+        means[block] = np.where(counts[block] > 0, mean, distances.min(axis=1))
+    table = pd.DataFrame({"neighbours": counts, "distance": means}, pd.Index(words, name="word"))
+    table.attrs["radius"] = radius
+    return table
