@@ -12,6 +12,8 @@ _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting
 RECIPES: dict[str, System] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
+    "bullinaria": Recipe(context=Window(1, "right"), dims=1_000_000, method="direct"),
+    "bullinaria-separate": Recipe(context=Window(1, "separate"), dims=1_000_000, method="direct"),
     # Shaoul & Westbury cluster by the cosine, as CLUTO does; their neighbours are Euclidean.
     "hal": Recipe(context=Window(10, "separate", shape="triangular"), dims=10_000, weighting="hal"),
     "hal-optimised": Recipe(
