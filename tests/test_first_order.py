@@ -51,8 +51,10 @@ def test_only_the_cues_are_counted(toy, monkeypatch):
         return ws.count(corpus, context, targets, **options)
 
     monkeypatch.setattr(first_order, "count", spy)
+    first_order._recent.clear()
     model = ws.FirstOrder().build(toy)
     found = model.distances(["Salt", "salt"], list(toy.vocabulary.index))
+    model.distances(["salt"], ["tea"])
     assert asked == ["salt"]
     assert found.loc["Salt"].tolist() == found.loc["salt"].tolist()
 

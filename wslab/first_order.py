@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from wslab import arrays
+from wslab.arrays import Matrix
+from wslab.cache import Recent
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.corpus.spans import Numbers
 from wslab.counting.count import check_corpus, checked_cuts, count
@@ -15,7 +17,6 @@ from wslab.counting.window import Window
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.recipe import OF_CONTEXT
 from wslab.settings import name_of
-from wslab.space import Space
 from wslab.spelling import as_words
 from wslab.system import System
 from wslab.version import __version__
@@ -23,6 +24,9 @@ from wslab.weighting import WEIGHTINGS, Weighting
 
 DEFAULT_WINDOW = Window(7)
 ROWS_AT_ONCE = 256
+
+# A search asks for the same cues again with each block of candidates.
+_recent: Recent[tuple[Matrix, Matrix]] = Recent(100_000_000, lambda rows: 20 * rows[0].nnz + 2**20)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -133,9 +137,7 @@ class Associations:
         found = np.empty((len(rows), len(columns)))
         for first in range(0, len(rows), ROWS_AT_ONCE):
             distinct, order = np.unique(rows[first : first + ROWS_AT_ONCE], return_inverse=True)
-            counts = self._counts(distinct)
-            weights = arrays.dense(counts.weight(self._system.measure).matrix[:, columns])
-            seen = counts.matrix[:, columns].astype(bool).toarray()
+            seen, weights = (arrays.dense(part[:, columns]) for part in self._rows(distinct))
             found[first : first + ROWS_AT_ONCE] = np.where(seen, weights, -np.inf)[order]
         labels = (pd.Index(some, dtype=object) for some in (words, candidates))
         return pd.DataFrame(found, *labels, copy=False)
@@ -172,9 +174,15 @@ class Associations:
             places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
         return places
 
-    def _counts(self, places: Numbers) -> Space:
-        targets = self.rows[places]
-        return count(self._corpus, self._system.context, targets, cutoff=self._system.cutoff)
+    def _rows(self, places: Numbers) -> tuple[Matrix, Matrix]:
+        """Which cells were seen, and their scores, which may be 0."""
+        system, corpus = self._system, self._corpus
+
+        def counted() -> tuple[Matrix, Matrix]:
+            counts = count(corpus, system.context, self.rows[places], cutoff=system.cutoff)
+            return counts.matrix.astype(bool), counts.weight(system.measure).matrix
+
+        return _recent.get((corpus.fingerprint, system, places.tobytes()), counted)
 
     def __repr__(self) -> str:
         return f"<Associations in {self._corpus.name}: {self._system!r}>"
