@@ -107,7 +107,8 @@ def _forms(word: str, tag: str) -> list[str]:
     if tag == "v":
         if not any(form.endswith("ing") for form in irregular):
             forms.append(re.sub(r"(?<=[^e])e$", "", word) + "ing")
-        if all(form.endswith(("ing", "s")) for form in irregular):
+        doubles = f"{word}{word[-1]}ing" in irregular  # its past is listed too, or is like `cut`
+        if not doubles and all(form.endswith(("ing", "s")) for form in irregular):
             forms.append(stem.removesuffix("e") + "ed")
     return forms + irregular
 
