@@ -1,10 +1,13 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from wslab import ui
 from wslab.errors import WslabError
-from wslab.ui.look import number, png
+from wslab.ui.look import number
+from wslab.ui.raster import png
 
 
 @pytest.fixture
@@ -83,3 +86,16 @@ def test_an_unknown_column_is_named(swept):
 def test_short_numbers():
     values = [2, 0.5, 3000, 12_300_000, None, "kl", True]
     assert list(map(number, values)) == ["2", "0.5", "3k", "12.3M", "all", "kl", "True"]
+
+
+@pytest.mark.parametrize("sizes", [12_345_678 // 2 ** np.arange(7), 123_456 * np.arange(1, 9)])
+@pytest.mark.parametrize("label", [int, number])
+def test_long_tick_labels_do_not_overlap_in_four_panels(sizes, label):
+    rows = [{"size": label(n), "task": task, "purity": 0.5} for n in sizes for task in "abcd"]
+    fig = ui.plot_curves(pd.DataFrame(rows), "size", "purity", facet="task", chance=0.2)
+    png(fig)
+    for ax in fig.axes:
+        labels = ax.get_xticklabels()
+        assert {number(min(sizes)), number(max(sizes))} <= {each.get_text() for each in labels}
+        boxes = [each.get_window_extent() for each in labels if not each.get_rotation()]
+        assert not any(a.overlaps(b) for a, b in pairwise(boxes))

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+from threading import Timer
 
 import numpy as np
 import pandas as pd
@@ -7,7 +9,7 @@ import pytest
 import wslab as ws
 from wslab import ui
 from wslab.errors import WslabError
-from wslab.ui.explorer import explore, pages, tabs
+from wslab.ui.explorer import explore, later, pages, tabs
 from wslab.ui.explorer.later import Later
 from wslab.ui.explorer.setting import typed_task
 from wslab.ui.testing import operate
@@ -213,3 +215,33 @@ def test_each_kind_of_result_has_a_picture(sample, task):
         assert right / (right + wrong + missing) == pytest.approx(result.summary["accuracy"])
     else:
         assert ax.patches[0].get_width() >= result.summary["accuracy"] >= ax.patches[-1].get_width()
+
+
+def test_the_why_tab_starts_on_a_misplaced_word_and_takes_any_pair(corpus):
+    explorer = explore(corpus, {"bird": ["owl", "eagle"], "tool": ["knife", "spoon", "duck"]})
+    text = open_tab(explorer, "Why is it here?")
+    assert "Misplaced: duck." in text
+    assert "Explanation of duck" in text
+    view = explorer.tabs[explorer.controls["tab"].selected_index].view
+    explorer.controls["why word"].value = "swan"  # not a word of the task
+    explorer.controls["why other"].value = "eagle"
+    assert "Why is swan near eagle?" in view.page.below
+    assert "the <b>swan</b> flew away" in view.page.below
+    explorer.controls["why other"].value = "eagel"
+    assert "did you mean 'eagle'" in view.page.text
+
+
+def test_garbage_collection_waits_for_the_picture_and_then_resumes(monkeypatch):
+    timers = []
+
+    def timer(*arguments):
+        timers.append(Timer(*arguments))
+        return timers[-1]
+
+    monkeypatch.setattr(later, "Timer", timer)
+    gc.enable()
+    with pytest.raises(WslabError), later.collection_put_off():
+        assert not gc.isenabled()
+        raise WslabError("An impossible setting.")
+    timers[0].join()
+    assert gc.isenabled()

@@ -9,7 +9,8 @@ from scipy.spatial.distance import pdist, squareform
 import wslab as ws
 from wslab import ui
 from wslab.errors import WslabError
-from wslab.ui.look import png, styles
+from wslab.ui.look import styles
+from wslab.ui.raster import png
 from wslab.ui.words import layout, tree
 
 NOUNS = ws.load_task("nouns").table

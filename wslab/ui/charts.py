@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from wslab.errors import WslabError, check_name
+from wslab.ui.labels import Uncrowded
 from wslab.ui.look import (
     COLOURS,
     FAINT,
@@ -245,7 +246,8 @@ def _x_axis(ax: Axes, values: pd.Series) -> dict[str, int] | None:
     if values.isna().any() or values.infer_objects().dtype.kind not in "iuf":
         steps = {name: i for i, name in enumerate(dict.fromkeys(values.map(number)))}
         slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        crowded = len(steps) * max(map(len, steps)) > 32
+        inches = 0.85 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+        crowded = len(steps) * max(map(len, steps)) > min(32, 14 * inches)
         ax.set_xticks(range(len(steps)), map(plain, steps), **(slant if crowded else {}))
         ax.set_xlim(-0.4, len(steps) - 0.6)
         return steps
@@ -255,13 +257,7 @@ def _x_axis(ax: Axes, values: pd.Series) -> dict[str, int] | None:
         ax.set_xscale("log")
         ax.minorticks_off()
     if len(ticks) <= 14:
-        spaced = np.log(ticks) if logarithmic else ticks
-        gap = np.ptp(spaced) * 0.028 * max(len(number(tick)) for tick in ticks)
-        kept = [0]
-        for i in range(1, len(ticks)):
-            if spaced[i] - spaced[kept[-1]] >= gap:
-                kept.append(i)
-        ax.set_xticks(ticks[kept])
+        ax.xaxis.set_major_locator(Uncrowded(ticks))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
     return None
 

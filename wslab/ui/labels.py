@@ -1,6 +1,7 @@
-"""Labels for points, placed so that none covers another."""
+"""Labels for points and ticks, placed so that none covers another."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -8,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
 from matplotlib.text import Text
+from matplotlib.ticker import Locator
 from matplotlib.transforms import IdentityTransform
 
-from wslab.ui.look import GREY
+from wslab.ui.look import GREY, number
 
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -23,23 +25,43 @@ def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarr
     All in pixels; `bounds` is the lower left and the upper right corner. A label for which
     there is no room gets NaN.
     """
-    height = sizes[:, 1].max()
-    centres, halves = list(points), [np.full(2, 0.4 * height)] * len(points)
-    placed = np.full(points.shape, np.nan)
+    height, n = sizes[:, 1].max(), len(points)
+    # What is taken, as centres and half sizes: the points, then the labels. NaN clashes with none.
+    x, y = np.concatenate([points, np.full(points.shape, np.nan)]).T.copy()
+    wide, tall = np.concatenate([np.full(points.shape, 0.4 * height), sizes / 2]).T.copy()
+    beside = np.clip(2 * _DIRECTIONS, -1, 1) * sizes[:, None, None] / 2
+    rings = _RINGS[:, None, None] * height * _DIRECTIONS
+    every = (points[:, None, None] + beside + rings).reshape(n, -1, 2)
+    halves = sizes[:, None] / 2
+    inside = ((every - halves >= bounds[0]) & (every + halves <= bounds[1])).all(axis=2)
     crowding = (np.linalg.norm(points[:, None] - points, axis=2) < 4 * height).sum(axis=1)
     for i in np.argsort(-crowding, kind="stable"):
-        half = sizes[i] / 2
-        beside = np.clip(2 * _DIRECTIONS, -1, 1) * half
-        spots = (points[i] + beside + _RINGS[:, None, None] * height * _DIRECTIONS).reshape(-1, 2)
-        gaps, room = np.abs(spots[:, :, None] - np.transpose(centres)), (half + halves).T
-        clash = ((gaps[:, 0] < room[0]) & (gaps[:, 1] < room[1])).any(axis=1)
-        inside = ((spots - half >= bounds[0]) & (spots + half <= bounds[1])).all(axis=1)
-        free = np.flatnonzero(inside & ~clash)
+        spots = every[i][inside[i]]
+        clash = np.abs(spots[:, :1] - x) < wide + wide[n + i]
+        clash &= np.abs(spots[:, 1:] - y) < tall + tall[n + i]
+        free = np.flatnonzero(~clash.any(axis=1))
         if len(free):
-            placed[i] = spots[free[0]]
-            centres.append(placed[i])
-            halves.append(half)
-    return placed
+            x[n + i], y[n + i] = spots[free[0]]
+    return np.column_stack([x[n:], y[n:]])
+
+
+class Uncrowded(Locator):
+    """As many of some x ticks as have room for their labels, once the axes' width is known."""
+
+    def __init__(self, ticks: np.ndarray) -> None:
+        self._ticks = ticks
+
+    def __call__(self) -> list[float]:
+        axis: Any = self.axis
+        ends = axis.get_transform().transform(np.append(axis.get_view_interval(), self._ticks))
+        inches = axis.axes.bbox.width / axis.figure.dpi
+        at = inches * ends[2:] / (abs(ends[1] - ends[0]) or 1)
+        half = [0.03 + 0.042 * len(number(tick)) for tick in self._ticks]  # inches, in 9 points
+        kept: list[int] = []
+        for i in (0, len(at) - 1, *range(1, len(at) - 1)):  # the ends matter most
+            if all(abs(at[i] - at[j]) >= half[i] + half[j] for j in kept):
+                kept.append(i)
+        return list(self._ticks[sorted(kept)])
 
 
 class Labels(Artist):

@@ -15,7 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wslab.errors import WslabError
-from wslab.ui.look import css_size, figure, plain, png
+from wslab.ui.look import css_size, figure, plain
+from wslab.ui.raster import png
 
 MOST_ROWS = 200
 _LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels

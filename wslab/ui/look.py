@@ -1,24 +1,20 @@
 """The one look of every plot: figures, colours and markers."""
 
 from collections.abc import Hashable, Iterable
-from functools import cache, lru_cache
-from io import BytesIO
+from functools import cache
 from itertools import count
-from threading import RLock
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from PIL import Image
 
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.catalogue import load_task
+from wslab.ui.raster import png
 from wslab.weighting import WEIGHTINGS
 
 # Okabe and Ito's colours without the yellow, filled up from Paul Tol's muted scheme.
@@ -120,43 +116,6 @@ def number(value: object) -> str:
 def css_size(fig: Figure) -> tuple[int, int]:
     """Width and height on the page, in CSS pixels."""
     return round(fig.get_figwidth() * CSS_DPI), round(fig.get_figheight() * CSS_DPI)
-
-
-class _Canvas(FigureCanvasAgg):
-    """Shares renderers between figures: matplotlib measures each text anew for each renderer."""
-
-    lock = RLock()
-    shared = staticmethod(lru_cache(maxsize=6)(RendererAgg))
-
-    def get_renderer(self) -> RendererAgg:
-        return self.shared(*self.get_width_height(physical=True), self.figure.dpi)
-
-
-def png(fig: Figure) -> bytes:
-    """The figure as a small PNG."""
-    # Hinting is slow, and does nothing for a picture that the browser scales.
-    with _Canvas.lock, rc_context({"text.hinting": "no_hinting"}):
-        canvas = _Canvas(fig)
-        try:
-            canvas.draw()
-            pixels = np.array(canvas.buffer_rgba())
-        finally:
-            FigureCanvasAgg(fig)  # later drawing, such as savefig's, gets a renderer of its own
-    return compress(pixels)
-
-
-def compress(pixels: np.ndarray) -> bytes:
-    """Opaque RGBA pixels as a PNG of 256 colours, a third of the size of a full-colour one."""
-    # The quantiser would average the background with pale shades, so white sits it out.
-    packed = pixels.view(np.uint32)[..., 0]
-    white = packed == 0xFFFFFFFF
-    packed[white] = 0
-    image = Image.fromarray(pixels).convert("RGB").quantize(255, Image.Quantize.FASTOCTREE)
-    image.putpalette([*(image.getpalette() or []), *[0] * 765][:765] + [255] * 3)
-    image.paste(255, mask=Image.fromarray(white))
-    buffer = BytesIO()
-    image.save(buffer, "png")
-    return buffer.getvalue()
 
 
 @cache

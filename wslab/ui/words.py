@@ -13,9 +13,8 @@ from matplotlib.patches import Patch, Polygon, Rectangle
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import ConvexHull
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
-from sklearn.manifold import smacof
 
 from wslab.errors import WslabError
 from wslab.ui.labels import Labels
@@ -99,7 +98,7 @@ def layout(
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(-centring @ apart**2 @ centring / 2)
     start = vectors[:, -2:] * np.sqrt(np.abs(values[-2:]))
-    points = smacof(apart, init=start, n_init=1, max_iter=40, eps=1e-5)[0]
+    points = _majorised(apart, start)
     points -= points.mean(axis=0)
     if groups.max() < 2:  # too few groups to fix a turn and a reflection: use the words' order
         groups = np.arange(n)
@@ -108,6 +107,15 @@ def layout(
     points = points @ orthogonal_procrustes(points, anchors)[0]
     points -= (points.max(axis=0) + points.min(axis=0)) / 2
     return points / np.abs(points).max()
+
+
+def _majorised(apart: np.ndarray, points: np.ndarray, steps: int = 40) -> np.ndarray:
+    """SMACOF. scikit-learn's checks its input at each step, which costs ten times the step."""
+    for _ in range(steps):
+        pull = apart / np.maximum(cdist(points, points), 1e-5)
+        np.fill_diagonal(pull, 0)
+        points = (pull.sum(axis=1)[:, None] * points - pull @ points) / len(points)
+    return points
 
 
 def plot_map(

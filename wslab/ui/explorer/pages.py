@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from wslab.errors import WslabError
+from wslab.explain import explain
 from wslab.io.tables import write_csv
 from wslab.ui.charts import plot_curves
 from wslab.ui.explorer.setting import Scores, Setting
@@ -152,6 +153,28 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
         contexts.rename(columns={"context": "top context"}),
         pd.DataFrame({f"in the corpus ({corpus.frequency(word):,} times)": excerpts}),
     )
+
+
+def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, ...]:
+    """Why a word is near others; by default, why the first misplaced word is in its cluster."""
+    result, others = scores.result(setting), other.replace(",", " ").split()
+    if len(word.split()) > 1:
+        raise WslabError("Type one word in the first box, and press Enter.")
+    wrong: list[str] = []
+    if result.clusters is not None:
+        found = result.items
+        wrong = list(found["word"][found["covered"] & (found["class"] != "") & ~found["correct"]])
+    word = word.strip() or next(iter(wrong or result.words["word"][~result.words["missing"]]), "")
+    if not word:
+        raise WslabError("None of the task's words is in the corpus; type a word that is.")
+    source = result
+    if not all(each in result.model for each in [word, *others]):
+        corpus = scores.corpus(setting.size).by(setting.recipe.unit or scores.whole.unit)
+        for each in [word, *others]:
+            corpus.concordance(each, n=1)  # an unknown word is refused, with close spellings
+        source = setting.recipe.build(corpus, [word, *(others or result.task.words)])
+    hint = f"Misplaced: {_some(wrong, 20)}." if wrong else None
+    return hint, explain(source, word, others or None)
 
 
 def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:

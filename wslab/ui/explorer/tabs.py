@@ -76,6 +76,26 @@ class Word(Tab):
         self.refresh()
 
 
+class Why(Tab):
+    title = "Why is it here?"
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self.layout.height = "480px"
+
+    def make_controls(self) -> dict[str, widgets.Widget]:
+        word = widgets.Text(description="why is", placeholder="a misplaced word")
+        other = widgets.Text(description="near", placeholder="the rest of its cluster")
+        for box in (word, other):
+            box.continuous_update = False
+            box.observe(self.explorer.guarded(self.refresh), "value")
+        return {"why word": word, "why other": other}
+
+    def output(self) -> Any:
+        word, other = (box.value for box in self.controls.values())
+        return pages.why(self.explorer.scores, self.explorer.setting, word, other)
+
+
 class OwnWords(Tab):
     title = "Your words"
 
@@ -131,4 +151,4 @@ class Python(Tab):
         return Html(f"<pre>{escape(self.explorer.python())}</pre>")
 
 
-TABS: list[type[Tab]] = [Table, Word, OwnWords, Pinned, Python]
+TABS: list[type[Tab]] = [Table, Why, Word, OwnWords, Pinned, Python]

@@ -17,11 +17,12 @@ from wslab.recipe import Recipe
 from wslab.scoring.catalogue import TASKS
 from wslab.ui.controls import STEPS, TABLES, choice, with_step
 from wslab.ui.explorer import pages
-from wslab.ui.explorer.later import Later
+from wslab.ui.explorer.later import Later, collection_put_off
 from wslab.ui.explorer.setting import Scores, Setting, Source, cluster_counts
 from wslab.ui.explorer.tabs import TABS
 from wslab.ui.live import Live, Page, View, control_box
-from wslab.ui.look import CSS_DPI, compress, number
+from wslab.ui.look import CSS_DPI, number
+from wslab.ui.raster import compress
 
 CAPTIONS = {
     "window": "window",
@@ -141,7 +142,7 @@ class Explorer(Live):
         if self._adjusting:
             return
         name = self.controls["task"].chosen
-        with self.picture.working():
+        with collection_put_off(), self.picture.working():
             if name not in self._sources:
                 self._sources[name] = Source.of(name)
             source = self._sources[name]
