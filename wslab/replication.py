@@ -105,7 +105,9 @@ class Claim:
 
     def _row(self) -> dict[str, str]:
         above, below = self._bounds()
-        sides = [f"> {above:.3g}"] * (above > -np.inf) + [f"< {below:.3g}"] * (below < np.inf)
+        sides = [f"> {above:.3g}"] * bool(above > -np.inf) + [f"< {below:.3g}"] * bool(
+            below < np.inf
+        )
         return {
             "claim": self.text,
             "paper": self.paper if isinstance(self.paper, str) else f"{self.paper:g}",
