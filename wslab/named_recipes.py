@@ -5,9 +5,19 @@ from wslab.counting.window import Window
 from wslab.errors import look_up
 from wslab.first_order import FirstOrder
 from wslab.recipe import Recipe
+from wslab.reduction import Reduction
 from wslab.system import System
 
 _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")
+# The paper names no weighting or power: these were chosen on the training pairs.
+# It also sets negative cosines to 0, as notebook 06 does with a metric of its own.
+_WANDMACHER = Recipe(
+    context=Window(75),
+    dims=3_000,
+    min_count=24,
+    stop_words="english",
+    reduction=Reduction("svd", 300, power=0.5),
+)
 
 RECIPES: dict[str, System] = {
     "default": Recipe(),
@@ -23,6 +33,8 @@ RECIPES: dict[str, System] = {
     "peirsman-association": _PEIRSMAN.vary(window=5, cutoff=5),
     "peirsman-second-order": _PEIRSMAN.vary(context=SecondOrder(4, min_link=4)),
     "peirsman-direct": FirstOrder(context=Window(7), unit="lemma/tag"),
+    "wandmacher": _WANDMACHER,
+    **{f"wandmacher-{size}": _WANDMACHER.vary(window=size) for size in (5, 25, 50)},
 }
 
 
