@@ -72,7 +72,7 @@ class Corpus:
         if selection is not None:
             self.fingerprint += "-" + hashlib.sha256(np.stack(selection).data).hexdigest()[:8]
         if annotation:
-            self.fingerprint += f"-{unit}-{annotation.name}"
+            self.fingerprint += f"-{unit}-{layer.digest}"
 
     @classmethod
     def from_texts(

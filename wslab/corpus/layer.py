@@ -4,6 +4,7 @@ import json
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,11 @@ class Layer:
     def vocabulary(self) -> NDArray[np.object_]:
         with (self.folder / "vocabulary.parquet").open("rb") as file:
             return pl.read_parquet(file)["word"].to_numpy()
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells apart layers of one text: a parser's output can differ between machines."""
+        return sha256(self.offsets.tobytes() + self.alphabetical.tobytes()).hexdigest()[:8]
 
     def find(self, word: str) -> int | None:
         """The id of exactly this word."""

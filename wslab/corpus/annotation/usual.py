@@ -14,7 +14,7 @@ from wslab.corpus.tokeniser import normalise
 
 BACKGROUND = 8_000  # sentences
 # So many of the commonest forms are seen so many times at least. Rarer ones may go untagged.
-SIGHTINGS = {8_000: 3, 30_000: 1}
+SIGHTINGS = {15_000: 3, 30_000: 1}
 LEAST_FREQUENCY = 3
 REACH = 3  # words on each side of a form that is tagged by itself
 UNTAGGED = "X"
@@ -47,6 +47,7 @@ def from_sample(parses: Parses) -> pl.DataFrame:
     drawn = [np.zeros(0, np.int64)]
     for word in np.flatnonzero(frequencies[: max(SIGHTINGS)] >= LEAST_FREQUENCY):
         wanted = max(n for commonest, n in SIGHTINGS.items() if word < commonest)
+        wanted = min(wanted, frequencies[word])
         if (lacking := wanted - times.get(layer.vocabulary[word], 0)) > 0:
             drawn.append(layer.offsets[word] + random.choice(frequencies[word], lacking, False))
     positions = np.sort(layer.positions[np.concatenate(drawn)].astype(np.int64))
@@ -74,4 +75,7 @@ def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFra
         snippets.append((text[left:right], places[position - start][0] - left))
     found = pl.DataFrame(parser.tag_at(model, snippets), ["lemma", "tag"], orient="row")
     forms = pl.Series("form", layer.vocabulary[layer.words[positions]].tolist())
-    return tallied(found.with_columns(forms, normalise(found["lemma"])))
+    # In a snippet the tagger takes many a rare noun for a name, even in lower case.
+    lower = pl.Series([text[place].islower() for text, place in snippets])
+    tags = pl.when(lower & (found["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
+    return tallied(found.with_columns(forms, normalise(found["lemma"]), tag=tags))
