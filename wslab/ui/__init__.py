@@ -4,7 +4,7 @@ Every plot returns a figure that shows itself in a notebook, and takes ``ax=`` t
 panel of a larger `figure`. `panel` puts controls on any function that returns plots and tables.
 """
 
-from wslab.ui.charts import plot_bars, plot_curves, plot_heatmap
+from wslab.ui.charts import one_legend, plot_bars, plot_curves, plot_heatmap
 from wslab.ui.look import figure
 from wslab.ui.panels import panel
 from wslab.ui.published import plot_published
@@ -13,6 +13,7 @@ from wslab.ui.words import plot_map, plot_tree
 
 __all__ = [
     "figure",
+    "one_legend",
     "panel",
     "plot_bars",
     "plot_confusion",

@@ -206,6 +206,17 @@ def plot_heatmap(
     return finish(ax, title)
 
 
+def one_legend(fig: Figure) -> Figure:
+    """Replace the legends of a figure's panels by one beside them all, and return the figure."""
+    own = [found for ax in fig.axes if (found := ax.get_legend())]
+    title = own[0].get_title().get_text().replace(r"\$", "$") if own else None
+    for each in own:
+        each.remove()
+    if not fig.legends:
+        legend(fig.axes, title, beside=True)
+    return fig
+
+
 def cell(value: float, whole: bool) -> str:
     if abs(value) >= 100 or (whole and value == round(value)):
         return f"{value:,.0f}"

@@ -100,7 +100,8 @@ def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
         return widgets.Checkbox(given, description=caption)
     if isinstance(given, str):
         if "\n" in given or len(given) > 30:
-            return widgets.Textarea(given, description=caption, continuous_update=False, rows=3)
+            rows = min(8, max(3, given.count("\n") + 2))
+            return widgets.Textarea(given, description=caption, continuous_update=False, rows=rows)
         return widgets.Text(given, description=caption, continuous_update=False)
     if isinstance(given, set | frozenset):
         ticked = given if default is NO_DEFAULT or default is None else default
