@@ -17,9 +17,9 @@ def test_each_named_task_is_scored_and_saved(name, sample, tmp_path):
     text = (tmp_path / "result.json").read_text("utf-8")
     saved = json.loads(text, parse_constant=pytest.fail)
     assert saved["format"] == 1 and saved["summary"] == result.summary
-    assert len(saved["items"]) == len(
-        result.task.words if name == "properties" else result.task.table
-    )
+    table = result.task.table
+    tested = table.query("part == 'test'") if "part" in table else table
+    assert len(saved["items"]) == len(result.task.words if name == "properties" else tested)
     assert saved["missing"] == [row["word"] for row in saved["words"] if row["missing"]]
 
 
