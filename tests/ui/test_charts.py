@@ -99,3 +99,12 @@ def test_long_tick_labels_do_not_overlap_in_four_panels(sizes, label):
         assert {number(min(sizes)), number(max(sizes))} <= {each.get_text() for each in labels}
         boxes = [each.get_window_extent() for each in labels if not each.get_rotation()]
         assert not any(a.overlaps(b) for a, b in pairwise(boxes))
+
+
+def test_panels_can_share_one_legend(swept):
+    fig, axes = ui.figure(1, 2)
+    ui.plot_curves(swept, "window", hue="metric", ax=axes[0])
+    ui.plot_curves(swept, "window", hue="metric", chance=0.4, ax=axes[1])
+    (legend,) = ui.one_legend(fig).legends
+    assert [text.get_text() for text in legend.get_texts()] == ["cosine", "kl", "chance"]
+    assert [ax.get_legend() for ax in axes] == [None, None]

@@ -263,7 +263,7 @@ def _x_axis(ax: Axes, values: pd.Series) -> dict[str, int] | None:
         ax.set_xlim(-0.4, len(steps) - 0.6)
         return steps
     ticks = np.unique(values.to_numpy(float))
-    logarithmic = ticks[0] > 0 and ticks[-1] >= 20 * ticks[0] and np.ptp(np.diff(ticks)) > 0
+    logarithmic = ticks[0] > 0 and ticks[-1] >= 16 * ticks[0] and np.ptp(np.diff(ticks)) > 0
     if logarithmic:
         ax.set_xscale("log")
         ax.minorticks_off()
