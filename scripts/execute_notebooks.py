@@ -1,6 +1,6 @@
 """Execute notebooks in place, ready to commit.
 
-    python scripts/execute_notebooks.py [NAME ...]
+    python scripts/execute_notebooks.py [NAME ...] [--corpus CORPUS --to FOLDER]
 
 A name is a path, or the start of a file name in notebooks/, such as 01. The default is all.
 """
@@ -36,7 +36,8 @@ def execute(notebook: NotebookNode, **variables: str) -> None:
     """Run every cell on the default corpus, with this checkout's wslab, in an empty folder."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "WSLAB_OFFLINE": "1", **variables}
     for name in ("WSLAB_CORPUS", "MPLBACKEND"):
-        environment.pop(name, None)
+        if name not in variables:
+            environment.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
             notebook,
@@ -106,11 +107,11 @@ def problems(notebook: NotebookNode) -> list[str]:
     return found
 
 
-def execute_measured(notebook: NotebookNode) -> tuple[float, int]:
+def execute_measured(notebook: NotebookNode, **variables: str) -> tuple[float, int]:
     """Execute; return the seconds taken and the kernel's peak resident bytes, as sampled."""
     start, peak = time.perf_counter(), 0
     with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(execute, notebook)
+        job = pool.submit(execute, notebook, **variables)
         while not wait([job], timeout=0.1).done:
             with suppress(psutil.Error):
                 kernels = psutil.Process().children(recursive=True)
@@ -122,8 +123,16 @@ def execute_measured(notebook: NotebookNode) -> tuple[float, int]:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Execute notebooks in place, ready to commit.")
     parser.add_argument("names", nargs="*", help="paths, or starts of names in notebooks/")
+    parser.add_argument("--corpus", help="run on this corpus instead; needs --to")
+    parser.add_argument("--to", type=Path, help="write the executed notebooks into this folder")
+    arguments = parser.parse_args()
+    variables = {}
+    if corpus := arguments.corpus:
+        if not arguments.to:
+            parser.error("the notebooks are kept as executed on english: give --to FOLDER")
+        variables["WSLAB_CORPUS"] = str(Path(corpus).resolve()) if Path(corpus).exists() else corpus
     paths = []
-    for name in parser.parse_args().names or [""]:
+    for name in arguments.names or [""]:
         if Path(name).is_file():
             paths.append(Path(name))
         elif matches := sorted(p for p in NOTEBOOKS.glob("*.ipynb") if p.name.startswith(name)):
@@ -135,12 +144,15 @@ def main() -> int:
     for path in paths:
         notebook = nbformat.read(path, as_version=4)
         try:
-            seconds, peak = execute_measured(notebook)
+            seconds, peak = execute_measured(notebook, **variables)
         except CellExecutionError as error:
             print(f"{path.name} failed, and is left as it was.\n{error}", flush=True)
             failed = True
             continue
         tidy(notebook)
+        if arguments.to:
+            arguments.to.mkdir(parents=True, exist_ok=True)
+            path = arguments.to / path.name
         nbformat.write(notebook, path)
         size = path.stat().st_size
         print(f"{path.name}: {seconds:.0f} s, peak {peak / 1e9:.2f} GB, file {size / 1e3:.0f} kB")

@@ -59,6 +59,9 @@ class View:
 
         Among lemmas, an inflected form stands for its usual lemma.
         """
+        exact = self.layer.find(word)
+        if exact is not None and self.frequencies[exact]:
+            return exact
         forms = list(dict.fromkeys(spellings(word)))
         usual = self.layer.aliases.get(forms[-1])
         if self.layer.tagged and "/" in word:
