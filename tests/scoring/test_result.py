@@ -55,7 +55,7 @@ def test_scoring_leaves_the_space_unchanged_even_if_it_fails(space_of):
         ({"metric": "cosin"}, "did you mean 'cosine'"),
         ({"missing": "drop"}, "skip, worst"),
         ({"ways": 2}, "not a clustering task"),
-        ({"task": "nouns"}, "44 more are missing"),
+        ({"task": "nouns"}, "None of these words is in the space"),
     ],
 )
 def test_bad_input(options, message, space_of):
