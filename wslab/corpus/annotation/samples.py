@@ -1,0 +1,58 @@
+"""Which of a word's sentences are parsed for its row."""
+
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import numpy as np
+
+from wslab.corpus.annotation import annotation, usual
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
+
+if TYPE_CHECKING:
+    from wslab.corpus.corpus import Corpus
+
+
+def sentences_of(corpus: "Corpus", word: str) -> Numbers:
+    """The rising numbers of the sentences that stand for a word's lemma; none if it is unknown.
+
+    Under full annotation these are all that hold it, and otherwise a uniform sample of at most
+    `SENTENCES_PER_WORD`. A tag on the word, as in `owl/NOUN`, is ignored.
+    """
+    view = corpus.by("lemma")._view
+    lemma = view.find(word)
+    if lemma is None and "/" in word:
+        lemma = view.find(word.rpartition("/")[0])
+    if lemma is None:
+        return np.zeros(0, np.int64)
+    return _all(view, lemma) if corpus._annotation.full else _sample(view, lemma)
+
+
+def _all(view: View, lemma: int) -> Numbers:
+    return np.unique(view.layer.sentence_of(view.occurrences(lemma)))
+
+
+def _sample(view: View, lemma: int) -> Numbers:
+    """The first in one order of the whole store's sentences, so that sub-corpora share parses.
+
+    The order begins with the background sample, which is as random as any and already parsed.
+    """
+    if view.original:  # a resample draws from what its original has parsed
+        drawn = _sample(view.original, lemma)
+        return drawn[view.selection.times_at(drawn) > 0]
+    sentences = _all(view, lemma)
+    if len(sentences) <= annotation.SENTENCES_PER_WORD:
+        return sentences
+    if "background" not in view.memo:
+        view.memo["background"] = usual.background(view.store)
+    lots = _lots(sentences, crc32(view.layer.vocabulary[lemma].encode()))
+    order = np.lexsort((lots, ~np.isin(sentences, view.memo["background"])))
+    return np.sort(sentences[order[: annotation.SENTENCES_PER_WORD]])
+
+
+def _lots(sentences: Numbers, seed: int) -> Numbers:
+    """A random number for each sentence that owes nothing to the others (SplitMix64)."""
+    x = (sentences.astype(np.uint64) + np.uint64(seed << 32)) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return (x ^ (x >> np.uint64(31))).astype(np.int64)
