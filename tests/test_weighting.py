@@ -93,3 +93,12 @@ def test_bad_weightings(weighting, message):
 def test_negative_values_are_not_counts():
     with pytest.raises(ws.WslabError, match="negative"):
         space_of(-np.eye(2)).weight("ppmi")
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_log_weightings_by_hand(form):
+    counts = ws.Space(form([[2, 49, 1, 0], [2, 0, 3, 0]]), ["owl", "bat"], list("abcd"))
+    logs = np.log([[3, 50, 2, 1], [3, 1, 4, 1]])
+    entropies = [np.log(2), 0, np.log(4) / 4 + np.log(4 / 3) * 3 / 4, 0]
+    np.testing.assert_allclose(counts.weight("log").to_frame(), logs)
+    np.testing.assert_allclose(counts.weight("log-context-entropy").to_frame(), logs * entropies)

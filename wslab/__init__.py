@@ -14,6 +14,7 @@ from wslab.explain import explain
 from wslab.first_order import FirstOrder
 from wslab.io.downloads import at_hand
 from wslab.io.vectors import load_vectors
+from wslab.joined import Joined
 from wslab.named_recipes import load_recipe
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
@@ -28,6 +29,7 @@ from wslab.version import __version__ as __version__
 __all__ = [
     "Corpus",
     "FirstOrder",
+    "Joined",
     "Recipe",
     "Reduction",
     "SecondOrder",

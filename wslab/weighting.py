@@ -89,6 +89,22 @@ def shifted_ppmi(counts: Matrix, marginals: Marginals, k: float = 5) -> Matrix:
     return apply(lambda x: np.log(np.maximum(x / k, 1)), ratio(counts, marginals))
 
 
+def log(counts: Matrix, marginals: Marginals) -> Matrix:
+    """ln(1 + O)."""
+    return apply(np.log1p, counts)
+
+
+def log_context_entropy(counts: Matrix, marginals: Marginals) -> Matrix:
+    """ln(1 + O) times the context's entropy over the rows, which favours widespread contexts.
+
+    LSA's log-entropy does the reverse. A row here depends on which other rows were counted.
+    """
+    shares = scale_columns(counts, inverse(column_sums(counts)))
+    # Rounding must not leave a weight on a context that only one word has.
+    entropy = column_sums(apply(lambda p: -p * _log(p), shares)).round(14)
+    return scale_columns(log(counts, marginals), entropy)
+
+
 def from_measure(measure: Measure) -> Weighting:
     """The weighting that gives each seen cell its `measure(o, r, c, n)`."""
 
@@ -119,5 +135,7 @@ WEIGHTINGS: dict[str, Weighting] = {
     "smoothed-ppmi": smoothed_ppmi,
     "shifted-ppmi": shifted_ppmi,
     "hal": hal,
+    "log": log,
+    "log-context-entropy": log_context_entropy,
     **{name: from_measure(measure) for name, measure in MEASURES.items() if name != "frequency"},
 }

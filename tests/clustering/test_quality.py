@@ -44,3 +44,15 @@ def test_words_are_matched_by_name_and_a_missing_one_is_misplaced():
 def test_labels_must_fit_the_classes(labels, classes, message):
     with pytest.raises(ws.WslabError, match=message):
         ws.purity(labels, classes)
+
+
+def test_versleys_verb_clusters_give_his_printed_scores():
+    table_5 = """breathe cry drink eat, drive fly ride run walk, carry pull push send,
+        acquire buy lend pay sell, break destroy die kill fall, feel look notice smell smile,
+        check evaluate repair request suggest, know remember listen read speak talk,
+        arrive enter leave rise move forget"""
+    labels = pd.Series({w: i for i, words in enumerate(table_5.split(",")) for w in words.split()})
+    classes = ws.load_task("verbs").table.set_index("word")["class"]
+    assert set(labels.index) == set(classes.index)
+    assert round(ws.entropy(labels, classes), 3) == 0.218
+    assert round(ws.purity(labels, classes), 3) == 0.778
