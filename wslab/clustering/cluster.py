@@ -10,6 +10,7 @@ import pandas as pd
 from wslab import arrays, display
 from wslab.arrays import Floats
 from wslab.clustering import partition
+from wslab.clustering.diagnostics import Diagnostics
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.metrics import Metric
 from wslab.settings import name_of
@@ -47,6 +48,13 @@ class Clusters:
     method: str
     distances: pd.DataFrame = field(repr=False)
     record: dict[str, Any] = field(repr=False)
+    _model: Any = field(default=None, repr=False)  # as it was clustered, after any preprocessing
+
+    def diagnose(self) -> Diagnostics:
+        """CLUTO's diagnostics: the features that make each cluster, and how well each word fits."""
+        if not isinstance(self._model, Space):
+            raise WslabError("These clusters have no features behind them; cluster a space.")
+        return Diagnostics(self._model, self.labels)
 
     def _repr_html_(self) -> str:
         groups = self.labels.index.groupby(self.labels.fillna(-1))
@@ -129,7 +137,8 @@ def cluster_words(
     criterion = partition.i2(1 - distances, found) if are_cosines else np.nan
     labels = pd.Series(found, present, dtype="Int64", name="cluster").reindex(words)
     record = {"method": method, "clusters": k, "seed": seed, "prune": prune, "idf": idf}
-    return Clusters(labels, criterion, method, pd.DataFrame(distances, present, present), record)
+    table = pd.DataFrame(distances, present, present)
+    return Clusters(labels, criterion, method, table, record, model)
 
 
 def choose_method(method: str | None, metric: str | Metric | None) -> str:

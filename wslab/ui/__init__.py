@@ -5,6 +5,7 @@ panel of a larger `figure`. `panel` puts controls on any function that returns p
 """
 
 from wslab.ui.charts import one_legend, plot_bars, plot_curves, plot_heatmap
+from wslab.ui.features import plot_features
 from wslab.ui.look import figure
 from wslab.ui.panels import panel
 from wslab.ui.published import plot_published
@@ -18,6 +19,7 @@ __all__ = [
     "plot_bars",
     "plot_confusion",
     "plot_curves",
+    "plot_features",
     "plot_heatmap",
     "plot_map",
     "plot_published",

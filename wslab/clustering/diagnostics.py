@@ -1,0 +1,203 @@
+"""What makes each cluster, and which words fit it badly: CLUTO's diagnostics (Karypis 2003)."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wslab import arrays, display
+from wslab.arrays import Floats
+from wslab.errors import WslabError, whole_number
+from wslab.space import Space
+
+MOST_FEATURES = 15  # in a summary: the sets to search double with each one
+NOISE = 1e-12
+
+Presence = NDArray[np.bool_]  # words by features
+Sets = set[frozenset[int]]
+
+
+class Diagnostics:
+    """What `Clusters.diagnose` returns. Rows are scaled to length 1, whatever the metric was.
+
+    Attributes
+    ----------
+    labels : pandas.Series
+        The cluster of each word that has one.
+
+    Examples
+    --------
+    >>> from wslab import cluster
+    >>> frame = pd.DataFrame([[1, 0], [2, 0], [0, 1]], ["owl", "hen", "cup"], ["bird", "vessel"])
+    >>> cluster(Space.from_frame(frame), 2).diagnose().descriptive()
+       cluster feature  share
+    0        0    bird    1.0
+    1        1  vessel    1.0
+    """
+
+    def __init__(self, space: Space, labels: pd.Series) -> None:
+        labels = labels.dropna().astype(int)
+        self.labels = labels[[word in space for word in labels.index]]
+        matrix = space.matrix[[space._row(word) for word in self.labels.index]]
+        used = np.flatnonzero(arrays.column_sums(arrays.apply(np.abs, matrix)))
+        self._units, self._features = arrays.normalise(matrix[:, used]), space.columns[used]
+        self._members = {
+            int(number): np.flatnonzero(self.labels == number) for number in np.unique(self.labels)
+        }
+
+    def descriptive(self, n: int = 5) -> pd.DataFrame:
+        """Each cluster's `n` features with the largest share of its centroid's squared length."""
+        rows = [
+            (number, self._features[column], share)
+            for number in self._members
+            for column, share in _largest(self._centroid(number), n)
+        ]
+        return pd.DataFrame(rows, columns=["cluster", "feature", "share"])
+
+    def discriminating(self, n: int = 5) -> pd.DataFrame:
+        """Each cluster's `n` features with the largest share of its distance from the rest.
+
+        `sign` is + where the cluster has more of the feature than the other words, and - where
+        it is marked by having less.
+        """
+        rows = []
+        for number in self._members:
+            gap = self._gap(number)
+            rows += [
+                (number, self._features[column], share, "+" if gap[column] > 0 else "-")
+                for column, share in _largest(gap, n)
+            ]
+        return pd.DataFrame(rows, columns=["cluster", "feature", "share", "sign"])
+
+    @cached_property
+    def z_scores(self) -> pd.DataFrame:
+        """By word: its mean cosine to the rest of its cluster (`internal`) and to all other words
+        (`external`), and each standardised within the cluster (`internal_z`, `external_z`).
+
+        An outlier has a low `internal_z` or a high `external_z`. A value is NaN where there is
+        no word to compare with, and a z-score is 0 where the cluster's words do not differ.
+        """
+        internal, external = np.full((2, len(self.labels)), np.nan)
+        for rows in self._members.values():
+            units, others = self._units[rows], len(self.labels) - len(rows)
+            own = arrays.column_sums(units)
+            if len(rows) > 1:
+                internal[rows] = (units @ own - 1) / (len(rows) - 1)
+            if others:
+                external[rows] = units @ (self._total - own) / others
+        table = self.labels.to_frame("cluster").rename_axis("word")
+        table = table.assign(internal=internal, external=external)
+        for side in ("internal", "external"):
+            by_cluster = table.groupby("cluster")[side]
+            spread = by_cluster.transform("std", ddof=0)
+            deviation = table[side] - by_cluster.transform("mean")
+            table[f"{side}_z"] = (deviation / spread).mask(spread < NOISE, 0.0)
+        return table
+
+    def itemsets(self, n: int = 5, support: int = 2) -> pd.DataFrame:
+        """Among each cluster's `n` descriptive features, the maximal sets that `support` words
+        or more have in common. `words` are those that have the whole set.
+        """
+        support = whole_number(support, "The support")
+        return self._summary(n, lambda has: _frequent_sets(has, support))
+
+    def cliques(self, n: int = 5) -> pd.DataFrame:
+        """Among each cluster's `n` descriptive features, the maximal sets of two or more in which
+        every pair shares more of the cluster's words than independence predicts.
+        `words` are those that have the whole set, and may be none.
+        """
+        return self._summary(n, _cliques)
+
+    def table(self, n: int = 5) -> pd.DataFrame:
+        """The heat map's numbers: the weights of each cluster's `n` descriptive and `n`
+        discriminating features (rows) in each word's unit vector (columns).
+
+        Words go by cluster, the most central first; features by the cluster that has most of them.
+        """
+        centroids = np.array([self._centroid(number) for number in self._members])
+        vectors = [*centroids, *map(self._gap, self._members)]
+        chosen = sorted({column for vector in vectors for column, _ in _largest(vector, n)})
+        means = centroids[:, chosen]
+        columns = np.array(chosen, int)[np.lexsort((-means.max(axis=0), means.argmax(axis=0)))]
+        weights = arrays.dense(self._units[:, columns]).T
+        table = pd.DataFrame(weights, self._features[columns], self.labels.index)
+        order = self.z_scores.sort_values(["cluster", "internal"], ascending=[True, False]).index
+        return table[order].rename_axis(index="feature", columns="word")
+
+    @cached_property
+    def _total(self) -> Floats:
+        return arrays.column_sums(self._units)
+
+    def _centroid(self, number: int) -> Floats:
+        rows = self._members[number]
+        return arrays.column_sums(self._units[rows]) / len(rows)
+
+    def _gap(self, number: int) -> Floats:
+        """The centroid less that of all other words; zeros if there are none."""
+        centroid, size = self._centroid(number), len(self._members[number])
+        others = len(self.labels) - size
+        return centroid - (self._total - size * centroid) / others if others else 0 * centroid
+
+    def _summary(self, n: int, find: Callable[[Presence], Sets]) -> pd.DataFrame:
+        if whole_number(n, "The number of features") > MOST_FEATURES:
+            raise WslabError(f"A summary takes at most {MOST_FEATURES} features; ask for fewer.")
+        found = []
+        for number, rows in self._members.items():
+            columns = [column for column, _ in _largest(self._centroid(number), n)]
+            has = arrays.dense(self._units[rows][:, columns]) > 0
+            for chosen in sorted(map(sorted, find(has))):
+                words = self.labels.index[rows[has[:, chosen].all(axis=1)]]
+                features = tuple(self._features[columns][chosen])
+                found.append((number, features, len(words), tuple(words)))
+        return pd.DataFrame(found, columns=["cluster", "features", "support", "words"])
+
+    def __repr__(self) -> str:
+        return f"<Diagnostics of {len(self._members)} clusters of {len(self.labels)} words>"
+
+    def _repr_html_(self) -> str:
+        facts = {}
+        for number, rows in self._members.items():
+            facts[f"cluster {number}"] = display.some(list(self.labels.index[rows]), 30)
+            for name, vector in (("described", self._centroid), ("set apart", self._gap)):
+                values = vector(number)
+                facts[f"{number} is {name} by"] = ", ".join(
+                    f"{'less ' * int(values[column] < 0)}{self._features[column]} {share:.0%}"
+                    for column, share in _largest(values, 5)
+                )
+        return display.card(repr(self).strip("<>"), facts)
+
+
+def _largest(vector: Floats, n: int) -> list[tuple[int, float]]:
+    """The `n` columns with the largest shares of the squared length, and those shares."""
+    n = whole_number(n, "The number of features")
+    seen = np.flatnonzero(np.abs(vector) > NOISE)
+    shares = vector[seen] ** 2 / (vector[seen] ** 2).sum()
+    top = np.argsort(-shares.round(12), kind="stable")[:n]
+    return [(int(seen[i]), float(shares[i])) for i in top]
+
+
+def _frequent_sets(has: Presence, support: int) -> Sets:
+    return _maximal(has.shape[1], lambda chosen: has[:, chosen].all(axis=1).sum() >= support)
+
+
+def _cliques(has: Presence) -> Sets:
+    together = has.T.astype(int) @ has
+    alone = np.diag(together)
+    linked = (together * len(has) > np.outer(alone, alone)) | np.eye(len(alone), dtype=bool)
+    found = _maximal(len(alone), lambda chosen: linked[chosen[-1], chosen].all())
+    return {clique for clique in found if len(clique) > 1}
+
+
+def _maximal(n: int, allowed: Callable[[list[int]], bool | np.bool_]) -> Sets:
+    """The maximal allowed subsets of range(n), where a subset of an allowed set is allowed too."""
+
+    def grown(chosen: list[int], start: int) -> Iterable[frozenset[int]]:
+        for item in range(start, n):
+            if allowed(larger := [*chosen, item]):
+                yield frozenset(larger)
+                yield from grown(larger, item + 1)
+
+    every = set(grown([], 0))
+    return every - {found - {item} for found in every for item in found}
