@@ -7,6 +7,8 @@ from wslab.clustering.quality import entropy, purity
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 from wslab.counting.count import count
+from wslab.counting.dependencies import Dependencies
+from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import WslabError
@@ -28,8 +30,10 @@ from wslab.version import __version__ as __version__
 
 __all__ = [
     "Corpus",
+    "Dependencies",
     "FirstOrder",
     "Joined",
+    "Paragraphs",
     "Recipe",
     "Reduction",
     "SecondOrder",

@@ -9,16 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab.arrays import Floats, Matrix, check_fits, dense, inverse, product
+from wslab.arrays import Floats, Matrix, check_fits, dense, inverse, product, values
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.settings import Setting
 
 # Up to this many rows or columns, an exact SVD is about as quick as a randomised one.
 EXACT_UP_TO = 3_000
+NMF_UPDATES = 150
 
 
 class Basis(NamedTuple):
-    """A fitted reduction: a row of context loadings for each dimension, and its singular value."""
+    """A fitted reduction: a row of context loadings for each dimension, and its singular value.
+
+    NMF's loadings sum to 1, and in place of a singular value it has the dimension's total count.
+    """
 
     components: NDArray[Any]
     singular_values: Floats
@@ -87,7 +91,49 @@ def _transposed(matrix: Matrix) -> Matrix:
     return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
 
 
-REDUCTIONS: dict[str, Callable[[Matrix, int, int], Basis]] = {"svd": svd}
+def nmf(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
+    """Non-negative factors that minimise the KL divergence (Lee & Seung 2000), heaviest first."""
+    _check_non_negative(matrix)
+    if not values(matrix).any():
+        return Basis(np.zeros((dims, matrix.shape[1])), np.zeros(dims))
+    weights, components = _factorise(matrix, dims, init="nndsvda", random_state=seed)
+    sums = components.sum(axis=1, dtype=float)
+    totals = weights.sum(axis=0) * sums
+    order = np.argsort(-totals, kind="stable")
+    return Basis((components * inverse(sums)[:, None])[order], totals[order])
+
+
+def _nmf_rows(matrix: Matrix, components: NDArray[Any]) -> Floats:
+    """The mixture of the components that fits each row best."""
+    _check_non_negative(matrix)
+    if not (values(matrix).any() and components.any()):
+        return np.zeros((matrix.shape[0], len(components)))
+    fixed = components.astype(np.float32)
+    return _factorise(matrix, len(fixed), H=fixed, update_H=False)[0].astype(float)
+
+
+def _factorise(matrix: Matrix, dims: int, **options: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    from sklearn.decomposition import non_negative_factorization
+
+    matrix = matrix.astype(np.float32)
+    cells = matrix.shape[0] * matrix.shape[1]
+    # scikit-learn's sparse route is the slower one unless nearly all cells are empty.
+    if sparse.issparse(matrix) and 50 * matrix.nnz > cells and cells <= 50_000_000:
+        matrix = matrix.toarray()
+    # With a tolerance, the number of updates that a row gets would depend on the other rows.
+    weights, components, _ = non_negative_factorization(
+        matrix, n_components=dims, solver="mu", beta_loss="kullback-leibler",
+        tol=0, max_iter=NMF_UPDATES, **options,
+    )  # fmt: skip
+    return weights, components
+
+
+def _check_non_negative(matrix: Matrix) -> None:
+    if (values(matrix) < 0).any():
+        raise WslabError("NMF cannot take negative weights; use frequency or ppmi, or an SVD.")
+
+
+REDUCTIONS: dict[str, Callable[[Matrix, int, int], Basis]] = {"svd": svd, "nmf": nmf}
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,9 +143,10 @@ class Reduction(Setting):
     Parameters
     ----------
     method, dims
-        `"svd"`, and the number of dimensions to keep.
+        `"svd"` or `"nmf"`, and the number of dimensions to keep.
     power
         Rows are U·Σ^power: 1 keeps the singular values, 0.5 takes their roots, 0 whitens.
+        For NMF, Σ holds each dimension's total count.
     skip
         Leading dimensions to leave out; `dims` are kept after them.
     fit_on
@@ -145,4 +192,6 @@ class Reduction(Setting):
         kept = slice(self.skip, self.skip + self.dims)
         sigma = basis.singular_values[kept]
         scale = np.power(sigma, self.power - 1, out=np.zeros(len(sigma)), where=sigma > 0)
+        if self.method == "nmf":
+            return _nmf_rows(matrix, basis.components)[:, kept] * scale
         return product(matrix, basis.components[kept].T) * scale

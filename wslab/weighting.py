@@ -69,6 +69,11 @@ def pmi(counts: Matrix, marginals: Marginals) -> Matrix:
     return apply(_log, ratio(counts, marginals))
 
 
+def local_pmi(counts: Matrix, marginals: Marginals) -> Matrix:
+    """PMI by the matrix's own totals, so a row depends on which rows and columns it is with."""
+    return pmi(counts, Marginals.of(counts))
+
+
 def ppmi(counts: Matrix, marginals: Marginals) -> Matrix:
     """Positive PMI: what is rarer than expected becomes 0."""
     return apply(lambda x: np.log(np.maximum(x, 1)), ratio(counts, marginals))
@@ -132,6 +137,7 @@ WEIGHTINGS: dict[str, Weighting] = {
     "ratio": ratio,
     "pmi": pmi,
     "ppmi": ppmi,
+    "local-pmi": local_pmi,
     "smoothed-ppmi": smoothed_ppmi,
     "shifted-ppmi": shifted_ppmi,
     "hal": hal,

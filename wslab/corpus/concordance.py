@@ -1,12 +1,15 @@
 """From positions back to lines of text."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from wslab.corpus.spans import Numbers
+from wslab.corpus.store import Store
 from wslab.corpus.view import View
 from wslab.spelling import normal
 
@@ -61,6 +64,22 @@ def lines(
     return table
 
 
+def parsed_lines(
+    store: Store, tokens_of: Callable[[Numbers], pl.DataFrame], places: Numbers, n: int | None
+) -> pd.DataFrame:
+    """As `lines`, for rows of a sentence's number and two places among its parsed tokens."""
+    chosen = places[np.sort(np.random.default_rng(0).permutation(len(places))[:n])]
+    forms = dict(tokens_of(chosen[:, 0]).group_by("sentence").agg("form").iter_rows())
+    rows = []
+    for (sentence, at, other), text in zip(chosen, store.sentences(chosen[:, 0]), strict=True):
+        words = [unicodedata.normalize("NFC", form) for form in forms[sentence]]
+        text, found = locate(" ".join(text.split()), words)
+        rows.append(_excerpt(store, sentence, text, found[at], found[other], 60))
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    table.attrs["matches"] = len(places)
+    return table
+
+
 def _line(view: View, position: int, partner: int, width: int) -> tuple[str, str, str, str, str]:
     store, layer = view.store, view.layer
     first, last = layer.sentence_of(np.array(sorted((position, partner))))
@@ -68,13 +87,23 @@ def _line(view: View, position: int, partner: int, width: int) -> tuple[str, str
     text = " ".join("".join(store.sentences(range(first, last + 1))).split())
     written = layer.surface or layer
     text, places = locate(text, written.vocabulary[written.words[start:end]].tolist())
-    word, other = places[position - start], places[partner - start]
+    return _excerpt(store, first, text, places[position - start], places[partner - start], width)
+
+
+def _excerpt(
+    store: Store,
+    sentence: Any,
+    text: str,
+    word: tuple[int, int],
+    other: tuple[int, int],
+    width: int,
+) -> tuple[str, str, str, str, str]:
     left = min(other[0], max(0, word[0] - width))
     right = max(other[1], word[1] + width)
     # Whole words only.
     left = text.rfind(" ", 0, left + 1) + 1
     right = text.find(" ", right) % (len(text) + 1)
-    document = store.documents.iloc[int(store.document_of(first))]
+    document = store.documents.iloc[int(store.document_of(sentence))]
     before, after = text[left : word[0]].strip(), text[word[1] : right].strip()
     return before, text[word[0] : word[1]], after, document["title"], document["genre"]
 

@@ -5,14 +5,34 @@ from typing import NamedTuple
 SENTENCE_BREAK = "\u2028"
 
 
+class Token(NamedTuple):
+    """`head` counts from the start of the sentence; a root is its own head."""
+
+    form: str
+    lemma: str
+    tag: str
+    fine_tag: str
+    head: int
+    relation: str
+
+
+class Sentence(NamedTuple):
+    """A sentence as written, with the white space after it, and its annotation."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+
 class Document(NamedTuple):
     """A text whose lines are paragraphs.
 
     The encoder finds sentences itself; a reader that knows where one ends marks the place with
     `SENTENCE_BREAK`. A long file comes in parts, and each part but the first `continues`.
+    An annotated text lists its `sentences`, which join up to it and are kept as they are.
     """
 
     text: str
     title: str = ""
     genre: str = ""
     continues: bool = False
+    sentences: tuple[Sentence, ...] = ()

@@ -12,6 +12,7 @@ import polars as pl
 from filelock import FileLock
 
 from wslab.corpus import stretches, tokeniser
+from wslab.corpus.annotation import given
 from wslab.corpus.document import Document
 from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder
@@ -41,9 +42,16 @@ def open_or_build(folder: Path, name: str, read: Callable[[], Iterable[Document]
 def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
     """Write a whole store into `folder`."""
     digest = hashlib.sha256()
+    annotated: set[bool] = set()
 
     def jobs() -> Iterator[tuple[list[Document], Path]]:
         for number, batch in enumerate(_batches(documents)):
+            annotated.update(bool(document.sentences) for document in batch)
+            if len(annotated) > 1:
+                raise WslabError(
+                    f"{name} mixes CoNLL-U with files that have no annotation; "
+                    "choose one kind with a pattern such as *.conllu."
+                )
             try:
                 digest.update("".join(map(_for_fingerprint, batch)).encode())
             except UnicodeEncodeError as error:
@@ -75,22 +83,27 @@ def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
         "fingerprint": digest.hexdigest()[:16],
         "tokens": tokens,
         "shard_starts": shard_starts.tolist(),
+        "annotated": True in annotated,
     }
     (folder / "store.json").write_text(json.dumps(about), "utf-8")
+    if about["annotated"]:
+        given.keep(Store(folder), folders)
 
 
 def _for_fingerprint(document: Document) -> str:
     heading = "" if document.continues else f"\0{document.title}\0{document.genre}\0"
-    return heading + document.text
+    tokens = (token for sentence in document.sentences for token in sentence.tokens)
+    return heading + document.text + "".join("\t".join(map(str, token)) for token in tokens)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for document in documents:
-        for part in _parts(document):
+        for part in [document] if document.sentences else _parts(document):
             batch.append(part)
             size += len(part.text) + 100  # so that a run of empty texts fills a shard too
+            size += 9 * len(part.text) * bool(part.sentences)  # annotation takes far more memory
             if size >= SHARD_CHARACTERS:
                 yield batch
                 batch, size = [], 0
@@ -112,7 +125,13 @@ def _parts(document: Document) -> Iterator[Document]:
 
 def _encode_shard(batch: list[Document], folder: Path) -> dict[str, Any]:
     texts = pl.Series([document.text for document in batch], dtype=pl.String)
-    sentences, firsts = tokeniser.split_sentences(texts)
+    if annotated := [sentence for document in batch for sentence in document.sentences]:
+        sentences = pl.Series([sentence.text for sentence in annotated])
+        firsts = tokeniser.starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
+        folder.mkdir(parents=True, exist_ok=True)
+        given.write_shard(annotated, folder)
+    else:
+        sentences, firsts = tokeniser.split_sentences(texts)
     text = texts.str.join("").cast(pl.Binary).item()
     offsets = tokeniser.starts_of(sentences.str.len_bytes().to_numpy())
     words = stretches.cut(text, offsets).split(tokeniser.split_words)

@@ -35,12 +35,13 @@ def load_corpus(
     Parameters
     ----------
     source
-        `"english"`, `"sample"`, or a file, folder or glob of text or JSON Lines files, which may
-        be compressed. By default `WSLAB_CORPUS`, or else `english` where it is installed.
+        `"english"`, `"sample"`, or a file, folder or glob of text, JSON Lines or CoNLL-U files,
+        which may be compressed. By default `WSLAB_CORPUS`, or else `english` where it is installed.
     encoding
         The files' encoding.
     parser
         The spaCy model, by name or folder, that gives lemmas, tags and parses when they are needed.
+        CoNLL-U keeps its own, unless another model than the default is named.
     """
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
     options = "" if encoding == "utf-8" else f", encoding={encoding!r}"

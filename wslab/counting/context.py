@@ -1,8 +1,9 @@
 """What every kind of context is asked for, and what it answers."""
 
 from abc import ABC, abstractmethod
+from dataclasses import fields
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,11 @@ class Context(Setting, ABC):
     def _described(self, corpus: Corpus) -> dict[str, object]:
         """All that the counts owe to the corpus, its annotation included. It keys caches too."""
         return corpus._record()
+
+    def _choices(self) -> dict[str, dict[str, Any]]:
+        """For each field that the explorer should offer besides a window's, its values by label."""
+        switches = (f.name for f in fields(self) if isinstance(f.default, bool))
+        return {name: {"yes": True, "no": False} for name in switches if name != "close_gaps"}
 
     @abstractmethod
     def _lines(

@@ -16,6 +16,7 @@ from wslab.io.files import replacing
 from wslab.parallel import cores, progress
 
 FORMAT = 1
+GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring
 CHUNK = 2_000  # sentences in a file of the full annotation
 JOB = 500  # sentences in a file of a sample
 WORTH_PROCESSES = 4  # jobs; a worker takes some seconds to load its model
@@ -36,7 +37,9 @@ class Parses:
     """One model's parses of one store."""
 
     def __init__(self, store: Store, model: str) -> None:
-        self.store, self.model, self.edition = store, model, parser.edition(model)
+        self.store, self.model = store, model
+        is_given = store.about.get("annotated") and model == parser.DEFAULT_MODEL
+        self.edition = GIVEN if is_given else parser.edition(model)
         self.folder = store.folder / "annotation" / f"{FORMAT}-{self.edition}"
         self.chunks = -(-store.sentence_count // CHUNK)
         self._sampled: dict[Path, Numbers] = {}

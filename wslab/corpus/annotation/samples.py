@@ -28,6 +28,11 @@ def sentences_of(corpus: "Corpus", word: str) -> Numbers:
     return _all(view, lemma) if corpus._annotation.full else _sample(view, lemma)
 
 
+def description() -> str:
+    """What a result says of the sample."""
+    return f"up to {annotation.SENTENCES_PER_WORD} sentences for each word"
+
+
 def _all(view: View, lemma: int) -> Numbers:
     return np.unique(view.layer.sentence_of(view.occurrences(lemma)))
 

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from wslab.corpus.document import Document
-from wslab.corpus.readers import jsonl, plain
+from wslab.corpus.readers import conllu, jsonl, plain
 from wslab.errors import WslabError
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 READERS: dict[str, Callable[[IO[str], str, str], Iterator[Document]]] = {
+    ".conllu": conllu.read,
     ".jsonl": jsonl.read,
     ".ndjson": jsonl.read,
     ".json": jsonl.read,

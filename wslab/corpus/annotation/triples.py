@@ -1,0 +1,62 @@
+"""Dependency triples, as the word ids of a layer."""
+
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from wslab.corpus.annotation.annotation import Annotation
+from wslab.corpus.annotation.layers import IS_A_WORD, UNITS
+from wslab.corpus.layer import Layer
+from wslab.corpus.tokeniser import normalise
+
+INVERSE = "-of"
+
+
+def arcs(tokens: pl.DataFrame, layer: Layer, unit: str) -> pl.DataFrame:
+    """A row for each link between two words: `word` is the head, and `other` its dependent.
+
+    `at` and `other_at` are their places in the `sentence`. A token whose own lemma the layer
+    lacks takes its form's usual one; failing that, its id is -1.
+    """
+    ids = ids_of(layer)
+    tokens = tokens.with_columns(normalise(tokens["form"]))
+    labels = tokens.select(UNITS.get(unit, pl.col("form"))).to_series()
+    found = (
+        ids.get(label, ids.get(layer.aliases.get(form, ""), -1))
+        for label, form in zip(labels.to_list(), tokens["form"].to_list(), strict=True)
+    )
+    words = np.fromiter(found, np.int32, len(tokens))
+    sentences, heads = tokens["sentence"].to_numpy(), tokens["head"].to_numpy()
+    firsts = np.searchsorted(sentences, sentences)
+    places = (np.arange(len(tokens)) - firsts).astype(np.int32)
+    is_a_word = tokens.select(IS_A_WORD).to_series().to_numpy()
+    table = {
+        "sentence": sentences,
+        "word": words[firsts + heads],
+        "relation": tokens["relation"].cast(pl.Categorical),
+        "other": words,
+        "at": heads,
+        "other_at": places,
+    }
+    return pl.DataFrame(table).filter(is_a_word & is_a_word[firsts + heads] & (heads != places))
+
+
+@lru_cache(maxsize=2)
+def all_arcs(annotation: Annotation, layer: Layer, unit: str) -> pl.DataFrame:
+    """The arcs of a full annotation."""
+    return pl.concat(arcs(tokens, layer, unit) for _, tokens in annotation.parses.each_chunk())
+
+
+def inverted(arcs: pl.DataFrame) -> pl.DataFrame:
+    """The arcs as their dependents see them: the object of `eat` has `dobj-of` and `eat`."""
+    names = {name: name + INVERSE for name in arcs["relation"].unique()}
+    relation = pl.col("relation").cast(pl.String).replace(names).cast(pl.Categorical)
+    return arcs.with_columns(word="other", other="word", at="other_at", other_at="at").with_columns(
+        relation
+    )
+
+
+@lru_cache(maxsize=4)
+def ids_of(layer: Layer) -> dict[str, int]:
+    return {word: i for i, word in enumerate(layer.vocabulary)}

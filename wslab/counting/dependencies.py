@@ -1,0 +1,263 @@
+"""Contexts as the words that a parse links to the target, each with its relation."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from scipy import sparse
+
+from wslab.corpus import concordance
+from wslab.corpus.annotation import samples, triples, usual
+from wslab.corpus.annotation.annotation import Annotation
+from wslab.corpus.annotation.layers import usual_forms
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.layer import Layer
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
+from wslab.counting.context import Context, Counts, Cuts, kept_words
+from wslab.counting.dependency_totals import MOST_CONTEXTS, MOST_WORDS, Rates, counted
+from wslab.errors import WslabError, check_name
+from wslab.weighting import Marginals
+
+SAMPLES = ("word", "background")
+MOST_SENTENCES = 60_000  # that one count may ask the quick path to parse
+# Names that are no slip even where a small corpus lacks them. Others must occur in the parses.
+COMMON = ("nsubj", "obj", "dobj", "amod", "advmod", "conj", "compound", "nmod", "appos", "det")
+SYNONYMS = {"dobj": "obj"}  # spaCy's English models and Universal Dependencies
+CHOICES = {
+    "all": None,
+    "subjects and objects": ("nsubj", "obj"),
+    "subjects": ("nsubj",),
+    "objects": ("obj",),
+    "adjectives": ("amod",),
+    "compounds": ("compound",),
+    "coordination": ("conj",),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Dependencies(Context):
+    """Dependency triples: in *eat red apples*, `apple` has `amod:red` and `dobj-of:eat`.
+
+    Both words are in the unit that is counted, so give `unit="lemma"` for lemmas. Without full
+    annotation, a row holds the counts of a sample of its word's sentences.
+
+    Parameters
+    ----------
+    relations
+        The parser's names of the relations to count; by default all. A name covers its subtypes
+        (`nsubj:pass`), and `obj` and `dobj` stand for each other.
+    inverses
+        Whether a word's head is a context too, besides its dependents.
+    sample
+        Without full annotation, where rows come from: each `word`'s own sample, or the
+        `background` sample, which gives thin rows for any number of words with no more parsing.
+
+    Examples
+    --------
+    >>> Dependencies(["obj", "amod"], inverses=False)
+    ws.Dependencies(relations=('amod', 'obj'), inverses=False)
+    """
+
+    relations: Iterable[str] | None = field(default=None, metadata={"bare": False})
+    _: KW_ONLY
+    inverses: bool = True
+    sample: str = "word"
+
+    def __post_init__(self) -> None:
+        check_name(self.sample, SAMPLES, "sample")
+        if self.inverses not in (True, False):
+            raise WslabError(f"inverses must be True or False, not {self.inverses!r}.")
+        if (given := self.relations) is not None:
+            given = given.replace(",", " ").split() if isinstance(given, str) else given
+            names = list(given) if isinstance(given, Iterable) else []
+            if not names or not all(isinstance(name, str) for name in names):
+                raise WslabError(
+                    f"{self.relations!r:.60} names no relations; give some like "
+                    "['nsubj', 'amod'], or None for all."
+                )
+            self._set(relations=tuple(sorted(set(names))))
+
+    def _choices(self) -> dict[str, dict[str, Any]]:
+        return {"relations": CHOICES, **super()._choices()}
+
+    def _described(self, corpus: Corpus) -> dict[str, object]:
+        annotation = corpus._annotation
+        how = samples.description() if self.sample == "word" else "the background sample"
+        sampled = "" if annotation.full else f"; triples from {how}"
+        return corpus._record() | {"annotation": annotation.description + sampled}
+
+    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+        annotation, whole = corpus._annotation, corpus._original or corpus
+        columns, labels = _columns(self._kind(), whole, annotation, cuts._replace(cutoff=0))
+        found = _triples(self, whole, annotation, tuple(rows.tolist()))
+        times = view.selection.times_at(found["sentence"].to_numpy())
+        cells = found.select("row", "relation", "other", times=times).filter(times > 0)
+        cells = cells.join(columns, ["relation", "other"])
+        places = cells["row"].to_numpy(), cells["column"].to_numpy().astype(np.int32)
+        matrix = sparse.csr_array((cells["times"].to_numpy(), places), (len(rows), len(labels)))
+        matrix.data[matrix.data < cuts.cutoff] = 0
+        matrix.eliminate_zeros()
+
+        if annotation.full:
+            own = _totals(self._kind(), corpus, annotation)
+            joined = columns.join(own, ["relation", "other"], "left", maintain_order="left")
+            totals, total = joined["total"].fill_null(0).to_numpy(), float(own["total"].sum())
+        else:
+            frequencies = np.maximum(view.frequencies[columns["other"].to_numpy()], 1)
+            totals = columns["rate"].to_numpy() * frequencies
+            total = _rates(self._kind(), whole._view.layer, whole.unit, annotation).total(view)
+        row_totals = np.bincount(found["row"].to_numpy(), times, len(rows)).astype(float)
+        return Counts(matrix, labels, Marginals(row_totals, totals.astype(float), total))
+
+    def _lines(
+        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    ) -> pd.DataFrame:
+        annotation = corpus._annotation
+        found = _triples(self, corpus._original or corpus, annotation, (int(word),))
+        found = found.filter(pl.col("other") >= 0)
+        found = found.filter(_labels(found, _parsed(corpus, annotation)) == column)
+        found = found.filter(view.selection.times_at(found["sentence"].to_numpy()) > 0)
+        places = found.select("sentence", "at", "other_at").sort(pl.all()).to_numpy()
+        return concordance.parsed_lines(view.store, annotation.parses.of, places, n)
+
+    def _kind(self) -> "Dependencies":
+        """The settings that the columns and their totals depend on."""
+        return Dependencies(self.relations, inverses=self.inverses)
+
+    def _chosen(self, arcs: pl.DataFrame) -> pl.DataFrame:
+        """The triples of the arcs that are counted, from the head and perhaps the dependent."""
+        if self.relations is not None:
+            wanted = {SYNONYMS.get(name, name) for name in self.relations}
+            names = [
+                name
+                for name in arcs["relation"].unique()
+                if wanted & {SYNONYMS.get(name, name), name.partition(":")[0]}
+            ]
+            arcs = arcs.filter(pl.col("relation").is_in(names))
+        return pl.concat([arcs, triples.inverted(arcs)]) if self.inverses else arcs
+
+    def _checked(self, arcs: pl.DataFrame) -> pl.DataFrame:
+        """As `_chosen`, for arcs that show which relations there are."""
+        seen = sorted(arcs["relation"].unique())
+        known = dict.fromkeys([*seen, *(name.partition(":")[0] for name in seen), *COMMON])
+        for name in self.relations or ():
+            check_name(name, known, "relation")
+        return self._chosen(arcs)
+
+
+@lru_cache(maxsize=4)
+def _parsed(corpus: Corpus, annotation: Annotation) -> View:
+    """The view that has the parser's tokens: `does` and `n't`, where a corpus has `doesn't`."""
+    if corpus.unit != "word" or not annotation.full:
+        return corpus._view
+    forms = annotation.layer("lemma").surface
+    assert forms is not None
+    return View(corpus._store, forms, corpus._selection)
+
+
+def _labels(contexts: pl.DataFrame, view: View) -> pl.Series:
+    words = pl.Series(view.layer.vocabulary[contexts["other"].to_numpy()].tolist(), dtype=pl.String)
+    return contexts["relation"].cast(pl.String) + ":" + words
+
+
+@lru_cache(maxsize=8)
+def _triples(
+    context: Dependencies, corpus: Corpus, annotation: Annotation, rows: tuple[int, ...]
+) -> pl.DataFrame:
+    """The triples of each `row`'s word. Resamples reweigh them, and so parse nothing."""
+    layer = _parsed(corpus, annotation).layer
+    words = {row: corpus._view.layer.vocabulary[i] for row, i in enumerate(rows) if i >= 0}
+    ids = triples.ids_of(layer)
+    targets = pl.DataFrame(
+        [(row, ids[word]) for row, word in words.items() if word in ids],
+        {"row": pl.Int32, "word": pl.Int32},
+        orient="row",
+    )
+    if annotation.full:
+        arcs = triples.all_arcs(annotation, layer, corpus.unit)
+        wanted = targets["word"].implode()
+        arcs = arcs.filter(pl.col("word").is_in(wanted) | pl.col("other").is_in(wanted))
+        return context._chosen(arcs).join(targets, "word")
+    if context.sample == "background":
+        return context._chosen(_background(layer, corpus.unit, annotation)).join(targets, "word")
+    drawn = _samples(corpus, words)
+    arcs = _arcs_of(
+        drawn["sentence"].unique().sort().to_numpy().tobytes(), layer, corpus.unit, annotation
+    )
+    return context._chosen(arcs).join(targets, "word").join(drawn, ["row", "sentence"], "semi")
+
+
+def _samples(corpus: Corpus, words: dict[int, str]) -> pl.DataFrame:
+    """The sentences of each row."""
+    usual_lemma = corpus.by("lemma")._view.layer.aliases if corpus.unit == "word" else {}
+    parts, needed = [pl.DataFrame(schema={"row": pl.Int32, "sentence": pl.Int64})], set()
+    for row, word in words.items():
+        lemma = word.rpartition("/")[0] if corpus.unit == "lemma/tag" else word
+        sentences = samples.sentences_of(corpus, usual_lemma.get(word, lemma))
+        needed.update(sentences.tolist())
+        if len(needed) > MOST_SENTENCES:
+            raise WslabError(
+                f"The rows of {len(words):,} words need over {MOST_SENTENCES:,} parsed sentences; "
+                "name fewer targets, give sample='background', or run wslab annotate first."
+            )
+        parts.append(
+            pl.DataFrame({"row": np.full(len(sentences), row, np.int32), "sentence": sentences})
+        )
+    return pl.concat(parts)
+
+
+@lru_cache(maxsize=6)  # so that another choice of relations reads no parses
+def _arcs_of(sentences: bytes, layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame:
+    return triples.arcs(annotation.parses.of(np.frombuffer(sentences, np.int64)), layer, unit)
+
+
+def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame:
+    return _arcs_of(usual.background(annotation.parses.store).tobytes(), layer, unit, annotation)
+
+
+@lru_cache(maxsize=4)
+def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
+    words = pl.Series(layer.vocabulary[:MOST_WORDS].tolist())
+    if unit == "lemma/tag":
+        tags = words.str.split("/").list.last()
+    else:
+        key = "form" if unit == "word" else "lemma"
+        # A lemma takes the tag of the form that is spelt like it, where there is one.
+        forms = usual_forms(annotation.parses, full=False)
+        forms = forms.sort(pl.col("form") != pl.col("lemma"), "form").unique(key, keep="first")
+        tags = words.replace_strict(forms[key], forms["tag"], default=usual.UNTAGGED)
+    starts = layer.sentence_starts
+    sentences = usual.background(annotation.parses.store)
+    tokens = np.concatenate([layer.words[starts[s] : starts[s + 1]] for s in sentences])
+    seen = context._checked(_background(layer, unit, annotation))
+    return Rates.of(seen, tokens, tags.rank("dense").to_numpy().astype(np.int64) - 1)
+
+
+@lru_cache(maxsize=2)
+def _totals(context: Dependencies, corpus: Corpus, annotation: Annotation) -> pl.DataFrame:
+    view = _parsed(corpus, annotation)
+    return counted(context._checked(triples.all_arcs(annotation, view.layer, corpus.unit)), view)
+
+
+@lru_cache(maxsize=8)
+def _columns(
+    context: Dependencies, corpus: Corpus, annotation: Annotation, cuts: Cuts
+) -> tuple[pl.DataFrame, pd.Index]:
+    """The `relation` and `other` word of each `column`, commonest first, and their labels."""
+    view = _parsed(corpus, annotation)
+    words, dims = kept_words(view, cuts.min_count, cuts.stop_words), cuts.dims
+    if annotation.full:
+        table = _totals(context, corpus, annotation)
+        table = table.filter(np.isin(table["other"].to_numpy(), words))
+    else:
+        dims = min(dims or MOST_CONTEXTS, MOST_CONTEXTS)
+        table = _rates(context, view.layer, corpus.unit, annotation).commonest(view, words, dims)
+    table = table.with_columns(label=_labels(table, view))
+    table = table.sort("total", "label", descending=[True, False])[:dims]
+    labels = pd.Index(table["label"].to_numpy(), dtype=object)
+    return table.drop("total", "label").with_row_index("column"), labels

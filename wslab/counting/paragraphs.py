@@ -1,0 +1,143 @@
+"""Contexts as the other words of the target's paragraph."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numba
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wslab.corpus import concordance
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.corpus.tokeniser import starts_of
+from wslab.corpus.view import View
+from wslab.counting.context import Context, Counts, Cuts, kept_words
+from wslab.parallel import in_order
+from wslab.weighting import Marginals
+
+CELLS_PER_JOB = 2_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Paragraphs(Context):
+    """The bag of words: every other token of the target's paragraph.
+
+    A paragraph with the target twice and a context three times adds 6 to their cell.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> ws.count(ws.Corpus.from_texts(["x y. y\\nx z"]), Paragraphs(), ["x"]).to_frame()
+       x  y  z
+    x  0  2  1
+    """
+
+    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+        layer = view.layer
+        ids = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
+        column_of = np.full(len(layer.alphabetical), -1, np.int32)
+        column_of[ids] = np.arange(len(ids))
+        starts, ends, times = map(np.array, view.spans("paragraph"))
+        if "paragraph totals" not in view.memo:
+            view.memo["paragraph totals"] = _totals(
+                layer.words, starts, ends, times, len(column_of)
+            )
+        totals = view.memo["paragraph totals"]
+        row_totals = totals[rows] * (rows >= 0)
+        room = np.minimum(row_totals, len(ids))
+
+        def count_block(first: int, last: int) -> tuple[NDArray[Any], ...]:
+            return _count_rows(
+                rows[first:last], layer.words, layer.positions, layer.offsets, starts, ends, times,
+                column_of, len(ids), float(cuts.cutoff), int(room[first:last].sum()),
+            )  # fmt: skip
+
+        marks = np.flatnonzero(np.diff(starts_of(room)[:-1] // CELLS_PER_JOB)) + 1
+        blocks = in_order(count_block, pairwise([0, *marks, len(rows)]))
+        counts, indices, lengths = map(np.concatenate, zip(*blocks, strict=True))
+        row_starts = starts_of(lengths)
+        matrix = sparse.csr_array(
+            (counts, indices, row_starts.astype(np.int32) if len(counts) < 2**31 else row_starts),
+            shape=(len(rows), len(ids)),
+        )
+        # The whole matrix is symmetric, so a word's total as a context is its total as a target.
+        marginals = Marginals(
+            row_totals.astype(float), totals[ids].astype(float), float(totals.sum())
+        )
+        return Counts(matrix, pd.Index(layer.vocabulary[ids], dtype=object), marginals)
+
+    def _lines(
+        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    ) -> pd.DataFrame:
+        reach = len(view.layer.words)
+        pairs = concordance.near(view, word, view.require(column), (reach, reach), "paragraph")
+        return concordance.lines(view, *pairs, n)
+
+
+@numba.njit(cache=True, nogil=True)
+def _totals(
+    words: NDArray[np.int32], starts: Numbers, ends: Numbers, times: Numbers, types: int
+) -> Numbers:
+    """How many other tokens share a paragraph with the tokens of each word."""
+    totals = np.zeros(types, np.int64)
+    for span in range(len(starts)):
+        others = (ends[span] - starts[span] - 1) * times[span]
+        for position in range(starts[span], ends[span]):
+            totals[words[position]] += others
+    return totals
+
+
+@numba.njit(cache=True, nogil=True)
+def _count_rows(
+    rows: Numbers,
+    words: NDArray[np.int32],
+    positions: NDArray[Any],
+    offsets: Numbers,
+    starts: Numbers,
+    ends: Numbers,
+    times: Numbers,
+    column_of: NDArray[np.int32],
+    columns: int,
+    cutoff: float,
+    room: int,
+) -> tuple[Numbers, NDArray[np.int32], Numbers]:
+    """The rows' counts and columns in CSR order, and their lengths.
+
+    A paragraph is read once for a row, however often it holds the word.
+    """
+    counts, indices = np.empty(room, np.int64), np.empty(room, np.int32)
+    lengths, filled = np.zeros(len(rows), np.int64), 0
+    sums, used = np.zeros(columns, np.int64), np.empty(columns, np.int32)
+    for row, word in enumerate(rows):
+        if word < 0:
+            continue
+        found, occurrence = 0, offsets[word]
+        while occurrence < offsets[word + 1]:
+            position = np.int64(positions[occurrence])
+            span = np.searchsorted(ends, position, side="right")
+            if span == len(ends):
+                break
+            if position < starts[span]:
+                occurrence += 1
+                continue
+            here = 0
+            while occurrence < offsets[word + 1] and positions[occurrence] < ends[span]:
+                here, occurrence = here + 1, occurrence + 1
+            for other in words[starts[span] : ends[span]]:
+                column, pairs = column_of[other], here - (other == word)
+                if column >= 0 and pairs:
+                    if not sums[column]:
+                        used[found] = column
+                        found += 1
+                    sums[column] += pairs * times[span]
+        for column in np.sort(used[:found]):
+            if sums[column] >= cutoff:
+                counts[filled], indices[filled] = sums[column], column
+                filled += 1
+                lengths[row] += 1
+            sums[column] = 0
+    return counts[:filled].copy(), indices[:filled].copy(), lengths
