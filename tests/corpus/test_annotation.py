@@ -2,6 +2,7 @@ import itertools
 from importlib.util import find_spec
 
 import numpy as np
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -148,3 +149,14 @@ def test_without_the_model_the_message_says_how_to_install_it():
 def test_an_unknown_unit():
     with pytest.raises(ws.WslabError, match="did you mean 'lemma'"):
         ws.Recipe(unit="lemmas")
+
+
+@needs_model
+def test_a_prediction_ranks_lemmas_and_its_display_names_the_annotation():
+    corpus = ws.Corpus.from_texts(["Owls chase mice.", "An owl chased a mouse.", "We saw owls."])
+    task = pd.DataFrame({"cue": ["owl"], "response": ["chased"]})
+    result = ws.FirstOrder(context=ws.Window(1), measure="frequency", unit="lemma").score(
+        corpus, task
+    )
+    assert result.summary == {"mean_rank": 1, "coverage": 1}
+    assert "every sentence parsed" in result._repr_html_()
