@@ -22,17 +22,17 @@ TOO_GENERAL = {
 }  # fmt: skip
 
 
-def mcrae(words: Iterable[str] | None = None) -> pd.DataFrame:
-    """All of McRae's features, or the ten most produced for each of `words`."""
+def mcrae(words: Iterable[str] | None = None, most: int = GOLD_SIZE) -> pd.DataFrame:
+    """All of McRae's features, or the `most` most produced for each of `words`."""
     table = feature_norms()
     if words is not None:
-        table = table[table["word"].isin(list(words))].groupby("word").head(GOLD_SIZE)
+        table = table[table["word"].isin(list(words))].groupby("word").head(most)
     nltk_data.require("wordnet", purpose="Widening McRae's features to sets of words")
     return table.assign(answers=table["property"].map(answers))
 
 
-def stand_in(words: Iterable[str]) -> pd.DataFrame:
-    """Each noun's ten commonest hypernyms, parts and substances, by WordNet's own sense counts."""
+def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
+    """Each noun's commonest hypernyms, parts and substances, by WordNet's own sense counts."""
     nltk_data.require("wordnet", purpose="Property generation")
     rows = []
     for word in words:
@@ -44,7 +44,7 @@ def stand_in(words: Iterable[str]) -> pd.DataFrame:
                 found.append((-count, names[0], relation, _listed(names, "n")))
         rows += [(word, *row[1:]) for row in sorted(found)]
     table = pd.DataFrame(rows, columns=["word", "property", "relation", "answers"])
-    return table.drop_duplicates(["word", "property"]).groupby("word").head(GOLD_SIZE)
+    return table.drop_duplicates(["word", "property"]).groupby("word").head(most)
 
 
 def _related(sense: Any) -> Iterator[tuple[str, Any]]:

@@ -7,6 +7,7 @@ panel of a larger `figure`. `panel` puts controls on any function that returns p
 from wslab.ui.charts import one_legend, plot_bars, plot_curves, plot_heatmap
 from wslab.ui.features import plot_features
 from wslab.ui.look import figure
+from wslab.ui.marking import mark
 from wslab.ui.panels import panel
 from wslab.ui.published import plot_published
 from wslab.ui.results import plot_confusion, plot_result
@@ -14,6 +15,7 @@ from wslab.ui.words import plot_map, plot_tree
 
 __all__ = [
     "figure",
+    "mark",
     "one_legend",
     "panel",
     "plot_bars",
