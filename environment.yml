@@ -19,6 +19,7 @@ dependencies:
   - platformdirs>=4.0
   - polars>=1.36
   - pooch>=1.8
+  - regex>=2024.5
   - scikit-learn>=1.5
   - scipy>=1.15
   - spacy>=3.8

@@ -9,6 +9,7 @@ from wslab.corpus.loading import load_corpus
 from wslab.counting.count import count
 from wslab.counting.dependencies import Dependencies
 from wslab.counting.paragraphs import Paragraphs
+from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import WslabError
@@ -34,6 +35,7 @@ __all__ = [
     "FirstOrder",
     "Joined",
     "Paragraphs",
+    "Patterns",
     "Recipe",
     "Reduction",
     "SecondOrder",

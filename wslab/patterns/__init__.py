@@ -1,0 +1,1 @@
+"""Lexico-syntactic patterns: their notation, their files, and the search for them."""
