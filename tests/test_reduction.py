@@ -65,3 +65,40 @@ def test_whitening_does_not_blow_up_an_empty_dimension():
 def test_bad_reductions(options, message):
     with pytest.raises(ws.WslabError, match=message):
         space_of(np.eye(3)).reduce(**options)
+
+
+def test_whitened_dimensions_are_orthonormal_after_a_skip():
+    space = space_of(np.random.default_rng(3).random((12, 9)))
+    white = space.reduce("svd", 4, power=0, skip=2).matrix
+    np.testing.assert_allclose(white.T @ white, np.eye(4), atol=1e-12)
+    np.testing.assert_allclose(white, space.reduce("svd", 6, power=0).matrix[:, 2:])
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_nmf_finds_known_topics_and_projects_each_row_by_itself(form):
+    topics = np.array([[0.5, 0.5, 0, 0, 0], [0, 0, 0.25, 0.75, 0]])
+    mixtures = np.array([[40.0, 0], [20, 8], [0, 12], [60, 4]])
+    basis = reduction.nmf(form(mixtures @ topics), 2)
+    np.testing.assert_allclose(basis.components, topics, atol=0.01)
+    np.testing.assert_allclose(basis.singular_values, [120, 24], rtol=0.02)
+    new = np.array([[9.0, 1, 3, 3, 0], [0, 0, 0, 0, 0], [500, 0, 0, 1, 0]])
+    together = ws.Reduction("nmf", 2)._project(form(new), basis)
+    # Under KL, disjoint topics each take their own counts; squared error would give 10 and 4.8.
+    np.testing.assert_allclose(together[:2], [[10, 6], [0, 0]], atol=0.15)
+    alone = ws.Reduction("nmf", 2)._project(form(new[:1]), basis)
+    np.testing.assert_allclose(alone[0], together[0], rtol=1e-4)
+
+
+def test_nmf_of_one_dimension_is_the_independence_model():
+    counts = np.random.default_rng(4).poisson(3, (7, 5))
+    np.testing.assert_allclose(
+        reduction.nmf(counts, 1).components[0], counts.sum(axis=0) / counts.sum(), rtol=1e-4
+    )
+    reduced = space_of(counts).reduce("nmf", 1)
+    np.testing.assert_allclose(reduced.matrix[:, 0], counts.sum(axis=1), rtol=1e-4)
+
+
+def test_nmf_refuses_negative_weights_and_keeps_zeros():
+    with pytest.raises(ws.WslabError, match="negative"):
+        space_of(-np.eye(3)).reduce("nmf", 2)
+    assert not space_of(np.zeros((3, 3))).reduce("nmf", 2).matrix.any()

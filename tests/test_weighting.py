@@ -102,3 +102,11 @@ def test_log_weightings_by_hand(form):
     entropies = [np.log(2), 0, np.log(4) / 4 + np.log(4 / 3) * 3 / 4, 0]
     np.testing.assert_allclose(counts.weight("log").to_frame(), logs)
     np.testing.assert_allclose(counts.weight("log-context-entropy").to_frame(), logs * entropies)
+
+
+def test_local_pmi_takes_its_totals_from_the_matrix():
+    corpus = ws.Corpus.from_texts(["x a", "x a", "x b", "y b", "z a", "z a"])
+    counts = ws.count(corpus, ws.Window(1), ["x", "y"])
+    local = counts.weight("local-pmi").to_frame()[["a", "b"]]
+    np.testing.assert_allclose(local, [[np.log(4 / 3), np.log(2 / 3)], [0, np.log(2)]])
+    assert counts.weight("pmi").to_frame().loc["x", "a"] == pytest.approx(np.log(2))

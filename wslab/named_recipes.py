@@ -1,5 +1,7 @@
 """Recipes by name."""
 
+from wslab.counting.dependencies import Dependencies
+from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import look_up
@@ -18,6 +20,8 @@ _WANDMACHER = Recipe(
     stop_words="english",
     reduction=Reduction("svd", 300, power=0.5),
 )
+_BAG_OF_WORDS = Recipe(context=Paragraphs(), unit="lemma", dims=2_000, weighting="pmi")
+_SYNTAX = _BAG_OF_WORDS.vary(context=Dependencies(), dims=100_000)
 
 RECIPES: dict[str, System] = {
     "default": Recipe(),
@@ -35,6 +39,10 @@ RECIPES: dict[str, System] = {
     "peirsman-direct": FirstOrder(context=Window(7), unit="lemma/tag"),
     "wandmacher": _WANDMACHER,
     **{f"wandmacher-{size}": _WANDMACHER.vary(window=size) for size in (5, 25, 50)},
+    "van-de-cruys-bag-of-words": _BAG_OF_WORDS,
+    "van-de-cruys-bag-of-words-local": _BAG_OF_WORDS.vary(weighting="local-pmi"),
+    "van-de-cruys-syntax": _SYNTAX,
+    "van-de-cruys-syntax-local": _SYNTAX.vary(weighting="local-pmi"),
 }
 
 

@@ -22,6 +22,7 @@ from wslab.weighting import WEIGHTINGS, Weighting
 
 # The settings that `vary` passes on to a part of the recipe, and their names there.
 OF_CONTEXT = {"window": "size", "side": "side", "shape": "shape", "boundary": "boundary"}
+OF_CONTEXT |= {name: name for name in ("relations", "inverses", "longest")}
 OF_REDUCTION = {"rank": "dims", "power": "power", "skip": "skip", "fit_on": "fit_on"}
 
 _counts: Recent[Space] = Recent(
@@ -85,9 +86,9 @@ class Recipe(System):
     def vary(self, **changes: Any) -> Self:
         """A copy with some settings changed.
 
-        Besides the recipe's own fields: `window`, `side`, `shape` and `boundary` change the context
-        alone; `rank` (its dimensions), `power`, `skip` and `fit_on` change the reduction, or add an
-        SVD. `rank=None` removes it.
+        Besides the recipe's own fields: `window`, `side`, `shape`, `boundary`, `relations`,
+        `inverses` and `longest` change the context alone; `rank` (its dimensions), `power`, `skip`
+        and `fit_on` change the reduction, or add an SVD. `rank=None` removes it.
         """
         for name in changes:
             check_name(name, self._settings(), "setting")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from wslab.corpus.spans import Numbers
+from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
 from wslab.spelling import normal
@@ -21,7 +21,7 @@ def near(
     word: int,
     other: int,
     reach: tuple[int, int],
-    boundary: str,
+    boundary: str | Spans,
     skip: int = 0,
     gaps: Numbers | None = None,
 ) -> tuple[Numbers, Numbers]:
@@ -35,7 +35,7 @@ def near(
     if gaps is not None and len(gaps):
         closed = np.sort(np.concatenate([view.layer.occurrences(gap) for gap in gaps]))
         at, others_at = (p - np.searchsorted(closed, p) for p in (here, others))
-    spans = view.spans(boundary)
+    spans = view.spans(boundary) if isinstance(boundary, str) else boundary
     span = np.searchsorted(spans.ends, here, side="right")
     before = np.searchsorted(others_at, at - skip, side="left")
     after = np.searchsorted(others_at, at + skip, side="right") + 1

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from wslab.arrays import Floats
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 
@@ -29,7 +29,7 @@ class Rates(NamedTuple):
     """
 
     relations: pl.Series
-    rates: Floats  # the commonest words, by relation
+    rates: NDArray[np.float32]  # the commonest words, by relation
 
     @classmethod
     def of(cls, triples: pl.DataFrame, tokens: Numbers, tags: Numbers) -> "Rates":
@@ -64,4 +64,6 @@ class Rates(NamedTuple):
     def total(self, view: View) -> float:
         """The estimated number of all triples; the rarest words take the others' mean rate."""
         frequencies = view.frequencies[: len(self.rates)]
-        return float(self.rates.sum(axis=1) @ frequencies) * view.size / max(1, frequencies.sum())
+        return (
+            float(self.rates.sum(axis=1) @ frequencies) * view.size / (int(frequencies.sum()) or 1)
+        )

@@ -1,6 +1,6 @@
 """Contexts as the other words of the target's paragraph."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +12,11 @@ from scipy import sparse
 
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
+from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.tokeniser import starts_of
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
+from wslab.errors import whole_number
 from wslab.parallel import in_order
 from wslab.weighting import Marginals
 
@@ -28,6 +29,12 @@ class Paragraphs(Context):
 
     A paragraph with the target twice and a context three times adds 6 to their cell.
 
+    Parameters
+    ----------
+    longest
+        A paragraph of more tokens is cut into equal pieces of at most so many; None cuts none.
+        Pairs grow with the square of the length, so an unbroken chapter would outweigh the rest.
+
     Examples
     --------
     >>> import wslab as ws
@@ -36,17 +43,37 @@ class Paragraphs(Context):
     x  0  2  1
     """
 
+    _: KW_ONLY
+    longest: int | None = 200
+
+    def __post_init__(self) -> None:
+        if self.longest is not None:
+            self._set(longest=whole_number(self.longest, "The longest paragraph", 2))
+
+    def _choices(self) -> dict[str, dict[str, Any]]:
+        return {"longest": {**{str(n): n for n in (10, 25, 50, 100, 200, 1_000)}, "any": None}}
+
+    def _spans(self, view: View) -> Spans:
+        paragraphs = view.spans("paragraph")
+        if self.longest is None:
+            return paragraphs
+        lengths = paragraphs.ends - paragraphs.starts
+        pieces = -(-lengths // self.longest)
+        whole = np.repeat(np.arange(len(pieces)), pieces)
+        place = np.arange(len(whole)) - starts_of(pieces)[whole]
+        first, length, n = paragraphs.starts[whole], lengths[whole], pieces[whole]
+        starts, ends = (first + length * (place + step) // n for step in (0, 1))
+        return Spans(starts, ends, paragraphs.times[whole])
+
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         layer = view.layer
         ids = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
         column_of = np.full(len(layer.alphabetical), -1, np.int32)
         column_of[ids] = np.arange(len(ids))
-        starts, ends, times = map(np.array, view.spans("paragraph"))
-        if "paragraph totals" not in view.memo:
-            view.memo["paragraph totals"] = _totals(
-                layer.words, starts, ends, times, len(column_of)
-            )
-        totals = view.memo["paragraph totals"]
+        starts, ends, times = map(np.array, self._spans(view))
+        if self not in view.memo:
+            view.memo[self] = _totals(layer.words, starts, ends, times, len(column_of))
+        totals = view.memo[self]
         row_totals = totals[rows] * (rows >= 0)
         room = np.minimum(row_totals, len(ids))
 
@@ -74,7 +101,9 @@ class Paragraphs(Context):
         self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
         reach = len(view.layer.words)
-        pairs = concordance.near(view, word, view.require(column), (reach, reach), "paragraph")
+        pairs = concordance.near(
+            view, word, view.require(column), (reach, reach), self._spans(view)
+        )
         return concordance.lines(view, *pairs, n)
 
 

@@ -142,7 +142,13 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
         raise WslabError("Type one word, and press Enter.")
     word, corpus = word.strip(), scores.corpus(setting.size)
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
-    if near:
+    if scores.parses_for(setting):  # 10,000 rows would mean parsing most of the corpus
+        corpus.by(setting.recipe.unit or corpus.unit)._view.require(word)
+        found = setting.recipe.build(corpus, [word, *setting.source.task.words]).neighbours(
+            word, 10, setting.recipe.metric
+        )
+        neighbours = found.rename(columns={"word": "neighbour in the task"})
+    elif near:
         found = scores.neighbours(setting.recipe, setting.size, word)
         neighbours = found.rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
@@ -180,7 +186,7 @@ def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, .
 def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:
     """How the setting differs from the pinned one, and the pinned one's picture."""
     before, after = (
-        {"task": s.source.task.name, "clusters": s.ways, **s.values()} for s in (pinned, setting)
+        {"task": s.source.task.name, "clusters": s.ways, **s.shown()} for s in (pinned, setting)
     )
     moves = [
         f"{name} {number(before[name])} → {number(value)}"

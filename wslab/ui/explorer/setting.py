@@ -90,13 +90,32 @@ class Setting:
         context = self.recipe.context
         return {
             **{k: getattr(context, a) for k, a in CONTEXT_SETTINGS.items() if hasattr(context, a)},
+            **{name: getattr(context, name) for name in self.choices()},
             **{name: getattr(self.recipe, name) for name in RECIPE_SETTINGS},
             "size": self.size,
         }
 
+    def shown(self) -> dict[str, Any]:
+        """As `values`, with a context's own choices by their labels."""
+        values = self.values()
+        for name, options in self.choices().items():
+            values[name] = next(label for label, v in options.items() if v == values[name])
+        return values
+
+    def choices(self) -> dict[str, dict[str, Any]]:
+        """The controls that this kind of context brings: their values by label, its own included."""
+        context, found = self.recipe.context, {}
+        for name, options in context._choices().items():
+            own = getattr(context, name)
+            label = ", ".join(map(str, own)) if isinstance(own, tuple) else str(own)
+            found[name] = options if own in options.values() else {label: own, **options}
+        return found
+
     def vary(self, **changes: Any) -> "Setting":
         """The setting with some controls moved."""
         own = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
+        if of_context := {name: changes.pop(name) for name in self.choices() if name in changes}:
+            changes["context"] = replace(self.recipe.context, **of_context)
         return replace(self, recipe=self.recipe.vary(**changes), **own)
 
     def python(self, corpus: Any) -> str:
@@ -133,6 +152,13 @@ class Scores:
         """What guessing scores in this setting."""
         result = self.result(setting)
         return float(result.chance().get(result.measure, float("nan")))
+
+    def parses_for(self, setting: Setting) -> bool:
+        """Whether each new row has to wait for the parser."""
+        words = self.whole.by("word")
+        return (
+            "annotation" in setting.recipe.context._described(words) and not words._annotation.full
+        )
 
     def _corpus(self, size: int | None) -> Any:
         return self.whole if size is None else self.whole.subset(size=size)

@@ -91,8 +91,8 @@ class Explorer(Live):
     def still(self) -> Page:
         self.settle()
         pictures = [view.page for view in (self.picture, self.curve) if view.page.picture]
-        values = self.setting.values()
-        words = ", ".join(f"{CAPTIONS[name]} {number(value)}" for name, value in values.items())
+        values = self.setting.shown()
+        words = ", ".join(f"{_caption(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
         return replace(_side_by_side(pictures), above=above) if pictures else self.picture.page
 
@@ -102,7 +102,9 @@ class Explorer(Live):
     def _setting_controls(self) -> dict[str, Any]:
         values, task = self.setting.values(), self.setting.source.task
         controls = {}
-        for name in (name for name in CAPTIONS if name in values):
+        for name, labelled in self.setting.choices().items():
+            controls[name] = choice(_caption(name), labelled, values[name])
+        for name in (name for name in CAPTIONS if name in values and name not in controls):
             steps = self.scores.sizes() if name == "size" else STEPS.get(name)
             options = with_step(steps or list(TABLES[name]), values[name])
             slider = steps is not None and len(options) > 1
@@ -113,7 +115,7 @@ class Explorer(Live):
 
     def _middle(self) -> list[widgets.Widget]:
         """The score and the buttons, above the picture and the curve."""
-        captions = {CAPTIONS[name]: name for name in CAPTIONS if name in self.controls}
+        captions = {_caption(name): name for name in self.controls if name in self.setting.values()}
         view = widgets.ToggleButtons(options=list(pages.PICTURES), style={"button_width": "auto"})
         along = choice("score along", captions, None)
         along.layout.width = "auto"
@@ -204,6 +206,8 @@ class Explorer(Live):
         chance = self.scores.chance(setting)
         yield
         with self.curve.working():
+            if labelled := self._first.choices().get(along):
+                steps, current = list(labelled), list(labelled)[steps.index(current)]
             fig = pages.curve(lines, along, steps, current, result.measure, chance)
             self.curve.show(Page.of(fig))
 
@@ -219,6 +223,10 @@ class Explorer(Live):
             fig = pages.picture(self.result, self.controls["view"].value)
             paths = pages.save(fig, pages.items(self.result), self.python(), Path())
             self.notice.show(Page.of(f"Saved {paths[0].name}, .csv and .py."))
+
+
+def _caption(name: str) -> str:
+    return CAPTIONS.get(name, name.replace("_", " "))
 
 
 def _ways(task: Any) -> dict[str, int | None]:
