@@ -103,7 +103,7 @@ class Setting:
         return values
 
     def choices(self) -> dict[str, dict[str, Any]]:
-        """The controls that this kind of context brings: their values by label, its own included."""
+        """The controls that this kind of context brings, each with its values by label."""
         context, found = self.recipe.context, {}
         for name, options in context._choices().items():
             own = getattr(context, name)
