@@ -2,10 +2,12 @@
 
 from wslab.counting.dependencies import Dependencies
 from wslab.counting.paragraphs import Paragraphs
+from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.errors import look_up
 from wslab.first_order import FirstOrder
+from wslab.joined import Joined
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.system import System
@@ -22,6 +24,16 @@ _WANDMACHER = Recipe(
 )
 _BAG_OF_WORDS = Recipe(context=Paragraphs(), unit="lemma", dims=2_000, weighting="pmi")
 _SYNTAX = _BAG_OF_WORDS.vary(context=Dependencies(), dims=100_000)
+_KATRENKO = Recipe(context=Patterns("katrenko", relations="formal", cap=50), weighting="frequency")
+_VERSLEY = Recipe(context=Window(1), dims=64_000, stop_words=500, method="rb")
+
+
+def _versley(task: str, *relations: str) -> Joined:
+    # Only the rare relations are worth a search of the whole corpus, and that needs a cap.
+    caps = {name: None if name in ("nv", "jjn⁻¹") else 30 for name in relations}
+    contexts = (Patterns(f"versley-{task}", relations=[name], cap=caps[name]) for name in caps)
+    return Joined(*(Recipe(context=context, unit="lemma") for context in contexts), method="rb")
+
 
 RECIPES: dict[str, System] = {
     "default": Recipe(),
@@ -43,6 +55,19 @@ RECIPES: dict[str, System] = {
     "van-de-cruys-bag-of-words-local": _BAG_OF_WORDS.vary(weighting="local-pmi"),
     "van-de-cruys-syntax": _SYNTAX,
     "van-de-cruys-syntax-local": _SYNTAX.vary(weighting="local-pmi"),
+    "katrenko": _KATRENKO,
+    "katrenko-no-singletons": _KATRENKO.vary(cutoff=2),
+    **{
+        f"katrenko-{role}": _KATRENKO.vary(
+            context=Patterns("katrenko", relations=("formal", role), cap=50)
+        )
+        for role in ("telic", "constitutive", "agentive")
+    },
+    # The paper prints nv⁻¹ here, which describes verbs; it asks for seven clusters.
+    "versley-nouns": _versley("nouns", "nv", "jjn⁻¹", "and other"),
+    "versley-verbs": _versley("verbs", "cc:and", "then⁻¹"),
+    "versley-window": _VERSLEY,
+    "versley-whitened": _VERSLEY.vary(dims=8_000, rank=100, power=0),
 }
 
 
