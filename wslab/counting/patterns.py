@@ -106,6 +106,9 @@ class Patterns(Context):
         if lines:
             table = table.join(_in_context(corpus, found, None))
         table.attrs["annotation"] = self._described(corpus)["annotation"]
+        if words is None and not corpus._annotation.full:
+            told = table.attrs["annotation"].replace(samples.description(), "the background sample")
+            table.attrs["annotation"] = told
         return table
 
     def _choices(self) -> dict[str, dict[str, Any]]:
@@ -119,7 +122,7 @@ class Patterns(Context):
         how = "; patterns searched in the whole corpus"
         if few and not annotation.full:
             every = len(few) == len({rule.relation for rule in self.rules})
-            how = "; patterns" if every else f"{how}, but {', '.join(few)}"
+            how = "; patterns searched" if every else f"{how}, but {', '.join(few)}"
             how += f" in {samples.description()}"
         return corpus._record() | {"annotation": annotation.description + how}
 

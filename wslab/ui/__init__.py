@@ -9,6 +9,7 @@ from wslab.ui.features import plot_features
 from wslab.ui.look import figure
 from wslab.ui.marking import mark
 from wslab.ui.panels import panel
+from wslab.ui.patterns import pattern_box
 from wslab.ui.published import plot_published
 from wslab.ui.results import plot_confusion, plot_result
 from wslab.ui.words import plot_map, plot_tree
@@ -18,6 +19,7 @@ __all__ = [
     "mark",
     "one_legend",
     "panel",
+    "pattern_box",
     "plot_bars",
     "plot_confusion",
     "plot_curves",

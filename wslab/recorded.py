@@ -1,0 +1,13 @@
+"""Results that were recorded on a corpus too large to install."""
+
+import pandas as pd
+
+from wslab.errors import look_up
+from wslab.paths import bundled
+
+
+def recorded(name: str) -> pd.DataFrame:
+    """A table of `data/recorded/`, whose README says how each was made."""
+    files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
+    path = look_up(name, files, "recorded table")
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])  # "null" and "nan" are words
