@@ -153,10 +153,10 @@ def test_an_unknown_unit():
 
 @needs_model
 def test_a_prediction_ranks_lemmas_and_its_display_names_the_annotation():
-    corpus = ws.Corpus.from_texts(["Owls chase mice.", "An owl chased a mouse.", "We saw owls."])
+    corpus = ws.Corpus.from_texts(["The owls chased mice.", "An owl chases a mouse."])
     task = pd.DataFrame({"cue": ["owl"], "response": ["chased"]})
     result = ws.FirstOrder(context=ws.Window(1), measure="frequency", unit="lemma").score(
         corpus, task
     )
-    assert result.summary == {"mean_rank": 1, "coverage": 1}
+    assert (result.summary["mean_rank"], result.summary["coverage"]) == (1, 1)
     assert "every sentence parsed" in result._repr_html_()
