@@ -71,7 +71,8 @@ def _search(
         found = {rule: _reference(annotation, rule).with_columns(key=key) for rule in rules}
         for rule, table in found.items():
             inside = corpus._view.selection.times_at(table["sentence"].to_numpy()) > 0
-            found[rule] = table.filter(inside & key.is_in(lemmas or [ANY]))
+            wanted = [ANY] if lemmas is None else list(lemmas)
+            found[rule] = table.filter(inside).filter(pl.col("key").is_in(wanted))
         return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
