@@ -19,6 +19,7 @@ from wslab.io.downloads import at_hand
 from wslab.io.vectors import load_vectors
 from wslab.joined import Joined
 from wslab.named_recipes import load_recipe
+from wslab.patterns.induction import induce_patterns
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.scoring.catalogue import TaskSource, load_task
@@ -50,6 +51,7 @@ __all__ = [
     "explain",
     "explore",
     "friedman",
+    "induce_patterns",
     "load_corpus",
     "load_recipe",
     "load_task",

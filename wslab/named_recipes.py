@@ -35,6 +35,10 @@ def _versley(task: str, *relations: str) -> Joined:
     return Joined(*(Recipe(context=context, unit="lemma") for context in contexts), method="rb")
 
 
+# Barbu keeps the adjectives among the words before a noun, and the verbs among those after it.
+_BARBU = Recipe(unit="lemma/tag", dims=None, weighting="log-likelihood")
+_AUXILIARIES = "be have do can could may might must shall should will would"
+
 RECIPES: dict[str, System] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
@@ -68,6 +72,12 @@ RECIPES: dict[str, System] = {
     "versley-verbs": _versley("verbs", "cc:and", "then⁻¹"),
     "versley-window": _VERSLEY,
     "versley-whitened": _VERSLEY.vary(dims=8_000, rank=100, power=0),
+    "barbu-patterns": Recipe(context=Patterns("barbu"), weighting="frequency"),
+    "barbu-qualities": _BARBU.vary(context=Window(1, "left", boundary="sentence")),
+    "barbu-actions": _BARBU.vary(
+        context=Window(1, "right", boundary="sentence", close_gaps=True),
+        stop_words=_AUXILIARIES.split(),
+    ),
 }
 
 
