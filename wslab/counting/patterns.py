@@ -186,7 +186,7 @@ class Patterns(Context):
     ) -> pd.DataFrame:
         found, lemmas = self._found(corpus, [view.layer.vocabulary[word]]), corpus.by("lemma")._view
         features = pl.Series(
-            lemmas.layer.vocabulary[_feature_ids(found, lemmas)].tolist(), dtype=str
+            lemmas.layer.vocabulary[_feature_ids(found, lemmas)].tolist(), dtype=pl.String
         )
         return _in_context(corpus, found.filter(found["relation"] + ":" + features == column), n)
 
