@@ -222,6 +222,13 @@ def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame
 
 @lru_cache(maxsize=4)
 def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
+    seen = context._checked(_background(layer, unit, annotation))
+    return Rates.of(seen, *_tokens_and_tags(layer, unit, annotation))
+
+
+@lru_cache(maxsize=4)
+def _tokens_and_tags(layer: Layer, unit: str, annotation: Annotation) -> tuple[Numbers, Numbers]:
+    """The background sample's words, and a code for the usual tag of each common word."""
     words = pl.Series(layer.vocabulary[:MOST_WORDS].tolist())
     if unit == "lemma/tag":
         tags = words.str.split("/").list.last()
@@ -234,8 +241,7 @@ def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotatio
     starts = layer.sentence_starts
     sentences = usual.background(annotation.parses.store)
     tokens = np.concatenate([layer.words[starts[s] : starts[s + 1]] for s in sentences])
-    seen = context._checked(_background(layer, unit, annotation))
-    return Rates.of(seen, tokens, tags.rank("dense").to_numpy().astype(np.int64) - 1)
+    return tokens, tags.rank("dense").to_numpy().astype(np.int64) - 1
 
 
 @lru_cache(maxsize=2)

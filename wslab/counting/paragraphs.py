@@ -60,10 +60,12 @@ class Paragraphs(Context):
         lengths = paragraphs.ends - paragraphs.starts
         pieces = -(-lengths // self.longest)
         whole = np.repeat(np.arange(len(pieces)), pieces)
-        place = np.arange(len(whole)) - starts_of(pieces)[whole]
-        first, length, n = paragraphs.starts[whole], lengths[whole], pieces[whole]
-        starts, ends = (first + length * (place + step) // n for step in (0, 1))
-        return Spans(starts, ends, paragraphs.times[whole])
+        starts, ends, times = (column[whole] for column in paragraphs)
+        later = np.flatnonzero(whole[1:] == whole[:-1]) + 1
+        cut = whole[later]
+        starts[later] += lengths[cut] * (later - starts_of(pieces)[cut]) // pieces[cut]
+        ends[later - 1] = starts[later]
+        return Spans(starts, ends, times)
 
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         layer = view.layer
@@ -144,10 +146,13 @@ def _count_rows(
     for row, word in enumerate(rows):
         if word < 0:
             continue
-        found, occurrence = 0, offsets[word]
+        found, span, occurrence = 0, 0, offsets[word]
         while occurrence < offsets[word + 1]:
             position = np.int64(positions[occurrence])
-            span = np.searchsorted(ends, position, side="right")
+            reach = 16  # a common word's next paragraph is near, and still in the cache
+            while span + reach < len(ends) and ends[span + reach] <= position:
+                span, reach = span + reach, 2 * reach
+            span += int(np.searchsorted(ends[span : span + reach], position, side="right"))
             if span == len(ends):
                 break
             if position < starts[span]:
