@@ -168,3 +168,9 @@ def test_it_prints_as_the_python_that_rebuilds_it():
 def test_bad_settings_are_refused(settings, words):
     with pytest.raises(ws.WslabError, match=words):
         ws.Patterns(**settings)
+
+
+def test_a_plural_that_passes_for_a_lemma_keeps_its_matches(full):
+    found = search.search(full, ws.Patterns().rules, ("knife", "knives"), None, False)
+    tools = found.filter(feature="tool")
+    assert sorted(tools["target"]) == ["knife", "knives"]

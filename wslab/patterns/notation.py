@@ -20,6 +20,8 @@ SHORTHANDS = {
     "PLURAL": '@[fine_tag="NNS"] (?! "-"? [tag="NOUN"])',
     "MODIFIERS": r'[tag="DET|NUM" | fine_tag="PRP\$"]? ([tag="ADV"]? [tag="ADJ"])? '
     '[tag="ADJ|NOUN|PROPN" | word="-"]{0,3}',
+    "INFINITIVE": '@[tag="VERB" & fine_tag="VB"]',
+    "INFINITIVES": 'INFINITIVE ("," INFINITIVE){0,3} (","? "and|or" INFINITIVE)?',
     "NP": "MODIFIERS NOUN",
     "LIST": 'NP ("," NP){0,6} (","? "and|or" NP)?',
     "PLURALS": 'MODIFIERS PLURAL ("," MODIFIERS PLURAL){0,6} (","? "and|or" MODIFIERS PLURAL)?',

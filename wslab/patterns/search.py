@@ -58,7 +58,7 @@ def _joined(found: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
         table.with_columns(relation=pl.lit(rule.relation), pattern=pl.lit(rule.name))
         for rule, table in found.items()
     ]
-    same = ["relation", "sentence", "target_at", "feature_at"]
+    same = ["relation", "sentence", "target", "target_at", "feature_at"]
     return pl.concat(tables).unique(same, keep="first", maintain_order=True)
 
 
@@ -66,17 +66,15 @@ def _search(
     corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
 ) -> dict[Rule, pl.DataFrame]:
     annotation = corpus._annotation
-    key = pl.lit(ANY) if lemmas is None else pl.col("target")
     if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
-        found = {rule: _reference(annotation, rule).with_columns(key=key) for rule in rules}
+        found = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
         for rule, table in found.items():
             inside = corpus._view.selection.times_at(table["sentence"].to_numpy()) > 0
-            wanted = [ANY] if lemmas is None else list(lemmas)
-            found[rule] = table.filter(inside).filter(pl.col("key").is_in(wanted))
+            found[rule] = table.filter(inside)
         return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
-    found = {rule: pl.DataFrame(schema=FOUND).with_columns(key=key).clear() for rule in rules}
+    found = {rule: _keyed(FOUND.to_frame(), lemmas).clear() for rule in rules}
     # Under a cap, candidates are parsed in rounds, and only until a word has enough.
     size = 2 * cap if cap else corpus._store.sentence_count
     while any(len(pairs) for pairs in waiting.values()):
@@ -87,7 +85,7 @@ def _search(
         tokens = annotation.parses.of(numbers)
         for rule, pairs in batch.items():
             table = _matched(rule, tokens.join(pairs, "sentence", "semi", maintain_order="left"))
-            table = table.with_columns(key=key).join(pairs, ["key", "sentence"], "semi")
+            table = _keyed(table, lemmas).join(pairs, ["key", "sentence"], "semi")
             found[rule] = pl.concat([found[rule], table])
             enough = found[rule].filter(_rank() == (cap or 0))
             waiting[rule] = waiting[rule].filter(~turn).join(enough, "key", "anti")
@@ -147,6 +145,16 @@ def _matched(rule: Rule, tokens: pl.DataFrame) -> pl.DataFrame:
         ends = ("", "_at", "_tag", "_form")
         table = table.rename({a + end: b + end for a, b in SWAPPED.items() for end in ends})
     return table.select(list(FOUND))
+
+
+def _keyed(table: pl.DataFrame, lemmas: Lemmas) -> pl.DataFrame:
+    """The matches of the lemmas, with a `key` that says whose cap each falls under."""
+    if lemmas is None:
+        return table.with_columns(key=pl.lit(ANY))
+    # The lemmatiser wavers over nouns like "scissors", so one spelt as the lemma counts too.
+    spelt = table.filter(pl.col("target_tag") == "NOUN", pl.col("target_form") != pl.col("target"))
+    table = pl.concat([table, spelt.with_columns(target=pl.col("target_form"))])
+    return table.filter(pl.col("target").is_in(list(lemmas))).with_columns(key=pl.col("target"))
 
 
 def _rank() -> pl.Expr:
