@@ -1,4 +1,5 @@
 import os
+import re
 
 import nbformat
 import pytest
@@ -56,6 +57,12 @@ def test_is_committed_executed_and_clean(path):
     notebook = read(path)
     nbformat.validate(notebook)
     assert problems(notebook) == []
+
+
+@each(PATHS)
+def test_links_lead_to_notebooks_that_exist(path):
+    text = "\n".join(cell.source for cell in read(path).cells)
+    assert set(re.findall(r"\((\w+\.ipynb)", text)) <= {other.name for other in PATHS}
 
 
 @each(PAPERS)

@@ -213,8 +213,8 @@ def _feature_ids(found: pl.DataFrame, lemmas: View) -> Numbers:
     """A rare form may have no usual lemma on the quick path, and then stands for itself."""
     layer = lemmas.layer
     pairs = list(found.select("feature", "feature_form").iter_rows())
-    ids = {}
-    for lemma, form in set(pairs):
+    ids = (lemmas.original or lemmas).memo.setdefault("feature ids", {})  # resamples ask again
+    for lemma, form in set(pairs) - ids.keys():
         tried = map(layer.find, (lemma, layer.aliases.get(form, form)))
         ids[lemma, form] = next((i for i in tried if i is not None), -1)
     return np.array([ids[pair] for pair in pairs], np.int64)
