@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from wslab.corpus.annotation.parser import DEFAULT_MODEL
 from wslab.errors import WslabError
 
 app = typer.Typer(
@@ -103,7 +104,7 @@ def neighbours(
 def annotate(
     corpus: CorpusName,
     quick: Annotated[bool, typer.Option("--quick", help="Only prepare the quick path.")] = False,
-    parser: Annotated[str, typer.Option(help="A spaCy model.")] = "en_core_web_sm",
+    parser: Annotated[str, typer.Option(help="A spaCy model.")] = DEFAULT_MODEL,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to parse in.")] = None,
     encoding: Encoding = "utf-8",
 ) -> None:

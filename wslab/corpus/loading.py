@@ -1,6 +1,5 @@
 """Finding a corpus by name or path, and its store in the cache."""
 
-import codecs
 import glob
 import hashlib
 import json
@@ -18,6 +17,7 @@ from wslab.corpus.document import Document
 from wslab.corpus.encoder import open_or_build
 from wslab.corpus.store import Store
 from wslab.errors import WslabError, suggestion
+from wslab.io.files import codec
 from wslab.paths import cache_folder
 
 NAMED = ("english", "sample")
@@ -59,13 +59,13 @@ def _store(source: str | os.PathLike[str], encoding: str) -> Store:
     if (path / "store.json").is_file():
         return Store(path)
     files = _files(path if os.fspath(source) else None)
-    codec = _codec(encoding)
+    encoding = codec(encoding)
 
     def documents() -> Iterator[Document]:
         for file, genre in files.items():
-            yield from readers.read(file, genre, codec)
+            yield from readers.read(file, genre, encoding)
 
-    state = [codec, [(genre, *_state(file)) for file, genre in files.items()]]
+    state = [encoding, [(genre, *_state(file)) for file, genre in files.items()]]
     name = path.resolve().name
     return _cached(name, state, documents)
 
@@ -87,14 +87,6 @@ def _cached(name: str, state: object, read: Callable[[], Iterable[Document]]) ->
     key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
     label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "corpus"
     return open_or_build(cache_folder("corpora") / f"{label}-{key}", name, read)
-
-
-def _codec(encoding: str) -> str:
-    try:
-        name = codecs.lookup(encoding).name
-    except LookupError:
-        raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or latin-1.") from None
-    return "utf-8-sig" if name == "utf-8" else name
 
 
 def _files(path: Path | None) -> dict[Path, str]:

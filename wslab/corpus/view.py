@@ -36,7 +36,7 @@ class View:
         """By word id."""
         if self.is_whole:
             return np.diff(self.layer.offsets)
-        return _tally(self.layer.words, *self.tokens, len(self.layer.alphabetical))
+        return tally(self.layer.words, *self.tokens, len(self.layer.alphabetical))
 
     @cached_property
     def ranking(self) -> Numbers:
@@ -103,9 +103,10 @@ class View:
 
 
 @numba.njit(cache=True, nogil=True)
-def _tally(
+def tally(
     words: NDArray[np.int32], starts: Numbers, ends: Numbers, times: Numbers, types: int
 ) -> Numbers:
+    """Each word's tokens in the spans, those of a span counted `times` times."""
     frequencies = np.zeros(types, np.int64)
     for span in range(len(starts)):
         for position in range(starts[span], ends[span]):

@@ -14,7 +14,7 @@ from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.tokeniser import starts_of
-from wslab.corpus.view import View
+from wslab.corpus.view import View, tally
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.errors import whole_number
 from wslab.parallel import in_order
@@ -74,7 +74,8 @@ class Paragraphs(Context):
         column_of[ids] = np.arange(len(ids))
         starts, ends, times = map(np.array, self._spans(view))
         if self not in view.memo:
-            view.memo[self] = _totals(layer.words, starts, ends, times, len(column_of))
+            others = (ends - starts - 1) * times  # that each token shares its paragraph with
+            view.memo[self] = tally(layer.words, starts, ends, others, len(column_of))
         totals = view.memo[self]
         row_totals = totals[rows] * (rows >= 0)
         room = np.minimum(row_totals, len(ids))
@@ -107,19 +108,6 @@ class Paragraphs(Context):
             view, word, view.require(column), (reach, reach), self._spans(view)
         )
         return concordance.lines(view, *pairs, n)
-
-
-@numba.njit(cache=True, nogil=True)
-def _totals(
-    words: NDArray[np.int32], starts: Numbers, ends: Numbers, times: Numbers, types: int
-) -> Numbers:
-    """How many other tokens share a paragraph with the tokens of each word."""
-    totals = np.zeros(types, np.int64)
-    for span in range(len(starts)):
-        others = (ends[span] - starts[span] - 1) * times[span]
-        for position in range(starts[span], ends[span]):
-            totals[words[position]] += others
-    return totals
 
 
 @numba.njit(cache=True, nogil=True)

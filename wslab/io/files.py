@@ -1,5 +1,6 @@
 """Reading and writing files, with errors that name the file."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,3 +39,13 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
     except (OSError, EOFError) as error:
         cause = getattr(error, "strerror", None) or error
         raise WslabError(f"{path} cannot be read ({cause}); check the path and the file.") from None
+
+
+def codec(encoding: str) -> str:
+    """The codec to read with; UTF-8's passes over a byte order mark."""
+    try:
+        "a".encode(encoding)  # unlike the look-up, this refuses codecs that are not for text
+    except LookupError:
+        raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or latin-1.") from None
+    name = codecs.lookup(encoding).name
+    return "utf-8-sig" if name == "utf-8" else name

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from wslab.errors import WslabError
-from wslab.io.files import reading, replacing
+from wslab.io.files import codec, reading, replacing
 
 SEPARATORS = ",\t;|"
 HEADER_WITHIN = 50  # lines
@@ -24,12 +24,8 @@ def column_name(name: object) -> str:
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
-    codec = "utf-8-sig" if encoding.lower().replace("-", "") == "utf8" else encoding
-    try:
-        with reading(path) as source, source.open(encoding=codec, newline="") as file:
-            lines = file.readlines()
-    except LookupError:
-        raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or latin-1.") from None
+    with reading(path) as source, source.open(encoding=codec(encoding), newline="") as file:
+        lines = file.readlines()
     if not any(line.strip() for line in lines):
         raise WslabError(f"{path} is empty; give it a header and some rows.")
     return lines
