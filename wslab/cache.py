@@ -16,7 +16,7 @@ from wslab.paths import cache_folder
 T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT = 1  # part of each key: raise it when a cached computation changes
+FORMAT = 2  # part of each key: raise it when a cached computation changes
 
 
 class Recent(Generic[T]):

@@ -109,13 +109,16 @@ def annotate(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Lemmatise, tag and parse a whole corpus. If it is interrupted, run it again to go on."""
-    from wslab import load_corpus
+    from wslab import load_corpus, load_task
+    from wslab.corpus.annotation.samples import parse_ahead
 
     text = load_corpus(corpus, encoding=encoding, parser=parser)
     if not quick:
         text._annotation.parses.complete(workers)
     for unit in ("lemma", "lemma/tag"):
         text.by(unit)
+    tasks = ("nouns", "concreteness", "verbs")
+    parse_ahead(text, (word for task in tasks for word in load_task(task).words))
     print(f"{text.name}: {text._annotation.description}")
 
 

@@ -161,6 +161,22 @@ def test_resamples_and_background_rows_parse_nothing(quick, monkeypatch):
 
 
 @needs_model
+def test_samples_parsed_ahead_need_no_parser(quick, monkeypatch):
+    samples.parse_ahead(quick, ["pear", "zebra"])
+    monkeypatch.setattr(parser, "parse", None)
+    assert cells(ws.count(quick, ws.Dependencies(), ["pear"]))["pear", "dobj-of:peel"] == 1
+
+
+@needs_model
+def test_a_quick_row_keeps_tokens_that_the_parser_gave_another_lemma(monkeypatch):
+    monkeypatch.setattr(usual, "BACKGROUND", 5)
+    texts = ["We saw a red bird."] * 5 + ["He bought a rusty saw.", "He sharpened two saws."]
+    corpus = ws.Corpus.from_texts(texts).by("lemma")
+    assert (corpus.frequency("see"), corpus.frequency("saw")) == (6, 1)
+    assert cells(ws.count(corpus, ws.Dependencies(), ["see"]))["see", "amod:rusty"] == 1
+
+
+@needs_model
 def test_too_many_rows_are_refused_before_parsing(quick, monkeypatch):
     monkeypatch.setattr(dependencies, "MOST_SENTENCES", 10)
     with pytest.raises(ws.WslabError, match="wslab annotate"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus.annotation import annotation, usual
+from wslab.corpus.annotation import annotation, samples, usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.counting.context import Cuts
 from wslab.patterns import search
@@ -174,3 +174,19 @@ def test_a_plural_that_passes_for_a_lemma_keeps_its_matches(full):
     found = search.search(full, ws.Patterns().rules, ("knife", "knives"), None, False)
     tools = found.filter(feature="tool")
     assert sorted(tools["target"]) == ["knife", "knives"]
+
+
+def test_a_sampled_search_keeps_to_each_word_s_sample(quick, monkeypatch):
+    monkeypatch.setattr(annotation, "SENTENCES_PER_WORD", 5)
+    drawn = samples.sentences_of(quick, "owl")
+    space = ws.count(quick, ws.Patterns(sampled=True), ["owl"])
+    assert 0 < cells(space)["owl", "formal:creature"] == (drawn >= 10).sum() <= 5
+    assert cells(ws.count(quick, ws.Patterns(), ["owl"]))["owl", "formal:creature"] == 12
+
+
+def test_a_sweep_varies_the_relations(full):
+    task = {"bird": ["owl", "duck"], "tool": ["knife", "nest"]}
+    recipe = ws.Recipe(context=ws.Patterns(), weighting="frequency")
+    table = ws.sweep(full, task, recipe, relations=[["formal"], ["telic"]])
+    assert table["coverage"][0] == table["purity"][0] == 0.75  # the nest has no feature
+    assert table["problem"][1]  # one word cannot make two clusters

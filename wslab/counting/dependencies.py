@@ -213,7 +213,8 @@ def _samples(corpus: Corpus, words: dict[int, str]) -> pl.DataFrame:
 
 @lru_cache(maxsize=6)  # so that another choice of relations reads no parses
 def _arcs_of(sentences: bytes, layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame:
-    return triples.arcs(annotation.parses.of(np.frombuffer(sentences, np.int64)), layer, unit)
+    tokens = annotation.parses.of(np.frombuffer(sentences, np.int64))
+    return triples.arcs(tokens, layer, unit, full=False)
 
 
 def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame:

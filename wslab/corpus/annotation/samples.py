@@ -1,5 +1,6 @@
 """Which of a word's sentences are parsed for its row."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -26,6 +27,13 @@ def sentences_of(corpus: "Corpus", word: str) -> Numbers:
     if lemma is None:
         return np.zeros(0, np.int64)
     return _all(view, lemma) if corpus._annotation.full else _sample(view, lemma)
+
+
+def parse_ahead(corpus: "Corpus", words: Iterable[str]) -> None:
+    """Parse these words' samples now, so that their rows need not wait for the parser."""
+    samples = [sentences_of(corpus, word) for word in words]
+    if samples and not corpus._annotation.full:
+        corpus._annotation.parses.of(np.concatenate(samples))
 
 
 def description() -> str:

@@ -13,17 +13,19 @@ from wslab.corpus.tokeniser import normalise
 INVERSE = "-of"
 
 
-def arcs(tokens: pl.DataFrame, layer: Layer, unit: str) -> pl.DataFrame:
+def arcs(tokens: pl.DataFrame, layer: Layer, unit: str, *, full: bool) -> pl.DataFrame:
     """A row for each link between two words: `word` is the head, and `other` its dependent.
 
-    `at` and `other_at` are their places in the `sentence`. A token whose own lemma the layer
-    lacks takes its form's usual one; failing that, its id is -1.
+    `at` and `other_at` are their places in the `sentence`. A word is what the layer has in
+    that place: its own lemma if the annotation is `full`, and otherwise its form's usual one. The
+    id of a word that the layer lacks is -1.
     """
     ids = ids_of(layer)
     tokens = tokens.with_columns(normalise(tokens["form"]))
     labels = tokens.select(UNITS.get(unit, pl.col("form"))).to_series()
+    aliases = {} if full else layer.aliases
     found = (
-        ids.get(label, ids.get(layer.aliases.get(form, ""), -1))
+        ids.get(aliases.get(form, label), -1)
         for label, form in zip(labels.to_list(), tokens["form"].to_list(), strict=True)
     )
     words = np.fromiter(found, np.int32, len(tokens))
@@ -45,7 +47,8 @@ def arcs(tokens: pl.DataFrame, layer: Layer, unit: str) -> pl.DataFrame:
 @lru_cache(maxsize=2)
 def all_arcs(annotation: Annotation, layer: Layer, unit: str) -> pl.DataFrame:
     """The arcs of a full annotation."""
-    return pl.concat(arcs(tokens, layer, unit) for _, tokens in annotation.parses.each_chunk())
+    chunks = annotation.parses.each_chunk()
+    return pl.concat(arcs(tokens, layer, unit, full=True) for _, tokens in chunks)
 
 
 def inverted(arcs: pl.DataFrame) -> pl.DataFrame:
