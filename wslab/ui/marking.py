@@ -18,6 +18,7 @@ from wslab.ui.live import Html, Live, Page, control_box
 FORMAT = "1"
 UNMARKED, HIT, MISS = "?", "hit", "miss"
 CONTEXT = ["left", "word", "right"]
+RULE = "1px solid rgba(128, 128, 128, 0.25)"  # faint in a light theme and in a dark one
 
 
 class MarkFile:
@@ -93,7 +94,8 @@ class Marking(Live):
     def _line(self, row: "pd.Series | pd.DataFrame") -> Html:
         cells = {str(name): escape(str(cell)) for name, cell in row.items() if name != self._by}
         left, word, right = (cells.pop(part) for part in CONTEXT)
-        quote = f'<span style="opacity:.8">{left} <b><u>{word}</u></b> {right}</span>'
+        space = "" if right.startswith(tuple(".,;:!?)")) else " "
+        quote = f'<span style="opacity:.8">{left} <b><u>{word}</u></b>{space}{right}</span>'
         return Html(f"<b>{' → '.join(cells.values())}</b> &ensp; {quote}")
 
     def _fill(self) -> None:
@@ -118,7 +120,8 @@ class Marking(Live):
         buttons.observe(self.guarded(partial(self._save, place)), "value")
         self.buttons.append(buttons)
         text = widgets.HTML(layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
-        return widgets.HBox([buttons, text], layout={"flex": "0 0 auto", "align_items": "center"})
+        layout = {"flex": "0 0 auto", "align_items": "center", "padding": "3px 0"}
+        return widgets.HBox([buttons, text], layout=layout | {"border_top": RULE})
 
     def _save(self, place: int) -> None:
         if self._filling:
