@@ -75,6 +75,8 @@ def _tidy_output(output: NotebookNode) -> bool:
         # JupyterLab prefers the live view, and would show an error in place of the picture.
         del data[WIDGET_VIEW]
         data["text/plain"] = "<A picture of the widget: run the cell to use it>"
+        if "data:image/png" in data.get("text/html", ""):
+            del data["image/png"]  # the HTML holds the same picture
     return True
 
 

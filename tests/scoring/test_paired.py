@@ -52,6 +52,27 @@ def test_recipes_meet_the_same_resamples(sample):
     assert (found.low, found.high) == (0, 0) and "documents" in found.method
 
 
+@pytest.mark.parametrize(("left", "purity"), [("", 0), ("a", 1 / 4), ("ab", 2 / 4), ("abc", 3 / 4)])
+def test_a_resample_may_keep_fewer_words_than_clusters(space_of, left, purity):
+    task = {"x": ["a", "b"], "y": ["c"], "z": ["d"]}
+    rows = {"a": [1, 0, 0], "b": [1, 0, 0], "c": [0, 1, 0], "d": [0, 0, 1]}
+    sparse, steady = (ws.score(space_of(**rows), task) for _ in range(2))
+    thinned = space_of(**{word: row if word in left else [0, 0, 0] for word, row in rows.items()})
+    sparse._rebuild, steady._rebuild = (lambda seed: thinned), (lambda seed: steady.model)
+    found = ws.compare(sparse, steady, n=2)
+    assert (found.value, found.low, found.high) == (0, purity - 1, purity - 1)
+    assert list(sparse.interval(n=2).loc["entropy"]) == [1 - purity] * 2
+
+
+def test_words_that_occur_once_can_be_compared():
+    pairs = ["owl hoots", "bat hoots", "cup breaks", "jug breaks", "van rolls", "bus rolls"]
+    corpus = ws.Corpus.from_texts(pairs)
+    task = {"x": ["owl", "bat"], "y": ["cup", "jug"], "z": ["van"], "w": ["bus"]}
+    a, b = (ws.Recipe(weighting="frequency").score(corpus, task) for _ in range(2))
+    assert a.interval(n=20).loc["purity", "low"] <= 3 / 6  # three words for four clusters
+    assert str(ws.compare(a, b, n=20)) == "0 [0, 0]"
+
+
 def test_what_cannot_be_compared(answered):
     with pytest.raises(ws.WslabError, match="different items"):
         ws.compare(answered([1, 0]), answered([1, 0, 1]))

@@ -95,6 +95,14 @@ def cluster(
     return cluster_words(space, words, k, method, metric or space._metric, seed, prune, idf)
 
 
+class TooFewWords(WslabError):
+    """There are more clusters to fill than words in the model; `present` has those words."""
+
+    def __init__(self, message: str, present: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.present = present
+
+
 def cluster_words(
     model: Any,
     words: Sequence[str],
@@ -114,16 +122,17 @@ def cluster_words(
         model = preprocessed(model, words, prune, idf)
     present = [word for word in words if word in model]
     if words and not present:
-        raise WslabError(
+        raise TooFewWords(
             f"None of these words is in the space ({display.some(list(words), 3)}); check their "
             "spelling and language, or use more text or contexts."
         )
     if k > len(present):
         absent = len(words) - len(present)
         cause = f" ({absent} more are missing from the space)" if absent else ""
-        raise WslabError(
+        raise TooFewWords(
             f"{k} clusters cannot be made of {len(present)} words{cause}; ask for fewer clusters, "
-            "or give more words."
+            "or give more words.",
+            present,
         )
     distances = np.asarray(model.distances(present, present, metric), float)
     if not np.isfinite(distances).all():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wslab.clustering import quality
-from wslab.clustering.cluster import Clusters, cluster_words
+from wslab.clustering.cluster import Clusters, TooFewWords, cluster_words
 from wslab.errors import WslabError
 from wslab.scoring.kind import Columns, Kind, Model, Options
 
@@ -69,6 +69,20 @@ class Clustering(Kind):
             }
         )
         return items, clusters
+
+    def run_again(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+        """The items under a resampled model, which may have fewer words than there are clusters.
+
+        Each word left is then a cluster of its own. To leave such resamples out would flatter a
+        sparse model, since they are its worst.
+        """
+        try:
+            return self.judge(model, table, options)
+        except TooFewWords as error:
+            covered = table["word"].isin(error.present).to_numpy()
+        classes = table[levels(table).get(options.ways or 0, "class")]
+        alone = np.where(covered, np.arange(len(table)), np.nan)
+        return pd.DataFrame({"class": classes, "cluster": alone, "covered": covered})
 
     def measures(self, items: Columns) -> dict[str, float]:
         return quality.scores(pd.factorize(items["cluster"])[0], _codes(items["class"]))

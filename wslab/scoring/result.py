@@ -175,8 +175,12 @@ class Result:
             options = self._options._replace(seed=seed)
             if over == "documents" and self._recandidates:
                 options = options._replace(candidates=self._recandidates(seed))
-            again = Result(model, self.task, options)
-            self._reruns[over, seed] = again._measures
+            kind, table = self._kind, self.task._table
+            if isinstance(kind, Clustering):
+                items = kind.counted(kind.run_again(model, table, options), options)
+                self._reruns[over, seed] = kind.measures(intervals.as_columns(items))
+            else:
+                self._reruns[over, seed] = Result(model, self.task, options)._measures
         return self._reruns[over, seed]
 
     def _facts(self) -> dict[str, str]:
