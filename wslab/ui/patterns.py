@@ -30,8 +30,7 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
         return found(corpus, pattern, words.replace(",", " ").split())
 
     def line(caption: str, text: str, hint: str) -> widgets.Text:
-        layout = {"width": "98%", "max_width": "none", "grid_column": "1 / -1"}
-        return widgets.Text(text, description=caption, placeholder=hint, layout=layout)
+        return widgets.Text(text, description=caption, placeholder=hint).add_class("wslab-wide")
 
     controls = {
         "pattern": line("pattern", pattern, SUCH_AS),
