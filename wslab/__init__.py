@@ -8,6 +8,7 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 from wslab.counting.count import count
 from wslab.counting.dependencies import Dependencies
+from wslab.counting.documents import Documents
 from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
@@ -33,6 +34,7 @@ from wslab.version import __version__ as __version__
 __all__ = [
     "Corpus",
     "Dependencies",
+    "Documents",
     "FirstOrder",
     "Joined",
     "Paragraphs",

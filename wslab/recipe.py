@@ -22,7 +22,7 @@ from wslab.weighting import WEIGHTINGS, Weighting
 
 # The settings that `vary` passes on to a part of the recipe, and their names there.
 OF_CONTEXT = {"window": "size", "side": "side", "shape": "shape", "boundary": "boundary"}
-OF_CONTEXT |= {name: name for name in ("relations", "inverses", "longest")}
+OF_CONTEXT |= {name: name for name in ("relations", "inverses", "longest", "length")}
 OF_REDUCTION = {"rank": "dims", "power": "power", "skip": "skip", "fit_on": "fit_on"}
 
 _counts: Recent[Space] = Recent(
@@ -87,8 +87,8 @@ class Recipe(System):
         """A copy with some settings changed.
 
         Besides the recipe's own fields: `window`, `side`, `shape`, `boundary`, `relations`,
-        `inverses` and `longest` change the context alone; `rank` (its dimensions), `power`, `skip`
-        and `fit_on` change the reduction, or add an SVD. `rank=None` removes it.
+        `inverses`, `longest` and `length` change the context alone; `rank` (its dimensions),
+        `power`, `skip` and `fit_on` change the reduction, or add an SVD. `rank=None` removes it.
         """
         for name in changes:
             check_name(name, self._settings(), "setting")

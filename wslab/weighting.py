@@ -99,6 +99,18 @@ def log(counts: Matrix, marginals: Marginals) -> Matrix:
     return apply(np.log1p, counts)
 
 
+def log_entropy(counts: Matrix, marginals: Marginals) -> Matrix:
+    """LSA's weighting: ln(1 + O) times the row's `entropy_weights`, over the columns at hand."""
+    return scale_rows(log(counts, marginals), entropy_weights(counts))
+
+
+def entropy_weights(counts: Matrix) -> Floats:
+    """1 − H / ln n for each row: 1 for a word in one of n contexts, 0 for one spread evenly."""
+    shares = scale_rows(counts, inverse(row_sums(counts)))
+    entropy = row_sums(apply(lambda p: -p * _log(p), shares))
+    return (1 - entropy / (np.log(counts.shape[1]) or 1)).round(14)
+
+
 def log_context_entropy(counts: Matrix, marginals: Marginals) -> Matrix:
     """ln(1 + O) times the context's entropy over the rows, which favours widespread contexts.
 
@@ -142,6 +154,7 @@ WEIGHTINGS: dict[str, Weighting] = {
     "shifted-ppmi": shifted_ppmi,
     "hal": hal,
     "log": log,
+    "log-entropy": log_entropy,
     "log-context-entropy": log_context_entropy,
     **{name: from_measure(measure) for name, measure in MEASURES.items() if name != "frequency"},
 }

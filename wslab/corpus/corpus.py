@@ -185,6 +185,23 @@ class Corpus:
         seed = whole_number(seed, "The seed", 0)
         return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
 
+    def without(self, documents: Iterable[int]) -> "Corpus":
+        """A sub-corpus that lacks some documents, given by their numbers in `documents`."""
+        store, words = self._store, self.by("word")
+        numbers = sorted({whole_number(number, "A document's number", 0) for number in documents})
+        if not numbers:
+            return self
+        kept = np.ones(len(store.document_starts) - 1, bool)
+        if numbers[-1] >= len(kept):
+            raise WslabError(f"There is no document {numbers[-1]}; see corpus.documents.")
+        kept[numbers] = False
+        selection = words._view.selection.weighted(store.document_starts, kept)
+        if not selection.in_tokens(store.layer.sentence_starts).size():
+            raise WslabError(f"Without these documents nothing is left of {self.name}; keep some.")
+        code = f"{words.code}.without({numbers})"
+        name = f"{self.name} (less {len(numbers):,} of its documents)"
+        return Corpus(store, code, selection, name, parser=self._parser).by(self.unit)
+
     def concordance(
         self,
         word: str,

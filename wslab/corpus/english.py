@@ -113,10 +113,14 @@ def _gutenberg() -> Iterator[Document]:
 
 def _reuters() -> Iterator[Document]:
     for _, text in _texts("reuters", r"(test|training)/\d+", "latin-1"):
-        text = re.sub(r"&lt;([^<>]*)>", r"\1", text)  # Company names and symbols.
-        headline, _, body = html.unescape(text).partition("\n")
-        paragraphs = re.split(r"\n {4,}", body)
-        yield Document(_lines([headline, *paragraphs]), _lines([headline]), "news")
+        yield reuters_story(text)
+
+
+def reuters_story(text: str) -> Document:
+    text = re.sub(r"&lt;([^<>]*)>", r"\1", text)  # Company names and symbols.
+    headline, _, body = html.unescape(text).partition("\n")
+    paragraphs = re.split(r"\n {4,}", body)
+    return Document(_lines([headline, *paragraphs]), _lines([headline]), "news")
 
 
 def _abc() -> Iterator[Document]:

@@ -75,6 +75,9 @@ class Estimate:
             return _number(self.value)
         return f"{_number(self.value)} [{_number(self.low)}, {_number(self.high)}]"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"{self} ({self.method})")
+
     def _repr_html_(self) -> str:
         p = "" if self.p is None else f"{self.p:.2g}"
         return display.card(str(self), {"p": p, "method": self.method})

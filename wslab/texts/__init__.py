@@ -1,0 +1,34 @@
+"""Models of whole texts, and five tests of them: ``from wslab import texts``.
+
+`LSA`, `Topics` and `WordSum` compare texts in the same way, so each test takes any of them.
+"""
+
+from wslab.texts.held_out import leave_out
+from wslab.texts.lsa import LSA
+from wslab.texts.materials import load_texts, sentence_pairs
+from wslab.texts.model import TextModel, words_of
+from wslab.texts.scorers import (
+    category_separation,
+    order_recovery,
+    paragraph_coherence,
+    sentence_similarity,
+    title_rank,
+)
+from wslab.texts.topics import Topics
+from wslab.texts.word_sum import WordSum
+
+__all__ = [
+    "LSA",
+    "TextModel",
+    "Topics",
+    "WordSum",
+    "category_separation",
+    "leave_out",
+    "load_texts",
+    "order_recovery",
+    "paragraph_coherence",
+    "sentence_pairs",
+    "sentence_similarity",
+    "title_rank",
+    "words_of",
+]

@@ -1,0 +1,62 @@
+"""Keeping test texts out of training, by finding their words in the corpus."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.counting.count import check_corpus
+from wslab.texts.model import Text, as_texts, words_of
+
+# A paragraph is known by its first words. Fewer than the least would match by chance.
+OPENING, LEAST = 15, 8
+TEXT_COLUMNS = ("text", "text1", "text2")
+
+
+def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
+    """The corpus without any document that holds a paragraph of the test texts.
+
+    Each test is a table with the column `text` (or `text1` and `text2`), or a list of texts.
+    A paragraph is known by its first 15 words; one of under 8 is too short to tell.
+
+    Examples
+    --------
+    >>> seen = "An owl sat in the old oak all night."
+    >>> leave_out(Corpus.from_texts([seen, "A bat flew."]), [seen]).size
+    3
+    """
+    check_corpus(corpus)
+    texts: list[Text] = []
+    for test in tests:
+        is_table = isinstance(test, pd.DataFrame)
+        texts += as_texts(test.filter(TEXT_COLUMNS).to_numpy().ravel() if is_table else test)  # type: ignore[union-attr]
+    return corpus.without(np.concatenate([np.zeros(0, np.int64), *holders(corpus, texts)]))
+
+
+def holders(corpus: Corpus, texts: Iterable[Text]) -> list[Numbers]:
+    """For each text, the numbers of the documents that hold one of its paragraphs."""
+    view = corpus.by("word")._view
+    known: dict[Text, Numbers] = view.memo.setdefault("holders", {})
+    ids: dict[str, int | None] = view.memo.setdefault("ids", {})
+    words, given = view.layer.words, as_texts(texts)
+
+    def places(opening: list[str]) -> Numbers:
+        ids.update({word: view.find(word) for word in opening if word not in ids})
+        run = np.array([-1 if ids[word] is None else ids[word] for word in opening])
+        if run.min() < 0:
+            return np.zeros(0, np.int64)
+        rarest = int(run.argmax())  # ids count from the commonest word
+        starts = view.occurrences(run[rarest]) - rarest
+        starts = starts[(starts >= 0) & (starts + len(run) <= len(words))]
+        for i, word in enumerate(run):
+            starts = starts[words[starts + i] == word]
+        return starts
+
+    for text in set(given) - known.keys():
+        paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
+        found = [places(p[:OPENING]) for p in paragraphs if len(p) >= LEAST]
+        sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *found]))
+        known[text] = np.unique(view.store.document_of(sentences))
+    return [known[text] for text in given]

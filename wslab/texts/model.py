@@ -1,0 +1,184 @@
+"""What every model of texts can do: turn texts into vectors, and compare them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from scipy import sparse
+
+from wslab import arrays, display, metrics
+from wslab.arrays import Floats, Matrix
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.corpus.tokeniser import split_words, starts_of
+from wslab.errors import WslabError, check_name
+from wslab.metrics import Metric
+from wslab.space import Space
+
+Text: TypeAlias = str | Sequence[str]  # as written, or already cut into words
+
+
+def words_of(texts: Iterable[Text]) -> list[list[str]]:
+    """Each text's words as they are written, cut as a corpus is by default.
+
+    Examples
+    --------
+    >>> words_of(["An owl's eyes.", ["ice cream", "cone"]])
+    [['An', "owl's", 'eyes'], ['ice cream', 'cone']]
+    """
+    given = as_texts(texts)
+    strings = pl.Series([text for text in given if isinstance(text, str)], dtype=pl.String)
+    cut = iter(split_words(strings.str.normalize("NFC")).to_list())
+    return [next(cut) if isinstance(text, str) else list(text) for text in given]
+
+
+def as_texts(texts: Iterable[Text]) -> list[Text]:
+    """A list of texts; a lone string is one text, and an empty cell an empty one."""
+    found: list[Text] = []
+    for text in [texts] if isinstance(texts, str) else texts:
+        if isinstance(text, list | tuple) and all(isinstance(word, str) for word in text):
+            found.append(tuple(text))
+        elif isinstance(text, str):
+            found.append(text)
+        elif pd.isna(text) is True:
+            found.append("")
+        else:
+            raise WslabError(f"{text!r:.40} is not a text; give a string, or a list of words.")
+    return found
+
+
+class TextModel(ABC):
+    """The base of `LSA`, `Topics` and `WordSum`.
+
+    A text is a string, or a list of its words. Words that the model does not know are passed over.
+
+    Attributes
+    ----------
+    space : Space
+        The model's words, which `ws.score` takes like any space.
+    corpus : Corpus or None
+        What it was trained on.
+    metric : str or function
+    """
+
+    _metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
+
+    def __init__(self, space: Space, corpus: Corpus | None, metric: str | Metric) -> None:
+        self.space, self.corpus, self.metric = space, corpus, self._checked(metric)
+
+    def under(self, metric: str | Metric) -> Self:
+        """The same model, comparing texts under another metric."""
+        other = copy(self)
+        other.metric = self._checked(metric)
+        return other
+
+    def vectors(self, texts: Iterable[Text]) -> Matrix:
+        """A row for each text; all zeros for one with no known word."""
+        return self._vectors(self._rows(texts))
+
+    def similarities(self, texts: Iterable[Text], others: Iterable[Text] | None = None) -> Floats:
+        """Of each text to each of the `others` (by default the same); NaN with no known word.
+
+        A similarity is the cosine, or else minus the metric's distance.
+        """
+        a = self._compared(texts)
+        b = a if others is None else self._compared(others)
+        return self._between(a, b)
+
+    def similarity(self, text: Text, other: Text) -> float:
+        """Of two texts, each of which must have a known word."""
+        for which, each in (("first", text), ("second", other)):
+            self._require(each, f"The {which} text")
+        return float(self.similarities([text], [other])[0, 0])
+
+    def keywords(self, text: Text) -> pd.Series:
+        """How well each known word of a text stands for it, the best first."""
+        rows = self._require(text, "The text")
+        distinct = np.unique(rows)
+        fit = pd.Series(self._fit_of(distinct, rows), self.space.rows[distinct], name="fit")
+        return fit.rename_axis("word").sort_values(ascending=False, kind="stable")
+
+    def problems(self, texts: Iterable[Text]) -> list[str]:
+        """For each text, why it has no vector; an empty string if it has one."""
+        return [
+            ""
+            if any(self._row_of(word) >= 0 for word in words)
+            else f"has no word that the model knows ({display.some(words, 4)})"
+            if words
+            else "is empty"
+            for words in words_of(texts)
+        ]
+
+    @abstractmethod
+    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
+        """From each text's tokens, as rows of `space`."""
+
+    @abstractmethod
+    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
+        """The similarity of some words to a text."""
+
+    def _compared(self, texts: Iterable[Text]) -> Matrix:
+        """The vectors, scaled as two texts are compared."""
+        return self.vectors(texts)
+
+    def _paired(self, texts: Iterable[Text], others: Iterable[Text]) -> Floats:
+        """The similarity of each text to its partner."""
+        a, b, step = self._compared(texts), self._compared(others), 50
+        blocks = (slice(first, first + step) for first in range(0, a.shape[0], step))
+        return np.concatenate([self._between(a[rows], b[rows]).diagonal() for rows in blocks])
+
+    def _between(self, a: Matrix, b: Matrix) -> Floats:
+        rows, columns = (np.flatnonzero(arrays.row_sums(abs(m))) for m in (a, b))
+        metric = self.metric if callable(self.metric) else self._metrics[self.metric]
+        apart = metrics.distances(a[rows], b[columns], metric)
+        found = np.full((a.shape[0], b.shape[0]), np.nan)
+        found[np.ix_(rows, columns)] = (self.metric == "cosine") - apart
+        return found
+
+    def _checked(self, metric: str | Metric) -> str | Metric:
+        if not callable(metric):
+            check_name(metric, self._metrics, "metric")
+        return metric
+
+    def _require(self, text: Text, name: str) -> Numbers:
+        if problem := self.problems([text])[0]:
+            raise WslabError(f"{name} {problem}; write some common content words.")
+        return self._rows([text])[0]
+
+    @cached_property
+    def _looked_up(self) -> dict[str, int]:
+        return {}
+
+    def _row_of(self, word: str) -> int:
+        if word not in self._looked_up:
+            self._looked_up[word] = self.space._row(word) if word in self.space else -1
+        return self._looked_up[word]
+
+    def _rows(self, texts: Iterable[Text]) -> list[Numbers]:
+        rows = (np.array([self._row_of(w) for w in words], np.int64) for words in words_of(texts))
+        return [found[found >= 0] for found in rows]
+
+    def _counts(self, texts: Sequence[Numbers]) -> Matrix:
+        """A row of word counts for each text."""
+        tokens = np.concatenate([np.zeros(0, np.int64), *texts])
+        cells = np.ones(len(tokens)), tokens, starts_of(np.array([*map(len, texts)], np.int64))
+        return arrays.canonical(sparse.csr_array(cells, (len(texts), len(self.space.rows))))
+
+    def _facts(self) -> dict[str, Any]:
+        made = self.space.record
+        return {
+            "corpus": (made.get("corpus") or {}).get("name", ""),
+            "made by": " → ".join(made["steps"]),
+        }
+
+    def __repr__(self) -> str:
+        words, dims = self.space.shape
+        return f"<{type(self).__name__}: {words:,} words in {dims:,} dimensions>"
+
+    def _repr_html_(self) -> str:
+        return display.card(repr(self).strip("<>"), self._facts())

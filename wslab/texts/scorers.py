@@ -1,0 +1,215 @@
+"""Kireyev's (2008) tests of how well a model represents texts."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy.stats import kendalltau, rankdata
+
+from wslab.arrays import Floats
+from wslab.clustering.cluster import assign
+from wslab.clustering.quality import purity
+from wslab.errors import WslabError
+from wslab.io.tables import column_name
+from wslab.settings import name_of
+from wslab.texts.held_out import holders
+from wslab.texts.model import Text, TextModel, as_texts, words_of
+from wslab.texts.result import TextResult, pearson
+
+Texts: TypeAlias = pd.DataFrame | Mapping[str, str] | Iterable[str]
+
+SKIPPED = "such a text is skipped"
+FEWEST_PARAGRAPHS = 4  # with fewer, the paragraphs that are not adjacent have no spread
+
+
+def title_rank(model: TextModel, articles: Texts) -> TextResult:
+    """How far down a text's `keywords` its title comes: from 0, the top, towards 1.
+
+    `articles` has the columns `title` and `text`, or is a dict of title to text. Of a title with
+    several words the best counts, and a tie goes against it.
+    """
+    table = _table(articles, "title", "text")
+    rows, problems = [], model.problems(table["text"])
+    for i, (title, text) in enumerate(zip(table["title"], table["text"], strict=True)):
+        row = {"top_word": "", "rank": 1.0}
+        if not problems[i]:
+            fit = model.keywords(text).round(12)
+            own = fit.reindex(model.space.rows[model._rows([str(title)])[0]]).max()
+            row["top_word"] = fit.index[0]
+            if np.isnan(own):
+                problems[i] = "has no title word that is both in the text and in the model"
+            else:
+                row["rank"] = ((fit >= own).sum() - 1) / len(fit)
+        rows.append(row)
+    items = table.drop(columns="text").join(pd.DataFrame(rows))
+    summary = {"rank": items["rank"].mean(), "median_rank": items["rank"].median()}
+    rule = "such a text gets the worst rank, 1"
+    return _result("Title rank", model, summary, items, table, problems, rule)
+
+
+def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
+    """For each category, (mean similarity within − mean across) / standard deviation across.
+
+    `articles` has the columns `category` and `text`, and perhaps `title`. `purity` is that of an
+    average-link clustering into as many clusters; `details` has its `clusters` and `distances`.
+    """
+    table = _table(articles, "category", "text")
+    categories = table["category"].to_numpy()
+    if len(set(categories)) < 2:
+        raise WslabError("All texts are in one category; give two categories or more.")
+    alike, problems = model.similarities(table["text"]), model.problems(table["text"])
+    pairs = np.triu(np.ones(alike.shape, bool), 1)
+    rows = []
+    for category in dict.fromkeys(categories):
+        members = (categories == category).astype(int)
+        inside = members[:, None] + members
+        score = _separation(alike[pairs & (inside == 2)], alike[pairs & (inside == 1)])
+        rows.append({"category": category, "texts": members.sum(), "separation": score})
+    items, known = pd.DataFrame(rows), np.isfinite(alike.diagonal())
+    summary, details = {"separation": items["separation"].mean(), "purity": np.nan}, {}
+    if known.sum() >= len(items):
+        names = pd.Index(_names(table))[known]
+        apart = _distances(alike[np.ix_(known, known)])
+        clusters = pd.Series(assign(apart, len(items), "agglo", 0), names)
+        summary["purity"] = purity(clusters, pd.Series(categories[known], names)) * known.mean()
+        details = {"distances": pd.DataFrame(apart, names, names), "clusters": clusters}
+    rule = f"{SKIPPED}, and counts as misplaced"
+    return _result("Category separation", model, summary, items, table, problems, rule, details)
+
+
+def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
+    """(mean similarity of adjacent paragraphs − that of the others) / the others' deviation.
+
+    `texts` is a list, a dict by title, or a table with the column `text`. A line is a paragraph.
+    """
+
+    def coherence(alike: Floats, places: Floats) -> float:
+        gap = places - places[:, None]
+        return _separation(alike[gap == 1], alike[gap > 1])
+
+    return _by_paragraphs("Paragraph coherence", "coherence", coherence, model, texts)
+
+
+def order_recovery(model: TextModel, texts: Texts) -> TextResult:
+    """|Kendall's τ| between the paragraphs' order and their places on a line.
+
+    The line is the classical multidimensional scaling of their distances. `details["chance"]` is
+    the mean |τ| of a random order. `texts` is as in `paragraph_coherence`.
+    """
+
+    def recovery(alike: Floats, places: Floats) -> float:
+        centring = np.eye(len(alike)) - 1 / len(alike)
+        values, vectors = np.linalg.eigh(-centring @ _distances(alike) ** 2 @ centring / 2)
+        line = vectors[:, -1].round(9) * (values[-1] > 1e-12)
+        return abs(kendalltau(line, places).statistic) if np.ptp(line) else 0.0
+
+    result = _by_paragraphs("Order recovery", "tau", recovery, model, texts)
+    n = result.items.dropna(subset="tau")["paragraphs"]
+    # Under chance τ is close to normal, with this variance.
+    variance = 2 * (2 * n + 5) / (9 * n * (n - 1))
+    result.details["chance"] = float(np.sqrt(2 / np.pi * variance).mean())
+    return result
+
+
+def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
+    """The similarity of each pair in the columns `text1` and `text2`.
+
+    With a column `score` (ratings, or 1 for a paraphrase and 0 for none) the summary has the
+    correlations with it. With a column `kind` it has each kind's mean similarity.
+    """
+    table = _table(pairs, "text1", "text2")
+    items = table.assign(similarity=model._paired(table["text1"], table["text2"]))
+    summary: dict[str, float] = {}
+    if "score" in items:
+        items["score"] = pd.to_numeric(items["score"], errors="coerce").astype(float)
+        if (bad := items["score"].isna()).any():
+            raise WslabError(f"Pair {bad.argmax() + 1} has no number as its score; give it one.")
+        both = items.dropna(subset="similarity")[["score", "similarity"]].to_numpy().T
+        summary = {"pearson": pearson(*both), "spearman": pearson(*map(rankdata, both))}
+    summary["similarity"] = items["similarity"].mean()
+    if "kind" in items:
+        summary |= items.groupby("kind", sort=False)["similarity"].mean().to_dict()
+    causes = zip(model.problems(table["text1"]), model.problems(table["text2"]), strict=True)
+    problems = [(a or b) and f"has a text that {a or b}" for a, b in causes]
+    rule = "such a pair is skipped"
+    return _result("Sentence similarity", model, summary, items, table, problems, rule)
+
+
+def _by_paragraphs(
+    test: str,
+    measure: str,
+    score: Callable[[Floats, Floats], float],
+    model: TextModel,
+    texts: Texts,
+) -> TextResult:
+    """A paragraph with no known word is passed over, but keeps its place between its neighbours."""
+    table = _table(texts, "text")
+    rows, problems = [], model.problems(table["text"])
+    for i, text in enumerate(table["text"]):
+        lines = text.split("\n") if isinstance(text, str) else [text]
+        alike = model.similarities([words for words in words_of(lines) if words])
+        known = np.flatnonzero(np.isfinite(alike.diagonal()))
+        found = np.nan
+        if len(known) >= FEWEST_PARAGRAPHS:
+            found = score(alike[np.ix_(known, known)], known.astype(float))
+        if np.isnan(found) and not problems[i]:
+            problems[i] = f"has under {FEWEST_PARAGRAPHS} distinct paragraphs with a known word"
+        rows.append({"paragraphs": len(known), "unknown": len(alike) - len(known), measure: found})
+    items = table.drop(columns="text").join(pd.DataFrame(rows))
+    return _result(test, model, {measure: items[measure].mean()}, items, table, problems, SKIPPED)
+
+
+def _separation(near: Floats, far: Floats) -> float:
+    near, far = near[np.isfinite(near)], far[np.isfinite(far)]
+    if not len(near) or len(far) < 2 or np.ptp(far) < 1e-12:
+        return np.nan
+    return float((near.mean() - far.mean()) / far.std(ddof=1))
+
+
+def _distances(alike: Floats) -> Floats:
+    apart = np.maximum(alike.diagonal().max() - (alike + alike.T) / 2, 0)
+    np.fill_diagonal(apart, 0)
+    return apart
+
+
+def _table(given: Any, *columns: str) -> pd.DataFrame:
+    if isinstance(given, Mapping):
+        given = pd.DataFrame({"title": list(given), "text": list(given.values())})
+    elif not isinstance(given, pd.DataFrame):
+        given = pd.DataFrame({"text": as_texts(given)})
+    table = given.rename(columns=lambda name: column_name(name).replace("text_", "text"))
+    if not set(columns) <= set(table):
+        raise WslabError(f"This test needs a table with the columns {' and '.join(columns)}.")
+    if table.empty:
+        raise WslabError("There are no texts to test; give some.")
+    texts = {name: as_texts(table[name]) for name in columns if name.startswith("text")}
+    return table.assign(**texts).reset_index(drop=True)
+
+
+def _names(table: pd.DataFrame) -> list[str]:
+    if "title" not in table:
+        return [f"{'text' if 'text' in table else 'pair'} {i + 1}" for i in range(len(table))]
+    titles = table["title"].astype(str)
+    numbered = titles + " (" + (table.index + 1).astype(str) + ")"
+    return list(titles.mask(titles.duplicated(keep=False), numbered))
+
+
+def _result(
+    test: str,
+    model: TextModel,
+    summary: Mapping[str, float],
+    items: pd.DataFrame,
+    table: pd.DataFrame,
+    problems: Sequence[str],
+    rule: str,
+    details: dict[str, Any] | None = None,
+) -> TextResult:
+    missing = {name: cause for name, cause in zip(_names(table), problems, strict=True) if cause}
+    texts: list[Text] = list(table.filter(regex=r"^text[12]?$").to_numpy().ravel())
+    seen = holders(model.corpus, set(texts)) if model.corpus else []
+    scores = {name: float(value) for name, value in summary.items()}
+    scores["coverage"] = 1 - len(missing) / len(table)
+    record = model.space.record | {"metric": name_of(model.metric)}
+    in_training = sum(len(documents) > 0 for documents in seen)
+    return TextResult(test, scores, items, missing, rule, in_training, record, details or {})

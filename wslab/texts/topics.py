@@ -1,0 +1,174 @@
+"""Latent Dirichlet Allocation, with a topic for each token."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any, ClassVar
+from zlib import crc32
+
+import numba
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wslab import arrays, metrics
+from wslab.arrays import Floats, Matrix
+from wslab.cache import Arrays
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.counting.documents import Documents
+from wslab.errors import WslabError, whole_number
+from wslab.metrics import Metric
+from wslab.parallel import progress
+from wslab.texts.divergences import jensen_shannon, symmetric_kl
+from wslab.texts.model import Text, TextModel, words_of
+from wslab.texts.training import PASSAGES, fitted, passage_counts
+
+MOST_TOPICS = 32_767  # tomotopy's limit
+BURN_IN, SAMPLES = 20, 30  # sweeps over a new text
+
+
+class Topics(TextModel):
+    """A topic model, trained by tomotopy's Gibbs sampler on one thread, so that a seed fixes it.
+
+    A text's vector is its mixture of topics θ, and `keywords` ranks words by P(w|d) = Σ φ·θ.
+    In `space`, a word's row is P(topic|word).
+
+    Parameters
+    ----------
+    topics, iterations, alpha, beta
+        The defaults are Kireyev's (2008); `alpha` is 50 / `topics` unless given.
+    passages, min_count, stop_words
+        As in `LSA`.
+    metric
+        `"symmetric-kl"`, `"jensen-shannon"`, or any metric of a space.
+    """
+
+    _metrics: ClassVar[dict[str, Metric]] = {
+        "symmetric-kl": symmetric_kl,
+        "jensen-shannon": jensen_shannon,
+        **metrics.METRICS,
+    }
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        topics: int = 300,
+        *,
+        iterations: int = 500,
+        alpha: float | None = None,
+        beta: float = 0.01,
+        passages: Documents = PASSAGES,
+        min_count: int = 5,
+        stop_words: Iterable[str] | str | int = "english",
+        metric: str | Metric = "symmetric-kl",
+        seed: int = 0,
+    ) -> None:
+        self._checked(metric)
+        topics = whole_number(topics, "The number of topics", 2)
+        if topics > MOST_TOPICS:
+            raise WslabError(f"{topics:,} topics are over the limit of {MOST_TOPICS:,}; use fewer.")
+        iterations = whole_number(iterations, "The number of iterations")
+        self._alpha = _prior(50 / topics if alpha is None else alpha, "alpha")
+        beta, self._seed = _prior(beta, "beta"), whole_number(seed, "The seed", 0)
+        counts = passage_counts(corpus, passages, min_count, stop_words)
+        arrays.check_fits(len(counts.rows), topics, "A topic model", "raise min_count")
+        settings = topics, iterations, self._alpha, beta, self._seed
+        tokens = fitted(
+            corpus, counts, ("lda", *settings), lambda: _train(counts.matrix, *settings)
+        )["tokens"]
+        self._phi = (tokens + beta) / (tokens + beta).sum(axis=0)
+        step = f"Topics({topics}, {iterations=}, alpha={self._alpha:.3g}, {beta=}, {seed=})"
+        words = counts._then(
+            step, arrays.normalise(tokens, 1), map("topic{}".format, range(topics))
+        )
+        self._mixtures: dict[bytes, Floats] = {}
+        super().__init__(words, corpus, metric)
+
+    def top_words(self, n: int = 8) -> pd.Series:
+        """Each topic's `n` most probable words, as one string."""
+        best = np.argsort(-self._phi, axis=0, kind="stable")[: whole_number(n, "n")]
+        words = [" ".join(self.space.rows[column]) for column in best.T]
+        return pd.Series(words, name="words").rename_axis("topic")
+
+    def assign(self, text: Text, seed: int = 0) -> pd.Series:
+        """One sample of a topic for each token; missing for a word that the model does not know."""
+        rows, (words,) = self._require(text, "The text"), words_of([text])
+        topics = pd.Series(pd.NA, pd.Index(words, name="word"), "Int64", name="topic")
+        known = np.flatnonzero([self._row_of(word) >= 0 for word in words])
+        topics.iloc[known] = self._sampled(rows, whole_number(seed, "The seed", 0))[1]
+        return topics
+
+    def _sampled(self, text: Numbers, seed: int) -> tuple[Floats, Numbers]:
+        # Seeded by its own words, a text gets one vector whatever texts come with it.
+        random = np.random.default_rng([self._seed, seed, crc32(text.tobytes())])
+        return _fold_in(text, self._phi, self._alpha, random)
+
+    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
+        found = np.zeros((len(texts), self._phi.shape[1]))
+        if len(self._mixtures) * found.shape[1] > 10_000_000:
+            self._mixtures.clear()
+        for row, text in enumerate(texts):
+            if len(text) and text.tobytes() not in self._mixtures:
+                self._mixtures[text.tobytes()] = self._sampled(text, 0)[0]
+            found[row] = self._mixtures.get(text.tobytes(), 0)
+        return found
+
+    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
+        return self._phi[words] @ self._vectors([text])[0]
+
+
+def _prior(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise WslabError(f"The prior {name} must be a number above 0, not {value!r}.")
+    return float(value)
+
+
+def _train(
+    counts: Matrix, topics: int, iterations: int, alpha: float, beta: float, seed: int
+) -> Arrays:
+    """How many tokens of each word have each topic in the end."""
+    try:
+        import tomotopy
+    except ImportError:
+        raise WslabError("Topic models need tomotopy; run: pip install tomotopy") from None
+
+    model = tomotopy.LDAModel(k=topics, alpha=alpha, eta=beta, seed=seed + 1)
+    model.optim_interval = 0  # or it would estimate alpha anew
+    names, passages = np.arange(counts.shape[0]).astype(str).astype(object), counts.T.tocsr()
+    for start, end in zip(passages.indptr, passages.indptr[1:], strict=False):
+        if end > start:  # an empty document aborts the process
+            words = np.repeat(passages.indices[start:end], passages.data[start:end])
+            model.add_doc(names[words].tolist())
+    with progress(doing="Finding topics", total=iterations, unit=" sweeps") as bar:
+        for done in range(0, iterations, 5):
+            model.train(sweeps := min(5, iterations - done), workers=1)
+            bar.update(sweeps)
+    row_of = np.array(list(model.vocabs), np.int64)
+    tokens = np.zeros((counts.shape[0], topics), np.int32)
+    for passage in model.docs:
+        np.add.at(tokens, (row_of[passage.words], passage.topics), 1)
+    return {"tokens": tokens}
+
+
+@numba.njit(cache=True, nogil=True)
+def _fold_in(text: Numbers, phi: Floats, alpha: float, random: Any) -> tuple[Floats, NDArray[Any]]:
+    """Gibbs sampling with the topics held fixed: the mean mixture, and the last assignments.
+
+    tomotopy can do this too, but only with a model from its own files, which hold a pickle.
+    """
+    topics = phi.shape[1]
+    assigned, tokens = np.full(len(text), -1), np.zeros(topics)
+    mixture, cumulative = np.zeros(topics), np.empty(topics)
+    for sweep in range(BURN_IN + SAMPLES):
+        for i in range(len(text)):
+            if assigned[i] >= 0:
+                tokens[assigned[i]] -= 1
+            total = 0.0
+            for topic in range(topics):
+                total += phi[text[i], topic] * (tokens[topic] + alpha)
+                cumulative[topic] = total
+            assigned[i] = np.searchsorted(cumulative, random.random() * total)
+            tokens[assigned[i]] += 1
+        if sweep >= BURN_IN:
+            mixture += tokens + alpha
+    return mixture / mixture.sum(), assigned

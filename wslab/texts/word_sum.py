@@ -1,0 +1,62 @@
+"""Any word space as a model of texts."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from wslab import arrays, metrics
+from wslab.arrays import Floats, Matrix
+from wslab.corpus.spans import Numbers
+from wslab.errors import WslabError
+from wslab.metrics import Metric
+from wslab.space import Space
+from wslab.texts.model import TextModel
+
+HALF_WEIGHT_AT = 1e-3  # share of all tokens (Arora, Liang & Ma 2017)
+
+
+class WordSum(TextModel):
+    """A text's vector is the weighted sum of its words' rows, each first scaled to length 1.
+
+    Parameters
+    ----------
+    weights
+        Each word's weight; 1 for any that is not listed. By default a / (a + p), where p is the
+        word's share of the corpus and a is 0.001, or 1 if the space has no frequencies.
+
+    Examples
+    --------
+    >>> space = Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> WordSum(space, {"bat": 0.5}).vectors(["An owl, a bat."])
+    array([[1. , 0.5]])
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        weights: Mapping[str, float] | None = None,
+        *,
+        metric: str | Metric = "cosine",
+    ) -> None:
+        if not isinstance(space, Space):
+            raise WslabError(f"{space!r:.60} is not a space; build one, or use ws.load_vectors.")
+        super().__init__(space, None, metric)
+        factors = np.ones(len(space.rows))
+        if weights is not None:
+            for word, weight in weights.items():
+                if word in space:
+                    factors[space._row(word)] = weight
+        elif space.frequencies is not None:
+            tokens = (space.record.get("corpus") or {}).get("tokens") or space.frequencies.sum()
+            factors = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + space.frequencies / max(tokens, 1))
+        if not np.isfinite(factors).all():
+            raise WslabError("Some of the weights are not numbers; give each word a finite one.")
+        self._terms = arrays.scale_rows(arrays.normalise(space.matrix), factors)
+
+    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
+        summed = self._counts(texts) @ self._terms
+        return arrays.canonical(summed) if sparse.issparse(summed) else summed
+
+    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
+        return 1 - metrics.cosine(self.space.matrix[words], self._vectors([text]))[:, 0]
