@@ -15,6 +15,7 @@ dependencies:
   - nltk>=3.9
   - numba>=0.60
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4.0
   - polars>=1.36

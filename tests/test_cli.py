@@ -70,3 +70,20 @@ def test_bad_input_gets_one_sentence(command, message, run, sample, tmp_path, mo
     (tmp_path / "latin.txt").write_text("word,class\ncafé,a\n", "latin-1")
     error, out, _ = run(*command.split())
     assert message in error and "\n" not in error and out == ""
+
+
+def test_sweep_writes_a_table_and_cache_lists_its_store(tmp_path):
+    from typer.testing import CliRunner
+
+    from wslab.cli import app
+
+    out = tmp_path / "scores.csv"
+    grid = ["--window", "1, 2", "--dims", "100,all", "--vary", "side=left"]
+    assert (
+        CliRunner().invoke(app, ["sweep", "sample", "nouns", *grid, "--out", str(out)]).exit_code
+        == 0
+    )
+    rows = [line.split(",")[:3] for line in out.read_text("utf-8-sig").splitlines()]
+    assert rows[:3] == [["window", "dims", "side"], ["1", "100", "left"], ["1", "all", "left"]]
+    assert len(out.with_suffix(".csv.jsonl").read_text().splitlines()) == len(rows) == 5
+    assert "corpus sample" in CliRunner().invoke(app, ["cache"]).output

@@ -52,3 +52,35 @@ def test_intervals(sample):
 def test_bad_grids(grid, message, sample):
     with pytest.raises(ws.WslabError, match=message):
         ws.sweep(sample, WORDS, RECIPE, **grid)
+
+
+def test_a_sweep_resumes_from_its_file(sample, tmp_path, monkeypatch):
+    path, scored, score = tmp_path / "results.jsonl", [], ws.Recipe.score
+
+    def noted(recipe, *arguments, **options):
+        scored.append(recipe.context.size)
+        return score(recipe, *arguments, **options)
+
+    whole = ws.sweep(sample, "wordsim353", window=[1, 2, 3])
+    ws.sweep(sample, "wordsim353", results=path, window=[1, 2])
+    path.write_bytes(path.read_bytes()[:-9])  # as a kill would leave it
+    monkeypatch.setattr(ws.Recipe, "score", noted)
+    for _ in range(2):
+        assert ws.sweep(sample, "wordsim353", results=path, window=[1, 2, 3]).equals(whole)
+    assert sorted(scored) == [2, 3]
+    ws.sweep(sample.subset(0.5), "wordsim353", results=path, window=[1])
+    assert scored[-1] == 1
+    path.write_text("my notes")
+    with pytest.raises(ws.WslabError, match="left alone"):
+        ws.sweep(sample, "wordsim353", results=path, window=[1])
+
+
+def test_held_out_selection_looks_at_the_development_task_only(sample):
+    grid = {"window": [1, 5, 25]}
+    table = ws.sweep(sample, "simlex999", choose_on="wordsim353", **grid)
+    development = ws.sweep(sample, "wordsim353", **grid)["spearman"]
+    assert list(table["development"]) == list(development)
+    assert list(table["chosen"]) == list(development == development.max())
+    assert f"Window({table.query('chosen')['window'].item()})" in table.attrs["chosen"]
+    with pytest.raises(ws.WslabError, match="the test itself"):
+        ws.sweep(sample, "simlex999", choose_on="simlex999", **grid)

@@ -64,8 +64,13 @@ __all__ = [
 ]
 
 
-def explore(corpus: Corpus, task: TaskSource = "nouns", recipe: Recipe | None = None) -> Any:
-    """The explorer: a widget that scores and draws a task as its controls move."""
+def explore(
+    corpus: Corpus | Space, task: TaskSource = "nouns", recipe: Recipe | None = None
+) -> Any:
+    """The explorer: a widget that scores and draws a task as its controls move.
+
+    A finished space, such as loaded vectors, gets the controls that need no corpus.
+    """
     from wslab.ui.explorer import explore
 
     return explore(corpus, task, recipe)

@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab.errors import WslabError
+from wslab import memory
 from wslab.parallel import cores, in_order
 
 Matrix: TypeAlias = Any  # a NumPy array or a SciPy CSR array
 Floats: TypeAlias = NDArray[np.float64]
-
-MOST_DENSE_CELLS = 250_000_000
 
 
 def dense(matrix: Matrix) -> NDArray[Any]:
@@ -39,11 +37,7 @@ def canonical(matrix: Matrix) -> Matrix:
 
 def check_fits(rows: int, columns: int, what: str, remedy: str) -> None:
     """Refuse a dense table that would exhaust memory."""
-    if rows * columns > MOST_DENSE_CELLS:
-        raise WslabError(
-            f"{what} of {rows:,} by {columns:,} would take {rows * columns * 8 / 1e9:,.1f} GB, "
-            f"and the limit is {MOST_DENSE_CELLS * 8 / 1e9:.0f} GB; {remedy}."
-        )
+    memory.check(8 * rows * columns, f"{what} of {rows:,} by {columns:,}", remedy)
 
 
 def values(matrix: Matrix) -> NDArray[Any]:

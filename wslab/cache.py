@@ -3,13 +3,15 @@
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from threading import Lock
+from threading import Lock, RLock
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wslab import memory
 from wslab.io.files import replacing
 from wslab.paths import cache_folder
 
@@ -20,24 +22,32 @@ FORMAT = 2  # part of each key: raise it when a cached computation changes
 
 
 class Recent(Generic[T]):
-    """The most recently used values, up to a number of bytes; the newest always stays."""
+    """The most recently used values, up to a number of bytes that scales with the memory setting.
+
+    The newest always stays.
+    """
 
     def __init__(self, most_bytes: int, size: Callable[[T], int]) -> None:
         self._most, self._size = most_bytes, size
         self._kept: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
         self._lock = Lock()
+        self._turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
-            if key in self._kept:
-                self._kept.move_to_end(key)
-                return self._kept[key][0]
-        value = compute()
-        with self._lock:
-            self._kept[key] = value, self._size(value)
-            while len(self._kept) > 1 and sum(n for _, n in self._kept.values()) > self._most:
-                self._kept.popitem(last=False)
-        return value
+            turn = self._turns.setdefault(key, RLock())
+        with turn:  # a second thread waits for the first one's value
+            with self._lock:
+                if key in self._kept:
+                    self._kept.move_to_end(key)
+                    return self._kept[key][0]
+            value = compute()
+            most = self._most * memory.budget() / memory.USUAL
+            with self._lock:
+                self._kept[key] = value, self._size(value)
+                while len(self._kept) > 1 and sum(n for _, n in self._kept.values()) > most:
+                    self._kept.popitem(last=False)
+            return value
 
     def clear(self) -> None:
         with self._lock:

@@ -2,13 +2,20 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from wslab.corpus.annotation.parser import DEFAULT_MODEL
-from wslab.errors import WslabError
+import wslab as ws
+from wslab import Corpus, load_corpus, load_recipe, load_task, stores
+from wslab.corpus.annotation.samples import prepare_quick
+from wslab.errors import WslabError, check_name
+from wslab.io import downloads
+from wslab.io.tables import write_csv
+from wslab.lab import open_lab
+from wslab.paths import cache_folder
 
 app = typer.Typer(
     help="A teaching and analysis kit for count-based word spaces.",
@@ -28,12 +35,31 @@ Dims = Annotated[int | None, typer.Option(help="The number of contexts to keep."
 WeightingName = Annotated[str | None, typer.Option(help="ppmi, probability, ...")]
 MetricName = Annotated[str | None, typer.Option(help="cosine, euclidean, ...")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the corpus's files.")]
+Format = Annotated[str | None, typer.Option(help="The corpus's format, if its files do not tell.")]
+Columns = Annotated[
+    str | None, typer.Option(help="A table's text column, or a vertical file's: word,tag,lemma.")
+]
+Tokenised = Annotated[bool, typer.Option("--tokenised", help="Cut the text at white space only.")]
+KeepCase = Annotated[bool, typer.Option("--keep-case", help="Count Turkey and turkey apart.")]
+Several = Annotated[str | None, typer.Option(metavar="A,B", help="Values, with commas between.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _recipe(name: str, **changes: object) -> Any:
-    from wslab.named_recipes import load_recipe
+def _corpus(
+    source: str,
+    encoding: str,
+    format: str | None,
+    columns: str | None,
+    tokenised: bool,
+    **more: Any,
+) -> Corpus:
+    tokeniser = "whitespace" if tokenised else None
+    return load_corpus(
+        source, encoding=encoding, format=format, columns=columns, tokeniser=tokeniser, **more
+    )
 
+
+def _recipe(name: str, **changes: object) -> Any:
     return load_recipe(name).vary(**{k: v for k, v in changes.items() if v is not None})
 
 
@@ -43,8 +69,6 @@ def lab(
     folder: Annotated[Path | None, typer.Option(help="Where your copies are kept.")] = None,
 ) -> None:
     """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
-    from wslab.lab import open_lab
-
     raise typer.Exit(open_lab(folder, context.args))
 
 
@@ -59,14 +83,17 @@ def score(
     metric: MetricName = None,
     ways: Annotated[int | None, typer.Option(help="The number of clusters.")] = None,
     encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a recipe on a task."""
-    from wslab import load_corpus, load_task
-
     chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     items = load_task(task)
-    result = chosen.score(load_corpus(corpus, encoding=encoding), items, ways=ways)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    result = chosen.score(text, items, ways=ways)
     facts = {name: value for name, value in result._facts().items() if value}
     if as_json:
         print(json.dumps(result.record["summary"]))
@@ -87,13 +114,16 @@ def neighbours(
     weighting: WeightingName = None,
     metric: MetricName = None,
     encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
     as_json: AsJson = False,
 ) -> None:
     """List a word's nearest neighbours among the 10,000 commonest words."""
-    from wslab import load_corpus
-
     chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
-    found = chosen.neighbours(load_corpus(corpus, encoding=encoding), word, n)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    found = chosen.neighbours(text, word, n)
     if as_json:
         print(found.to_json(orient="records"))
     else:
@@ -104,22 +134,88 @@ def neighbours(
 def annotate(
     corpus: CorpusName,
     quick: Annotated[bool, typer.Option("--quick", help="Only prepare the quick path.")] = False,
-    parser: Annotated[str, typer.Option(help="A spaCy model.")] = DEFAULT_MODEL,
+    parser: Annotated[str | None, typer.Option(help="A spaCy model.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to parse in.")] = None,
     encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
 ) -> None:
     """Lemmatise, tag and parse a whole corpus. If it is interrupted, run it again to go on."""
-    from wslab import load_corpus, load_task
-    from wslab.corpus.annotation.samples import parse_ahead
-
-    text = load_corpus(corpus, encoding=encoding, parser=parser)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case, parser=parser)
     if not quick:
-        text._annotation.parses.complete(workers)
-    for unit in ("lemma", "lemma/tag"):
-        text.by(unit)
+        text.annotate(workers=workers)
     tasks = ("nouns", "concreteness", "verbs")
-    parse_ahead(text, (word for task in tasks for word in load_task(task).words))
+    prepare_quick(text, (word for task in tasks for word in load_task(task).words))
     print(f"{text.name}: {text._annotation.description}")
+
+
+@app.command()
+def sweep(
+    corpus: CorpusName,
+    task: TaskName,
+    out: Annotated[
+        Path | None, typer.Option(help="The CSV file; by default it is printed.")
+    ] = None,
+    recipe: RecipeName = "default",
+    window: Several = None,
+    dims: Several = None,
+    weighting: Several = None,
+    metric: Several = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=A,B", help="Any other setting's values.")
+    ] = None,
+    choose_on: Annotated[list[str] | None, typer.Option(help="A development task.")] = None,
+    interval: Annotated[bool, typer.Option("--interval", help="Add low and high.")] = False,
+    encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
+) -> None:
+    """Score every combination of some settings. Run again with the same --out, it resumes."""
+    given = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
+    for setting in vary or ():
+        name, equals, given_values = setting.partition("=")
+        if not equals or name.strip() in ("interval", "choose_on", "results", "executor"):
+            raise WslabError(f"{setting!r} is not a setting with values; write it as rank=100,300.")
+        given[name.strip()] = given_values
+    grid: dict[str, Any] = {
+        name: list(map(_value, text.split(","))) for name, text in given.items() if text is not None
+    }
+    items, start = load_task(task), load_recipe(recipe)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    results = out and out.with_name(f"{out.name}.jsonl")
+    choices: Any = choose_on or None
+    table = ws.sweep(
+        text, items, start, interval=interval, choose_on=choices, results=results, **grid
+    )
+    for name in grid:
+        table[name] = table[name].map(lambda value: "all" if value is None else value)
+    write_csv(table, out or sys.stdout)
+
+
+def _value(text: str) -> object:
+    words = {"all": None, "none": None, "true": True, "false": False}
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return words.get(text.strip().lower(), text.strip())
+
+
+@app.command()
+def cache(
+    clear: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Delete this entry, or 'all'.")
+    ] = None,
+) -> None:
+    """List the stores of corpora and the rest of the cache, or clear some of it."""
+    found = stores.clear(None if "all" in clear else clear) if clear else stores.entries()
+    print(f"{'Deleted from' if clear else 'In'} {cache_folder()}:")
+    for entry in found:
+        print(f"{entry.size / 1e6:10,.0f} MB  {entry.name}  ({entry.what})")
+    print(f"{sum(entry.size for entry in found) / 1e6:10,.0f} MB  in all")
 
 
 @app.command()
@@ -133,9 +229,6 @@ def fetch(
     ] = None,
 ) -> None:
     """Download gold sets or corpora, for later use with no network."""
-    from wslab.errors import check_name
-    from wslab.io import downloads
-
     for name in names or ():
         check_name(name, downloads.sets(), "download")
     for name in names or downloads.gold_sets():

@@ -42,6 +42,13 @@ def name_of(value: object) -> str:
     return value if isinstance(value, str) else getattr(value, "__name__", type(value).__name__)
 
 
+def has_function(value: object) -> bool:
+    """Whether a setting holds a user's function, which its name does not pin down."""
+    if isinstance(value, Setting):
+        return any(has_function(getattr(value, field.name)) for field in fields(value))
+    return any(map(has_function, value)) if isinstance(value, tuple) else callable(value)
+
+
 def _code(value: object) -> str:
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) >= 10_000:
         return f"{value:_}"

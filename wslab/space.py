@@ -209,11 +209,23 @@ class Space:
         top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
         return pd.DataFrame({"context": self.columns[top].tolist(), "weight": weights[top]})
 
-    def save_vectors(self, path: str | os.PathLike[str]) -> None:
-        """Write the rows in word2vec's text format, which `load_vectors` and gensim read."""
-        from wslab.io.word2vec import write_text
+    def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
+        from wslab.io.vectors import save_vectors
 
-        write_text(path, self.rows, self.matrix, self.record)
+        save_vectors(self, path, format)
+
+    def to_triples(self) -> pd.DataFrame:
+        """The filled cells, in the columns target, context and count."""
+        from wslab.io.triples import to_frame
+
+        return to_frame(self)
+
+    def to_gensim(self) -> Any:
+        """The rows as gensim's `KeyedVectors`, in single precision."""
+        from wslab.io.dense_vectors import to_gensim
+
+        return to_gensim(self)
 
     _metric: str | Metric = "cosine"  # a recipe sets its own on the spaces that it builds
     # For `explain`: `lines(word, column, n)` of a cell; the space before a reduction, and the map.

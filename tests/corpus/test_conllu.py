@@ -6,7 +6,7 @@ import pytest
 import wslab as ws
 from wslab.corpus import encoder
 from wslab.corpus.annotation import parser, parses
-from wslab.corpus.readers import conllu
+from wslab.corpus.readers import annotated
 
 TREEBANK = """# newdoc id = birds
 # newpar
@@ -42,7 +42,7 @@ def test_structure_and_annotation_are_kept_with_no_parser(tmp_path, monkeypatch,
     monkeypatch.setattr(parser, "edition", None)
     monkeypatch.setattr(parser, "parse", None)
     if in_pieces:
-        monkeypatch.setattr(conllu, "SENTENCES_IN_A_PART", 2)
+        monkeypatch.setattr(annotated, "SENTENCES_IN_A_PART", 2)
         monkeypatch.setattr(encoder, "SHARD_CHARACTERS", 1)
         monkeypatch.setattr(parses, "CHUNK", 3)
     corpus = load(tmp_path)
@@ -57,7 +57,7 @@ def test_structure_and_annotation_are_kept_with_no_parser(tmp_path, monkeypatch,
     assert list(space.top_contexts("sing")["context"]) == ["advmod:not", "aux:do", "nsubj:owl"]
     line = space._lines("not", "advmod-of:sing", 1).iloc[0]
     assert (line["left"], line["word"]) == ("Owls do", "n't")
-    assert "CoNLL-U" in space.record["corpus"]["annotation"]
+    assert "own files" in space.record["corpus"]["annotation"]
 
 
 def test_untidy_and_compressed_files_read_alike(tmp_path):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab import arrays
+from wslab import memory
 from wslab.counting.count import NO_CUTS
 
 WORDS = [a + b for a in "abcdefghi" for b in "klmnopqrs"]  # more than one block of columns
@@ -73,7 +73,7 @@ def test_lines_show_both_steps_through_the_heaviest_link():
 
 
 def test_a_matrix_too_large_for_memory_is_refused(corpus, monkeypatch):
-    monkeypatch.setattr(arrays, "MOST_DENSE_CELLS", 100)
+    monkeypatch.setattr(memory, "budget", lambda: 1_600)
     with pytest.raises(ws.WslabError, match="fewer targets or dims"):
         ws.count(corpus, ws.SecondOrder(1))
 

@@ -44,7 +44,7 @@ def test_another_encoding_must_be_named(load):
         ("owl,bird\n", "use the columns"),
         ("word,class\nowl,bird\nowl,tool\n", "'owl' is in two classes"),
         ("word,class\nowl,bird\n,tool\n", "Line 3"),
-        ("word,class\nowl,bird,big\n", "Line 2.*more cells"),
+        ("word,class\nowl,bird,big\n", "line 2.*more cells"),
         ("word,class,Class\nowl,a,b\n", "two columns"),
         ("word1,word2,score\na,b,high\n", "Line 2.*'high'.*give a number"),
         ("word,category\nowl,bird\n", "only one category"),

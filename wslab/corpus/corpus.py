@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,16 @@ import pandas as pd
 from wslab import display
 from wslab.corpus import concordance
 from wslab.corpus.annotation.annotation import Annotation, annotation_of
-from wslab.corpus.annotation.parser import DEFAULT_MODEL
+from wslab.corpus.annotation.parses import Parses
 from wslab.corpus.blocks import blocks
-from wslab.corpus.document import Document
-from wslab.corpus.encoder import encode
+from wslab.corpus.encoder import temporary_store
+from wslab.corpus.in_memory import labelled
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
+from wslab.corpus.tokenising import Tokenising
 from wslab.corpus.view import View
 from wslab.errors import WslabError, check_name, whole_number
+from wslab.parallel import Executor
 
 UNITS = ("word", "lemma", "lemma/tag")
 
@@ -55,7 +57,7 @@ class Corpus:
         name: str | None = None,
         original: "Corpus | None" = None,
         *,
-        parser: str = DEFAULT_MODEL,
+        parser: str | None = None,
         unit: str = "word",
         annotation: Annotation | None = None,
     ) -> None:
@@ -84,13 +86,8 @@ class Corpus:
         """A corpus with one document per string; a document's lines are its paragraphs."""
         if isinstance(texts, str):
             texts = [texts]
-        temporary = TemporaryDirectory(prefix="wslab-", ignore_cleanup_errors=True)
-        try:
-            encode(_documents(texts, titles, genres), Path(temporary.name), "texts")
-        except BaseException:
-            temporary.cleanup()
-            raise
-        return cls(Store(Path(temporary.name), temporary), "ws.Corpus.from_texts(texts)")
+        store = temporary_store(labelled(texts, titles, genres), Tokenising())
+        return cls(store, "ws.Corpus.from_texts(texts)")
 
     def by(self, unit: str) -> "Corpus":
         """The same text with `"word"`, `"lemma"` or `"lemma/tag"` (as in `owl/NOUN`) as its words.
@@ -112,6 +109,13 @@ class Corpus:
             found._as_words = words
             words._in_units[unit, annotation.name] = found
         return words._in_units[unit, annotation.name]
+
+    def annotate(self, *, workers: int | None = None, executor: Executor = None) -> None:
+        """Lemmatise, tag and parse every sentence. An interrupted run goes on where it stopped.
+
+        The work goes to `workers` local processes, or to an `executor` such as a Dask `Client`.
+        """
+        Parses(self._store, self._parser).complete(workers, executor)
 
     @property
     def _annotation(self) -> Annotation:
@@ -255,6 +259,15 @@ class Corpus:
             record |= {"unit": self.unit, "annotation": self._units_from.description}
         return record
 
+    def __deepcopy__(self, memo: object) -> "Corpus":
+        return self  # it never changes, and a temporary store must stay with its owner
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is sent the store's path, not its content."""
+        words = self.by("word")
+        where = self._store.folder, words.code, self._selection, self.name, words._original
+        return _reopened, (*where, self._parser, self.unit, self.fingerprint)
+
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {self.size:,} tokens>"
 
@@ -272,21 +285,27 @@ class Corpus:
         return display.card(f"Corpus {self.name}", facts)
 
 
-def _documents(
-    texts: Iterable[str], titles: Iterable[str] | None, genres: Iterable[str] | None
-) -> Iterable[Document]:
-    given = {k: v for k, v in {"title": titles, "genre": genres}.items() if v is not None}
-    labels = {name: iter(values) for name, values in given.items()}
-    uneven = WslabError("The texts, titles and genres differ in number; give one for each text.")
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise WslabError(f"Text {number} is {text!r:.40}, not a string; give only strings.")
-        found = {name: next(values, uneven) for name, values in labels.items()}
-        if uneven in found.values():
-            raise uneven
-        yield Document(text, str(found.get("title", "")), str(found.get("genre", "")))
-    if any(next(values, uneven) is not uneven for values in labels.values()):
-        raise uneven
+_opened: dict[tuple[object, ...], Corpus] = {}
+
+
+def _reopened(
+    folder: Path,
+    code: str,
+    selection: Spans | None,
+    name: str,
+    original: Corpus | None,
+    parser: str | None,
+    unit: str,
+    fingerprint: str,
+) -> Corpus:
+    """A corpus on a worker, which keeps the last few open."""
+    key = folder, code, parser, unit, fingerprint
+    if (found := _opened.get(key)) is None:
+        found = Corpus(Store(folder), code, selection, name, original, parser=parser).by(unit)
+        if len(_opened) > 8:
+            _opened.clear()
+        _opened[key] = found
+    return found
 
 
 @lru_cache(maxsize=24)  # a sub-corpus's frequencies take a pass over it, and sliders come back

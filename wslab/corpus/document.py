@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SENTENCE_BREAK = "\u2028"
+INNER_SPACE = "\x1f"  # in a token such as "ice cream": white space to Python, but not to Polars
 
 
 class Token(NamedTuple):

@@ -4,52 +4,99 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import polars as pl
 from filelock import FileLock
 
-from wslab.corpus import stretches, tokeniser
+from wslab import memory
+from wslab.corpus import tokeniser
 from wslab.corpus.annotation import given
+from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
 from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder
+from wslab.corpus.tokenising import Tokenising
 from wslab.errors import WslabError
-from wslab.parallel import cores, in_order, progress
+from wslab.parallel import Executor, cores, in_order, progress
+from wslab.paths import cache_folder
 
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000
+BYTES_PER_THREAD = 400_000_000  # of the budget; a shard in the making takes under half of this
+DONE = "done.json"  # written last into a shard, so that an interrupted build can keep it
 
 
-def open_or_build(folder: Path, name: str, read: Callable[[], Iterable[Document]]) -> Store:
+def open_or_build(
+    folder: Path,
+    name: str,
+    read: Callable[[], Iterable[Document]],
+    tokenising: Tokenising,
+    executor: Executor = None,
+) -> Store:
     """The store in `folder`, which one process builds while any others wait."""
     if not folder.exists():
-        with FileLock(folder.with_name(folder.name + ".lock")):
-            if not folder.exists():
-                partial = folder.with_name(folder.name + ".partial")
-                shutil.rmtree(partial, ignore_errors=True)
-                try:
-                    encode(read(), partial, name)
-                except BaseException:
-                    shutil.rmtree(partial, ignore_errors=True)
-                    raise
-                partial.rename(folder)
+        partial = folder.with_name(folder.name + ".partial")
+        try:
+            with FileLock(folder.with_name(folder.name + ".lock")):
+                if not folder.exists():
+                    _build(read(), partial, name, tokenising, executor)
+                    partial.rename(folder)
+        except OSError as error:
+            raise WslabError(
+                f"The store of {name} cannot be written in {folder.parent} "
+                f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
+            ) from None
     return Store(folder)
 
 
-def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
-    """Write a whole store into `folder`."""
+def temporary_store(
+    documents: Iterable[Document], tokenising: Tokenising, executor: Executor = None
+) -> Store:
+    """A store that lasts as long as it is used. Workers can reach it only in the cache."""
+    parent = None if executor is None else cache_folder("temporary")
+    temporary = TemporaryDirectory(prefix="wslab-", dir=parent, ignore_cleanup_errors=True)
+    try:
+        encode(documents, Path(temporary.name), "texts", tokenising, executor)
+    except BaseException:
+        temporary.cleanup()
+        raise
+    return Store(Path(temporary.name), temporary)
+
+
+def _build(
+    documents: Iterable[Document], partial: Path, name: str, how: Tokenising, executor: Executor
+) -> None:
+    for stale in ("layers", "annotation"):
+        shutil.rmtree(partial / stale, ignore_errors=True)
+    try:
+        encode(documents, partial, name, how, executor)
+    except WslabError:  # the files must change, and this store's name with them
+        shutil.rmtree(partial, ignore_errors=True)
+        raise
+
+
+def encode(
+    documents: Iterable[Document],
+    folder: Path,
+    name: str,
+    tokenising: Tokenising,
+    executor: Executor = None,
+) -> None:
+    """Write a whole store into `folder`, keeping any shards that are finished there."""
     digest = hashlib.sha256()
     annotated: set[bool] = set()
 
-    def jobs() -> Iterator[tuple[list[Document], Path]]:
+    def jobs() -> Iterator[tuple[list[Document], Path, Tokenising, str]]:
         for number, batch in enumerate(_batches(documents)):
             annotated.update(bool(document.sentences) for document in batch)
             if len(annotated) > 1:
                 raise WslabError(
-                    f"{name} mixes CoNLL-U with files that have no annotation; "
+                    f"{name} mixes annotated files with files that have no annotation; "
                     "choose one kind with a pattern such as *.conllu."
                 )
             try:
@@ -59,11 +106,14 @@ def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
                     f"{name} holds half of a character ({error.object[error.start]!r}); "
                     "remove it from the text."
                 ) from None
-            yield batch, shard_folder(folder, number)
+            yield batch, shard_folder(folder, number), tokenising, digest.hexdigest()
 
     shards = []
+    threads = max(1, min(cores(), 8, memory.budget() // BYTES_PER_THREAD))
+    if callable(tokenising.tokeniser):
+        threads = 1  # it may not be safe in threads, and would hold the interpreter's lock anyway
     with progress(doing=f"Encoding {name}", unit=" words", unit_scale=True) as bar:
-        for shard in in_order(_encode_shard, jobs(), min(cores(), 8)):
+        for shard in in_order(_shard, jobs(), threads, executor):
             shards.append(shard)
             bar.update(shard["tokens"])
     tokens = sum(shard["tokens"] for shard in shards)
@@ -72,11 +122,19 @@ def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
 
     folders = [shard_folder(folder, number) for number in range(len(shards))]
     shard_starts = tokeniser.starts_of(np.array([shard["sentences"] for shard in shards]))
-    link([shard / "word" for shard in folders], folder / "layers" / "word")
+    layer = folder / "layers" / "word"
+    link([shard / "word" for shard in folders], layer)
+    for shard_path in folders:  # what follows uses the shards up
+        (shard_path / DONE).unlink()
     for unit in ("documents", "paragraphs"):
         _link_starts(folders, shard_starts, folder, f"{unit}.bin")
     for shard_path in folders:
         shutil.rmtree(shard_path / "word")
+    if tokenising != Tokenising():  # the same text now gives other words
+        digest.update(b"cased" * tokenising.keep_case)
+        for part in ("words.bin", "alphabetical.bin"):
+            with (layer / part).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
     about = {
         "format": FORMAT,
         "name": name,
@@ -84,10 +142,23 @@ def encode(documents: Iterable[Document], folder: Path, name: str) -> None:
         "tokens": tokens,
         "shard_starts": shard_starts.tolist(),
         "annotated": True in annotated,
+        "parsed": any(shard["parsed"] for shard in shards),
+        "keep_case": tokenising.keep_case,
     }
     (folder / "store.json").write_text(json.dumps(about), "utf-8")
     if about["annotated"]:
         given.keep(Store(folder), folders)
+
+
+def _shard(batch: list[Document], folder: Path, how: Tokenising, digest: str) -> dict[str, Any]:
+    """Encode a shard, unless an earlier run has, from the same text."""
+    with suppress(OSError, ValueError, KeyError):
+        if (about := json.loads((folder / DONE).read_bytes()))["digest"] == digest:
+            return dict(about)
+    (folder / DONE).unlink(missing_ok=True)
+    about = _encode_shard(batch, folder, how) | {"digest": digest}
+    (folder / DONE).write_text(json.dumps(about), "utf-8")
+    return about
 
 
 def _for_fingerprint(document: Document) -> str:
@@ -123,33 +194,32 @@ def _parts(document: Document) -> Iterator[Document]:
     yield document._replace(text=text[start:], continues=True) if start else document
 
 
-def _encode_shard(batch: list[Document], folder: Path) -> dict[str, Any]:
+def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -> dict[str, Any]:
+    parsed = False
     texts = pl.Series([document.text for document in batch], dtype=pl.String)
     if annotated := [sentence for document in batch for sentence in document.sentences]:
         sentences = pl.Series([sentence.text for sentence in annotated])
         firsts = tokeniser.starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
         folder.mkdir(parents=True, exist_ok=True)
-        given.write_shard(annotated, folder)
+        parsed = given.write_shard(annotated, folder)
     else:
         sentences, firsts = tokeniser.split_sentences(texts)
     text = texts.str.join("").cast(pl.Binary).item()
     offsets = tokeniser.starts_of(sentences.str.len_bytes().to_numpy())
-    words = stretches.cut(text, offsets).split(tokeniser.split_words)
-    words.spelt(tokeniser.normalise).write(folder / "word")
+    words = tokenising.words(sentences, text, offsets)
+    words.write(folder / "word")
 
     (folder / "text.bin").write_bytes(text)
-    offsets.tofile(folder / "offsets.bin")
+    write_array(offsets, folder / "offsets.bin", "<i8")
     opening = [document for document in batch if not document.continues]
     documents = firsts[[not document.continues for document in batch]]
     after_a_line = np.flatnonzero(sentences.str.contains("\n", literal=True).to_numpy()) + 1
-    documents.astype("<i8").tofile(folder / "documents.bin")
-    np.union1d(documents, after_a_line).astype("<i8").tofile(folder / "paragraphs.bin")
-    with (folder / "documents.parquet").open("wb") as file:
-        pl.DataFrame(
-            {"title": [d.title for d in opening], "genre": [d.genre for d in opening]},
-            schema={"title": pl.String, "genre": pl.String},
-        ).write_parquet(file)
-    return {"tokens": len(words.ids), "sentences": len(sentences)}
+    write_array(documents, folder / "documents.bin", "<i8")
+    write_array(np.union1d(documents, after_a_line), folder / "paragraphs.bin", "<i8")
+    labels = {"title": [d.title for d in opening], "genre": [d.genre for d in opening]}
+    table = pl.DataFrame(labels, schema=dict.fromkeys(labels, pl.String))
+    write_frame(table, folder / "documents.parquet")
+    return {"tokens": len(words.ids), "sentences": len(sentences), "parsed": parsed}
 
 
 def _link_starts(shards: list[Path], firsts: np.ndarray, folder: Path, name: str) -> None:

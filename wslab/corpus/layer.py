@@ -11,19 +11,13 @@ from typing import Any
 import numba
 import numpy as np
 import polars as pl
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from wslab.corpus.piece import read_types
+from wslab import memory
+from wslab.corpus.disk import open_array, read_frame, write_array, write_frame
 from wslab.corpus.tokeniser import starts_of
 
 LONGEST_FOR_32_BITS = 2**32 - 1
-
-
-def open_array(path: Path, dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only array on a file. Small ones are read, since a map holds a file open."""
-    if path.stat().st_size >= 2**20:
-        return np.asarray(np.memmap(path, dtype, mode="r"))
-    return np.frombuffer(path.read_bytes(), dtype)
 
 
 class Layer:
@@ -44,8 +38,7 @@ class Layer:
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
-        with (self.folder / "vocabulary.parquet").open("rb") as file:
-            return pl.read_parquet(file)["word"].to_numpy()
+        return read_frame(self.folder / "vocabulary.parquet")["word"].to_numpy()
 
     @cached_property
     def digest(self) -> str:
@@ -84,15 +77,16 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
     shared = pl.Categorical(pl.Categories.random())
     new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
     for piece in pieces:
-        types = read_types(piece)
+        types = read_frame(piece / "types.parquet")
         words = types["word"].cast(shared)
         codes = words.to_physical().to_numpy()
-        more = max(0, int(codes.max(initial=0)) + 1 - len(counts))
-        counts, known = np.pad(counts, (0, more)), np.pad(known, (0, more))
+        if (highest := int(codes.max(initial=0))) >= len(counts):
+            more = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
+            counts, known = np.pad(counts, (0, more)), np.pad(known, (0, more))
         np.add.at(counts, codes, types["count"].to_numpy())
         new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
         known[codes] = True
-        codes.astype("<u4").tofile(piece / "codes.bin")
+        write_array(codes, piece / "codes.bin", "<u4")
     words = pl.concat(new_words).unique()
     codes = words.to_physical().to_numpy()
     table = pl.DataFrame({"word": words.cast(pl.String), "code": codes, "count": counts[codes]})
@@ -105,15 +99,13 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
     dtype = "<u4" if offsets[-1] <= LONGEST_FOR_32_BITS else "<i8"
 
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "vocabulary.parquet").open("wb") as file:
-        table.select("word").write_parquet(file, compression="lz4")
-    np.argsort(by_frequency).astype("<i4").tofile(folder / "alphabetical.bin")
-    offsets.astype("<i8").tofile(folder / "offsets.bin")
+    write_frame(table.select("word"), folder / "vocabulary.parquet", compression="lz4")
+    write_array(np.argsort(by_frequency), folder / "alphabetical.bin", "<i4")
+    write_array(offsets, folder / "offsets.bin", "<i8")
 
     with (
         (folder / "words.bin").open("wb") as tokens,
         (folder / "sentences.bin").open("wb") as sentences,
-        (folder / "positions.bin").open("wb") as room,
     ):
         start = 0
         for piece in pieces:
@@ -123,21 +115,31 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
             sentences.write(
                 (start + starts_of(np.fromfile(piece / "lengths.bin", "<u4"))[:-1]).data
             )
-            # Real zeros: a full disk must raise here, not crash the process inside the map.
-            room.write(bytes(len(stream) * np.dtype(dtype).itemsize))
             start += len(stream)
         sentences.write(np.array([start], "<i8").data)
 
-    if start:
-        positions = np.memmap(folder / "positions.bin", dtype, mode="r+")
-        _index(open_array(folder / "words.bin", "<i4"), offsets[:-1].copy(), np.asarray(positions))
-        del positions
+    # The index is filled a stretch at a time, each in one pass over the tokens.
+    room = np.empty(max(1, min(start, memory.budget() // 4 // np.dtype(dtype).itemsize)), dtype)
+    with (folder / "positions.bin").open("wb") as positions:
+        for first in range(0, start, len(room)):
+            stretch = room[: start - first]
+            _index(open_array(folder / "words.bin", "<i4"), offsets, first, stretch)
+            positions.write(stretch.data)
     (folder / "layer.json").write_text(json.dumps({"positions": dtype}), "utf-8")
 
 
 @numba.njit(cache=True, nogil=True)
-def _index(words: NDArray[np.int32], next_free: NDArray[np.int64], positions: NDArray[Any]) -> None:
+def _index(
+    words: NDArray[np.int32], offsets: NDArray[np.int64], first: int, stretch: NDArray[Any]
+) -> None:
+    """Fill `stretch` with the part of the index that begins at its entry `first`."""
+    low = np.searchsorted(offsets, first, side="right") - 1
+    high = np.searchsorted(offsets, first + len(stretch))
+    next_free = offsets[low:high] - first
     for position in range(len(words)):
         word = words[position]
-        positions[next_free[word]] = position
-        next_free[word] += 1
+        if low <= word < high:
+            slot = next_free[word - low]
+            next_free[word - low] += 1
+            if 0 <= slot < len(stretch):
+                stretch[slot] = position

@@ -9,65 +9,150 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from wslab.corpus import readers
-from wslab.corpus.annotation.parser import DEFAULT_MODEL
+from wslab.corpus import downloaded, in_memory, readers
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Document
-from wslab.corpus.encoder import open_or_build
+from wslab.corpus.encoder import open_or_build, temporary_store
+from wslab.corpus.readers.formats import READERS
+from wslab.corpus.readers.options import Columns
 from wslab.corpus.store import Store
-from wslab.errors import WslabError, suggestion
+from wslab.corpus.tokenising import Tokeniser, Tokenising
+from wslab.errors import WslabError, check_name, suggestion
 from wslab.io.files import codec
+from wslab.parallel import Executor
 from wslab.paths import cache_folder
+from wslab.settings import name_of
 
-NAMED = ("english", "sample")
-NOT_CORPUS = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+INSTALLED = ("english", "sample")
+NAMED = (*INSTALLED, *downloaded.CORPORA)
+
+Read = Callable[[], Iterable[Document]]
 
 
 def load_corpus(
-    source: str | os.PathLike[str] | None = None,
+    source: Any = None,
     *,
     encoding: str = "utf-8",
-    parser: str = DEFAULT_MODEL,
+    format: str | None = None,
+    columns: Columns = None,
+    tokeniser: Tokeniser = None,
+    keep_case: bool = False,
+    parser: str | None = None,
+    executor: Executor = None,
 ) -> Corpus:
     """Open a corpus, encoding it first if it is new or has changed.
 
     Parameters
     ----------
     source
-        `"english"`, `"sample"`, or a file, folder or glob of text, JSON Lines or CoNLL-U files,
-        which may be compressed. By default `WSLAB_CORPUS`, or else `english` where it is installed.
+        A name; a file, folder, glob or zip archive, or a list of them; or else, with no caching, a
+        DataFrame or an iterable of texts, records or lists of tokens. By default `WSLAB_CORPUS`, or
+        else `english` where it is installed.
     encoding
         The files' encoding.
+    format
+        `text`, `jsonl`, `csv`, `parquet`, `conllu`, `vertical`, `tei`, `tagged`, `wikiextractor` or
+        `leipzig`. By default each file's name and first lines tell.
+    columns
+        For a table, the column with the text, or a dict such as `{"text": "body", "genre": "tag"}`.
+        For a vertical file, its columns in order, such as `["word", "lemma", "tag"]`.
+    tokeniser
+        `"whitespace"` for text that is already tokenised, or a function from sentence to words.
+    keep_case
+        Count `Turkey` and `turkey` apart.
     parser
         The spaCy model, by name or folder, that gives lemmas, tags and parses when they are needed.
-        CoNLL-U keeps its own, unless another model than the default is named.
+        By default a file's own annotation is kept, and other text gets `en_core_web_sm`.
+    executor
+        A Dask `Client`, or a `concurrent.futures` executor, to encode the shards.
     """
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
-    options = "" if encoding == "utf-8" else f", encoding={encoding!r}"
-    options += "" if parser == DEFAULT_MODEL else f", parser={parser!r}"
-    code = f"ws.load_corpus({os.fspath(source)!r}{options})"
-    return Corpus(_store(source, encoding), code, parser=parser)
+    tokenising, reading = Tokenising(tokeniser, keep_case).checked(), codec(encoding)
+    if format is not None:
+        check_name(format, READERS, "format")
+    given = {"format": format, "columns": columns, "tokeniser": tokeniser, "keep_case": keep_case}
+    given |= {"encoding": encoding != "utf-8" and encoding, "parser": parser}
+    options = "".join(
+        f", {name}={name_of(value) if callable(value) else repr(value)}"
+        for name, value in given.items()
+        if value
+    )
+    paths = _paths(source)
+    if paths is None:
+        documents, tokenising = in_memory.documents(source, columns, tokenising)
+        store = temporary_store(documents, tokenising, executor)
+        return Corpus(store, f"ws.load_corpus(texts{options})", parser=parser)
 
-
-def _store(source: str | os.PathLike[str], encoding: str) -> Store:
+    code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{options})"
     if isinstance(source, str) and source in NAMED:
-        module = import_module(f"wslab.corpus.{source}")
-        return _cached(source, module.EDITION, module.documents)
+        name, (state, read) = source, _named(source)
+    elif len(paths) == 1 and (Path(paths[0]).expanduser() / "store.json").is_file():
+        return Corpus(Store(Path(paths[0]).expanduser().resolve()), code, parser=parser)
+    else:
+        name, (state, read) = Path(paths[0]).resolve().name, _files(paths, reading, format, columns)
+    if edition := tokenising.edition(read):
+        state = [state, edition]
+    key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
+    label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "corpus"
+    folder = cache_folder("corpora") / f"{label}-{key}"
+    return Corpus(open_or_build(folder, name, read, tokenising, executor), code, parser=parser)
 
-    path = Path(source).expanduser()
-    if (path / "store.json").is_file():
-        return Store(path)
-    files = _files(path if os.fspath(source) else None)
-    encoding = codec(encoding)
 
-    def documents() -> Iterator[Document]:
+def _paths(source: object) -> list[str] | None:
+    """The source as paths, unless it is the texts themselves."""
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    if isinstance(source, list | tuple) and source:
+        looks = (
+            isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))
+            for item in source
+        )
+        if next(looks) and all(isinstance(item, str | os.PathLike) for item in source):
+            return list(map(os.fspath, source))
+    return None
+
+
+def _named(name: str) -> tuple[object, Read]:
+    if name in INSTALLED:
+        module = import_module(f"wslab.corpus.{name}")
+        return module.EDITION, module.documents
+    return downloaded.EDITION, downloaded.CORPORA[name]
+
+
+def _files(
+    paths: list[str], encoding: str, format: str | None, columns: Columns
+) -> tuple[object, Read]:
+    found = [path for name in paths for path in _matches(name)]
+    root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in found]))
+    every = {file for p in found for file in (p.rglob("*") if p.is_dir() else [p])}
+    files = readers.genres_of(filter(Path.is_file, every), root)
+    if not files and len(found) == 1 and found[0].is_file():  # hidden, but asked for by name
+        files = {found[0]: ""}
+    if not files:
+        raise WslabError(f"There are no files in {paths[0]}; put the corpus's text files there.")
+
+    def read() -> Iterator[Document]:
         for file, genre in files.items():
-            yield from readers.read(file, genre, encoding)
+            yield from readers.read(file, genre, encoding, format, columns)
 
     state = [encoding, [(genre, *_state(file)) for file, genre in files.items()]]
-    name = path.resolve().name
-    return _cached(name, state, documents)
+    return [*state, format, repr(columns)] if format or columns else state, read
+
+
+def _matches(name: str) -> list[Path]:
+    if not name:
+        raise WslabError(f"The corpus has no name; give one of {', '.join(NAMED)}, or a path.")
+    path = Path(name).expanduser()
+    found = (
+        [path] if os.path.exists(path) else list(map(Path, glob.glob(str(path), recursive=True)))
+    )
+    if not found:
+        beside = map(str, path.parent.glob("*")) if os.path.isdir(path.parent) else ()
+        hint = suggestion(str(path), [*NAMED, *beside], f"give {', '.join(NAMED)} or a path")
+        raise WslabError(f"There is no corpus, file or folder {str(path)!r:.200}; {hint}")
+    return [path.absolute() for path in found]
 
 
 def _default() -> str:
@@ -81,33 +166,6 @@ def _default() -> str:
         file=sys.stderr,
     )
     return "sample"
-
-
-def _cached(name: str, state: object, read: Callable[[], Iterable[Document]]) -> Store:
-    key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
-    label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "corpus"
-    return open_or_build(cache_folder("corpora") / f"{label}-{key}", name, read)
-
-
-def _files(path: Path | None) -> dict[Path, str]:
-    """The files in a fixed order, each with the subfolder that stands for its genre."""
-    if path is None:
-        raise WslabError(f"The corpus has no name; give {' or '.join(NAMED)}, or a path.")
-    found = [path] if path.exists() else list(map(Path, glob.glob(str(path), recursive=True)))
-    if not found:
-        beside = [str(other) for other in path.parent.glob("*")] if path.parent.is_dir() else []
-        hint = suggestion(str(path), [*NAMED, *beside], f"give {', '.join(NAMED)} or a path")
-        raise WslabError(f"There is no corpus, file or folder {str(path)!r}; {hint}")
-    root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in found]))
-    files = {file for p in found for file in (p.rglob("*") if p.is_dir() else [p])}
-    genres = {}
-    for file in sorted(files, key=lambda file: file.parts):
-        parts = file.relative_to(root).parts
-        if file.is_file() and (file == path or not any(map(NOT_CORPUS.match, parts))):
-            genres[file] = parts[0] if len(parts) > 1 else ""
-    if not genres:
-        raise WslabError(f"There are no files in {path}; put the corpus's text files there.")
-    return genres
 
 
 def _state(file: Path) -> tuple[str, int, int, str]:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.tokeniser import flatten, starts_of
 
 
@@ -42,14 +43,7 @@ class Piece(NamedTuple):
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         counts = np.bincount(self.ids, minlength=len(self.types))
-        with (folder / "types.parquet").open("wb") as file:
-            table = pl.DataFrame({"word": self.types, "count": counts})
-            table.write_parquet(file, compression="uncompressed", statistics=False)
-        self.ids.astype("<u4", copy=False).tofile(folder / "ids.bin")
-        self.lengths.astype("<u4").tofile(folder / "lengths.bin")
-
-
-def read_types(folder: Path) -> pl.DataFrame:
-    """A written piece's words, with their counts."""
-    with (folder / "types.parquet").open("rb") as file:
-        return pl.read_parquet(file)
+        table = pl.DataFrame({"word": self.types, "count": counts})
+        write_frame(table, folder / "types.parquet", compression="uncompressed", statistics=False)
+        write_array(self.ids, folder / "ids.bin", "<u4")
+        write_array(self.lengths, folder / "lengths.bin", "<u4")

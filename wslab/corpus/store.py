@@ -12,7 +12,8 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
-from wslab.corpus.layer import Layer, open_array
+from wslab.corpus.disk import open_array, read_frame
+from wslab.corpus.layer import Layer
 from wslab.errors import WslabError
 
 FORMAT = 1
@@ -47,17 +48,14 @@ class Store:
             raise WslabError(f"The store {folder} is damaged; delete that folder to build it anew.")
         self.fingerprint: str = self.about["fingerprint"]
         self.shard_starts = np.array(self.about["shard_starts"])
-        self.annotations: dict[str, Any] = {}  # by model, as they are opened
+        self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
         self.sentence_count = len(self.layer.sentence_starts) - 1
 
     @cached_property
     def documents(self) -> pd.DataFrame:
         """Each document's title and genre."""
-        parts = []
-        for number in range(len(self.shard_starts) - 1):
-            with (shard_folder(self.folder, number) / "documents.parquet").open("rb") as file:
-                parts.append(pl.read_parquet(file))
-        table = pl.concat(parts)
+        shards = (shard_folder(self.folder, n) for n in range(len(self.shard_starts) - 1))
+        table = pl.concat(read_frame(shard / "documents.parquet") for shard in shards)
         return pd.DataFrame({name: table[name].to_numpy() for name in ("title", "genre")})
 
     def starts(self, boundary: str) -> NDArray[np.int64]:

@@ -62,9 +62,10 @@ def split_words(texts: pl.Series) -> pl.Series:
     return texts.str.extract_all(WORD)
 
 
-def normalise(words: pl.Series) -> pl.Series:
+def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
     """The stored spelling: lower case, NFC, plain apostrophes."""
-    return words.str.to_lowercase().str.normalize("NFC").str.replace_all("’", "'", literal=True)
+    words = words if keep_case else words.str.to_lowercase()
+    return words.str.normalize("NFC").str.replace_all("’", "'", literal=True)
 
 
 def flatten(lists: pl.Series) -> pl.Series:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import fields
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,13 @@ class Counts(NamedTuple):
 class Context(Setting, ABC):
     """A kind of context. `count`, `Recipe`, `sweep` and the explorer take any of them."""
 
+    _has_fixed_columns: ClassVar[bool] = True  # whichever rows are counted
+    _reads_parses: ClassVar[bool] = False
+
+    def _reach(self) -> int:
+        """The most cells that one occurrence can fill; 0 if the context has limits of its own."""
+        return 0
+
     @abstractmethod
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         """Count the words of `view` with these ids; an id of -1 gets an empty row."""
@@ -70,6 +77,8 @@ def stop_ids(view: View, stop_words: StopWords) -> Numbers:
     words = english_stop_words() if isinstance(stop_words, str) else stop_words
     if ("stop words", words) not in view.memo:
         forms = {form for word in words for form in spellings(word)}
+        if view.store.about.get("keep_case"):
+            forms |= {case(form) for form in forms for case in (str.capitalize, str.upper)}
         found = {i for form in forms for i in view.layer.with_any_tag(form)}
         view.memo["stop words", words] = np.array(sorted(found), np.int64)
     return view.memo["stop words", words]

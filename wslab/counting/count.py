@@ -9,8 +9,10 @@ import pandas as pd
 
 from wslab.corpus.corpus import Corpus
 from wslab.counting.context import Context, Cuts, StopWords, kept_words
+from wslab.counting.shares import counted
 from wslab.counting.window import Window
 from wslab.errors import WslabError, whole_number
+from wslab.parallel import Executor
 from wslab.space import Space
 from wslab.spelling import as_words
 
@@ -27,6 +29,7 @@ def count(
     stop_words: Iterable[str] | str | int = (),
     cutoff: float = 0,
     unit: str | None = None,
+    executor: Executor = None,
 ) -> Space:
     """Count how often each target occurs with each context.
 
@@ -47,6 +50,8 @@ def count(
         Cells with a smaller count become 0. The marginals stay as they were.
     unit
         Count `corpus.by(unit)`: `"word"`, `"lemma"` or `"lemma/tag"`.
+    executor
+        A Dask `Client`, or a `concurrent.futures` executor, to share the rows among.
 
     Examples
     --------
@@ -76,7 +81,8 @@ def count(
                 aliases[target] = label
         rows, labels = np.array(list(found.values()), np.int64), np.array(list(found), object)
 
-    matrix, columns, marginals = context._count(corpus, view, rows, cuts)
+    _check_case(corpus, context)
+    matrix, columns, marginals = counted(corpus, context, rows, cuts, executor)
     given = {k: v for k, v in cuts._asdict().items() if v != getattr(NO_CUTS, k)}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
     space = Space(
@@ -90,6 +96,13 @@ def count(
     )
     space._lines = partial(_lines, corpus, context, cuts)
     return space
+
+
+def _check_case(corpus: Corpus, context: Context) -> None:
+    if corpus._store.about.get("keep_case") and context._reads_parses:
+        raise WslabError(
+            f"{type(context).__name__} reads lower-case words; load the corpus without keep_case."
+        )
 
 
 def _lines(

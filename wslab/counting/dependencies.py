@@ -68,6 +68,8 @@ class Dependencies(Context):
     inverses: bool = True
     sample: str = "word"
 
+    _reads_parses = True
+
     def __post_init__(self) -> None:
         check_name(self.sample, SAMPLES, "sample")
         if self.inverses not in (True, False):
@@ -93,6 +95,11 @@ class Dependencies(Context):
 
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         annotation, whole = corpus._annotation, corpus._original or corpus
+        if annotation.parses.is_given and not corpus._store.about.get("parsed", True):
+            raise WslabError(
+                f"The files of {corpus.name} have no dependencies; to parse their text, load them "
+                "with a spaCy model, as in parser='en_core_web_sm'."
+            )
         columns, labels = _columns(self._kind(), whole, annotation, cuts._replace(cutoff=0))
         found = _triples(self, whole, annotation, tuple(rows.tolist()))
         times = view.selection.times_at(found["sentence"].to_numpy())

@@ -50,6 +50,9 @@ class Documents(Context):
             self._set(length=whole_number(self.length, "A passage's length"))
         self._set(shortest=whole_number(self.shortest, "The shortest passage's length"))
 
+    def _reach(self) -> int:
+        return 1
+
     def _choices(self) -> dict[str, dict[str, Any]]:
         return {"length": {"100": 100, "300": 300, "1,000": 1_000, "whole documents": None}}
 

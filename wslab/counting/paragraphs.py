@@ -50,6 +50,9 @@ class Paragraphs(Context):
         if self.longest is not None:
             self._set(longest=whole_number(self.longest, "The longest paragraph", 2))
 
+    def _reach(self) -> int:
+        return self.longest or 10_000
+
     def _choices(self) -> dict[str, dict[str, Any]]:
         return {"longest": {**{str(n): n for n in (10, 25, 50, 100, 200, 1_000)}, "any": None}}
 

@@ -60,6 +60,9 @@ class Patterns(Context):
     cap: int | None = None
     sampled: bool = False
 
+    _has_fixed_columns = False
+    _reads_parses = True
+
     def __post_init__(self) -> None:
         rules = rules_of(self.source)
         if not isinstance(self.source, str) or self.source.endswith(".toml"):

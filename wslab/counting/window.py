@@ -83,6 +83,9 @@ class Window(Context):
         left, right = self.size if isinstance(self.size, tuple) else (self.size, self.size)
         return (0 if self.side == "right" else left), (0 if self.side == "left" else right)
 
+    def _reach(self) -> int:
+        return sum(self._sizes())
+
     def _weights(self) -> list[Floats]:
         shape = SHAPES[self.shape]
         return [shape(np.arange(1.0, s + 1), s) if s else np.zeros(0) for s in self._sizes()]

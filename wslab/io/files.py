@@ -1,13 +1,31 @@
 """Reading and writing files, with errors that name the file."""
 
+import bz2
 import codecs
+import gzip
+import lzma
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import IO, Any
 from uuid import uuid4
 
 from wslab.errors import WslabError
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def uncompressed(file: IO[bytes], name: PurePath) -> IO[bytes]:
+    """An open file's content, by the suffix of its name."""
+    opener = COMPRESSIONS.get(name.suffix.lower())
+    return opener(file) if opener else file
+
+
+def opened(path: Path, mode: str, **options: Any) -> IO[Any]:
+    """Like `open`, but through the compression that the path's suffix names."""
+    return COMPRESSIONS.get(path.suffix.lower(), open)(path, mode, **options)
 
 
 @contextmanager
@@ -36,7 +54,7 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
             f"{path} is not in the expected encoding; save it as UTF-8, or name its encoding with "
             "the encoding option."
         ) from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise WslabError(f"{path} cannot be read ({cause}); check the path and the file.") from None
 

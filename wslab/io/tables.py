@@ -3,7 +3,8 @@
 import csv
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,11 @@ from wslab.io.files import codec, reading, replacing
 
 SEPARATORS = ",\t;|"
 HEADER_WITHIN = 50  # lines
-FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+LONGEST_CELL = 100_000_000  # characters
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+
+Rows = Iterator[tuple[int, list[str]]]
 
 
 def column_name(name: object) -> str:
@@ -32,57 +37,111 @@ def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
 
 
 def read_table(
-    path: str | os.PathLike[str], is_header: Callable[[Sequence[str]], bool], encoding: str
+    path: str | os.PathLike[str],
+    is_header: Callable[[Sequence[str]], bool],
+    encoding: str,
+    sheet: str | None = None,
 ) -> pd.DataFrame | None:
-    """The cells below the header as strings, by line number; None if no row is a header.
+    """The cells below the header as strings, by line number; None if no row is a header."""
+    if Path(path).suffix.lower() in WORKBOOKS:
+        from wslab.io.workbooks import read_sheet
 
-    The header is the first line that `is_header` accepts under some separator, so a title or
-    comments may stand above it.
-    """
+        return read_sheet(path, lambda cells: is_header(list(map(column_name, cells))), sheet)
     # A pasted table may keep its Markdown fence, which would pass for a word with no class.
     lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
-    for above, line in enumerate(lines[:HEADER_WITHIN]):
+    try:
+        if (found := below_header(lines, is_header)) is None:
+            return None
+        rows = dict(found[1])
+    except WslabError as error:
+        raise WslabError(f"{path}: {error}") from None
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), found[0], object)
+
+
+def below_header(
+    lines: Iterable[str], is_header: Callable[[Sequence[str]], bool]
+) -> tuple[list[str], Rows] | None:
+    """The header, and each row below it with its line number; None if no row is a header.
+
+    The header is the first line that `is_header` accepts under some separator, so a title or
+    comments may stand above it. One of several columns goes before one of a single column.
+    """
+    lines = iter(lines)
+    head, alone = list(islice(lines, HEADER_WITHIN)), None
+    for above, line in enumerate(head):
         for separator in (*SEPARATORS, " "):
             try:
-                header: list[str] = next(_rows([line], separator), [])
+                header: list[str] = next(_reader([line], separator), [])
             except csv.Error:
                 continue
-            if is_header([column_name(cell) for cell in header]):
-                return _below(Path(path), header, lines[above + 1 :], separator, above + 1)
-    return None
+            if not is_header([column_name(cell) for cell in header]):
+                continue
+            found = header, rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
+            if len(header) == 1:
+                alone = alone or (found if separator == "\t" else None)  # commas are then text
+            # Between spaces, a title such as "My text samples" would pass for a header.
+            elif separator != " " or not any(is_header([column_name(cell)]) for cell in header):
+                return found
+    return alone
 
 
-def _rows(lines: Iterable[str], separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Rows:
+    """Each row's line number, and its `width` cells."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = _reader(noted(), separator, strict=True)
+    while True:
+        try:
+            found = [next(reader)]
+        except StopIteration:
+            return
+        except csv.Error:
+            found = _loosely(taken, separator, above + 1)
+        for number, cells in enumerate(found, above + 1):
+            if any(cell.strip() for cell in cells[width:]):
+                raise WslabError(
+                    f"line {number} has more cells than the header; put quotation marks round "
+                    f"any cell that holds {separator!r}."
+                )
+            yield number, (cells + [""] * width)[:width]
+        above += len(taken)
+        taken.clear()
 
 
-def _below(
-    path: Path, header: list[str], lines: list[str], separator: str, above: int
-) -> pd.DataFrame:
-    rows = {}
-    reader = _rows(lines, separator)
-    try:
-        for cells in reader:
-            rows[above + reader.line_num] = cells
-    except csv.Error as error:
-        raise WslabError(f"{path} is not a table ({error}); check its quotation marks.") from None
-    for number, cells in rows.items():
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise WslabError(
-                f"Line {number} of {path} has more cells than the header; put quotation marks "
-                f"round any cell that holds {separator!r}."
-            )
-    padded = [(cells + [""] * len(header))[: len(header)] for cells in rows.values()]
-    return pd.DataFrame(padded, pd.Index(list(rows), name="line"), header, dtype=object)
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str], index: bool = False) -> None:
-    """Write a CSV file in which no text can be taken for a formula."""
+def _loosely(lines: list[str], separator: str, number: int) -> list[list[str]]:
+    """Lines whose quotation marks do not enclose whole cells."""
+    if separator == "\t":  # files with tabs are often written with no quoting at all
+        return [line.rstrip("\r\n").split("\t") for line in lines]
+    if len(lines) == 1 and lines[0].count('"') % 2 == 0:  # a space after a closing mark, say
+        return list(_reader(lines, separator))
+    raise WslabError(f"a quotation mark on line {number} is not closed; close it, or double it.")
+
+
+def write_csv(frame: pd.DataFrame, path: Any, index: bool = False) -> None:
+    """Write CSV, to a path or a stream, in which no text can be taken for a formula."""
     table = frame.reset_index() if index else frame
     table = table.astype(object).map(_as_text).rename(columns=_as_text)
+    if hasattr(path, "write"):
+        table.to_csv(path, index=False, lineterminator="\n")
+        return
     with replacing(path) as draft:
         # The byte order mark tells spreadsheets that this is UTF-8.
         table.to_csv(draft, index=False, encoding="utf-8-sig")
+
+
+def unguarded(cell: str) -> str:
+    """A cell as it was before `write_csv`."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def _as_text(cell: object) -> object:

@@ -92,7 +92,7 @@ TASKS: dict[str, Entry] = dict(
 )
 
 
-def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
+def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None = None) -> Task:
     """A task by its name, or from a file, a DataFrame or a dict of class to words.
 
     A table's columns tell its kind:
@@ -107,6 +107,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
     - `cue, response`, or with a column `second`: prediction of the response
     - `word, property`: property generation; `answers` may list other words for it, between bars
 
+    A file is CSV, TSV or xlsx; `sheet` chooses among a workbook's tables.
     TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
 
     Examples
@@ -131,7 +132,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8") -> Task:
         raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
     if Path(source).suffix == ".qst":
         return from_table(Path(source).name, read_toefl(Path(source), encoding))
-    table = read_table(source, lambda header: kind_of(header) is not None, encoding)
+    table = read_table(source, lambda header: kind_of(header) is not None, encoding, sheet)
     if table is None:
         raise no_kind(os.fspath(source))
     return from_table(Path(source).name, table)

@@ -15,11 +15,13 @@ from wslab.texts.scorers import (
     title_rank,
 )
 from wslab.texts.topics import Topics
+from wslab.texts.vectoriser import TextVectoriser
 from wslab.texts.word_sum import WordSum
 
 __all__ = [
     "LSA",
     "TextModel",
+    "TextVectoriser",
     "Topics",
     "WordSum",
     "category_separation",

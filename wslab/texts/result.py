@@ -59,8 +59,10 @@ class TextResult:
     def _repr_html_(self) -> str:
         facts = {name: f"{value:.3f}" for name, value in self.summary.items()}
         if self.missing:
-            causes = [f"{name} {cause}" for name, cause in self.missing.items()]
-            facts["missing"] = f"{display.some(causes, 4)}; {self.rule}"
+            causes = np.array(list(self.missing.values()))
+            names = pd.Series(list(self.missing)).groupby(causes, sort=False)
+            told = [f"{display.some(list(some), 6)}: {cause}" for cause, some in names]
+            facts["missing"] = f"{'; '.join(told[:4])} ({self.rule})"
         if self.in_training:
             facts["warning"] = (
                 f"The model was trained on {self.in_training} of these texts, which flatters it; "

@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
@@ -25,6 +26,10 @@ COLOURS = (
 # One more than the colours, so that a pair recurs only after 110 classes.
 MARKERS = "os^DvPX<>ph"
 INK, GREY, FAINT = "#222222", "#767676", "#E6E6E6"
+OTHER_SCRIPTS = (
+    *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Noto Sans Devanagari", "Noto Sans Thai"),
+    *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
+)
 CSS_DPI = 96
 DPI = 144  # drawn larger than shown, to be sharp on a dense screen
 
@@ -99,6 +104,13 @@ def finish(ax: Axes, title: str | None) -> Figure:
 def plain(text: object) -> str:
     """Text that matplotlib will not read as mathematics."""
     return str(text).replace("$", r"\$")
+
+
+@cache
+def fonts() -> list[str]:
+    """The usual font, and then any installed one for the scripts that it lacks."""
+    installed = {font.name for font in fontManager.ttflist}
+    return ["sans-serif", *(name for name in OTHER_SCRIPTS if name in installed)]
 
 
 def number(value: object) -> str:

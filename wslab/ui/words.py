@@ -18,7 +18,7 @@ from scipy.stats import rankdata
 
 from wslab.errors import WslabError
 from wslab.ui.labels import Labels
-from wslab.ui.look import GREY, UNCLASSED, Style, axes_for, finish, plain, styles
+from wslab.ui.look import GREY, UNCLASSED, Style, axes_for, finish, fonts, plain, styles
 
 MOST_WORDS = 600
 _SHADE, _OUTLINE = "#8C96A524", "#8C96A5"
@@ -235,6 +235,7 @@ def plot_tree(
 def _lettering(words: _Words, i: int) -> dict[str, Any]:
     return {
         "color": words.style(i).ink,
+        "family": fonts(),
         "fontsize": 9 if len(words.names) <= 70 else 7,
         "fontweight": "bold" if words.misplaced[i] else "normal",
     }
@@ -277,7 +278,7 @@ def _legend(ax: Axes, words: _Words, below: bool) -> None:
         bbox_to_anchor=(0.5, 0 if below else 1),
         ncols=-(-len(names) // rows),
         frameon=False,
-        fontsize=8.5,
+        prop={"family": fonts(), "size": 8.5},
         handlelength=1,
         handletextpad=0.4,
         columnspacing=1.1,

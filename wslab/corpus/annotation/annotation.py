@@ -23,6 +23,8 @@ class Annotation:
         self.name = f"{'full' if full else 'quick'}-{parses.edition}"
         how = "every sentence parsed" if full else "each form's usual lemma and tag in a sample"
         self.description = f"{'full' if full else 'quick'} ({how}, by {parses.edition})"
+        if parses.is_given:
+            self.description = "full (from the corpus's own files)"
         self._layers: dict[str, layers.UnitLayer] = {}
 
     def layer(self, unit: str) -> layers.UnitLayer:
@@ -31,7 +33,7 @@ class Annotation:
         return self._layers[unit]
 
 
-def annotation_of(store: Store, model: str) -> Annotation:
+def annotation_of(store: Store, model: str | None) -> Annotation:
     """The best annotation there is. A corpus no larger than the sample is parsed whole."""
     known: Annotation | None = store.annotations.get(model)
     parses = known.parses if known else Parses(store, model)

@@ -9,6 +9,7 @@ import polars as pl
 
 from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.parses import Parses
+from wslab.corpus.disk import read_frame, write_frame
 from wslab.corpus.layer import Layer, link
 from wslab.corpus.piece import Piece
 from wslab.corpus.tokeniser import normalise
@@ -53,10 +54,9 @@ def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
             if not path.exists():
                 table = _from_all(parses) if full else usual.from_sample(parses)
                 path.parent.mkdir(exist_ok=True)
-                with replacing(path) as draft, draft.open("wb") as file:
-                    table.write_parquet(file)
-    with path.open("rb") as file:
-        return pl.read_parquet(file)
+                with replacing(path) as draft:
+                    write_frame(table, draft)
+    return read_frame(path)
 
 
 def _from_all(parses: Parses) -> pl.DataFrame:
@@ -95,7 +95,7 @@ def _parsed_pieces(parses: Parses, label: pl.Expr) -> Iterator[Piece]:
 
 def _mapped_pieces(layer: Layer, forms: pl.DataFrame, label: pl.Expr) -> Iterator[Piece]:
     """The word layer, with every form replaced by its usual unit."""
-    table = pl.DataFrame({"form": layer.vocabulary.tolist()})
+    table = pl.DataFrame({"form": normalise(pl.Series(layer.vocabulary.tolist()))})
     table = table.join(forms, "form", "left", maintain_order="left").with_columns(
         pl.col("lemma").fill_null(pl.col("form")), pl.col("tag").fill_null(usual.UNTAGGED)
     )

@@ -10,13 +10,14 @@ import polars as pl
 from filelock import FileLock
 
 from wslab.corpus.annotation import parser
+from wslab.corpus.disk import read_frame, write_array, write_frame
 from wslab.corpus.spans import Numbers
 from wslab.corpus.store import Store
 from wslab.io.files import replacing
-from wslab.parallel import cores, progress
+from wslab.parallel import Executor, cores, in_order, progress
 
 FORMAT = 1
-GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring
+GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format
 CHUNK = 2_000  # sentences in a file of the full annotation
 JOB = 500  # sentences in a file of a sample
 WORTH_PROCESSES = 4  # jobs; a worker takes some seconds to load its model
@@ -36,10 +37,10 @@ def in_processes(
 class Parses:
     """One model's parses of one store."""
 
-    def __init__(self, store: Store, model: str) -> None:
-        self.store, self.model = store, model
-        is_given = store.about.get("annotated") and model == parser.DEFAULT_MODEL
-        self.edition = GIVEN if is_given else parser.edition(model)
+    def __init__(self, store: Store, model: str | None) -> None:
+        self.store, self.model = store, model or parser.DEFAULT_MODEL
+        self.is_given = bool(store.about.get("annotated")) and model is None
+        self.edition = GIVEN if self.is_given else parser.edition(self.model)
         self.folder = store.folder / "annotation" / f"{FORMAT}-{self.edition}"
         self.chunks = -(-store.sentence_count // CHUNK)
         self._sampled: dict[Path, Numbers] = {}
@@ -48,7 +49,7 @@ class Parses:
     def is_full(self) -> bool:
         return (self.folder / "full" / "done").exists()
 
-    def complete(self, workers: int | None = None) -> None:
+    def complete(self, workers: int | None = None, executor: Executor = None) -> None:
         """Parse every sentence. Finished chunks are kept, so an interrupted run goes on."""
         with self.lock("full"):
             if self.is_full:
@@ -60,7 +61,11 @@ class Parses:
                 for n in range(self.chunks)
                 if not (path := self._chunk(n)).exists()
             ]
-            in_processes(_parse_into, jobs, "Annotating", workers)
+            if executor is None:
+                in_processes(_parse_into, jobs, "Annotating", workers)
+            else:
+                done = in_order(_parse_into, jobs, executor=executor)
+                list(progress(done, doing="Annotating", total=len(jobs)))
             (self.folder / "full" / "done").touch()
 
     def of(self, sentences: Numbers) -> pl.DataFrame:
@@ -75,7 +80,7 @@ class Parses:
                 self._parse(new)
                 shares, _ = self._find(wanted)
         parts = [
-            _read(path).filter(pl.col("sentence").is_in(pl.Series(share).implode()))
+            read_frame(path).filter(pl.col("sentence").is_in(pl.Series(share).implode()))
             for path, share in shares.items()
         ]
         table = pl.concat([pl.DataFrame(schema=parser.TOKENS), *parts])
@@ -85,7 +90,7 @@ class Parses:
         """The full annotation: each chunk's sentence numbers and tokens."""
         for n in range(self.chunks):
             numbers = range(n * CHUNK, min((n + 1) * CHUNK, self.store.sentence_count))
-            yield numbers, _read(self._chunk(n))
+            yield numbers, read_frame(self._chunk(n))
 
     def lock(self, name: str) -> FileLock:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -113,17 +118,12 @@ class Parses:
         jobs = []
         for some in np.array_split(sentences, -(-len(sentences) // JOB)):
             path = folder / f"{uuid4().hex}.parquet"
-            some.astype("<i8").tofile(path.with_suffix(".bin"))
+            write_array(some, path.with_suffix(".bin"), "<i8")
             jobs.append((self.store.folder, self.model, some.tolist(), path))
         in_processes(_parse_into, jobs, "Parsing", None)
 
 
 def _parse_into(store: Path, model: str, numbers: Sequence[int], path: Path) -> None:
     tokens = parser.parse(model, numbers, Store(store).sentences(numbers))
-    with replacing(path) as draft, draft.open("wb") as file:
-        tokens.write_parquet(file)
-
-
-def _read(path: Path) -> pl.DataFrame:
-    with path.open("rb") as file:
-        return pl.read_parquet(file)
+    with replacing(path) as draft:
+        write_frame(tokens, draft)

@@ -29,8 +29,10 @@ def sentences_of(corpus: "Corpus", word: str) -> Numbers:
     return _all(view, lemma) if corpus._annotation.full else _sample(view, lemma)
 
 
-def parse_ahead(corpus: "Corpus", words: Iterable[str]) -> None:
-    """Parse these words' samples now, so that their rows need not wait for the parser."""
+def prepare_quick(corpus: "Corpus", words: Iterable[str]) -> None:
+    """Build the layers of lemmas and parse these words' samples, so that no row need wait."""
+    for unit in ("lemma", "lemma/tag"):
+        corpus.by(unit)
     samples = [sentences_of(corpus, word) for word in words]
     if samples and not corpus._annotation.full:
         corpus._annotation.parses.of(np.concatenate(samples))

@@ -5,34 +5,28 @@ from collections.abc import Iterator
 from typing import IO
 
 from wslab.corpus.document import Document, Sentence, Token
+from wslab.corpus.readers import annotated
+from wslab.corpus.readers.options import Options
 from wslab.errors import WslabError
 
-SENTENCES_IN_A_PART = 1_000
 MARK = re.compile(r"#\s*(newdoc|newpar)(?:\s+id\s*=\s*(.*)|\s*$)")
 ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
 
 Row = tuple[int, list[str]]  # a line's number and fields
 
 
-def read(file: IO[str], title: str, genre: str) -> Iterator[Document]:
+def read(file: IO[str], options: Options) -> Iterator[Document]:
     """`# newdoc` opens a document, titled by its id, and `# newpar` a paragraph."""
-    held: list[Sentence] = []
-    name, continues = title, False
 
-    def part() -> Document:
-        return Document("".join(s.text for s in held), name, genre, continues, tuple(held))
+    def events() -> Iterator[annotated.Event]:
+        for marks, rows in _blocks(file):
+            if marks:
+                yield (
+                    annotated.Opening(marks["newdoc"]) if "newdoc" in marks else annotated.PARAGRAPH
+                )
+            yield _sentence(rows)
 
-    for marks, rows in _blocks(file):
-        if held and marks:
-            held[-1] = held[-1]._replace(text=held[-1].text.rstrip() + "\n")
-        if held and ("newdoc" in marks or len(held) == SENTENCES_IN_A_PART):
-            yield part()
-            held, continues = [], "newdoc" not in marks
-        if "newdoc" in marks:
-            name = marks["newdoc"] or title
-        held.append(_sentence(rows))
-    if held:
-        yield part()
+    return annotated.documents(events(), options)
 
 
 def _blocks(file: IO[str]) -> Iterator[tuple[dict[str, str], list[Row]]]:

@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import IO
 
 from wslab.corpus.document import Document
+from wslab.corpus.readers.options import Options
 from wslab.errors import WslabError
 
 CHUNK = 500_000
 WITHIN_A_PARAGRAPH = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
-def read(file: IO[str], title: str, genre: str) -> Iterator[Document]:
+def read(file: IO[str], options: Options) -> Iterator[Document]:
     """Lines are paragraphs, unless the text is wrapped and has empty lines between paragraphs."""
     wrapped = None
     rest = ""
@@ -27,9 +28,8 @@ def read(file: IO[str], title: str, genre: str) -> Iterator[Document]:
         text, rest = text[:end], text[end:]
         continues = wrapped is not None
         wrapped = _is_wrapped(text) if wrapped is None else wrapped
-        yield Document(
-            WITHIN_A_PARAGRAPH.sub(" ", text) if wrapped else text, title, genre, continues
-        )
+        text = WITHIN_A_PARAGRAPH.sub(" ", text) if wrapped else text
+        yield Document(text, options.title, options.genre, continues)
 
 
 def _is_wrapped(text: str) -> bool:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from wslab.ui.explorer import pages
-from wslab.ui.explorer.setting import Setting, typed_task
+from wslab.ui.explorer.setting import Setting, Source, typed_task
 from wslab.ui.live import Html, Page, View
+from wslab.ui.upload import HINT, upload_button, uploaded
 
 if TYPE_CHECKING:
     from wslab.ui.explorer.widget import Explorer
@@ -113,13 +114,21 @@ class OwnWords(Tab):
             description="Cluster these words", button_style="primary", layout={"width": "auto"}
         )
         use.on_click(self.explorer.guarded(self._use))
-        return {"words": words, "use words": use, "add words": add}
+        upload = upload_button()
+        upload.observe(self.explorer.guarded(self._upload), "value")
+        return {"words": words, "use words": use, "upload": upload, "add words": add}
 
     def output(self) -> str:
         return (
             "One class a line, as in “bird: owl eagle”. Words on a line without a class are "
-            "clustered and drawn, but not scored."
+            f"clustered and drawn, but not scored. {HINT}"
         )
+
+    def _upload(self) -> None:
+        with self.view.working():
+            if task := uploaded(self.controls["upload"]):
+                self.explorer.offer_task(task.name, Source.of(task))
+                self.refresh()
 
     def _use(self) -> None:
         with self.view.working():

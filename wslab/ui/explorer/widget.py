@@ -12,12 +12,15 @@ import ipywidgets as widgets
 import numpy as np
 from PIL import Image
 
+from wslab.counting.count import check_corpus
 from wslab.errors import WslabError
 from wslab.recipe import Recipe
 from wslab.scoring.catalogue import TASKS
+from wslab.space import Space
 from wslab.ui.controls import STEPS, TABLES, choice, with_step
 from wslab.ui.explorer import pages
 from wslab.ui.explorer.later import Later, collection_put_off
+from wslab.ui.explorer.of_space import explore_space
 from wslab.ui.explorer.setting import Scores, Setting, Source, cluster_counts
 from wslab.ui.explorer.tabs import TABS
 from wslab.ui.live import Live, Page, View, control_box
@@ -245,16 +248,21 @@ def _side_by_side(parts: list[Page]) -> Page:
     return Page(picture=compress(np.array(sheet)), size=size)
 
 
-def explore(corpus: Any, task: Any = "nouns", recipe: Recipe | None = None) -> Explorer:
+def explore(corpus: Any, task: Any = "nouns", recipe: Recipe | None = None) -> Live:
     """A widget that scores `task` on `corpus` again whenever a setting is moved.
 
     Parameters
     ----------
     corpus
-        The corpus to count in.
+        The corpus to count in, or a finished space.
     task
         The task to start with: anything that `load_task` takes.
     recipe
         The settings to start with. Those that have no control stay as they are.
     """
+    if isinstance(corpus, Space):
+        return explore_space(corpus, task)
+    check_corpus(corpus)
+    if not isinstance(recipe, Recipe | None):
+        raise WslabError("Only a plain Recipe has controls; explore recipe.build(corpus, words).")
     return Explorer(corpus, task, recipe or Recipe())

@@ -1,0 +1,65 @@
+"""Documents from Python's own objects: texts, lists of tokens, and tables."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import pandas as pd
+import polars as pl
+
+from wslab.corpus.document import INNER_SPACE, Document
+from wslab.corpus.readers import records
+from wslab.corpus.readers.options import Columns, Options
+from wslab.corpus.tokenising import Tokenising
+from wslab.errors import WslabError
+
+
+def documents(
+    source: Any, columns: Columns, tokenising: Tokenising
+) -> tuple[Iterator[Document], Tokenising]:
+    """The documents, and how to cut them: lists of tokens are cut already."""
+    options = Options(columns=columns)
+    if isinstance(source, pd.DataFrame):
+        return records.of_table(source.columns, source.itertuples(False, None), options), tokenising
+    if isinstance(source, pl.DataFrame):
+        return records.of_table(source.columns, source.iter_rows(), options), tokenising
+    if isinstance(source, dict):
+        return labelled(source.values(), source, None), tokenising
+    if isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise WslabError(f"{source!r:.60} is not a corpus; give a name, a path, a table or texts.")
+    items = iter(source)
+    first = list(islice(items, 1))
+    items = chain(first, items)
+    if first and isinstance(first[0], dict):
+        found = (records.of_table(item, [list(item.values())], options) for item in items)
+        return chain.from_iterable(found), tokenising
+    if first and isinstance(first[0], list | tuple):
+        return labelled(map(_joined, items), None, None), tokenising._replace(
+            tokeniser="whitespace"
+        )
+    return labelled(items, None, None), tokenising
+
+
+def labelled(
+    texts: Iterable[str], titles: Iterable[str] | None, genres: Iterable[str] | None
+) -> Iterator[Document]:
+    given = {k: v for k, v in {"title": titles, "genre": genres}.items() if v is not None}
+    labels = {name: iter(values) for name, values in given.items()}
+    uneven = WslabError("The texts, titles and genres differ in number; give one for each text.")
+    for number, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise WslabError(f"Text {number} is {text!r:.40}, not a string; give only strings.")
+        found = {name: next(values, uneven) for name, values in labels.items()}
+        if uneven in found.values():
+            raise uneven
+        yield Document(text, str(found.get("title", "")), str(found.get("genre", "")))
+    if any(next(values, uneven) is not uneven for values in labels.values()):
+        raise uneven
+
+
+def _joined(tokens: object) -> str:
+    if not isinstance(tokens, list | tuple) or not all(isinstance(t, str) for t in tokens):
+        raise WslabError(
+            f"{tokens!r:.40} is not a list of words, as the first text was; make it so."
+        )
+    return " ".join(INNER_SPACE.join(token.split()) for token in tokens)

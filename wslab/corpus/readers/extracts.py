@@ -1,0 +1,42 @@
+"""Line by line: WikiExtractor's `<doc>` files, and the Leipzig collection's sentences."""
+
+import html
+from collections.abc import Iterator
+from typing import IO
+
+from wslab.corpus.document import Document
+from wslab.corpus.readers.options import Options
+from wslab.corpus.readers.vertical import attributes
+from wslab.errors import WslabError
+
+
+def read_wikiextractor(file: IO[str], options: Options) -> Iterator[Document]:
+    """The title, which WikiExtractor repeats as the first line, is not counted as text."""
+    title, lines = options.title, list[str]()
+
+    def article() -> Document:
+        text = "\n".join(lines[lines[0] == title :])
+        return Document(text, title, options.genre)
+
+    for line in map(str.strip, file):
+        if line.startswith("<doc ") or line == "</doc>":
+            if lines:
+                yield article()
+            title, lines = attributes(line).get("title", options.title), []
+        elif line:
+            lines.append(html.unescape(line) if ";" in line else line)
+    if lines:
+        yield article()
+
+
+def read_leipzig(file: IO[str], options: Options) -> Iterator[Document]:
+    """Each sentence is a document, since the collection has shuffled them."""
+    for number, line in enumerate(file, 1):
+        name, tab, sentence = line.partition("\t")
+        if tab and name.strip().isdecimal():
+            yield Document(sentence.strip(), options.title, options.genre)
+        elif line.strip():
+            raise WslabError(
+                f"line {number} is not a number, a tab and a sentence; mend it, or give "
+                "format='text'."
+            )

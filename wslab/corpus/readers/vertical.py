@@ -1,0 +1,118 @@
+"""The Corpus Workbench's vertical files, such as ukWaC's: a token a line, between XML-like tags."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import IO
+
+from wslab.corpus.document import SENTENCE_BREAK, Document, Sentence
+from wslab.corpus.readers import annotated
+from wslab.corpus.readers.annotated import PARAGRAPH, Event, Opening
+from wslab.corpus.readers.options import Options
+from wslab.errors import WslabError, check_name
+
+NAMES = ("word", "lemma", "tag", "c5", "upos", "id", "head", "relation", "-")
+TAG = re.compile(r"<(/?)([A-Za-z?!][\w:.-]*)([^\t]*)>\s*$")
+ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
+ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos);")
+LONGEST_SENTENCE = 1_000  # tokens, where a file marks no ends
+
+Row = tuple[int, list[str]]
+
+
+def read(file: IO[str], options: Options) -> Iterator[Document]:
+    """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence."""
+    head = list(islice(file, 2_000))
+    names = _columns(options, head)
+    found = annotated.documents(_events(chain(head, file), names), options)
+    if set(names) - {"word", "-"}:
+        return found
+    return (
+        d._replace(text=SENTENCE_BREAK.join(s.text for s in d.sentences), sentences=())
+        for d in found
+    )
+
+
+def attributes(tag: str) -> dict[str, str]:
+    return {name: html.unescape(value) for name, value in ATTRIBUTE.findall(tag)}
+
+
+def _columns(options: Options, head: list[str]) -> list[str]:
+    if (given := options.columns) is not None:
+        names = given.replace(",", " ").split() if isinstance(given, str) else list(given)
+        for name in names:
+            check_name(name, NAMES, "column of a vertical file")
+        if "word" not in names:
+            raise WslabError("the columns lack 'word'; name them in order, as word, tag, lemma.")
+        return names
+    rows = [line.strip().split("\t") for line in head if line.strip() and not TAG.match(line)]
+    width = min(map(len, rows), default=1)
+    if rows and all(row[0].isdecimal() for row in rows):
+        raise WslabError(
+            "its first column holds numbers; name the columns with the columns option."
+        )
+    # The lemma is the column that most often repeats the word.
+    repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in range(1, width)[:2]]
+    if width == 2:
+        return ["word", "lemma" if repeats[0] > len(rows) / 3 else "tag"]
+    names = ["word", "lemma", "tag"] if repeats[:1] > repeats[1:] else ["word", "tag", "lemma"]
+    if width == 6 and all(row[3].isdecimal() and row[4].isdecimal() for row in rows):
+        return [*names, "id", "head", "relation"]  # the parsed ukWaC
+    return names[:width]
+
+
+def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[Event]:
+    rows: list[Row] = []
+    for number, line in enumerate(lines, 1):
+        tag = TAG.match(line) if line[0] == "<" else None
+        if not tag and not line.isspace():
+            fields = line.rstrip("\r\n").split("\t")
+            if len(fields) < len(names):
+                raise WslabError(
+                    f"line {number} has {len(fields)} fields, not the {len(names)} of "
+                    f"{', '.join(names)}; put tabs between them, or use the columns option."
+                )
+            rows.append((number, fields))
+            if len(rows) < LONGEST_SENTENCE or "head" in names:
+                continue
+        name = tag[2].lower() if tag else "s"
+        if rows and name in ("s", "p", "head", "text", "doc"):
+            yield _sentence(rows, names)
+            rows = []
+        if tag and name in ("text", "doc") and not tag[1]:
+            about = attributes(tag[3])
+            title = about.get("title") or about.get("id", "")
+            yield Opening(title, about.get("genre") or about.get("type", ""))
+        elif name in ("p", "head"):
+            yield PARAGRAPH
+    if rows:
+        yield _sentence(rows, names)
+
+
+def _sentence(rows: list[Row], names: Sequence[str]) -> Sentence:
+    records = [dict(zip(names, map(_unescaped, fields), strict=False)) for _, fields in rows]
+    places = {record.get("id", str(place + 1)): place for place, record in enumerate(records)}
+    tokens = []
+    for place, record in enumerate(records):
+        tagset, column = ("c5", "c5") if "c5" in record else ("penn", "tag")
+        tag = record.get(column, "")
+        token = annotated.token(place, record["word"], record.get("lemma", ""), tag, tagset)
+        if "upos" in record:
+            token = token._replace(tag=record["upos"] or "X")
+        if "head" in record:
+            head = record["head"]
+            if head not in places and head not in ("0", "_", ""):
+                raise WslabError(
+                    f"line {rows[place][0]} has the head {head!r}, which is no word of its "
+                    "sentence; check the columns option."
+                )
+            token = token._replace(
+                head=places.get(head, place), relation=record.get("relation", "")
+            )
+        tokens.append(token)
+    return annotated.spaced(tokens)
+
+
+def _unescaped(field: str) -> str:
+    return ENTITY.sub(lambda found: html.unescape(found[0]), field) if "&" in field else field

@@ -1,0 +1,85 @@
+"""Texts as features for scikit-learn."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from wslab import arrays
+from wslab.arrays import Matrix
+from wslab.corpus.loading import load_corpus
+from wslab.counting.window import Window
+from wslab.errors import WslabError
+from wslab.recipe import Recipe
+from wslab.reduction import Reduction
+from wslab.space import Space
+from wslab.texts.model import Text, as_texts, words_of
+from wslab.texts.word_sum import WordSum
+
+USUAL = Recipe(
+    context=Window(10), dims=10_000, min_count=2, reduction=Reduction("svd", 100, power=0.5)
+)
+
+
+class TextVectoriser(TransformerMixin, BaseEstimator):
+    """A scikit-learn transformer: each text becomes its `WordSum`, scaled to length 1.
+
+    A text with no known word becomes zeros; `model_.problems(texts)` finds such texts.
+
+    Parameters
+    ----------
+    source : Space or Recipe, optional
+        A finished space, or a recipe that `fit` builds on the training texts alone. By default
+        PPMI at ±10 in up to 100 dimensions.
+
+    Examples
+    --------
+    >>> space = Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> TextVectoriser(space).fit_transform(["An owl.", "A bat.", "A cow."])
+    array([[1., 0.],
+           [0., 1.],
+           [0., 0.]])
+    """
+
+    def __init__(self, source: Any = None) -> None:
+        self.source = source
+
+    def fit(self, X: Iterable[Text], y: object = None) -> Self:
+        space = self.source
+        if not isinstance(space, Space):
+            corpus, recipe = load_corpus(words_of(_column(X))), self.source
+            if recipe is None:
+                room = int((corpus.vocabulary >= USUAL.min_count).sum())
+                recipe = USUAL.vary(rank=max(1, min(100, room)))
+            if not hasattr(recipe, "build"):
+                raise WslabError(f"{recipe!r:.60} is neither a space nor a recipe; give one.")
+            space = recipe.build(corpus)
+        # Without its ties to the corpus, a fitted pipeline can be stored and sent to workers.
+        bare = Space(
+            space.matrix, space.rows, space.columns,
+            frequencies=space.frequencies, record=space.record, aliases=space._aliases,
+        )  # fmt: skip
+        self.model_ = WordSum(bare)
+        return self
+
+    def transform(self, X: Iterable[Text]) -> Matrix:
+        check_is_fitted(self)
+        return arrays.normalise(self.model_.vectors(_column(X)))
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        check_is_fitted(self)
+        return np.asarray(self.model_.space.columns, object)
+
+
+def _column(texts: Any) -> list[Text]:
+    if isinstance(texts, pd.DataFrame | np.ndarray) and texts.ndim == 2:
+        if texts.shape[1] != 1:
+            raise WslabError(
+                f"These texts have {texts.shape[1]} columns; give the one with the text."
+            )
+        texts = np.asarray(texts)[:, 0]
+    return as_texts(texts)
