@@ -29,12 +29,12 @@ def read(
     one = partial(_read, encoding=encoding, format=format, columns=columns)
     if path.suffix.lower() != ".zip":
         with _naming(path, encoding):
-            yield from one(partial(path.open, "rb"), path, genre)
+            yield from one(lambda: path.open("rb"), path, genre)
         return
     with _naming(path, encoding), ZipFile(path) as archive:
         names = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
         members = list(genres_of(names, PurePosixPath()))
-        root = PurePosixPath(os.path.commonpath([member.parent for member in members] or [""]))
+        root = PurePosixPath(os.path.commonpath([str(member.parent) for member in members] or [""]))
         for member, own in genres_of(members, root).items():
             with _naming(member, encoding):
                 yield from one(partial(archive.open, names[member]), member, own or genre)

@@ -86,7 +86,7 @@ def _events(bodies: list[Element]) -> Iterator[Event]:
             written = "".join(piece.itertext())
             if form := " ".join(written.split()):
                 tagset, name = ("c5", "c5") if "c5" in piece.attrib else ("penn", "pos")
-                lemma = piece.get("hw") or piece.get("lemma", "")
+                lemma = piece.get("hw") or piece.get("lemma") or ""
                 tag = piece.get(name, "" if piece.tag == "w" else "PUNCT")
                 tokens.append(annotated.token(len(tokens), form, lemma, tag, tagset))
                 # The BNC keeps a word's space inside its element.
