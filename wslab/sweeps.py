@@ -203,10 +203,9 @@ def _key(
         return None
     if has_function(varied):
         return None
-    parsed = sorted(p.parts[-3] for p in corpus._store.folder.glob("annotation/*/full/done"))
     return {
         "version": __version__,
-        "corpus": [part.name, part.fingerprint, corpus._parser, *parsed],
+        "corpus": [part.name, part.fingerprint, corpus._parser, *corpus._store.fully_parsed_by()],
         "recipe": repr(varied),
         "tasks": [[each.name, each._fingerprint] for each in (task, *development)],
         "options": dict(sorted(options.items())) | {"interval": interval},

@@ -19,6 +19,8 @@ from wslab.spelling import as_words
 class System(Setting, ABC):
     """A frozen description of a model."""
 
+    _resamples = True  # whether it is quick enough to build again on resampled corpora
+
     @abstractmethod
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Any:
         """The model of these words."""
@@ -38,6 +40,8 @@ class System(Setting, ABC):
             given = None if given is None else as_words(given)
             options["candidates"] = self._candidates(corpus, wanted, given)
         result = score(self.build(corpus, words), task, **self._scoring() | options)
+        if not self._resamples:
+            return result
         if wanted != 0:
             result._recandidates = lambda i: self._candidates(_resampled(corpus, i), wanted, given)
         result._rebuild = lambda seed: self.build(_resampled(corpus, seed), words)

@@ -169,3 +169,13 @@ def test_the_named_downloads_from_a_mirror(tmp_path, monkeypatch):
     assert list(wikitext.documents["title"]) == ["Barn owl"]
     assert wikitext.paragraphs(0) == [["It's well-known."], ["Key; P"], ["Diet"]]
     assert (ws.load_corpus("simplewiki").size, ws.load_corpus("text8").size) == (2, 27_000)
+
+
+def test_a_fence_round_a_pasted_table_is_no_document(tmp_path):
+    (path := tmp_path / "pasted.csv").write_text("```csv\ntitle,text\nOwls,An owl.\n```\n")
+    assert list(ws.load_corpus(path).documents["title"]) == ["Owls"]
+
+
+def test_lines_are_shown_whole_and_as_text():
+    corpus = ws.Corpus.from_texts(["a very long way " * 4 + "before <b> the owl"])
+    assert "before &lt;b&gt; the</td>" in corpus.concordance("owl")[["left"]]._repr_html_()

@@ -95,3 +95,8 @@ def test_bad_toefl_files(questions, answers, message, load, tmp_path):
         (tmp_path / "toefl.ans").write_text(answers)
     with pytest.raises(ws.WslabError, match=message):
         load(questions, "toefl.qst")
+
+
+def test_a_class_is_one_however_it_is_typed():
+    task = ws.load_task({"bird": ["owl"], "Bird.": ["swan"], "ｂｉｒｄ": ["duck"], "tool": ["pen"]})
+    assert list(task.table["class"]) == ["bird", "bird", "bird", "tool"]

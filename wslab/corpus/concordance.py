@@ -16,6 +16,18 @@ from wslab.spelling import normal
 COLUMNS = ["left", "word", "right", "title", "genre"]
 
 
+class Lines(pd.DataFrame):
+    """Corpus lines, shown whole: pandas would cut off the very words next to the target."""
+
+    @property
+    def _constructor(self) -> type["Lines"]:
+        return Lines
+
+    def _repr_html_(self) -> Any:
+        with pd.option_context("display.max_colwidth", None):
+            return super()._repr_html_()
+
+
 def near(
     view: View,
     word: int,
@@ -59,7 +71,7 @@ def lines(
     partners = positions if partners is None else partners
     chosen = np.sort(np.random.default_rng(seed).permutation(len(positions))[:n])
     rows = [_line(view, int(positions[i]), int(partners[i]), width) for i in chosen]
-    table = pd.DataFrame(rows, columns=COLUMNS)
+    table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(positions)
     return table
 
@@ -75,7 +87,7 @@ def parsed_lines(
         words = [unicodedata.normalize("NFC", form) for form in forms[sentence]]
         text, found = locate(" ".join(text.split()), words)
         rows.append(_excerpt(store, sentence, text, found[at], found[other], 60))
-    table = pd.DataFrame(rows, columns=COLUMNS)
+    table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(places)
     return table
 

@@ -58,6 +58,10 @@ class Store:
         table = pl.concat(read_frame(shard / "documents.parquet") for shard in shards)
         return pd.DataFrame({name: table[name].to_numpy() for name in ("title", "genre")})
 
+    def fully_parsed_by(self) -> list[str]:
+        """The annotations that are complete, and so change the scores that a cache may hold."""
+        return sorted(done.parts[-3] for done in self.folder.glob("annotation/*/full/done"))
+
     def starts(self, boundary: str) -> NDArray[np.int64]:
         """The first sentence of each document, paragraph or sentence, and then the end."""
         if boundary == "sentence":

@@ -107,7 +107,7 @@ class Patterns(Context):
         names = ("target", "feature", "relation", "pattern", "sentence")
         table = pd.DataFrame({name: found[name].to_numpy() for name in names})
         if lines:
-            table = table.join(_in_context(corpus, found, None))
+            table = concordance.Lines(table.join(_in_context(corpus, found, None)))
         table.attrs["annotation"] = self._described(corpus)["annotation"]
         if words is None and not corpus._annotation.full:
             told = table.attrs["annotation"].replace(samples.description(), "the background sample")

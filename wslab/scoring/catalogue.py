@@ -12,7 +12,7 @@ from wslab.errors import WslabError, suggestion
 from wslab.io.downloads import at_hand
 from wslab.io.tables import read_table
 from wslab.paths import bundled
-from wslab.scoring import gold, norms
+from wslab.scoring import development, gold, norms
 from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
 from wslab.scoring.toefl import read_toefl
 
@@ -53,6 +53,25 @@ def _downloaded(name: str, read: Callable[[], pd.DataFrame], note: str = "") -> 
     return name, Entry(read, note, download=name)
 
 
+def _workshop_words() -> list[str]:
+    return [word for name in ("nouns", "verbs", "concreteness") for word in _bundled(name)["word"]]
+
+
+def _development(name: str, read: Callable[[], pd.DataFrame]) -> tuple[str, Entry]:
+    def held_apart() -> pd.DataFrame:
+        if "word" in (table := read()):
+            return development.without_words(table, _workshop_words())
+        return development.without_pairs(table, (TASKS[n].read() for n in REPORTED_RATINGS))
+
+    note = "A development set: the workshop's words, or WordSim's and SimLex's pairs, are left out."
+    return f"{name}-dev", Entry(held_apart, note, download=name)
+
+
+REPORTED_RATINGS = ("wordsim353", "simlex999")
+_VERBNET = Entry(
+    lambda: development.verbnet(_workshop_words()),
+    "A development set, drawn from VerbNet without the workshop's words.",
+)
 _PROPERTIES = Entry(
     lambda: norms.mcrae(_bundled("nouns")["word"]),
     "McRae's ten most produced features; their widening through WordNet is not the workshop's own.",
@@ -88,6 +107,10 @@ TASKS: dict[str, Entry] = dict(
         _downloaded("almuhareb-poesio", gold.almuhareb_poesio),
         _downloaded("men", gold.men, "The words are looked up without MEN's parts of speech."),
         _downloaded("rg65", gold.rg65),
+        _development("almuhareb-poesio", gold.almuhareb_poesio),
+        _development("battig", gold.battig),
+        _development("men", gold.men),
+        ("verbnet-dev", _VERBNET),
     ]
 )
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -155,8 +156,10 @@ def _decimal_point(cell: str) -> str:
 
 
 def _one_case(labels: pd.Series) -> pd.Series:
-    """`Bird` and `bird` are one class, spelt as it first was."""
+    """`Bird`, `bird` and `bird.` are one class, spelt as it first was."""
     first: dict[str, str] = {}
-    return labels.map(lambda label: first.setdefault(normal(label.casefold()), label)).astype(
-        object
-    )
+
+    def key(label: str) -> str:
+        return normal(normalize("NFKC", label).casefold()).rstrip(".") or label
+
+    return labels.map(lambda label: first.setdefault(key(label), label)).astype(object)

@@ -46,7 +46,7 @@ def read_csv(file: IO[str], options: Options) -> Iterator[Document]:
         )
     header, rows = found
     places = _places(tuple(header), wanted)
-    cells = (cells for _, cells in rows if any(map(str.strip, cells)) and cells != header)
+    cells = (cells for _, cells in rows if any(c.strip(" \t`") for c in cells) and cells != header)
     return (_document(row, places, options) for row in cells)
 
 
