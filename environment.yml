@@ -5,12 +5,16 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11,<3.14
+  - beautifulsoup4>=4.12
   - filelock>=3.12
   - gensim>=4.4
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - nltk>=3.9
   - numba>=0.60
@@ -35,7 +39,6 @@ dependencies:
   # Tests and checks
   - hatchling>=1.27
   - mypy>=1.11
-  - nbclient>=0.10
   - psutil>=5.9
   - pytest>=8.0
   - pytest-xdist>=3.5

@@ -9,7 +9,6 @@ import argparse
 import os
 import re
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -17,9 +16,10 @@ from pathlib import Path
 
 import nbformat
 import psutil
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+
+from wslab import classroom
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -38,16 +38,7 @@ def execute(notebook: NotebookNode, **variables: str) -> None:
     for name in ("WSLAB_CORPUS", "MPLBACKEND"):
         if name not in variables:
             environment.pop(name, None)
-    with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(
-            notebook,
-            kernel_name="python3",
-            timeout=900,
-            record_timing=False,
-            store_widget_state=False,
-            resources={"metadata": {"path": folder}},
-        )
-        client.execute(env=environment)
+    classroom.execute(notebook, environment, timeout=3600)
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -9,6 +9,7 @@ from wslab.corpus.loading import load_corpus
 from wslab.counting.count import count
 from wslab.counting.dependencies import Dependencies
 from wslab.counting.documents import Documents
+from wslab.counting.links import Links
 from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
@@ -30,6 +31,7 @@ from wslab.scoring.result import score
 from wslab.space import Space
 from wslab.sweeps import sweep
 from wslab.version import __version__ as __version__
+from wslab.word2vec import Word2Vec
 
 __all__ = [
     "Corpus",
@@ -37,6 +39,7 @@ __all__ = [
     "Documents",
     "FirstOrder",
     "Joined",
+    "Links",
     "Paragraphs",
     "Patterns",
     "Recipe",
@@ -44,6 +47,7 @@ __all__ = [
     "SecondOrder",
     "Space",
     "Window",
+    "Word2Vec",
     "WslabError",
     "at_hand",
     "cluster",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -13,6 +14,8 @@ from wslab.parallel import cores, in_order
 
 Matrix: TypeAlias = Any  # a NumPy array or a SciPy CSR array
 Floats: TypeAlias = NDArray[np.float64]
+
+BAND = 1_024  # rows of a dense factor that stay in the processor's cache
 
 
 def dense(matrix: Matrix) -> NDArray[Any]:
@@ -113,5 +116,26 @@ def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
         return np.vstack([block @ b for block in blocks])
     marks = np.searchsorted(a.indptr, np.linspace(0, a.nnz, 2 * cores() + 1))
     marks[-1] = a.shape[0]
-    jobs = pairwise(marks)
-    return np.vstack(list(in_order(lambda i, j: a[i:j].astype(b.dtype) @ b, jobs)))
+    found = np.zeros((a.shape[0], b.shape[1]), b.dtype)
+    cells = a.indices, a.data.astype(b.dtype, copy=False)
+
+    def fill(first: int, end: int) -> None:
+        _add_products(a.indptr[first : end + 1], *cells, b, found[first:end])
+
+    list(in_order(fill, pairwise(marks)))
+    return found
+
+
+@numba.njit(cache=True, nogil=True)
+def _add_products(starts: Any, columns: Any, cells: Any, b: Any, found: Any) -> None:
+    """CSR times dense, a band of `b` at a time. SciPy leaps about all of it, and misses the cache."""
+    reached = starts[:-1].copy()
+    for top in range(BAND, len(b) + BAND, BAND):
+        for row in range(len(found)):
+            sums, cell = found[row], reached[row]
+            while cell < starts[row + 1] and columns[cell] < top:
+                weight, other = cells[cell], b[columns[cell]]
+                for i in range(len(sums)):
+                    sums[i] += weight * other[i]
+                cell += 1
+            reached[row] = cell

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,8 +10,9 @@ from typing import Annotated, Any
 import typer
 
 import wslab as ws
-from wslab import Corpus, load_corpus, load_recipe, load_task, stores
+from wslab import Corpus, classroom, load_corpus, load_recipe, load_task, stores
 from wslab.corpus.annotation.samples import prepare_quick
+from wslab.doctor import findings
 from wslab.errors import WslabError, check_name
 from wslab.io import downloads
 from wslab.io.tables import write_csv
@@ -42,6 +44,7 @@ Columns = Annotated[
 Tokenised = Annotated[bool, typer.Option("--tokenised", help="Cut the text at white space only.")]
 KeepCase = Annotated[bool, typer.Option("--keep-case", help="Count Turkey and turkey apart.")]
 Several = Annotated[str | None, typer.Option(metavar="A,B", help="Values, with commas between.")]
+Student = Annotated[bool, typer.Option("--student", help="Leave the solutions out.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -67,9 +70,49 @@ def _recipe(name: str, **changes: object) -> Any:
 def lab(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Option(help="Where your copies are kept.")] = None,
+    student: Student = False,
 ) -> None:
     """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
-    raise typer.Exit(open_lab(folder, context.args))
+    raise typer.Exit(open_lab(folder, context.args, student))
+
+
+@app.command()
+def prepare(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NOTEBOOK...]", help="Such as 03; by default all."),
+    ] = None,
+    corpus: Annotated[str | None, typer.Option(help="By default the notebooks' own.")] = None,
+) -> None:
+    """Build every cache that the notebooks use, by running a copy of each."""
+    paths, failed = classroom.notebooks(names), 0
+    print(f"Preparing {load_corpus(corpus).name} in {cache_folder()}", flush=True)
+    for path in paths:
+        start = time.monotonic()
+        try:
+            classroom.rehearse(path, corpus)
+            print(f"{path.stem}: ready, after {time.monotonic() - start:.0f} s", flush=True)
+        except WslabError as error:
+            print(f"{path.stem}: failed. {error}", flush=True)
+            failed += 1
+    if failed:
+        raise WslabError(f"{failed} of {len(paths)} notebooks failed; `wslab doctor` may say why.")
+
+
+@app.command()
+def doctor() -> None:
+    """Say what is installed and what is missing. It fails only if something essential is."""
+    found = list(findings())
+    for finding in found:
+        print(f"{'ok' if finding.present else 'MISSING':<9}{finding.what:<18}{finding.detail}")
+    raise typer.Exit(int(any(finding.essential and not finding.present for finding in found)))
+
+
+@app.command()
+def export(folder: Path, student: Student = False) -> None:
+    """Write the series as linked web pages, which need no network."""
+    pages = list(classroom.export(folder.expanduser(), student))
+    print(f"Wrote {len(pages)} pages; open {folder / 'index.html'}")
 
 
 @app.command()
@@ -127,7 +170,7 @@ def neighbours(
     if as_json:
         print(found.to_json(orient="records"))
     else:
-        print("\n".join(f"{row.word:<24}{row.distance:.4f}" for row in found.itertuples()))
+        print("\n".join(f"{near:<24}{value:.4f}" for near, value in found.to_numpy()))
 
 
 @app.command()

@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
+from wslab.classroom import without_solutions
 from wslab.errors import WslabError
 from wslab.paths import bundled
 
@@ -14,7 +15,7 @@ RECORD = ".wslab-copies.json"
 RECORD_VERSION = 1
 
 
-def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
+def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False) -> int:
     """Copy the notebooks to a working folder, and run JupyterLab there until it is stopped.
 
     Parameters
@@ -24,6 +25,8 @@ def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
         itself if it is a working folder already.
     jupyter_args
         Further arguments for JupyterLab, such as `--no-browser`.
+    student
+        Leave the solutions out.
 
     Returns
     -------
@@ -36,7 +39,7 @@ def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
     default = "." if Path(RECORD).is_file() else DEFAULT_FOLDER
     folder = Path(folder or default).expanduser().resolve()
     try:
-        copied, outdated = copy_notebooks(source, folder)
+        copied, outdated = copy_notebooks(source, folder, student)
     except OSError as error:
         raise WslabError(
             f"Cannot copy the notebooks to {folder} ({error.strerror}); "
@@ -62,7 +65,9 @@ def open_lab(folder: Path | None, jupyter_args: list[str]) -> int:
     return 0
 
 
-def copy_notebooks(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:
+def copy_notebooks(
+    source: Path, folder: Path, student: bool = False
+) -> tuple[list[Path], list[Path]]:
     """Bring `folder` up to date, replacing only files that are exactly as they were copied.
 
     Returns
@@ -73,6 +78,8 @@ def copy_notebooks(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:
     copied: list[Path] = []
     outdated: list[Path] = []
     if folder.resolve() == source.resolve():
+        if student:
+            raise WslabError("These are the originals, with solutions; choose another --folder.")
         return copied, outdated
     folder.mkdir(parents=True, exist_ok=True)
     record = _read_record(folder / RECORD)
@@ -81,6 +88,8 @@ def copy_notebooks(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:
         if not original.is_file() or any(part.startswith(".") for part in relative.parts):
             continue
         name, copy, content = relative.as_posix(), folder / relative, original.read_bytes()
+        if student and original.suffix == ".ipynb":
+            content = without_solutions(content)
         current = sha256(content).hexdigest()
         present = sha256(copy.read_bytes()).hexdigest() if copy.exists() else None
         if present == current:

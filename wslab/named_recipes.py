@@ -1,6 +1,7 @@
 """Recipes by name."""
 
 from wslab.counting.dependencies import Dependencies
+from wslab.counting.documents import Documents
 from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
@@ -11,6 +12,7 @@ from wslab.joined import Joined
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.system import System
+from wslab.word2vec import Word2Vec
 
 _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")
 # The paper names no weighting or power: these were chosen on the training pairs.
@@ -55,6 +57,13 @@ RECIPES: dict[str, System] = {
     "peirsman-direct": FirstOrder(context=Window(7), unit="lemma/tag"),
     "wandmacher": _WANDMACHER,
     **{f"wandmacher-{size}": _WANDMACHER.vary(window=size) for size in (5, 25, 50)},
+    "kireyev": Recipe(
+        context=Documents(300, shortest=50),
+        dims=None,
+        stop_words="english",
+        weighting="log-entropy",
+        reduction=Reduction("svd", 300),
+    ),
     "van-de-cruys-bag-of-words": _BAG_OF_WORDS,
     "van-de-cruys-bag-of-words-local": _BAG_OF_WORDS.vary(weighting="local-pmi"),
     "van-de-cruys-syntax": _SYNTAX,
@@ -78,6 +87,7 @@ RECIPES: dict[str, System] = {
         context=Window(1, "right", boundary="sentence", close_gaps=True),
         stop_words=_AUXILIARIES.split(),
     ),
+    "word2vec": Word2Vec(unit="lemma"),
 }
 
 

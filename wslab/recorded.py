@@ -5,6 +5,8 @@ import pandas as pd
 from wslab.errors import look_up
 from wslab.paths import bundled
 
+__all__ = ["recorded"]
+
 
 def recorded(name: str) -> pd.DataFrame:
     """A table of `data/recorded/`, whose README says how each was made."""

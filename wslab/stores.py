@@ -14,6 +14,8 @@ from wslab.paths import cache_folder
 OTHERS = {
     "bases": "fitted reductions",
     "texts": "LSA and topic models",
+    "word2vec": "trained word2vec models",
+    "scores": "scores of the shared task",
     "downloads": "downloaded sets",
     "nltk_data": "copies of NLTK's data",
     "temporary": "corpora made for workers",

@@ -12,7 +12,8 @@ from wslab.ui.panels import panel
 from wslab.ui.patterns import pattern_box
 from wslab.ui.published import plot_published
 from wslab.ui.results import plot_confusion, plot_result
-from wslab.ui.words import plot_map, plot_tree
+from wslab.ui.standings import plot_standings
+from wslab.ui.words import plot_map, plot_tree, plot_words
 
 __all__ = [
     "figure",
@@ -28,5 +29,7 @@ __all__ = [
     "plot_map",
     "plot_published",
     "plot_result",
+    "plot_standings",
     "plot_tree",
+    "plot_words",
 ]

@@ -1,6 +1,6 @@
 """Pictures of a set of words: the map and the tree."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -151,17 +151,47 @@ def plot_map(
         cloud = (points[words.clusters == cluster, None] + halo).reshape(-1, 2)
         outline = cloud[ConvexHull(cloud).vertices]
         ax.add_artist(Polygon(outline, fc=_SHADE, ec=_OUTLINE, lw=0.6, zorder=0.5))
+    _labelled(ax, words, points)
+    reach = np.maximum(np.abs(points).max(axis=0), 0.8)
+    ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
+    ax.set_axis_off()
+    _legend(ax, words, below=True)
+    return finish(ax, title)
+
+
+def plot_words(
+    points: pd.DataFrame,
+    classes: ByWord = None,
+    *,
+    marked: Iterable[str] = (),
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Words at given places: the two columns of `points`, whose names label the axes.
+
+    `classes` colours them, and the `marked` ones are bold and ringed.
+    """
+    if points.shape[1] != 2 or not np.isfinite(places := points.to_numpy(float)).all():
+        raise WslabError("Give a table with a word in each row, and two columns of numbers.")
+    words = _gather(pd.DataFrame(cdist(places, places), points.index), classes, None)
+    ax = axes_for(ax, (8, 6))
+    _legend(ax, words, below=False)
+    words = words._replace(misplaced=points.index.isin(list(marked)))
+    _labelled(ax, words, places)
+    for line in (ax.axhline, ax.axvline):
+        line(0, color=_OUTLINE, lw=0.6, zorder=0.5)
+    ax.margins(0.08)
+    ax.set(xlabel=plain(points.columns[0]), ylabel=plain(points.columns[1]))
+    return finish(ax, title)
+
+
+def _labelled(ax: Axes, words: _Words, points: np.ndarray) -> None:
     _marks(ax, words, points, np.arange(len(points)))
     texts = [
         ax.text(x, y, plain(words.names[i]), ha="center", va="center", **_lettering(words, i))
         for i, (x, y) in enumerate(points)
     ]
     Labels(ax, points, texts)
-    reach = np.maximum(np.abs(points).max(axis=0), 0.8)
-    ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
-    ax.set_axis_off()
-    _legend(ax, words, below=True)
-    return finish(ax, title)
 
 
 def tree(distances: np.ndarray, clusters: np.ndarray) -> np.ndarray:

@@ -1,0 +1,146 @@
+"""Write docs/api.md from the docstrings, and docs/scorecard.md from the claims tables."""
+
+# ruff: noqa: E501 (the pages' own lines)
+
+import inspect
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import pandas as pd
+import typer
+
+from wslab.cli import app
+from wslab.recorded import recorded
+from wslab.replication import CLAIMS_TYPE, FAILS, HOLDS, MARKS, UNDECIDED
+
+ROOT = Path(__file__).resolve().parents[1]
+MODULES = [
+    *("wslab", "wslab.ui", "wslab.texts", "wslab.senses", "wslab.shared_task"),
+    *("wslab.replication", "wslab.recorded", "wslab.neighbourhoods"),
+    "wslab.scoring.property_classes",
+]
+RETURNED = [
+    *("wslab.scoring.task.Task", "wslab.scoring.result.Result"),
+    *("wslab.clustering.cluster.Clusters", "wslab.clustering.diagnostics.Diagnostics"),
+    *("wslab.explain.Explanation", "wslab.first_order.Associations"),
+]
+API = """# API reference
+
+What is listed here is public, and keeps working in later releases. So are the functions of `wslab.weighting`, `wslab.metrics` and
+`wslab.association` that the manual's tables name, and `wordnet` and `find` and `files` of `wslab.io.nltk_data`, which notebooks import. Anything else may change.
+`help(name)` has the parameters and an example. `python scripts/write_reference.py` writes this page.
+"""
+SCORECARD = """# Replication scorecard
+
+Each paper's claims, as its notebook tests them. ✓ *holds*: our value and its whole interval lie where the claim needs them. ✗ *does not
+hold*: they lie clear of it. ? *undecided* on that corpus. The notebooks give each interval's method.
+
+`english` has 12M words and [`wiki-82m`](../data/recorded/README.md) 82M. Neither is a paper's own corpus, and several test sets are redrawn, so
+a ✗ says that a claim does not carry over, not that the paper was wrong. On `english` the downloaded gold sets have stand-ins.
+`python scripts/write_reference.py` writes this page.
+"""
+
+
+def _signature(thing: Any) -> str:
+    given = inspect.signature(thing)
+    bare = [
+        p.replace(
+            annotation=p.empty, default=_Short(p.default) if p.default is not p.empty else p.empty
+        )
+        for p in given.parameters.values()
+        if p.name != "self" and not p.name.startswith("_")
+    ]
+    return str(given.replace(parameters=bare, return_annotation=given.empty))
+
+
+class _Short:
+    def __init__(self, value: object) -> None:
+        self.text = repr(value)
+
+    def __repr__(self) -> str:
+        return self.text if len(self.text) < 32 and "<" not in self.text else "…"
+
+
+def _entry(name: str, thing: Any, called: bool = True) -> str:
+    summary = " ".join((inspect.getdoc(thing) or "").partition("\n\n")[0].split())
+    return f"`{name}{_signature(thing) if called else ''}`" + (f": {summary}" if summary else "")
+
+
+def _described(name: str, thing: Any, made_by_users: bool = True) -> Iterator[str]:
+    if not callable(thing):
+        yield f"- `{name}`"
+        return
+    is_error = inspect.isclass(thing) and issubclass(thing, Exception)
+    yield "- " + _entry(name, thing, made_by_users and not is_error and name not in ("Corpus",))
+    for member in sorted(dir(thing)) if inspect.isclass(thing) else ():
+        value = getattr(thing, member)
+        is_property = isinstance(value, property | cached_property)
+        function = getattr(value, "fget", None) or getattr(value, "func", value)
+        ours = inspect.isroutine(function) and (function.__module__ or "").startswith("wslab")
+        if ours and not member.startswith("_"):
+            yield "  - " + _entry(f".{member}", function, not is_property)
+
+
+def api() -> str:
+    lines = [API]
+    for module in map(import_module, MODULES):
+        lines += [f"## `{module.__name__}`", ""]
+        lines += [
+            line for name in module.__all__ for line in _described(name, getattr(module, name))
+        ]
+        lines.append("")
+    lines += ["## What functions return", ""]
+    for module, _, name in (path.rpartition(".") for path in RETURNED):
+        lines += _described(name, getattr(import_module(module), name), made_by_users=False)
+    lines += ["", "## Commands", ""]
+    for name, command in sorted(typer.main.get_command(app).commands.items()):
+        words = [p.opts[0] if p.opts[0].startswith("-") else p.name.upper() for p in command.params]
+        lines.append(f"- `wslab {name}{''.join(f' {word}' for word in words)}`: {command.help}")
+    return "\n".join(lines) + "\n"
+
+
+def claims_in(folder: Path) -> pd.DataFrame:
+    """The claims tables of some executed notebooks."""
+    return pd.DataFrame(
+        {"notebook": path.stem, **claim}
+        for path in sorted(folder.glob("*.ipynb"))
+        for cell in nbformat.read(path, as_version=4).cells
+        for output in cell.get("outputs", [])
+        for claim in output.get("data", {}).get(CLAIMS_TYPE, {}).get("claims", [])
+    )
+
+
+def scorecard() -> str:
+    corpora = {"`english`": claims_in(ROOT / "notebooks"), "`wiki-82m`": recorded("claims")}
+
+    def row(*cells: object) -> str:
+        return "| " + " | ".join(re.sub(r"([|<])", r"\\\1", str(cell)) for cell in cells) + " |"
+
+    lines = [SCORECARD, row("", *MARKS.values()), "|---" * 4 + "|"]
+    for name, claims in corpora.items():
+        lines.append(
+            row(name, *((claims["verdict"] == v).sum() for v in (HOLDS, FAILS, UNDECIDED)))
+        )
+    both = pd.concat(corpora, names=["corpus"]).reset_index("corpus")
+    for notebook, claims in both.groupby("notebook"):
+        first = nbformat.read(ROOT / "notebooks" / f"{notebook}.ipynb", as_version=4).cells[0]
+        title = first.source.partition("\n")[0].lstrip("# ")
+        lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", ""]
+        lines += [row("Claim", "Paper", "Needs", *corpora), "|---" * 5 + "|"]
+        for text, found in claims.groupby("claim", sort=False):
+            ours = {c.corpus: f"{MARKS[c.verdict]} {c.ours}" for c in found.itertuples()}
+            cells = (ours.get(name, "not tested") for name in corpora)
+            lines.append(row(text, *found[["paper", "needs"]].iloc[0], *cells))
+    return "\n".join(lines) + "\n"
+
+
+PAGES = {"api.md": api, "scorecard.md": scorecard}
+
+if __name__ == "__main__":
+    for page, write in PAGES.items():
+        (ROOT / "docs" / page).write_text(write(), "utf-8")

@@ -1,0 +1,218 @@
+"""Word senses, found by clustering a word's occurrences (Schütze 1998)."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wslab import arrays
+from wslab.corpus import concordance
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
+from wslab.counting.count import check_corpus
+from wslab.counting.window import Window
+from wslab.errors import WslabError, whole_number
+from wslab.io import nltk_data
+from wslab.recipe import Recipe
+from wslab.space import Space
+from wslab.spelling import as_words
+from wslab.weighting import Marginals
+
+__all__ = ["Senses", "senseval", "with_senses"]
+
+MOST_OCCURRENCES = 20_000
+WIDEST = 100
+
+
+class Senses:
+    """A word's occurrences in `k` clusters, the largest first.
+
+    An occurrence is the sum of the unit vectors of the words around it, each weighted by
+    ln(corpus size / frequency). The sums are centred, scaled to length 1, and clustered by k-means.
+
+    Parameters
+    ----------
+    word
+        Or several, which are taken for one *pseudoword*. Of over 20,000 occurrences, a seeded
+        sample is used.
+    space
+        Vectors for the context words; a reduced space is quickest.
+    window
+        The words on each side, within the document.
+
+    Attributes
+    ----------
+    occurrences : pandas.DataFrame
+        Each one's `word`, `document`, and `sense`: from 1, or NA if it has no known context word.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        word: str | Iterable[str],
+        space: Space,
+        k: int = 2,
+        *,
+        window: int = 10,
+        seed: int = 0,
+    ) -> None:
+        from sklearn.cluster import KMeans
+
+        check_corpus(corpus)
+        if not isinstance(space, Space):
+            raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
+        self.k, view = whole_number(k, "The number of senses"), corpus._view
+        if whole_number(window, "The window") > WIDEST:
+            raise WslabError(f"A window of {window:,} is too wide; give at most {WIDEST}.")
+        ids = list(dict.fromkeys(map(view.require, as_words(word))))
+        if not ids:
+            raise WslabError("There is no word to split; give one.")
+        self.word, self._corpus = "-".join(view.layer.vocabulary[ids]), corpus
+        at = np.concatenate([view.occurrences(i) for i in ids])
+        at = np.sort(np.random.default_rng(seed).permutation(at)[:MOST_OCCURRENCES])
+
+        around = _neighbours(view, at, np.r_[-window:0, 1 : window + 1], "document")
+        around[np.isin(around, ids)] = -1  # a pseudoword's halves must not give each other away
+        self._around = _tallied(view, around)
+        used = np.unique(self._around.indices)
+        used = used[[word in space for word in view.layer.vocabulary[used]]]
+        vectors = arrays.normalise(
+            space.matrix[[space._row(w) for w in view.layer.vocabulary[used]]]
+        )
+        arrays.check_fits(len(at), space.shape[1], "The occurrences", "give a reduced space")
+        rarity = np.log(view.size / view.frequencies[used])
+        sums = arrays.dense(
+            arrays.scale_columns(self._around[:, used].astype(float), rarity) @ vectors
+        )
+        known = sums.any(axis=1)
+        if len(np.unique(sums[known], axis=0)) < self.k:
+            raise WslabError(
+                f"{self.word!r} has under {self.k} different contexts that the space knows; ask "
+                "for fewer senses, or use more text."
+            )
+        points = arrays.normalise(sums[known])
+        points = arrays.normalise(points - points.mean(axis=0))
+        found = KMeans(self.k, n_init=5, random_state=seed).fit(points)
+        by_size = np.argsort(-np.bincount(found.labels_, minlength=self.k), kind="stable")
+        self._at, self._senses = at, np.zeros(len(at), np.int64)
+        self._senses[known] = by_size.argsort()[found.labels_] + 1
+        self.occurrences = pd.DataFrame(
+            {
+                "word": view.layer.vocabulary[view.layer.words[at]],
+                "document": view.store.document_of(view.layer.sentence_of(at)),
+                "sense": pd.Series(self._senses, dtype="Int64").mask(~known),
+            }
+        )
+
+    def table(self, n: int = 8) -> pd.DataFrame:
+        """Each sense's number of occurrences, and the context words that most set it apart."""
+        counts = self._counts(self._around)
+        telling = Space(counts, self.names, self._corpus._view.layer.vocabulary).weight("z-score")
+        words = [
+            ", ".join(telling.top_contexts(name, n)["context"]) if name in telling else ""
+            for name in self.names
+        ]
+        sizes = np.bincount(self._senses, minlength=self.k + 1)[1:]
+        return pd.DataFrame(
+            {"occurrences": sizes, "contexts": words}, pd.Index(self.names, name="sense")
+        )
+
+    def lines(self, n: int = 3) -> pd.DataFrame:
+        """For each sense a seeded sample of `n` corpus lines: not its best ones."""
+        view = self._corpus._view
+        found = {
+            name: concordance.lines(view, self._at[self._senses == sense], None, n)
+            for sense, name in enumerate(self.names, 1)
+        }
+        return pd.concat(found, names=["sense"]).droplevel(1)[["left", "word", "right"]]
+
+    @property
+    def names(self) -> list[str]:
+        """The senses as words: `bank#1`, `bank#2`."""
+        return [f"{self.word}#{sense}" for sense in range(1, self.k + 1)]
+
+    def _counts(self, by_occurrence: Any) -> Any:
+        members = self._senses == np.arange(1, self.k + 1)[:, None]
+        return sparse.csr_array(members.astype(np.int64)) @ by_occurrence
+
+    def _repr_html_(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            return str(self.table().to_html(border=0))
+
+
+def with_senses(
+    corpus: Corpus, recipe: Recipe, words: Iterable[str], senses: Iterable[Senses]
+) -> Space:
+    """The recipe's space of some words, with a row for each sense in place of its word's.
+
+    The recipe needs a flat window over both sides, and no reduction.
+    """
+    window, senses = recipe.context, list(senses)
+    plain = isinstance(window, Window) and window == Window(window.size, boundary=window.boundary)
+    if not plain or recipe.reduction or recipe.cutoff:
+        raise WslabError("Senses are counted in a plain window, with no cut-off or reduction.")
+    assert isinstance(window, Window)
+    corpus = recipe._in_units(corpus)
+    if any(split._corpus.fingerprint != corpus.fingerprint for split in senses):
+        raise WslabError("These senses are of another corpus or unit; find them in this one.")
+    view, split_words = corpus._view, {split.word for split in senses}
+    whole = recipe.vary(weighting="frequency").build(corpus, words)
+    whole = whole.select([word for word in whole.rows if word not in split_words])
+    columns = pd.Index(view.layer.vocabulary).get_indexer(whole.columns)
+    left, right = window._sizes()
+    blocks, totals, frequencies = [whole.matrix], [whole.marginals.rows], [whole.frequencies]
+    for split in senses:
+        around = _neighbours(view, split._at, np.r_[-left:0, 1 : right + 1], window.boundary)
+        counts = split._counts(_tallied(view, around))
+        blocks.append(counts[:, columns])
+        totals.append(arrays.row_sums(counts))
+        frequencies.append(np.bincount(split._senses, minlength=split.k + 1)[1:])
+    space = Space(
+        sparse.vstack(blocks, format="csr"),
+        [*whole.rows, *(name for split in senses for name in split.names)],
+        whole.columns,
+        marginals=Marginals(np.concatenate(totals), *whole.marginals[1:]),
+        frequencies=np.concatenate(frequencies),  # type: ignore[arg-type]
+        record=whole.record,
+        aliases=whole._aliases,
+    ).weight(recipe.weighting)
+    space._metric = recipe.metric
+    return space
+
+
+def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
+    """NLTK's sense-tagged lines for `hard`, `interest`, `line` or `serve`.
+
+    Returns
+    -------
+    corpus, target, senses
+        A document for each line; the one word that stands for the tagged token in them all,
+        whatever its form; and each document's sense.
+    """
+    files: Mapping[str, bytes] = dict(nltk_data.files("senseval", re.escape(f"{word}.pos")))
+    if not files:
+        raise WslabError(f"Senseval has no {word!r}; choose hard, interest, line or serve.")
+    (content,), target = files.values(), f"{word}0"
+    found = re.findall(r'(?s)senseid="(.*?)".*?<context>(.*?)</context>', content.decode("latin-1"))
+    marked = (re.sub(r"(?s)<head>.*?</head>", target, text, count=1) for _, text in found)
+    texts = [" ".join(re.sub(r"<[^>]*>", " ", text).split()) for text in marked]
+    return Corpus.from_texts(texts), target, pd.Series([sense for sense, _ in found], name="sense")
+
+
+def _neighbours(view: View, at: Numbers, offsets: Numbers, boundary: str) -> Numbers:
+    """The word at each offset from each position; -1 beyond the boundary."""
+    spans = view.spans(boundary)
+    span, places = np.searchsorted(spans.ends, at, side="right"), at[:, None] + offsets
+    inside = (spans.starts[span, None] <= places) & (places < spans.ends[span, None])
+    return np.where(inside, view.layer.words[np.where(inside, places, 0)], -1)
+
+
+def _tallied(view: View, around: Numbers) -> Any:
+    """Occurrences by words."""
+    shape = len(around), len(view.frequencies)
+    row, slot = np.nonzero(around >= 0)
+    return sparse.csr_array((np.ones(len(row), np.int64), (row, around[row, slot])), shape)

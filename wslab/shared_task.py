@@ -1,0 +1,164 @@
+"""The workshop's shared task: every system on every test that it can take, on one corpus."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wslab.cache import Arrays, on_disk
+from wslab.corpus.corpus import Corpus
+from wslab.counting.count import check_corpus
+from wslab.errors import WslabError, look_up
+from wslab.named_recipes import load_recipe
+from wslab.parallel import progress
+from wslab.replication import published
+from wslab.scoring.catalogue import load_task
+from wslab.settings import has_function
+from wslab.system import System
+from wslab.version import __version__
+
+__all__ = ["SYSTEMS", "TESTS", "results"]
+
+
+class Test(NamedTuple):
+    task: str
+    measure: str
+    ways: int | None = None
+    setting: str = ""  # of the published figure, where a paper prints several
+
+
+TESTS = {
+    "nouns 6": Test("nouns", "purity", 6),
+    "nouns 3": Test("nouns", "purity", 3),
+    "nouns 2": Test("nouns", "purity", 2),
+    "verbs 9": Test("verbs", "purity", 9),
+    "verbs 5": Test("verbs", "purity", 5),
+    "concrete 2": Test("concreteness", "purity", 2),
+    "association 3": Test("association-discrimination", "accuracy", setting="all three"),
+    "FIRST": Test("association-discrimination", "first_or_rest", setting="FIRST or the rest"),
+    "strength": Test("association-correlation", "pearson"),
+    "rank": Test("association-prediction", "mean_rank"),
+    "properties": Test("properties", "precision_10"),
+    "WordSim": Test("wordsim353", "spearman"),
+    "SimLex": Test("simlex999", "spearman"),
+}
+
+# Each named recipe, and the paper and system whose printed figures stand beside it.
+SYSTEMS: dict[str, tuple[str, ...]] = {
+    "bullinaria-levy": (),
+    "bullinaria": ("bullinaria", "bullinaria"),
+    "hal": ("shaoul", "original HAL"),
+    "hal-optimised": ("shaoul", "optimised HAL"),
+    "peirsman": ("peirsman", "first order"),
+    "peirsman-direct": ("peirsman", "direct"),
+    "wandmacher": ("wandmacher", "LSA"),
+    "kireyev": (),
+    "van-de-cruys-bag-of-words": ("van-de-cruys", "bag of words"),
+    "van-de-cruys-syntax": ("van-de-cruys", "syntax"),
+    "versley-nouns": ("versley", "nv⁻¹ + jjn⁻¹ + and other"),
+    "versley-verbs": ("versley", "cc:and + then⁻¹"),
+    "katrenko": ("katrenko", "formal"),
+    "katrenko-agentive": ("katrenko", "formal + agentive"),
+    "barbu-patterns": (),
+    "word2vec": (),
+    "best": (),
+    "best-association": (),
+}
+# These systems' patterns are written for one part of speech.
+ONLY_FOR = {
+    "versley-verbs": {"verbs"},
+    **{
+        name: {"nouns", "concreteness"}
+        for name in ("versley-nouns", "katrenko", "katrenko-agentive", "barbu-patterns")
+    },
+}
+TOO_MANY_PARSES = "it would have to parse the sentences of too many words"
+
+
+def results(
+    corpus: Corpus,
+    systems: Iterable[str] | Mapping[str, System] = SYSTEMS.keys(),
+    tests: Iterable[str] = TESTS.keys(),
+) -> pd.DataFrame:
+    """Score some named recipes, or a dict of your own, on some of `TESTS`. Scores are cached.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each system and test: `value`, the 95% interval `low` to `high` and its `method`,
+        `coverage`, the paper's best `published` figure, and the `problem` where there is no score.
+    """
+    check_corpus(corpus)
+    chosen = {name: look_up(name, TESTS, "test") for name in tests}
+    is_named = not isinstance(systems, Mapping)
+    recipes = systems if isinstance(systems, Mapping) else {n: load_recipe(n) for n in systems}
+    rows = []
+    for name, system in progress(recipes.items(), doing="Scoring systems"):
+        scores = cache(partial(_scores, corpus, system))  # two tests may share one run
+        for label, test in chosen.items():
+            row: dict[str, Any] = {"system": name, "test": label}
+            row["published"] = _published(name, test) if is_named else np.nan
+            try:
+                _check(corpus, name if is_named else "", system, test)
+                found = scores(test.task, test.ways)
+                row |= zip(("value", "low", "high"), found[test.measure].tolist(), strict=True)
+                row |= {key: found[key].item() for key in ("coverage", "method")}
+            except WslabError as error:
+                row["problem"] = str(error)
+            rows.append(row)
+    columns = [
+        "system",
+        "test",
+        "value",
+        "low",
+        "high",
+        "coverage",
+        "published",
+        "method",
+        "problem",
+    ]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _check(corpus: Corpus, name: str, system: System, test: Test) -> None:
+    if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
+        raise WslabError("its patterns are for other words")
+    parses = any(context._reads_parses for context in _contexts(system))
+    if parses and test.ways is None and not corpus._annotation.full:
+        raise WslabError(TOO_MANY_PARSES)
+
+
+def _contexts(system: Any) -> Iterator[Any]:
+    for part in getattr(system, "recipes", [system]):
+        if hasattr(part, "context"):
+            yield part.context
+
+
+def _scores(corpus: Corpus, system: System, task: str, ways: int | None) -> Arrays:
+    def compute() -> Arrays:
+        result = system.score(corpus, task, ways=ways)
+        ends = result.interval()
+        found = {m: np.array([result.summary[m], *ends.loc[m]], float) for m in ends.index}
+        facts = {"coverage": result.summary["coverage"], "method": ends.attrs["method"]}
+        return found | {name: np.array(fact) for name, fact in facts.items()}
+
+    if corpus._store.temporary or has_function(system):
+        return compute()
+    annotation = corpus._parser, corpus._store.fully_parsed_by()
+    key = __version__, corpus.fingerprint, annotation, system, load_task(task)._fingerprint, ways
+    return on_disk("scores", repr(key), compute)
+
+
+def _published(name: str, test: Test) -> float:
+    if not SYSTEMS.get(name):
+        return np.nan
+    paper, system = SYSTEMS[name]
+    rows = published(paper, system=system)
+    measure = "accuracy" if test.measure == "first_or_rest" else test.measure
+    rows = rows[(rows["task"] == test.task) & (rows["measure"] == measure)]
+    rows = rows[rows["ways"] == test.ways] if test.ways else rows
+    if paper == "wandmacher":  # his other rows are for parts of the items
+        rows = rows[rows["setting"] == test.setting]
+    return float(rows["value"].min() if measure == "mean_rank" else rows["value"].max())
