@@ -22,6 +22,7 @@ from wslab.io.vectors import load_vectors
 from wslab.joined import Joined
 from wslab.named_recipes import load_recipe
 from wslab.patterns.induction import induce_patterns
+from wslab.ranker import Ranker
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.scoring.catalogue import TaskSource, load_task
@@ -42,6 +43,7 @@ __all__ = [
     "Links",
     "Paragraphs",
     "Patterns",
+    "Ranker",
     "Recipe",
     "Reduction",
     "SecondOrder",

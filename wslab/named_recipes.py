@@ -2,6 +2,7 @@
 
 from wslab.counting.dependencies import Dependencies
 from wslab.counting.documents import Documents
+from wslab.counting.links import Links
 from wslab.counting.paragraphs import Paragraphs
 from wslab.counting.patterns import Patterns
 from wslab.counting.second_order import SecondOrder
@@ -40,6 +41,25 @@ def _versley(task: str, *relations: str) -> Joined:
 # Barbu keeps the adjectives among the words before a noun, and the verbs among those after it.
 _BARBU = Recipe(unit="lemma/tag", dims=None, weighting="log-likelihood")
 _AUXILIARIES = "be have do can could may might must shall should will would"
+
+# The evidence of `best-association`, by the names that notebook 12 shows.
+_NEXT = FirstOrder(context=Window(1, "right", boundary="sentence"), measure="frequency")
+FIRST_ORDER = {
+    "next word": _NEXT,
+    "word before": _NEXT.vary(side="left"),
+    "two ahead": _NEXT.vary(shape="offset"),
+    "two behind": _NEXT.vary(side="left", shape="offset"),
+    "z-score, ±3": FirstOrder(context=Window(3), measure="z-score"),
+    "log-likelihood, ±5": FirstOrder(context=Window(5)),
+    "z-score, ±25": FirstOrder(context=Window(25), measure="z-score"),
+}
+_DENSE = Recipe(weighting="smoothed-ppmi", reduction=Reduction("svd", 500, power=0.5))
+_CONTENT = _DENSE.vary(stop_words="english")
+SECOND_ORDER = {
+    "cosine, links": _DENSE.vary(context=Links(), dims=100_000),
+    "cosine, ±2": _CONTENT.vary(context=Window(2, close_gaps=True), dims=30_000),
+    "cosine, ±10": _CONTENT.vary(window=10, dims=10_000),
+}
 
 RECIPES: dict[str, System] = {
     "default": Recipe(),
