@@ -113,6 +113,9 @@ class Development:
 def singles() -> Iterator[tuple[str, str, ws.Recipe]]:
     yield "words", "±2", ws.Recipe()
     yield "tagged lemmas", "±2", LEMMAS.vary(unit="lemma/tag")
+    # Each word's own sample would be too much to parse, so these rows are thin.
+    parsed = LEMMAS.vary(context=ws.Dependencies(sample="background"), dims=100_000)
+    yield "smoothed-ppmi", "dependencies", parsed
     for context, recipe in CONTEXTS.items():
         for weighting in WEIGHTINGS:
             yield weighting, context, recipe.vary(weighting=weighting)

@@ -28,6 +28,7 @@ RETURNED = [
     *("wslab.scoring.task.Task", "wslab.scoring.result.Result"),
     *("wslab.clustering.cluster.Clusters", "wslab.clustering.diagnostics.Diagnostics"),
     *("wslab.explain.Explanation", "wslab.first_order.Associations"),
+    "wslab.ranker.Responses",
 ]
 API = """# API reference
 
