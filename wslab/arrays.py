@@ -128,7 +128,7 @@ def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
 
 @numba.njit(cache=True, nogil=True)
 def _add_products(starts: Any, columns: Any, cells: Any, b: Any, found: Any) -> None:
-    """CSR times dense, a band of `b` at a time. SciPy leaps about all of it, and misses the cache."""
+    """CSR times dense, a band of `b` at a time: SciPy leaps about it, and misses the cache."""
     reached = starts[:-1].copy()
     for top in range(BAND, len(b) + BAND, BAND):
         for row in range(len(found)):
