@@ -2,8 +2,8 @@
 
     python benchmarks/scale.py FOLDER [TIMES ...]
 
-The files are unpacked first, and each store is deleted afterwards. A store takes 15 bytes a word,
-and 19 while it is built.
+The files are unpacked first, and each store is deleted afterwards. Allow 20 bytes of disk for
+each word.
 """
 
 import json

@@ -82,7 +82,9 @@ class Ranker(System):
         """A copy with other fields. New parts need new weights."""
         for name in changes:
             check_name(name, [field.name for field in fields(self)], "setting")
-        return replace(self, **({"weights": None} if "parts" in changes else {}) | changes)
+        if "parts" in changes:
+            changes.setdefault("weights", None)
+        return replace(self, **changes)
 
     def fit(self, corpus: Corpus, tasks: TaskSource | Iterable[TaskSource] = ASSOCIATION) -> Self:
         """A copy with the weights under which the tasks' training responses are likeliest.
@@ -146,7 +148,8 @@ class Responses:
         cues, evidence = as_words(cues), self._evidence
         candidates = cues if candidates is None else as_words(candidates)
         arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
-        found, weights = np.empty((len(cues), len(candidates))), np.float32(self._ranker.weights)
+        found = np.empty((len(cues), len(candidates)))
+        weights = np.array(self._ranker.weights, np.float32)
         for first in range(0, len(cues), CUES_AT_ONCE):
             some = [evidence.label(cue) for cue in cues[first : first + CUES_AT_ONCE]]
             table, places = evidence.table(some, [evidence.label(word) for word in candidates])

@@ -115,10 +115,11 @@ class Links(Context):
             place_of = np.full(len(kinds), -1, np.int32)
             place_of[ids] = np.arange(len(ids))
             totals = np.zeros(2 * len(names) * len(ids), np.int64)
-            spans = map(np.array, view.spans("sentence"))
+            starts, ends, times = map(np.array, view.spans("sentence"))
             total = _tally(
-                view.layer.words, *spans, kinds, self.longest, place_of, len(ids), totals
-            )
+                view.layer.words, starts, ends, times, kinds, self.longest, place_of, len(ids),
+                totals,
+            )  # fmt: skip
             seen = np.flatnonzero(totals)
             codes = seen[np.argsort(-totals[seen], kind="stable")][: cuts.dims]
             column_of = np.full(len(totals), -1, np.int32)
