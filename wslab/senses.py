@@ -13,6 +13,7 @@ from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
+from wslab.counting.context import stop_ids
 from wslab.counting.count import check_corpus
 from wslab.counting.window import Window
 from wslab.errors import WslabError, whole_number
@@ -109,9 +110,11 @@ class Senses:
         )
 
     def table(self, n: int = 8) -> pd.DataFrame:
-        """Each sense's number of occurrences, and the context words that most set it apart."""
-        counts = self._counts(self._around)
-        telling = Space(counts, self.names, self._corpus._view.layer.vocabulary).weight("z-score")
+        """Each sense's number of occurrences, and the content words that most set it apart."""
+        view = self._corpus._view
+        content = np.setdiff1d(self._around.indices, stop_ids(view, "english"))
+        counts = self._counts(self._around)[:, content]
+        telling = Space(counts, self.names, view.layer.vocabulary[content]).weight("z-score")
         words = [
             ", ".join(telling.top_contexts(name, n)["context"]) if name in telling else ""
             for name in self.names
