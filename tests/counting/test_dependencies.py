@@ -162,7 +162,7 @@ def test_resamples_and_background_rows_parse_nothing(quick, monkeypatch):
 
 @needs_model
 def test_samples_parsed_ahead_need_no_parser(quick, monkeypatch):
-    samples.parse_ahead(quick, ["pear", "zebra"])
+    samples.prepare_quick(quick, ["pear", "zebra"])
     monkeypatch.setattr(parser, "parse", None)
     assert cells(ws.count(quick, ws.Dependencies(), ["pear"]))["pear", "dobj-of:peel"] == 1
 

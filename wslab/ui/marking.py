@@ -11,7 +11,7 @@ import pandas as pd
 from filelock import FileLock
 
 from wslab.errors import WslabError, check_name, whole_number
-from wslab.io.tables import column_name, read_table, write_csv
+from wslab.io.tables import column_name, read_table, unguarded, write_csv
 from wslab.paths import cache_folder
 from wslab.ui.live import Html, Live, Page, control_box
 
@@ -49,7 +49,7 @@ class MarkFile:
             return pd.DataFrame(columns=columns, dtype=object)
         table = read_table(self.path, set(columns).issubset, "utf-8")
         if table is not None:
-            table = table.rename(columns=column_name)
+            table = table.rename(columns=column_name).map(unguarded)
             table = table[(table != "").any(axis=1)]
         if table is None or (table["format"].str.strip() != FORMAT).any():
             raise WslabError(f"{self.name} holds no marks in format {FORMAT}; choose another file.")
