@@ -108,6 +108,15 @@ RECIPES: dict[str, System] = {
         stop_words=_AUXILIARIES.split(),
     ),
     "word2vec": Word2Vec(unit="lemma"),
+    # Found by scripts/choose_best.py and choose_ranker.py, and frozen: never tune these on a test.
+    "best": Joined(
+        SECOND_ORDER["cosine, links"].vary(unit="lemma"),
+        SECOND_ORDER["cosine, ±2"].vary(unit="lemma"),
+        Recipe(context=Links(), unit="lemma", dims=100_000, weighting="shifted-ppmi"),
+        p=2,
+        weights=(1, 1, 1.41),
+        method="direct",
+    ),
 }
 
 
