@@ -10,6 +10,7 @@ from wslab.counting.window import Window
 from wslab.errors import look_up
 from wslab.first_order import FirstOrder
 from wslab.joined import Joined
+from wslab.ranker import Ranker
 from wslab.recipe import Recipe
 from wslab.reduction import Reduction
 from wslab.system import System
@@ -116,6 +117,24 @@ RECIPES: dict[str, System] = {
         p=2,
         weights=(1, 1, 1.41),
         method="direct",
+    ),
+    "best-association": Ranker(
+        (*FIRST_ORDER.values(), *SECOND_ORDER.values()),
+        weights=(
+            *(-0.035, 0.08),
+            *(-0.289, 0.12),
+            *(0.257, -0.003),
+            *(0.091, -0.0),
+            *(0.492, -0.191),
+            *(-0.079, 0.118),
+            *(0.337, 0.307),
+            *(1.858, 0.315),
+            *(0.352, 0.341),
+            *(-5.985, 0.175),
+            0.136,
+        ),
+        power=0.1,
+        unit="word",
     ),
 }
 
