@@ -71,7 +71,7 @@ def test_paper_has_three_solved_exercises(path):
 
 
 @pytest.mark.notebook
-@each(PATHS)
+@each(PATHS[::-1])  # the slow ones early, so that two workers finish together
 def test_runs_offline_and_its_widgets_work(path):
     notebook = read(path)
     notebook.cells.append(new_code_cell(OPERATE))
