@@ -25,7 +25,14 @@ class Lines(pd.DataFrame):
 
     def _repr_html_(self) -> Any:
         with pd.option_context("display.max_colwidth", None):
-            return super()._repr_html_()
+            table = super()._repr_html_()  # type: ignore[misc]
+        if table is None or "right" not in list(self.columns):
+            return table
+        # What follows the word should start beside it; and a $ in a line is no formula.
+        place = list(self.columns)[::-1].index("right") + 1
+        style = f".wslab-lines-{place} tr > :nth-last-child({place}) {{text-align: left}}"
+        classes = f"wslab-lines-{place} tex2jax_ignore mathjax_ignore"
+        return f'<style>{style}</style><div class="{classes}">{table}</div>'
 
 
 def near(
