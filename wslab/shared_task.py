@@ -123,11 +123,11 @@ def results(
 
 
 def _check(corpus: Corpus, name: str, system: System, test: Test) -> None:
-    if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
-        raise WslabError("its patterns are for other words")
     parses = any(context._reads_parses for context in _contexts(system))
     if parses and test.ways is None and not corpus._annotation.full:
         raise WslabError(TOO_MANY_PARSES)
+    if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
+        raise WslabError("its patterns are for other words")
 
 
 def _contexts(system: Any) -> Iterator[Any]:

@@ -19,7 +19,7 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
     """
     if not {"system", "test", "value", "low", "high"} <= set(results) or results.empty:
         raise WslabError("This is no table of the shared task; get one from shared_task.results.")
-    both = pd.concat([results, recorded]) if recorded is not None else results
+    both = pd.concat([recorded, results]) if recorded is not None else results
     systems, tests = pd.Index(both["system"].unique()), results["test"].unique()
     rows, columns = -(-len(tests) // COLUMNS), min(COLUMNS, len(tests))
     size = min(9.5, 3 + 2.2 * columns), 0.5 + rows * (0.6 + 0.21 * len(systems))
