@@ -82,7 +82,9 @@ def _described(name: str, thing: Any, made_by_users: bool = True) -> Iterator[st
         value = getattr(thing, member)
         is_property = isinstance(value, property | cached_property)
         function = getattr(value, "fget", None) or getattr(value, "func", value)
-        ours = inspect.isroutine(function) and (function.__module__ or "").startswith("wslab")
+        ours = inspect.isroutine(function) and str(getattr(function, "__module__", "")).startswith(
+            "wslab"
+        )
         if ours and not member.startswith("_"):
             yield "  - " + _entry(f".{member}", function, not is_property)
 

@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import wslab as ws
+from scripts import write_reference
+from wslab import shared_task, ui
+from wslab.recorded import recorded
+
+
+@pytest.fixture(scope="module")
+def table():
+    systems, tests = ["hal", "versley-verbs"], ["nouns 6", "FIRST", "association 3"]
+    return shared_task.results(ws.load_corpus("sample"), systems, tests)
+
+
+def test_a_row_is_the_recipes_own_score_beside_the_papers(table):
+    rows = table.set_index(["system", "test"])
+    result = ws.load_recipe("hal").score(ws.load_corpus("sample"), "association-discrimination")
+    row = rows.loc["hal", "FIRST"]
+    assert row["value"] == result.summary["first_or_rest"]
+    assert row["coverage"] == result.summary["coverage"]
+    assert [row["low"], row["high"]] == result.interval().loc["first_or_rest"].tolist()
+    assert rows.loc["hal", "nouns 6"]["published"] == 0.409
+    refused = rows.loc["versley-verbs"]
+    assert refused["value"].isna().all() and refused["problem"].notna().all()
+    assert "other words" in refused["problem"]["nouns 6"]
+
+
+def test_the_picture_has_a_panel_for_each_test(table):
+    axes = ui.plot_standings(table).axes
+    assert [ax.get_title() or ax.get_title("left") for ax in axes] == list(table["test"].unique())
+    np.testing.assert_array_equal(axes[0].lines[0].get_xdata(), table["value"][::3])
+
+
+def test_every_system_is_recorded_on_every_test_or_says_why_not():
+    rows = recorded("shared-task")
+    wanted = pd.MultiIndex.from_product([shared_task.SYSTEMS, shared_task.TESTS])
+    assert rows.set_index(["system", "test"]).index.equals(wanted)
+    assert (rows["value"].notna() | rows["problem"].notna()).all()
+
+
+def test_the_frozen_recipes_are_those_that_the_searches_found():
+    joins = recorded("development").set_index("idea").loc[["rbr", "direct", "rb", "agglo"]]
+    assert eval(joins["recipe"][joins["mean"].idxmax()]) == ws.load_recipe("best")
+    rankers = recorded("ranker")
+    found = eval(rankers["recipe"][rankers["mean_rank"].idxmin()])
+    assert found == ws.load_recipe("best-association")
+
+
+@pytest.mark.parametrize("page", ["api.md", "scorecard.md"])
+def test_the_written_pages_are_current(page):
+    written = (write_reference.ROOT / "docs" / page).read_text("utf-8")
+    assert written == write_reference.PAGES[page](), "run scripts/write_reference.py"
