@@ -135,9 +135,15 @@ def scorecard() -> str:
         title = first.source.partition("\n")[0].lstrip("# ")
         lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", ""]
         lines += [row("Claim", "Paper", "Needs", *corpora), "|---" * 5 + "|"]
-        for text, found in claims.groupby("claim", sort=False):
-            ours = {c.corpus: f"{MARKS[c.verdict]} {c.ours}" for c in found.itertuples()}
-            cells = (ours.get(name, "not tested") for name in corpora)
+        for _, found in claims.groupby(claims.groupby("corpus").cumcount()):
+            # A claim may end by naming, in brackets, a rival or gold set that depends on the corpus.
+            wordings = list(found["claim"])
+            text = wordings[0] if len(set(wordings)) == 1 else wordings[0].rpartition(" (")[0]
+            assert all(wording.startswith(text) for wording in wordings), "record the claims again"
+            cells = (
+                f"{MARKS[c.verdict]} {c.ours}{c.claim.removeprefix(text)}"
+                for c in found.itertuples()
+            )
             lines.append(row(text, *found[["paper", "needs"]].iloc[0], *cells))
     return "\n".join(lines) + "\n"
 
