@@ -25,7 +25,7 @@ PACKAGES = {
 }
 NLTK_DATA = {
     "wordnet": "WordNet, in notebooks 07 and 11",
-    "verbnet3": "the development verbs, in notebook 12",
+    "verbnet3": "the development task verbnet-dev",
     "senseval": "sense-tagged lines, in notebook 13",
 }
 
