@@ -12,7 +12,7 @@ from wslab.arrays import Matrix
 from wslab.cache import Recent
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.corpus.spans import Numbers
-from wslab.counting.count import check_corpus, checked_cuts, count
+from wslab.counting.count import checked_cuts, count
 from wslab.counting.window import Window
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.recipe import OF_CONTEXT
@@ -78,8 +78,7 @@ class FirstOrder(System):
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Associations":
         """The model of every word, whatever the `targets`: a row is counted when it is needed."""
-        check_corpus(corpus)
-        return Associations(self, corpus.by(self.unit or corpus.unit))
+        return Associations(self, self._in_units(corpus))
 
     def neighbours(
         self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000

@@ -43,7 +43,7 @@ def _versley(task: str, *relations: str) -> Joined:
 _BARBU = Recipe(unit="lemma/tag", dims=None, weighting="log-likelihood")
 _AUXILIARIES = "be have do can could may might must shall should will would"
 
-# The evidence of `best-association`, by the names that notebook 12 shows.
+# The evidence of `best-association`, in the order of its weights.
 _NEXT = FirstOrder(context=Window(1, "right", boundary="sentence"), measure="frequency")
 FIRST_ORDER = {
     "next word": _NEXT,

@@ -1,7 +1,7 @@
 """A ranker for free association, which weighs first- and second-order evidence together."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -14,7 +14,6 @@ from wslab import arrays
 from wslab.arrays import Floats
 from wslab.cache import Recent
 from wslab.corpus.corpus import UNITS, Corpus
-from wslab.counting.count import check_corpus
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.first_order import FirstOrder
 from wslab.parallel import progress
@@ -80,11 +79,9 @@ class Ranker(System):
 
     def vary(self, **changes: Any) -> Self:
         """A copy with other fields. New parts need new weights."""
-        for name in changes:
-            check_name(name, [field.name for field in fields(self)], "setting")
         if "parts" in changes:
             changes.setdefault("weights", None)
-        return replace(self, **changes)
+        return super().vary(**changes)
 
     def fit(self, corpus: Corpus, tasks: TaskSource | Iterable[TaskSource] = ASSOCIATION) -> Self:
         """A copy with the weights under which the tasks' training responses are likeliest.
@@ -150,9 +147,10 @@ class Responses:
         arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
         found = np.empty((len(cues), len(candidates)))
         weights = np.array(self._ranker.weights, np.float32)
+        labels = [evidence.label(word) for word in candidates]
         for first in range(0, len(cues), CUES_AT_ONCE):
             some = [evidence.label(cue) for cue in cues[first : first + CUES_AT_ONCE]]
-            table, places = evidence.table(some, [evidence.label(word) for word in candidates])
+            table, places = evidence.table(some, labels)
             scores = np.tensordot(weights, table, 1).astype(float)
             others = np.array(some, object)[:, None] != evidence.common.to_numpy(object)
             total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
@@ -173,8 +171,7 @@ class _Evidence:
     """What each part says of a cue and a candidate, beside what it says of the commonest words."""
 
     def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
-        check_corpus(corpus)
-        self.parts, self.corpus = ranker.parts, corpus.by(ranker.unit or corpus.unit)
+        self.parts, self.corpus = ranker.parts, ranker._in_units(corpus)
         self.words = FirstOrder().build(self.corpus)
         self.common = self.words.rows[:AMONG]
 
@@ -186,12 +183,13 @@ class _Evidence:
         """Evidence by cue by word, the commonest words first; and where the candidates are."""
         words, n = pd.Index([*self.common, *candidates], object).unique(), len(self.common)
         found = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
+        rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
         for i, part in enumerate(self.parts):
             found[2 * i] = self._values(part, cues, list(words))
             for row, values in enumerate(found[2 * i]):
                 # A tie takes the last of its places, so a pair never seen ranks far down.
                 beaten = np.searchsorted(np.sort(values[:n]), values)
-                found[2 * i + 1, row] = -np.log(n - beaten + (np.arange(len(words)) >= n))
+                found[2 * i + 1, row] = -np.log(rivals - beaten)
         found[-1] = np.log(self.words.vocabulary[words].to_numpy() / self.corpus.size)
         return found, words.get_indexer(pd.Index(candidates, object))
 

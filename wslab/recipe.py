@@ -11,7 +11,7 @@ from wslab.cache import Arrays, Recent, on_disk
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.context import Context, kept_words
-from wslab.counting.count import DEFAULT_CONTEXT, check_context, check_corpus, checked_cuts, count
+from wslab.counting.count import DEFAULT_CONTEXT, check_context, checked_cuts, count
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.metrics import METRICS, Metric
 from wslab.reduction import Basis, Reduction
@@ -131,10 +131,6 @@ class Recipe(System):
         if word not in common.rows:
             common = common._with_rows(self.build(corpus, [word]))
         return common.neighbours(word, n, self.metric)
-
-    def _in_units(self, corpus: Corpus) -> Corpus:
-        check_corpus(corpus)
-        return corpus.by(self.unit or corpus.unit)
 
     def _settings(self) -> list[str]:
         return [*(field.name for field in fields(self)), *OF_CONTEXT, *OF_REDUCTION]

@@ -119,9 +119,8 @@ class Senses:
             ", ".join(telling.top_contexts(name, n)["context"]) if name in telling else ""
             for name in self.names
         ]
-        sizes = np.bincount(self._senses, minlength=self.k + 1)[1:]
         return pd.DataFrame(
-            {"occurrences": sizes, "contexts": words}, pd.Index(self.names, name="sense")
+            {"occurrences": self._sizes(), "contexts": words}, pd.Index(self.names, name="sense")
         )
 
     def lines(self, n: int = 3) -> pd.DataFrame:
@@ -137,6 +136,9 @@ class Senses:
     def names(self) -> list[str]:
         """The senses as words: `bank#1`, `bank#2`."""
         return [f"{self.word}#{sense}" for sense in range(1, self.k + 1)]
+
+    def _sizes(self) -> Numbers:
+        return np.bincount(self._senses, minlength=self.k + 1)[1:]
 
     def _counts(self, by_occurrence: Any) -> Any:
         members = self._senses == np.arange(1, self.k + 1)[:, None]
@@ -173,7 +175,7 @@ def with_senses(
         counts = split._counts(_tallied(view, around))
         blocks.append(counts[:, columns])
         totals.append(arrays.row_sums(counts))
-        frequencies.append(np.bincount(split._senses, minlength=split.k + 1)[1:])
+        frequencies.append(split._sizes())
     space = Space(
         sparse.vstack(blocks, format="csr"),
         [*whole.rows, *(name for split in senses for name in split.names)],

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any, Self
 
 from wslab.corpus.corpus import Corpus
 from wslab.counting.context import kept_words
 from wslab.counting.count import check_corpus
+from wslab.errors import check_name
 from wslab.scoring.candidates import Candidates
 from wslab.scoring.catalogue import TaskSource, load_task
 from wslab.scoring.result import RECLUSTERINGS, Result, checked_ranking, score
@@ -25,9 +27,11 @@ class System(Setting, ABC):
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Any:
         """The model of these words."""
 
-    @abstractmethod
     def vary(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
+        for name in changes:
+            check_name(name, [field.name for field in fields(self)], "setting")
+        return replace(self, **changes)
 
     def score(self, corpus: Corpus, task: TaskSource, **options: Any) -> Result:
         """Build the rows that the task needs, and score them. The options are those of `score`."""
@@ -50,7 +54,7 @@ class System(Setting, ABC):
 
     def _candidates(self, corpus: Corpus, n: int | None, given: list[str] | None) -> Candidates:
         """The corpus's `n` commonest words, alike for all systems; or all that this one keeps."""
-        view = corpus.by(getattr(self, "unit", None) or corpus.unit)._view
+        view = self._in_units(corpus)._view
 
         def label(word: str) -> str:
             found = view.find(word)
@@ -64,6 +68,10 @@ class System(Setting, ABC):
         else:
             words = list(view.layer.vocabulary[view.ranking[:n]])
         return Candidates(words, label, lambda some: self.build(corpus, some))
+
+    def _in_units(self, corpus: Corpus) -> Corpus:
+        check_corpus(corpus)
+        return corpus.by(getattr(self, "unit", None) or corpus.unit)
 
     def _scoring(self) -> dict[str, Any]:
         """The options that this system gives to `score`."""

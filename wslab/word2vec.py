@@ -1,19 +1,16 @@
 """The predicting baseline: gensim's word2vec, on the very tokens that the counts come from."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from wslab.cache import Arrays, Recent, on_disk
 from wslab.corpus.corpus import UNITS, Corpus
-from wslab.counting.count import check_corpus
+from wslab.counting.count import looked_up
 from wslab.errors import WslabError, check_name, whole_number
 from wslab.parallel import progress
 from wslab.space import Space
-from wslab.spelling import as_words
 from wslab.system import System
 
 LONGEST = 10_000  # gensim cuts a longer text short, in silence
@@ -49,16 +46,9 @@ class Word2Vec(System):
         if not isinstance(self.sample, int | float) or not 0 <= self.sample < 1:
             raise WslabError(f"sample must be a share such as 1e-5, or 0, not {self.sample!r}.")
 
-    def vary(self, **changes: Any) -> Self:
-        """A copy with other settings."""
-        for name in changes:
-            check_name(name, [field.name for field in fields(self)], "setting")
-        return replace(self, **changes)
-
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         """The vectors of the `targets`, or of every word. One under `min_count` is missing."""
-        check_corpus(corpus)
-        corpus = corpus.by(self.unit or corpus.unit)
+        corpus = self._in_units(corpus)
         view, key = corpus._view, f"{corpus.fingerprint} {self.vary(unit=None)._record()}"
 
         def kept() -> Arrays:
@@ -67,20 +57,17 @@ class Word2Vec(System):
             return on_disk("word2vec", key, lambda: self._train(corpus))
 
         trained = _trained.get(key, kept)
-        ids, vocabulary = trained["ids"], view.layer.vocabulary
-        words = vocabulary[ids] if targets is None else as_words(targets)
-        found = {word: view.find(word) for word in words}
-        labels = {word: word if i is None else vocabulary[i] for word, i in found.items()}
-        rows = {labels[word]: -1 if i is None else i for word, i in found.items()}
-        wanted = np.array(list(rows.values()), np.int64)
+        ids = trained["ids"]
+        words = view.layer.vocabulary[ids] if targets is None else targets
+        wanted, labels, aliases = looked_up(view, words)
         places = pd.Index(ids).get_indexer(pd.Index(wanted))
         return Space(
             trained["vectors"][places] * (places >= 0)[:, None].astype(float),
-            rows,
+            labels,
             [f"w2v{i + 1}" for i in range(self.dims)],
             frequencies=view.frequencies[wanted] * (wanted >= 0),
             record={"corpus": corpus._record(), "recipe": self._described(), "steps": ["word2vec"]},
-            aliases={word: label for word, label in labels.items() if word != label},
+            aliases=aliases,
         )
 
     def neighbours(

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.corpus.view import View
 from wslab.counting.context import Context, Cuts, StopWords, kept_words
 from wslab.counting.shares import counted
 from wslab.counting.window import Window
@@ -66,20 +68,12 @@ def count(
     cuts = checked_cuts(dims, min_count, stop_words, cutoff)
     corpus = corpus.by(unit or corpus.unit)
     view = corpus._view
-    aliases = {}
     if targets is None:
         aliases = view.layer.aliases
         rows = kept_words(view, cuts.min_count, cuts.stop_words)
         labels = view.layer.vocabulary[rows]
     else:
-        found: dict[str, int] = {}
-        for target in as_words(targets):
-            row = view.find(target)
-            label = target if row is None else view.layer.vocabulary[row]
-            found[label] = -1 if row is None else row
-            if label != target:
-                aliases[target] = label
-        rows, labels = np.array(list(found.values()), np.int64), np.array(list(found), object)
+        rows, labels, aliases = looked_up(view, targets)
 
     _check_case(corpus, context)
     matrix, columns, marginals = counted(corpus, context, rows, cuts, executor)
@@ -96,6 +90,18 @@ def count(
     )
     space._lines = partial(_lines, corpus, context, cuts)
     return space
+
+
+def looked_up(view: View, targets: Iterable[str]) -> tuple[Numbers, np.ndarray, dict[str, str]]:
+    """Each distinct target's id (-1 if it has none) and label; and the labels that differ."""
+    found, aliases = dict[str, int](), {}
+    for target in as_words(targets):
+        row = view.find(target)
+        label = target if row is None else view.layer.vocabulary[row]
+        found[label] = -1 if row is None else row
+        if label != target:
+            aliases[target] = label
+    return np.array(list(found.values()), np.int64), np.array(list(found), object), aliases
 
 
 def _check_case(corpus: Corpus, context: Context) -> None:

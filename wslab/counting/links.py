@@ -16,6 +16,7 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
+from wslab.counting.count import checked_cuts
 from wslab.errors import WslabError, whole_number
 from wslab.spelling import as_words
 from wslab.weighting import Marginals
@@ -36,7 +37,6 @@ class _Columns(NamedTuple):
     ids: Numbers
     place_of: NDArray[np.int32]  # by word id
     column_of: NDArray[np.int32]  # by code
-    codes: Numbers
     labels: pd.Index
     totals: Numbers
     total: int
@@ -77,8 +77,6 @@ class Links(Context):
     longest: int = 3
 
     def __post_init__(self) -> None:
-        from wslab.counting.count import checked_cuts
-
         connectives = tuple(dict.fromkeys(as_words(self.connectives)))
         if len(connectives) > MOST_CONNECTIVES:
             raise WslabError(
@@ -129,7 +127,7 @@ class Links(Context):
             labels = pd.Index(
                 sides + names[way // 2] + ":" + view.layer.vocabulary[ids[place]], object
             )
-            return _Columns(ids, place_of, column_of, codes, labels, totals[codes], total)
+            return _Columns(ids, place_of, column_of, labels, totals[codes], total)
 
         corpus = corpus._original or corpus  # a resample keeps the columns, and their shares
         return _columns.get((corpus.fingerprint, self, cuts._replace(cutoff=0)), tallied)
@@ -148,7 +146,7 @@ class Links(Context):
 
     def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
         columns = self._columns(corpus, cuts)
-        width, totals = len(columns.codes), np.zeros(len(rows))
+        width, totals = len(columns.labels), np.zeros(len(rows))
         cells, counts = [], []
         for row, word in enumerate(rows):
             at = view.occurrences(word) if word >= 0 else np.zeros(0, np.int64)

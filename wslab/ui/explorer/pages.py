@@ -143,7 +143,7 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
     word, corpus = word.strip(), scores.corpus(setting.size)
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
     if scores.parses_for(setting):  # 10,000 rows would mean parsing most of the corpus
-        corpus.by(setting.recipe.unit or corpus.unit)._view.require(word)
+        setting.recipe._in_units(corpus)._view.require(word)
         found = setting.recipe.build(corpus, [word, *setting.source.task.words]).neighbours(
             word, 10, setting.recipe.metric
         )
