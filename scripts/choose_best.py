@@ -3,8 +3,8 @@
     python scripts/choose_best.py CORPUS
 
 It tries single spaces, joins the best greedily, and then tries neighbour rank and the clustering
-methods. Every try goes to data/recorded/development.csv. No word of the workshop's, and no pair of
-WordSim-353 or SimLex-999, is scored here.
+methods. Every try goes to data/recorded/development.csv. No word of the workshop's is clustered
+here, though some occur in MEN's pairs; and no pair of WordSim-353 or SimLex-999 is scored.
 """
 
 import argparse
