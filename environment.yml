@@ -27,6 +27,7 @@ dependencies:
   - regex>=2024.5
   - scikit-learn>=1.5
   - scipy>=1.15
+  - seaborn-base>=0.13.2
   - spacy>=3.8
   - tqdm>=4.66
   - typer>=0.12
@@ -47,6 +48,7 @@ dependencies:
   - ruff>=0.6
   - pip
   - pip:
+      - import-linter>=2.6
       - playwright>=1.45
       - tomotopy>=0.14; sys_platform == 'darwin' or platform_machine in 'x86_64 aarch64 AMD64'
       # wslab itself, from this folder

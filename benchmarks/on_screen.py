@@ -12,9 +12,9 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from tests.browser import chromium, open_notebook
 from wslab.metrics import METRICS
-from wslab.ui.browser import chromium, open_notebook
-from wslab.ui.controls import STEPS
+from wslab.ui.widgets.controls import STEPS
 
 WINDOWS = (1, 3, 5, 10)
 # The curve counts every window ahead of the slider. A cache with no room keeps only the last of

@@ -20,8 +20,8 @@ import psutil
 from timing import timed
 
 import wslab as ws
-from wslab import recipe
 from wslab.io.files import opened
+from wslab.models import recipe
 
 
 def measure(folder: str) -> None:

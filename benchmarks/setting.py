@@ -9,8 +9,8 @@ from functools import partial
 from timing import timed
 
 import wslab as ws
-from wslab import recipe
 from wslab.metrics import METRICS
+from wslab.models import recipe
 
 WINDOWS = (1, 2, 5, 10)
 

@@ -17,8 +17,8 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 import wslab as ws
-from wslab.arrays import Floats
-from wslab.cache import on_disk
+from wslab._base.arrays import Floats
+from wslab._base.cache import on_disk
 from wslab.clustering.cluster import assign
 from wslab.clustering.quality import scores
 

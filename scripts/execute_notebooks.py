@@ -19,7 +19,7 @@ import psutil
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from wslab import classroom
+from wslab.cli import classroom
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"

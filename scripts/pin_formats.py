@@ -18,8 +18,8 @@ import pandas as pd
 
 import wslab as ws
 from wslab import ui
+from wslab.cli.lab import copy_notebooks
 from wslab.corpus.annotation import usual
-from wslab.lab import copy_notebooks
 
 TEXTS = {
     "wood/night.txt": "The grey owls hunted mice. Owls and other birds sleep by day.\n"

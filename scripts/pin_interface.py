@@ -18,8 +18,8 @@ import typer
 from wslab.association import MEASURES
 from wslab.cli import app
 from wslab.metrics import METRICS
-from wslab.named_recipes import RECIPES
-from wslab.scoring.catalogue import TASKS
+from wslab.models.named import RECIPES
+from wslab.scoring.datasets.catalogue import TASKS
 from wslab.weighting import WEIGHTINGS
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,9 +30,9 @@ RETURNED = {
     "Result": "wslab.scoring.result",
     "Clusters": "wslab.clustering.cluster",
     "Diagnostics": "wslab.clustering.diagnostics",
-    "Explanation": "wslab.explain",
-    "Associations": "wslab.first_order",
-    "Responses": "wslab.ranker",
+    "Explanation": "wslab.analysis.explain",
+    "Associations": "wslab.models.first_order",
+    "Responses": "wslab.models.ranker",
 }
 NAMED_IN_PROSE = [
     *(f"wslab.io.nltk_data:{name}" for name in ("wordnet", "find", "files")),

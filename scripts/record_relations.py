@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 import wslab as ws
+from wslab.models.model import System
 from wslab.replication import published
-from wslab.system import System
 
 FOLDER = Path(__file__).resolve().parents[1] / "data" / "recorded"
 WAYS = {"nouns": 6, "verbs": 9}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from wslab.ui.browser import chromium, open_notebook
+from tests.browser import chromium, open_notebook
 
 
 def main() -> None:

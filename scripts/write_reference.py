@@ -27,8 +27,8 @@ MODULES = [
 RETURNED = [
     *("wslab.scoring.task.Task", "wslab.scoring.result.Result"),
     *("wslab.clustering.cluster.Clusters", "wslab.clustering.diagnostics.Diagnostics"),
-    *("wslab.explain.Explanation", "wslab.first_order.Associations"),
-    "wslab.ranker.Responses",
+    *("wslab.analysis.explain.Explanation", "wslab.models.first_order.Associations"),
+    "wslab.models.ranker.Responses",
 ]
 API = """# API reference
 

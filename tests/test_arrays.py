@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from wslab import WslabError, arrays
+from wslab import WslabError
+from wslab._base import arrays
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wslab.cache import Recent, on_disk
+from wslab._base.cache import Recent, on_disk
 
 
 def test_the_least_recently_used_value_goes_first():

@@ -8,9 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import wslab as ws
-from wslab import classroom, doctor
-from wslab.lab import copy_notebooks
-from wslab.paths import bundled
+from wslab._base.paths import bundled
+from wslab.cli import classroom, doctor
+from wslab.cli.lab import copy_notebooks
 
 
 def test_students_get_all_but_the_solutions_and_keep_their_edits(tmp_path):

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab import first_order
 from wslab.association import MEASURES
+from wslab.models import first_order
 
 TEXTS = ["salt pepper"] * 3 + ["salt water", "cup tea", "cup tea"] + ["water rain"] * 9
 

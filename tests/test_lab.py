@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from wslab.errors import WslabError
-from wslab.lab import RECORD, copy_notebooks, open_lab
+from wslab._base.errors import WslabError
+from wslab.cli.lab import RECORD, copy_notebooks, open_lab
 
 
 @pytest.fixture

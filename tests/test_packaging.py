@@ -13,7 +13,12 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parents[1]
-CONDA_NAMES = {"matplotlib-base": "matplotlib", "dask-core": "dask", "python-build": "build"}
+CONDA_NAMES = {
+    "matplotlib-base": "matplotlib",
+    "seaborn-base": "seaborn",
+    "dask-core": "dask",
+    "python-build": "build",
+}
 CONDA_ONLY = {"python", "pip", "nltk_data", "spacy-model-en_core_web_sm", "-e ."}
 
 

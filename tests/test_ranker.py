@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab import ranker as module
+from wslab.models import ranker as module
 
 FIRST = ws.FirstOrder(context=ws.Window(1, "right"), measure="frequency")
 TOY = ws.Corpus.from_texts(["salt pepper"] * 3 + ["salt water", "cat dog"])

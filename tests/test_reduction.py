@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 import wslab as ws
-from wslab import reduction
+from wslab.spaces import reduction
 
 
 def space_of(matrix):

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab import memory, stores
+from wslab._base import memory
+from wslab.cli import stores
 from wslab.corpus import encoder
 
 TEXT = "The owl saw a cat. It flew off!\n" * 400

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from wslab._base.paths import bundled
 from wslab.io import nltk_data
-from wslab.paths import bundled
 
 ASSOCIATION = ["association-discrimination", "association-correlation", "association-prediction"]
 DRAWN = ["synonyms", "distance", "semantic-categories", "syntactic-categories", *ASSOCIATION]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab import word2vec
+from wslab.models import word2vec
 
 SMALL = ws.Word2Vec(dims=8, sample=0, min_count=2, epochs=10)
 

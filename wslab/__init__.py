@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from wslab._base.errors import WslabError
+from wslab._base.version import __version__ as __version__
+from wslab.analysis.explain import explain
+from wslab.analysis.sweeps import sweep
 from wslab.clustering.cluster import cluster
 from wslab.clustering.quality import entropy, purity
 from wslab.corpus.corpus import Corpus
@@ -11,28 +15,24 @@ from wslab.counting.dependencies import Dependencies
 from wslab.counting.documents import Documents
 from wslab.counting.links import Links
 from wslab.counting.paragraphs import Paragraphs
-from wslab.counting.patterns import Patterns
+from wslab.counting.patterns.context import Patterns
+from wslab.counting.patterns.induction import induce_patterns
 from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
-from wslab.errors import WslabError
-from wslab.explain import explain
-from wslab.first_order import FirstOrder
 from wslab.io.downloads import at_hand
-from wslab.io.vectors import load_vectors
-from wslab.joined import Joined
-from wslab.named_recipes import load_recipe
-from wslab.patterns.induction import induce_patterns
-from wslab.ranker import Ranker
-from wslab.recipe import Recipe
-from wslab.reduction import Reduction
-from wslab.scoring.catalogue import TaskSource, load_task
-from wslab.scoring.friedman import friedman
-from wslab.scoring.paired import compare
+from wslab.models.first_order import FirstOrder
+from wslab.models.joined import Joined
+from wslab.models.named import load_recipe
+from wslab.models.ranker import Ranker
+from wslab.models.recipe import Recipe
+from wslab.models.word2vec import Word2Vec
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.result import score
-from wslab.space import Space
-from wslab.sweeps import sweep
-from wslab.version import __version__ as __version__
-from wslab.word2vec import Word2Vec
+from wslab.scoring.stats.friedman import friedman
+from wslab.scoring.stats.paired import compare
+from wslab.spaces.loading import load_vectors
+from wslab.spaces.reduction import Reduction
+from wslab.spaces.space import Space
 
 __all__ = [
     "Corpus",
@@ -77,6 +77,6 @@ def explore(
 
     A finished space, such as loaded vectors, gets the controls that need no corpus.
     """
-    from wslab.ui.explorer import explore
+    from wslab.ui.widgets.explorer import explore
 
     return explore(corpus, task, recipe)

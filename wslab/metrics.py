@@ -10,8 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab.arrays import Floats, Matrix, apply, check_fits, dense, dot, normalise, row_sums, values
-from wslab.errors import WslabError, look_up
+from wslab._base.arrays import (
+    Floats,
+    Matrix,
+    apply,
+    check_fits,
+    dense,
+    dot,
+    normalise,
+    row_sums,
+    values,
+)
+from wslab._base.errors import WslabError, look_up
 
 Metric = Callable[[Matrix, Matrix], Floats]
 

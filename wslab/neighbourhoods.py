@@ -6,10 +6,10 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from wslab.errors import WslabError, whole_number
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.spelling import as_words
 from wslab.metrics import Metric
-from wslab.space import Space
-from wslab.spelling import as_words
+from wslab.spaces.space import Space
 
 __all__ = ["density"]
 

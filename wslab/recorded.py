@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from wslab.errors import look_up
-from wslab.paths import bundled
+from wslab._base.errors import look_up
+from wslab._base.paths import bundled
 
 __all__ = ["recorded"]
 

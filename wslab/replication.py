@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wslab._base.errors import WslabError, check_name
+from wslab._base.paths import bundled
 from wslab.corpus.corpus import Corpus
-from wslab.errors import WslabError, check_name
-from wslab.paths import bundled
-from wslab.scoring.estimate import Estimate
 from wslab.scoring.result import Result
+from wslab.scoring.stats.estimate import Estimate
 
 __all__ = ["Claim", "Estimate", "claims_table", "published"]
 

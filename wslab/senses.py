@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wslab import arrays
+from wslab._base import arrays
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.spelling import as_words
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
@@ -16,11 +18,9 @@ from wslab.corpus.view import View
 from wslab.counting.context import stop_ids
 from wslab.counting.count import check_corpus
 from wslab.counting.window import Window
-from wslab.errors import WslabError, whole_number
 from wslab.io import nltk_data
-from wslab.recipe import Recipe
-from wslab.space import Space
-from wslab.spelling import as_words
+from wslab.models.recipe import Recipe
+from wslab.spaces.space import Space
 from wslab.weighting import Marginals
 
 __all__ = ["Senses", "senseval", "with_senses"]

@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wslab.cache import Arrays, on_disk
+from wslab._base.cache import Arrays, on_disk
+from wslab._base.errors import WslabError, look_up
+from wslab._base.parallel import progress
+from wslab._base.settings import has_function
+from wslab._base.version import __version__
 from wslab.corpus.corpus import Corpus
 from wslab.counting.count import check_corpus
-from wslab.errors import WslabError, look_up
-from wslab.named_recipes import load_recipe
-from wslab.parallel import progress
+from wslab.models.model import System
+from wslab.models.named import load_recipe
 from wslab.replication import published
-from wslab.scoring.catalogue import load_task
-from wslab.settings import has_function
-from wslab.system import System
-from wslab.version import __version__
+from wslab.scoring.datasets.catalogue import load_task
 
 __all__ = ["SYSTEMS", "TESTS", "results"]
 

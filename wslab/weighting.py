@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from wslab.arrays import (
+from wslab._base.arrays import (
     Floats,
     Matrix,
     apply,

@@ -5,9 +5,9 @@ from collections import Counter
 from hashlib import sha256
 from pathlib import Path
 
+from wslab._base.paths import bundled
 from wslab.corpus import english
 from wslab.io.nltk_data import wordnet
-from wslab.paths import bundled
 
 MIN_COUNT = 20
 TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*")

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
+from wslab._base.errors import WslabError
 from wslab.corpus import english
 from wslab.corpus.document import SENTENCE_BREAK, Document
-from wslab.errors import WslabError
 from wslab.io import nltk_data
 
 # Made-up text in each source's layout.

@@ -5,8 +5,8 @@ import wslab as ws
 from wslab.corpus.annotation import annotation, samples, usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.counting.context import Cuts
-from wslab.patterns import search
-from wslab.patterns.matcher import match
+from wslab.counting.patterns import search
+from wslab.counting.patterns.matcher import match
 
 TEXTS = [
     "We saw owls, ducks and other birds.",

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab import memory
+from wslab._base import memory
 from wslab.counting.count import NO_CUTS
 
 WORDS = [a + b for a in "abcdefghi" for b in "klmnopqrs"]  # more than one block of columns

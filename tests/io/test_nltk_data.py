@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import nltk.data
 import pytest
 
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 from wslab.io import nltk_data
 
 

@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
+from wslab._base.paths import bundled
 from wslab.corpus.annotation.parser import DEFAULT_MODEL, parse
-from wslab.paths import bundled
-from wslab.patterns.matcher import match
+from wslab.counting.patterns.matcher import match
 
 ENTRIES = [
     pytest.param(entry, id=f"{path.stem}: {entry['name']}")

@@ -5,8 +5,8 @@ import pytest
 
 import wslab as ws
 from wslab.corpus.annotation import parser
-from wslab.patterns.induction import _in_notation
-from wslab.patterns.notation import read, tokens_in
+from wslab.counting.patterns.induction import _in_notation
+from wslab.counting.patterns.notation import read, tokens_in
 
 SEEDS = [("owl", "bird"), ("hammer", "tool")]
 TEXTS = [

@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 from wslab import WslabError
-from wslab.patterns.matcher import match
-from wslab.patterns.notation import read
-from wslab.patterns.rules import Rule, rules_of
+from wslab.counting.patterns.matcher import match
+from wslab.counting.patterns.notation import read
+from wslab.counting.patterns.rules import Rule, rules_of
 
 TAGS = {"N": "NOUN", "J": "ADJ", "V": "VERB"}
 

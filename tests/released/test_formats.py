@@ -11,9 +11,10 @@ import pytest
 
 import wslab as ws
 from scripts.pin_formats import EXTRACTIONS, TASK, VECTOR_FILES, cells
-from wslab import reduction, ui
+from wslab import ui
+from wslab.cli.lab import copy_notebooks
 from wslab.corpus.annotation import parser, usual
-from wslab.lab import copy_notebooks
+from wslab.spaces import reduction
 
 RELEASES = sorted(Path(__file__).with_name("formats").iterdir())
 

@@ -2,7 +2,7 @@ import pytest
 
 import wslab as ws
 from wslab.io import nltk_data
-from wslab.scoring import catalogue, norms
+from wslab.scoring.datasets import catalogue, norms
 
 needs_wordnet = pytest.mark.skipif(not nltk_data.find("wordnet"), reason="needs WordNet")
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import wslab as ws
-from wslab.scoring.estimate import Estimate
+from wslab.scoring.stats.estimate import Estimate
 
 
 @pytest.mark.parametrize(("right", "ends"), [(8, [0.4902, 0.9433]), (10, [0.7225, 1])])

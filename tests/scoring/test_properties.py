@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.scoring.properties import _by_chance, credited
+from wslab.scoring.kinds.properties import _by_chance, credited
 
 
 @pytest.fixture

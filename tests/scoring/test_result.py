@@ -5,7 +5,7 @@ import pytest
 
 import wslab as ws
 from wslab.io import nltk_data
-from wslab.scoring.catalogue import TASKS
+from wslab.scoring.datasets.catalogue import TASKS
 
 
 @pytest.mark.parametrize("name", [n for n, e in TASKS.items() if e.stand_in or not e.download])

@@ -2,7 +2,7 @@ import pytest
 
 import wslab as ws
 from wslab import ui
-from wslab.ui.explorer import explore
+from wslab.ui.widgets.explorer import explore
 
 
 def scored(sample, kind):

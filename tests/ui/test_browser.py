@@ -1,7 +1,7 @@
 import pytest
 
 import wslab as ws
-from wslab.ui.browser import chromium, open_notebook
+from tests.browser import chromium, open_notebook
 
 CELLS = [
     "import wslab as ws\nfrom wslab import ui",

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from wslab import ui
-from wslab.errors import WslabError
-from wslab.ui.look import number
-from wslab.ui.raster import png
+from wslab._base.errors import WslabError
+from wslab.ui.plots.look import number
+from wslab.ui.plots.raster import png
 
 
 @pytest.fixture

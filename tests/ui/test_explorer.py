@@ -8,11 +8,11 @@ import pytest
 
 import wslab as ws
 from wslab import ui
-from wslab.errors import WslabError
-from wslab.ui.explorer import explore, later, pages, tabs
-from wslab.ui.explorer.later import Later
-from wslab.ui.explorer.setting import typed_task
+from wslab._base.errors import WslabError
 from wslab.ui.testing import operate
+from wslab.ui.widgets.explorer import explore, later, pages, tabs
+from wslab.ui.widgets.explorer.later import Later
+from wslab.ui.widgets.explorer.setting import typed_task
 
 CLASSES = {"bird": ["owl", "eagle", "duck"], "tool": ["knife", "spoon", "pen"]}
 

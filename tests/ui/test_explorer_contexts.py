@@ -4,8 +4,8 @@ import pytest
 
 import wslab as ws
 from wslab.corpus.annotation import usual
-from wslab.ui.explorer import pages
 from wslab.ui.testing import operate
+from wslab.ui.widgets.explorer import pages
 
 needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
 TASK = {"animal": ["dog", "cat"], "fruit": ["apple", "pear"]}

@@ -9,10 +9,10 @@ from nbconvert import HTMLExporter
 from PIL import Image
 
 from wslab import ui
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 from wslab.metrics import METRICS
-from wslab.ui.live import Live
 from wslab.ui.testing import operate, operate_all
+from wslab.ui.widgets.live import Live
 
 
 @pytest.fixture(autouse=True)

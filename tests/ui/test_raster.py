@@ -9,7 +9,7 @@ from PIL import Image
 from scipy.ndimage import center_of_mass
 
 from wslab import ui
-from wslab.ui.raster import pixels_of, png
+from wslab.ui.plots.raster import pixels_of, png
 
 
 def blank():

@@ -8,10 +8,10 @@ from scipy.spatial.distance import pdist, squareform
 
 import wslab as ws
 from wslab import ui
-from wslab.errors import WslabError
-from wslab.ui.look import styles
-from wslab.ui.raster import png
-from wslab.ui.words import layout, tree
+from wslab._base.errors import WslabError
+from wslab.ui.plots.look import styles
+from wslab.ui.plots.raster import png
+from wslab.ui.plots.words import layout, tree
 
 NOUNS = ws.load_task("nouns").table
 CLASSES = NOUNS.set_index("word")["class"]

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wslab import arrays, display
-from wslab.arrays import Floats
+from wslab._base import arrays, display
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.settings import name_of
 from wslab.clustering import partition
 from wslab.clustering.diagnostics import Diagnostics
-from wslab.errors import WslabError, check_name, whole_number
 from wslab.metrics import Metric
-from wslab.settings import name_of
-from wslab.space import Space
+from wslab.spaces.space import Space
 
 PARTITIONAL = {
     "rbr": partition.refined_bisection,

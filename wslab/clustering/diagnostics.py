@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wslab import arrays, display
-from wslab.arrays import Floats
-from wslab.errors import WslabError, whole_number
-from wslab.space import Space
+from wslab._base import arrays, display
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError, whole_number
+from wslab.spaces.space import Space
 
 MOST_FEATURES = 15  # in a summary: the sets to search double with each one
 NOISE = 1e-12

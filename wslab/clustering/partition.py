@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from wslab.arrays import Floats
+from wslab._base.arrays import Floats
 
 Labels = NDArray[np.int64]
 

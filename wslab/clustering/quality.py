@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 
 
 def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:

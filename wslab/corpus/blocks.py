@@ -4,9 +4,9 @@ from numbers import Real
 
 import numpy as np
 
+from wslab._base.errors import WslabError
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
-from wslab.errors import WslabError
 
 
 def blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:

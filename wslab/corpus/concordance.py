@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from wslab._base.spelling import normal
 from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
-from wslab.spelling import normal
 
 COLUMNS = ["left", "word", "right", "title", "genre"]
 

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wslab import display
+from wslab._base import display
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.parallel import Executor
 from wslab.corpus import concordance
 from wslab.corpus.annotation.annotation import Annotation, annotation_of
 from wslab.corpus.annotation.parses import Parses
@@ -21,8 +23,6 @@ from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.tokenising import Tokenising
 from wslab.corpus.view import View
-from wslab.errors import WslabError, check_name, whole_number
-from wslab.parallel import Executor
 
 UNITS = ("word", "lemma", "lemma/tag")
 

@@ -13,7 +13,10 @@ import numpy as np
 import polars as pl
 from filelock import FileLock
 
-from wslab import memory
+from wslab._base import memory
+from wslab._base.errors import WslabError
+from wslab._base.parallel import Executor, cores, in_order, progress
+from wslab._base.paths import cache_folder
 from wslab.corpus import tokeniser
 from wslab.corpus.annotation import given
 from wslab.corpus.disk import write_array, write_frame
@@ -21,9 +24,6 @@ from wslab.corpus.document import Document
 from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder
 from wslab.corpus.tokenising import Tokenising
-from wslab.errors import WslabError
-from wslab.parallel import Executor, cores, in_order, progress
-from wslab.paths import cache_folder
 
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000

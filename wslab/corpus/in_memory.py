@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import INNER_SPACE, Document
 from wslab.corpus.readers import records
 from wslab.corpus.readers.options import Columns, Options
 from wslab.corpus.tokenising import Tokenising
-from wslab.errors import WslabError
 
 
 def documents(

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wslab import memory
+from wslab._base import memory
 from wslab.corpus.disk import open_array, read_frame, write_array, write_frame
 from wslab.corpus.tokeniser import starts_of
 

@@ -11,6 +11,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from wslab._base.errors import WslabError, check_name, suggestion
+from wslab._base.parallel import Executor
+from wslab._base.paths import cache_folder
+from wslab._base.settings import name_of
 from wslab.corpus import downloaded, in_memory, readers
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Document
@@ -19,11 +23,7 @@ from wslab.corpus.readers.formats import READERS
 from wslab.corpus.readers.options import Columns
 from wslab.corpus.store import Store
 from wslab.corpus.tokenising import Tokeniser, Tokenising
-from wslab.errors import WslabError, check_name, suggestion
 from wslab.io.files import codec
-from wslab.parallel import Executor
-from wslab.paths import cache_folder
-from wslab.settings import name_of
 
 INSTALLED = ("english", "sample")
 NAMED = (*INSTALLED, *downloaded.CORPORA)

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document
-from wslab.errors import WslabError
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
 

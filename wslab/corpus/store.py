@@ -12,9 +12,9 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab._base.errors import WslabError
 from wslab.corpus.disk import open_array, read_frame
 from wslab.corpus.layer import Layer
-from wslab.errors import WslabError
 
 FORMAT = 1
 BLOCK = 1_000

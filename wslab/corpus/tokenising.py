@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab._base.errors import WslabError, check_name
+from wslab._base.settings import name_of
 from wslab.corpus import stretches, tokeniser
 from wslab.corpus.document import INNER_SPACE, Document
 from wslab.corpus.piece import Piece
-from wslab.errors import WslabError, check_name
-from wslab.settings import name_of
 
 Tokeniser: TypeAlias = str | Callable[[str], Iterable[str]] | None
 

@@ -7,11 +7,11 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from wslab._base.errors import WslabError, suggestion
+from wslab._base.spelling import spellings
 from wslab.corpus.layer import Layer
 from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.store import Store
-from wslab.errors import WslabError, suggestion
-from wslab.spelling import spellings
 
 
 class View:

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wslab.arrays import Matrix
+from wslab._base.arrays import Matrix
+from wslab._base.paths import bundled
+from wslab._base.settings import Setting
+from wslab._base.spelling import spellings
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
-from wslab.paths import bundled
-from wslab.settings import Setting
-from wslab.spelling import spellings
 from wslab.weighting import Marginals
 
 StopWords = tuple[str, ...] | str | int

@@ -7,16 +7,16 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.parallel import Executor
+from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Cuts, StopWords, kept_words
-from wslab.counting.shares import counted
 from wslab.counting.window import Window
-from wslab.errors import WslabError, whole_number
-from wslab.parallel import Executor
-from wslab.space import Space
-from wslab.spelling import as_words
+from wslab.counting.workload import counted
+from wslab.spaces.space import Space
 
 DEFAULT_CONTEXT = Window(2)
 

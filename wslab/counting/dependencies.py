@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
+from wslab._base.errors import WslabError, check_name
 from wslab.corpus import concordance
 from wslab.corpus.annotation import samples, triples, usual
 from wslab.corpus.annotation.annotation import Annotation
@@ -20,7 +21,6 @@ from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.counting.dependency_totals import MOST_CONTEXTS, MOST_WORDS, Rates, counted
-from wslab.errors import WslabError, check_name
 from wslab.weighting import Marginals
 
 SAMPLES = ("word", "background")

@@ -10,13 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wslab._base.errors import WslabError, whole_number
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.tokeniser import starts_of
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts
-from wslab.errors import WslabError, whole_number
 from wslab.weighting import Marginals
 
 

@@ -9,7 +9,7 @@ from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from wslab.arrays import Floats
+from wslab._base.arrays import Floats
 from wslab.corpus.spans import Numbers
 
 TRANSPARENT = -1  # the slot of a word that takes no place in the window

@@ -10,15 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab.cache import Recent
+from wslab._base.cache import Recent
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.spelling import as_words
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
 from wslab.counting.count import checked_cuts
-from wslab.errors import WslabError, whole_number
-from wslab.spelling import as_words
 from wslab.weighting import Marginals
 
 CONNECTIVES = (

@@ -10,14 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wslab._base.errors import whole_number
+from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers, Spans
 from wslab.corpus.tokeniser import starts_of
 from wslab.corpus.view import View, tally
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.errors import whole_number
-from wslab.parallel import in_order
 from wslab.weighting import Marginals
 
 CELLS_PER_JOB = 2_000_000

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wslab import arrays
-from wslab.arrays import Floats, Matrix
-from wslab.cache import Recent
+from wslab._base import arrays
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.cache import Recent
+from wslab._base.errors import whole_number
+from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.counting.window import Window
-from wslab.errors import whole_number
-from wslab.parallel import in_order
 from wslab.weighting import Marginals
 
 COLUMNS_AT_ONCE = 64  # so many columns of all the links' rows stay in the processor's cache

@@ -10,7 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab.arrays import Floats
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
@@ -18,8 +20,6 @@ from wslab.corpus.tokeniser import starts_of
 from wslab.corpus.view import View
 from wslab.counting import kernel
 from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
-from wslab.errors import WslabError, check_name, whole_number
-from wslab.parallel import in_order
 from wslab.weighting import Marginals
 
 SIDES = ("both", "left", "right", "separate")

@@ -11,9 +11,9 @@ from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from wslab.errors import WslabError, look_up
+from wslab._base.errors import WslabError, look_up
+from wslab._base.paths import bundled, cache_folder
 from wslab.io.files import replacing
-from wslab.paths import bundled, cache_folder
 
 FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
 STALL = 15.0  # seconds of silence that end a download

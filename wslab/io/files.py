@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 from uuid import uuid4
 
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 

@@ -18,8 +18,8 @@ from zipfile import BadZipFile, ZipFile
 
 from filelock import FileLock
 
-from wslab.errors import WslabError
-from wslab.paths import cache_folder
+from wslab._base.errors import WslabError
+from wslab._base.paths import cache_folder
 
 COPY_FORMAT = "v1"
 

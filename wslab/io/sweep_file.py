@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 
 FORMAT = 1
 KIND = "wslab sweep"

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from wslab.errors import WslabError
+from wslab._base.errors import WslabError
 from wslab.io.files import codec, reading, replacing
 
 SEPARATORS = ",\t;|"

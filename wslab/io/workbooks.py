@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 import pandas as pd
 from openpyxl import load_workbook
 
-from wslab.errors import WslabError, check_name
+from wslab._base.errors import WslabError, check_name
 from wslab.io.files import reading
 from wslab.io.tables import HEADER_WITHIN
 

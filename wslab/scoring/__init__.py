@@ -1,1 +1,1 @@
-"""Tasks and their scorers, one module for each kind of task."""
+"""From distances to scores: tasks, their kinds, results and statistics."""

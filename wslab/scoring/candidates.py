@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wslab.arrays import Floats
-from wslab.errors import WslabError
-from wslab.spelling import as_words
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError
+from wslab._base.spelling import as_words
 
 BLOCK = 2_500
 MOST_BLOCKS = 16  # each block repeats the cues' rows, and a long tail of rare words is light

@@ -7,14 +7,14 @@ from functools import cache
 
 import pandas as pd
 
-from wslab.errors import check_name, whole_number
+from wslab._base.errors import check_name, whole_number
+from wslab._base.spelling import as_words
 from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
-from wslab.scoring import norms
-from wslab.scoring.catalogue import load_task
-from wslab.scoring.gold import feature_norms
-from wslab.scoring.properties import RankedLists, credited
-from wslab.spelling import as_words
+from wslab.scoring.datasets import norms
+from wslab.scoring.datasets.catalogue import load_task
+from wslab.scoring.datasets.gold import feature_norms
+from wslab.scoring.kinds.properties import RankedLists, credited
 
 __all__ = ["CLASSES", "classed_features", "recalled", "seed_pairs"]
 

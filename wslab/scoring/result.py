@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wslab import display
+from wslab._base import display
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.settings import name_of
+from wslab._base.version import __version__
 from wslab.clustering.cluster import Clusters
-from wslab.errors import WslabError, check_name, whole_number
 from wslab.io.files import replacing
 from wslab.metrics import METRICS, Metric
-from wslab.scoring import intervals
-from wslab.scoring.association import RANKINGS
 from wslab.scoring.candidates import Candidates
-from wslab.scoring.catalogue import TaskSource, load_task
-from wslab.scoring.clustering import Clustering
-from wslab.scoring.kind import Model, Options
-from wslab.scoring.properties import RankedLists
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
+from wslab.scoring.kinds.association import RANKINGS
+from wslab.scoring.kinds.clustering import Clustering
+from wslab.scoring.kinds.kind import Model, Options
+from wslab.scoring.kinds.properties import RankedLists
+from wslab.scoring.stats import intervals
 from wslab.scoring.task import KINDS, Task
-from wslab.settings import name_of
-from wslab.version import __version__
 
 RARE_BELOW = 20
 RECLUSTERINGS = 30

@@ -10,17 +10,17 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from wslab import display
-from wslab.errors import WslabError
+from wslab._base import display
+from wslab._base.errors import WslabError
+from wslab._base.spelling import as_words, normal
 from wslab.io.tables import column_name
-from wslab.scoring import clustering
-from wslab.scoring.association import Correlation, Discrimination, Prediction
-from wslab.scoring.categories import Categories
-from wslab.scoring.choice import Choice, Comparison
-from wslab.scoring.kind import Kind
-from wslab.scoring.properties import Properties
-from wslab.scoring.rating import Rating
-from wslab.spelling import as_words, normal
+from wslab.scoring.kinds import clustering
+from wslab.scoring.kinds.association import Correlation, Discrimination, Prediction
+from wslab.scoring.kinds.categories import Categories
+from wslab.scoring.kinds.choice import Choice, Comparison
+from wslab.scoring.kinds.kind import Kind
+from wslab.scoring.kinds.properties import Properties
+from wslab.scoring.kinds.rating import Rating
 
 KINDS: dict[str, Kind] = {
     kind.name: kind

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from wslab.arrays import Floats
+from wslab._base.arrays import Floats
 
 
 def symmetric_kl(p: Floats, q: Floats) -> Floats:

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from wslab import arrays, metrics
-from wslab.arrays import Floats, Matrix
+from wslab import metrics
+from wslab._base import arrays
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.errors import check_name
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.counting.documents import Documents
-from wslab.errors import check_name
 from wslab.metrics import Metric
-from wslab.reduction import Reduction
+from wslab.spaces.reduction import Reduction
 from wslab.texts.model import Text, TextModel
 from wslab.texts.training import PASSAGES, fitted, passage_counts
 from wslab.weighting import entropy_weights

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from wslab._base.errors import WslabError, look_up
+from wslab._base.paths import bundled
 from wslab.corpus import english
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.loading import load_corpus
 from wslab.corpus.sample import gensim_file
 from wslab.corpus.tokeniser import split_sentences
-from wslab.errors import WslabError, look_up
 from wslab.io import downloads, nltk_data
-from wslab.paths import bundled
 
 REUTERS_CATEGORIES = ("coffee", "crude", "gold", "interest", "ship", "sugar")
 BROWN_LEVELS = {"easier": "Brown cf", "harder": "Brown cj"}  # popular lore, and learned writing

@@ -11,14 +11,15 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
-from wslab import arrays, display, metrics
-from wslab.arrays import Floats, Matrix
+from wslab import metrics
+from wslab._base import arrays, display
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.errors import WslabError, check_name
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.corpus.tokeniser import split_words, starts_of
-from wslab.errors import WslabError, check_name
 from wslab.metrics import Metric
-from wslab.space import Space
+from wslab.spaces.space import Space
 
 Text: TypeAlias = str | Sequence[str]  # as written, or already cut into words
 

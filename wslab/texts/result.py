@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wslab import display
-from wslab.scoring.estimate import Estimate
+from wslab._base import display
+from wslab.scoring.stats.estimate import Estimate
 
 
 @dataclass(frozen=True, eq=False)

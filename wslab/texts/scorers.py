@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import kendalltau, rankdata
 
-from wslab.arrays import Floats
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError
+from wslab._base.settings import name_of
 from wslab.clustering.cluster import assign
 from wslab.clustering.quality import purity
-from wslab.errors import WslabError
 from wslab.io.tables import column_name
-from wslab.settings import name_of
 from wslab.texts.held_out import holders
 from wslab.texts.model import Text, TextModel, as_texts, words_of
 from wslab.texts.result import TextResult, pearson

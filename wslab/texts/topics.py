@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wslab import arrays, metrics
-from wslab.arrays import Floats, Matrix
-from wslab.cache import Arrays
+from wslab import metrics
+from wslab._base import arrays
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.cache import Arrays
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.parallel import progress
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.spans import Numbers
 from wslab.counting.documents import Documents
-from wslab.errors import WslabError, whole_number
 from wslab.metrics import Metric
-from wslab.parallel import progress
 from wslab.texts.divergences import jensen_shannon, symmetric_kl
 from wslab.texts.model import Text, TextModel, words_of
 from wslab.texts.training import PASSAGES, fitted, passage_counts

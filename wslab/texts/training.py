@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from wslab import arrays
-from wslab.cache import Arrays, Recent, on_disk
+from wslab._base import arrays
+from wslab._base.cache import Arrays, Recent, on_disk
+from wslab._base.errors import WslabError
 from wslab.corpus.corpus import Corpus
 from wslab.counting.count import check_context, check_corpus, checked_cuts, count
 from wslab.counting.documents import Documents
-from wslab.errors import WslabError
-from wslab.space import Space
+from wslab.spaces.space import Space
 
 # A passage of a few words says little about which words share a topic.
 PASSAGES = Documents(300, shortest=50)

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from wslab import arrays
-from wslab.arrays import Matrix
+from wslab._base import arrays
+from wslab._base.arrays import Matrix
+from wslab._base.errors import WslabError
 from wslab.corpus.loading import load_corpus
 from wslab.counting.window import Window
-from wslab.errors import WslabError
-from wslab.recipe import Recipe
-from wslab.reduction import Reduction
-from wslab.space import Space
+from wslab.models.recipe import Recipe
+from wslab.spaces.reduction import Reduction
+from wslab.spaces.space import Space
 from wslab.texts.model import Text, as_texts, words_of
 from wslab.texts.word_sum import WordSum
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy import sparse
 
-from wslab import arrays, metrics
-from wslab.arrays import Floats, Matrix
+from wslab import metrics
+from wslab._base import arrays
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.errors import WslabError
 from wslab.corpus.spans import Numbers
-from wslab.errors import WslabError
 from wslab.metrics import Metric
-from wslab.space import Space
+from wslab.spaces.space import Space
 from wslab.texts.model import TextModel
 
 HALF_WEIGHT_AT = 1e-3  # share of all tokens (Arora, Liang & Ma 2017)

@@ -4,16 +4,16 @@ Every plot returns a figure that shows itself in a notebook, and takes ``ax=`` t
 panel of a larger `figure`. `panel` puts controls on any function that returns plots and tables.
 """
 
-from wslab.ui.charts import one_legend, plot_bars, plot_curves, plot_heatmap
-from wslab.ui.features import plot_features
-from wslab.ui.look import figure
-from wslab.ui.marking import mark
-from wslab.ui.panels import panel
-from wslab.ui.patterns import pattern_box
-from wslab.ui.published import plot_published
-from wslab.ui.results import plot_confusion, plot_result
-from wslab.ui.standings import plot_standings
-from wslab.ui.words import plot_map, plot_tree, plot_words
+from wslab.ui.plots.charts import one_legend, plot_bars, plot_curves, plot_heatmap
+from wslab.ui.plots.features import plot_features
+from wslab.ui.plots.look import figure
+from wslab.ui.plots.published import plot_published
+from wslab.ui.plots.results import plot_confusion, plot_result
+from wslab.ui.plots.standings import plot_standings
+from wslab.ui.plots.words import plot_map, plot_tree, plot_words
+from wslab.ui.widgets.marking import mark
+from wslab.ui.widgets.panels import panel
+from wslab.ui.widgets.patterns import pattern_box
 
 __all__ = [
     "figure",

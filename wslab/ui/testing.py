@@ -2,8 +2,8 @@
 
 import ipywidgets as widgets
 
-from wslab.ui.controls import Ticks
-from wslab.ui.live import Live
+from wslab.ui.widgets.controls import Ticks
+from wslab.ui.widgets.live import Live
 
 
 def operate_all() -> int:

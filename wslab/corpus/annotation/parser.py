@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wslab._base.errors import WslabError
 from wslab.corpus.tokeniser import normalise
-from wslab.errors import WslabError
 
 DEFAULT_MODEL = "en_core_web_sm"
 # `head` counts from the start of the sentence; a root is its own head.

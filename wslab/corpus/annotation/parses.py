@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 from filelock import FileLock
 
+from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab.corpus.annotation import parser
 from wslab.corpus.disk import read_frame, write_array, write_frame
 from wslab.corpus.spans import Numbers
 from wslab.corpus.store import Store
 from wslab.io.files import replacing
-from wslab.parallel import Executor, cores, in_order, progress
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format

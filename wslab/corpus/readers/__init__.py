@@ -12,10 +12,10 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, TypeVar
 from zipfile import BadZipFile, ZipFile
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document
 from wslab.corpus.readers.formats import BINARY, BY_SUFFIX, READERS, by_content
 from wslab.corpus.readers.options import Columns, Options
-from wslab.errors import WslabError
 from wslab.io.files import COMPRESSIONS, uncompressed
 
 NOT_CORPUS = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)

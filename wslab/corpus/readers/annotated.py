@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from wslab._base.paths import bundled
 from wslab.corpus.document import Document, Sentence, Token
 from wslab.corpus.readers.options import Options
-from wslab.paths import bundled
 
 SENTENCES_IN_A_PART = 1_000
 NO_LEMMA = {"", "_", "<unknown>", "@card@", "@ord@"}

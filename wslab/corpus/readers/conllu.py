@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Sentence, Token
 from wslab.corpus.readers import annotated
 from wslab.corpus.readers.options import Options
-from wslab.errors import WslabError
 
 MARK = re.compile(r"#\s*(newdoc|newpar)(?:\s+id\s*=\s*(.*)|\s*$)")
 ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")

@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator
 from typing import IO
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document
 from wslab.corpus.readers.options import Options
 from wslab.corpus.readers.vertical import attributes
-from wslab.errors import WslabError
 
 
 def read_wikiextractor(file: IO[str], options: Options) -> Iterator[Document]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document
 from wslab.corpus.readers.options import Options
-from wslab.errors import WslabError
 
 CHUNK = 500_000
 WITHIN_A_PARAGRAPH = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")

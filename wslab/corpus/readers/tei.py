@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
+from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Sentence, Token
 from wslab.corpus.readers import annotated
 from wslab.corpus.readers.annotated import PARAGRAPH, Event, Opening
 from wslab.corpus.readers.options import Options
-from wslab.errors import WslabError
 
 TEXTS = {"TEI", "TEI.2", "bncDoc"}
 BODIES = {"body", "wtext", "stext"}

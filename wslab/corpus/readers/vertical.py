@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
+from wslab._base.errors import WslabError, check_name
 from wslab.corpus.document import SENTENCE_BREAK, Document, Sentence
 from wslab.corpus.readers import annotated
 from wslab.corpus.readers.annotated import PARAGRAPH, Event, Opening
 from wslab.corpus.readers.options import Options
-from wslab.errors import WslabError, check_name
 
 NAMES = ("word", "lemma", "tag", "c5", "upos", "id", "head", "relation", "-")
 TAG = re.compile(r"<(/?)([A-Za-z?!][\w:.-]*)([^\t]*)>\s*$")

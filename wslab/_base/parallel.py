@@ -1,0 +1,70 @@
+"""Running jobs side by side, with progress."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from typing import Any, TypeAlias, TypeVar
+
+from wslab._base.errors import WslabError
+
+T = TypeVar("T")
+Executor: TypeAlias = Any  # None, one of concurrent.futures, or a Dask Client
+
+
+def cores() -> int:
+    """The number of threads to use: `WSLAB_THREADS`, or else the cores that we may run on."""
+    if os.environ.get("WSLAB_THREADS", "").isdigit():
+        return max(1, int(os.environ["WSLAB_THREADS"]))
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def in_order(
+    function: Callable[..., T],
+    jobs: Iterable[tuple[Any, ...]],
+    workers: int | None = None,
+    executor: Executor = None,
+) -> Iterator[T]:
+    """Yield `function(*job)` for each job, taking jobs only as fast as they are done.
+
+    They run in `workers` threads, or else on the `executor`.
+    """
+    ahead = workers or cores() if executor is None else 2 * capacity(executor)
+    waiting: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(ahead) if executor is None else nullcontext(_plain(executor)) as pool:
+        try:
+            for job in jobs:
+                waiting.append(pool.submit(function, *job))
+                if len(waiting) > ahead:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            for future in waiting:
+                future.cancel()
+
+
+def capacity(executor: Executor) -> int:
+    """How many jobs an executor can run at once, as far as it tells."""
+    if hasattr(executor, "nthreads"):
+        return max(1, sum(executor.nthreads().values()))
+    return int(getattr(executor, "_max_workers", cores()))
+
+
+def _plain(executor: Executor) -> Any:
+    if hasattr(executor, "get_executor"):
+        return executor.get_executor(pure=False)  # our jobs write files
+    if not hasattr(executor, "submit"):
+        raise WslabError(
+            f"{executor!r:.60} is not an executor; give a Dask Client or a ProcessPoolExecutor."
+        )
+    return executor
+
+
+def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) -> Any:
+    """A progress bar that appears only if the job takes over a second, and then goes away."""
+    from tqdm.auto import tqdm
+
+    return tqdm(steps, desc=doing, delay=1, leave=False, **options)

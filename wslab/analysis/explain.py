@@ -1,0 +1,316 @@
+"""Why is this word here? A similarity, taken apart into contexts and then into corpus lines."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from html import escape
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wslab import metrics
+from wslab._base import arrays, display
+from wslab._base.arrays import Floats
+from wslab._base.errors import WslabError, suggestion, whole_number
+from wslab._base.settings import name_of
+from wslab._base.spelling import as_words
+from wslab.clustering.cluster import preprocessed
+from wslab.scoring.result import Result
+from wslab.spaces.space import Space
+
+
+class Likeness(NamedTuple):
+    """The part of a metric that two rows earn by sharing contexts: Σ term(a, b)."""
+
+    name: str
+    norm: int | None  # the rows are first scaled to length 1 under this norm
+    term: Callable[[Floats, Floats, int], Floats]  # it is also told the number of columns
+    note: str = ""
+
+
+def _root(p: Floats, q: Floats, _: int) -> Floats:
+    return np.sqrt(p * q)
+
+
+def _log_likelihood(p: Floats, q: Floats, columns: int) -> Floats:
+    kept, floor = 1 - metrics.KL_SMOOTHING, metrics.KL_SMOOTHING / columns
+    return kept * p * np.log1p(kept * q / floor)
+
+
+LIKENESSES = {
+    "cosine": Likeness("cosine", 2, lambda a, b, _: a * b),
+    "euclidean": Likeness(
+        "dot product",
+        None,
+        lambda a, b, _: a * b,
+        "The squared distance is the two squared lengths less twice this, so lengths count too.",
+    ),
+    "cityblock": Likeness(
+        "overlap",
+        None,
+        lambda a, b, _: np.minimum(abs(a), abs(b)) * (a * b > 0),
+        "The distance is the two rows' total weight less twice this, so the totals count too.",
+    ),
+    "hellinger": Likeness("affinity Σ√(pq)", 1, _root, "The distance is 2 less twice this."),
+    "bhattacharyya": Likeness("affinity Σ√(pq)", 1, _root, "The distance is minus its logarithm."),
+    "kl": Likeness(
+        "divergence saved",
+        1,
+        _log_likelihood,
+        "This is how far the divergence lies below what it would be with no shared context.",
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """What `explain` returns.
+
+    Attributes
+    ----------
+    word : str
+    others : list of str
+        The words that it is compared with.
+    measure : str
+        What is taken apart: the cosine, or another metric's counterpart.
+    similarity : float
+        Its mean over the `others`.
+    contexts : pandas.DataFrame
+        Every context that contributes, the largest first. The column `contribution` sums to
+        `similarity`, and `share` to 1. `partner` is the other word that it contributes most to.
+    note : str
+        How to read the numbers, where the space is reduced or the metric is not the cosine.
+    """
+
+    word: str
+    others: list[str]
+    measure: str
+    similarity: float
+    contexts: pd.DataFrame
+    note: str
+    _space: Space = field(repr=False)
+    _placing: str = ""
+
+    def lines(
+        self, context: str | None = None, word: str | None = None, n: int | None = 5
+    ) -> pd.DataFrame:
+        """A seeded sample of the lines that were counted in one cell, as a concordance.
+
+        The cell is by default that of the explained word and its strongest context.
+        `attrs["matches"]` is the number of lines that the sample was drawn from.
+        """
+        space = self._space
+        if space._lines is None:
+            raise WslabError(
+                "This space was not counted from a corpus, so it has no lines; "
+                "make one with ws.count or a recipe."
+            )
+        if context is None:
+            if self.contexts.empty:
+                raise WslabError("These words share no context; try a wider window or more text.")
+            context = self.contexts["context"].iloc[0]
+        if context not in space.columns:
+            hint = suggestion(str(context), self.contexts["context"], "choose one from .contexts")
+            raise WslabError(f"The space has no context {context!r}; {hint}")
+        word = space.rows[space._row(word or self.word)]
+        return space._lines(word, context, None if n is None else whole_number(n, "n"))
+
+    def __repr__(self) -> str:
+        top = display.some(list(self.contexts["context"]), 5) or "no context"
+        return f"<Explanation of {self.word}: {self.measure} {self.similarity:.3g}, from {top}>"
+
+    def _repr_html_(self) -> str:
+        return self._summary() + self._evidence(6)
+
+    def _summary(self) -> str:
+        mean = "mean " * (len(self.others) > 1)
+        facts = {
+            "placed": self._placing,
+            mean + self.measure: f"{self.similarity:.3g}, from {len(self.contexts):,} contexts",
+            "note": self.note,
+        }
+        return display.card(f"Why is {self.word} near {display.some(self.others, 8)}?", facts)
+
+    def _evidence(self, n: int) -> str:
+        """The strongest contexts, each with a line for the word and one for its partner."""
+        top = self.contexts.head(n)
+        if top.empty:
+            return ""
+        rows = []
+        for context, share, partner in zip(
+            top["context"], top["share"], top["partner"], strict=True
+        ):
+            quotes = (self._quote(context, word) for word in (self.word, partner) if word)
+            rows.append((f"<b>{escape(context)}</b>", f"{share:.1%}", "<br>".join(quotes)))
+        if len(self.contexts) > n:
+            rest = f"{self.contexts['share'].iloc[n:].sum():.1%}"
+            rows.append((f"{len(self.contexts) - n:,}&nbsp;more", rest, ""))
+        quoted = "a line from each cell (of how many)" if self._space._lines else ""
+        head = _cells("th", ("context", "share", quoted))
+        body = "".join(_cells("td", row) for row in rows)
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto;margin-left:0">'
+            f"<thead>{head}</thead><tbody>{body}</tbody></table>"
+        )
+
+    def _quote(self, context: str, word: str) -> str:
+        if self._space._lines is None:
+            return ""
+        try:
+            found = self.lines(context, word, 1)
+        except WslabError as error:  # a kind of context that cannot be traced says why
+            return escape(str(error))
+        if found.empty:
+            return f"no line for {escape(word)}"
+        left, middle, right = (escape(found[part].iloc[0]) for part in ("left", "word", "right"))
+        matches = found.attrs.get("matches", 1)
+        return f'{left} <b>{middle}</b> {right} <span style="opacity:.6">({matches:,})</span>'
+
+
+def _cells(tag: str, cells: Iterable[str]) -> str:
+    style = 'style="text-align:left;vertical-align:top;max-width:none"'
+    return "<tr>" + "".join(f"<{tag} {style}>{cell}</{tag}>" for cell in cells) + "</tr>"
+
+
+def explain(
+    source: Result | Space, word: str, other: str | Iterable[str] | None = None
+) -> Explanation:
+    """The contexts that make a word similar to others, and the corpus lines behind them.
+
+    Parameters
+    ----------
+    source
+        A result or a space. It remembers its corpus, its kind of context and its metric.
+    other
+        A word or several. By default the rest of the word's cluster; where there are no clusters,
+        or it is alone in one, its nearest neighbour.
+
+    Examples
+    --------
+    >>> from wslab import Corpus, Window, count
+    >>> space = count(Corpus.from_texts(["An owl sleeps.", "The bat sleeps."]), Window(1))
+    >>> why = explain(space, "owl", "bat")
+    >>> why
+    <Explanation of owl: cosine 0.5, from sleeps>
+    >>> why.lines("sleeps", "bat")[["left", "word", "right"]]
+      left word    right
+    0  The  bat  sleeps.
+    """
+    space = source.model if isinstance(source, Result) else source
+    if not isinstance(space, Space):
+        raise WslabError(
+            f"{space!r:.60} has no contexts to explain by; give a space, or a space's result."
+        )
+    if not isinstance(word, str):
+        raise WslabError(f"{word!r:.60} is not a word; call explain(result, word, other).")
+    metric = (source._options.metric if isinstance(source, Result) else None) or space._metric
+    word = space.rows[space._row(word)]
+    placing, others = "", [] if other is None else as_words(other)
+    if isinstance(source, Result) and source.clusters is not None:
+        placing, companions = _placed(source, word)
+        others = companions if other is None else others
+        space = _as_clustered(source, [word, *others])
+    if other is None and not others:
+        others = list(space.neighbours(word, 1, metric)["word"])
+    others = list(dict.fromkeys(space.rows[space._row(each)] for each in others))
+    if not others:
+        raise WslabError(f"There is no word to compare {word!r} with; name one, or count more.")
+
+    likeness = LIKENESSES.get(metric) if isinstance(metric, str) else None
+    notes = [likeness.note if likeness else f"{name_of(metric)} cannot be taken apart by context."]
+    likeness = likeness or LIKENESSES["cosine"]
+    space.distances([word], others, metric)  # it refuses weights that the metric cannot take
+    columns, terms = _terms(space, word, others, likeness)
+    if space._unreduced is not None:
+        traced = _before_reduction(space, word, others, likeness)
+        space = space._unreduced[0]
+        if traced is None:
+            notes.append(
+                f"The reduction cannot be traced back, so this is the {likeness.name} before it; "
+                f"after it, that is {terms.mean(axis=0).sum():.3g}."
+            )
+        else:
+            notes.append(
+                f"The space is reduced, so a context of {word} can count without being shared, "
+                "and can count against."
+            )
+        columns, terms = traced or _terms(space, word, others, likeness)
+
+    contribution = terms.mean(axis=0)
+    total = float(contribution.sum())
+    theirs = arrays.dense(_rows(space, others)[:, columns]) != 0
+    partners = np.array(others, object)[np.where(theirs, terms, -np.inf).argmax(axis=0)]
+    table = pd.DataFrame(
+        {
+            "context": space.columns[columns].tolist(),
+            "contribution": contribution,
+            "share": contribution / (total or np.nan),
+            "partner": np.where(theirs.any(axis=0), partners, ""),
+        }
+    )[contribution != 0]
+    table = table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
+    note = " ".join(filter(None, notes))
+    return Explanation(word, others, likeness.name, total, table, note, space, placing)
+
+
+def _rows(space: Space, words: list[str]) -> arrays.Matrix:
+    return space.matrix[[space._row(word) for word in words]].astype(float)
+
+
+def _terms(
+    space: Space, word: str, others: list[str], likeness: Likeness
+) -> tuple[np.ndarray, Floats]:
+    """The word's columns, and what each adds to its likeness to each of the others."""
+    rows = _rows(space, [word, *others])
+    rows = arrays.normalise(rows, likeness.norm) if likeness.norm else rows
+    columns = np.flatnonzero(arrays.dense(rows[[0]]))
+    arrays.check_fits(len(others), len(columns), "This explanation", "compare with fewer words")
+    cells = arrays.dense(rows[:, columns])
+    return columns, likeness.term(cells[:1], cells[1:], space.shape[1])
+
+
+def _before_reduction(
+    space: Space, word: str, others: list[str], likeness: Likeness
+) -> tuple[np.ndarray, Floats] | None:
+    """As `_terms`, over the original contexts, if the reduced row is the sum of their images."""
+    assert space._unreduced is not None
+    if likeness.name not in ("cosine", "dot product"):
+        return None
+    before, project = space._unreduced
+    row = arrays.dense(_rows(before, [word]))[0]
+    columns = np.flatnonzero(row)
+    apart = (row[columns], columns, np.arange(len(columns) + 1))
+    images = arrays.dense(project(sparse.csr_array(apart, shape=(len(columns), len(row)))))
+    own, theirs = (arrays.dense(_rows(space, words)) for words in ([word], others))
+    length = np.linalg.norm(own)
+    if np.linalg.norm(images.sum(axis=0, dtype=float) - own) > 1e-4 * length:
+        return None
+    return columns, (arrays.normalise(theirs) / length if likeness.norm else theirs) @ images.T
+
+
+def _placed(result: Result, word: str) -> tuple[str, list[str]]:
+    """A phrase on where the word fell, and the rest of its cluster."""
+    items = result.items[result.items["covered"]]
+    space: Space = result.model  # type: ignore[assignment]
+    own = items["word"].map(space._row) == space._row(word)
+    if not own.any():
+        return "", []
+    item = items[own].iloc[0]
+    rest = items[(items["cluster"] == item["cluster"]) & ~own]
+    classes = rest["class"][rest["class"] != ""].value_counts()
+    company = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
+    where = f"with {company}" if len(rest) else "alone in its cluster"
+    return (f"class {item['class']}; " if item["class"] else "") + where, list(rest["word"])
+
+
+def _as_clustered(result: Result, words: list[str]) -> Space:
+    """The space after CLUTO's preprocessing, unless some of these words never went through it."""
+    space: Space = result.model  # type: ignore[assignment]
+    options, items = result._options, result.items
+    if not (options.prune or options.idf):
+        return space
+    classed = (result.task._table.filter(regex="^class") != "").any(axis=1)
+    clustered = items["word"][(items["class"] != "") | ~classed]
+    changed = preprocessed(space, list(clustered), options.prune, options.idf)
+    return changed if all(word in changed for word in words) else space

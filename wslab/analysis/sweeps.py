@@ -1,0 +1,244 @@
+"""Scoring a grid of settings."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wslab._base import memory
+from wslab._base.errors import WslabError
+from wslab._base.parallel import Executor, cores, in_order, progress
+from wslab._base.settings import Setting, has_function, name_of
+from wslab._base.version import __version__
+from wslab.clustering.cluster import choose_method
+from wslab.corpus.corpus import Corpus
+from wslab.counting.count import check_corpus
+from wslab.io.sweep_file import SweepFile
+from wslab.models.model import System
+from wslab.models.recipe import Recipe
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
+from wslab.scoring.task import KINDS, Task
+
+OF_CORPUS = ("size", "part", "genre")
+OF_SCORING = ("ways", "seed", "missing", "ranking")
+BYTES_PER_THREAD = 1_000_000_000
+AFTER_COUNTING = (
+    "weighting",
+    "reduction",
+    "rank",
+    "power",
+    "skip",
+    "metric",
+    "method",
+    *OF_SCORING,
+)
+
+
+def sweep(
+    corpus: Corpus,
+    task: TaskSource,
+    recipe: System | None = None,
+    *,
+    interval: bool | str = False,
+    choose_on: TaskSource | list[TaskSource] | None = None,
+    results: str | os.PathLike[str] | None = None,
+    executor: Executor = None,
+    **grid: Any,
+) -> pd.DataFrame:
+    """Score every combination of some settings, in threads that share their counts.
+
+    Parameters
+    ----------
+    recipe
+        The settings that do not vary.
+    interval
+        Add the headline score's interval, as `low` and `high`: True, or what it is to be over.
+    choose_on
+        A development task, a list of them, or `"training"` for this task's training part. Their
+        mean headline score becomes the column `development`, and `chosen` marks its best row. That
+        row's score is the one to report: the best of the grid has been tuned on the test.
+    results
+        A file to which each setting's scores are added as they come. Settings that it holds already
+        are not scored again, unless they have a function of your own.
+    executor
+        A Dask `Client`, or a `concurrent.futures` executor. Settings with the same counts go to one
+        worker.
+    **grid
+        Lists of values for anything that `Recipe.vary` takes, for `size`, `part` and `genre` of
+        the corpus, and for `ways`, `seed`, `missing` and `ranking`. A dict gives its values
+        labels.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each combination. An impossible one has NaN scores, and its reason in a column
+        `problem`. `attrs` holds the headline `measure` and the `record` of the run; with
+        `choose_on`, also the `chosen` row's recipe.
+    """
+    check_corpus(corpus)
+    task, recipe = load_task(task), recipe or Recipe()
+    choices = {name: _labelled(name, values) for name, values in grid.items()}
+    _check(recipe, choices)
+    development = _development(task, choose_on)
+    points = list(product(*(range(len(values)) for values in choices.values())))
+    picked = {
+        p: {name: choices[name][i] for name, i in zip(choices, p, strict=True)} for p in points
+    }
+    settings = {p: {name: value for name, (_, value) in picked[p].items()} for p in points}
+    common = corpus, task, development, recipe, interval
+    file = None if results is None else SweepFile(results)
+    keys = {p: _key(*common, settings[p]) for p in points} if file else {}
+    scores = {p: found for p, key in keys.items() if file and key and (found := file.get(key))}
+
+    def counts_of(point: tuple[int, ...]) -> list[int]:
+        return [i for i, name in zip(point, choices, strict=True) if name not in AFTER_COUNTING]
+
+    # Settings with the same counts run one after another, so that they share them.
+    left = sorted((p for p in points if p not in scores), key=counts_of)
+    groups = [list(some) for _, some in groupby(left, None if executor is None else counts_of)]
+    jobs = ((*common, [settings[p] for p in group]) for group in groups)
+    threads = max(1, min(cores(), memory.budget() // BYTES_PER_THREAD))
+    done = progress(
+        in_order(_all_scores, jobs, threads, executor), doing="Sweeping", total=len(groups)
+    )
+    for found, group in zip(done, groups, strict=True):
+        for point, row in zip(group, found, strict=True):
+            scores[point] = row
+            if file and (key := keys[point]) and "problem" not in row:
+                file.add(key, row)
+    rows = {p: {name: label for name, (label, _) in picked[p].items()} | scores[p] for p in points}
+    table = pd.DataFrame([rows[point] for point in points])
+    if "problem" in table:
+        if table["problem"].notna().all():
+            raise WslabError(table["problem"].iloc[0])
+        table["problem"] = table.pop("problem").fillna("")
+    for name, values in choices.items():
+        if any(label is None for label, _ in values):  # pandas would make these NaN
+            table[name] = np.array([rows[point][name] for point in points], object)
+    if development:
+        if table["development"].isna().all():
+            raise WslabError("No setting has a score on the development items; check their words.")
+        sign = -1 if KINDS[development[0].kind].lower_is_better else 1
+        best = int((sign * table["development"]).idxmax())
+        table["chosen"] = table.index == best
+        table.attrs["chosen"] = repr(_parts(corpus, recipe, settings[points[best]])[1])
+    table.attrs["measure"] = KINDS[task.kind].measure
+    table.attrs["record"] = {
+        "version": __version__,
+        "corpus": corpus._record(),
+        "recipe": recipe._described(),
+        "task": {"name": task.name, "fingerprint": task._fingerprint},
+        "seed": [label for label, _ in choices.get("seed", [(0, 0)])],
+    }
+    return table
+
+
+def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
+    if isinstance(values, Mapping):
+        found = list(values.items())
+    else:
+        several = isinstance(values, Iterable) and not isinstance(values, str)
+        found = [(_label(value), value) for value in (values if several else [values])]
+    if not found:
+        raise WslabError(f"There are no values for {name}; give at least one.")
+    return found
+
+
+def _label(value: Any) -> Any:
+    if isinstance(value, Setting):
+        return repr(value).removeprefix("ws.")
+    return name_of(value) if callable(value) else value
+
+
+def _check(recipe: System, choices: Mapping[str, list[tuple[Any, Any]]]) -> None:
+    """A misspelt name should stop the sweep now, not leave a hole in it."""
+    if not isinstance(recipe, System):
+        raise WslabError(f"{recipe!r:.60} is not a recipe; give one like ws.Recipe().")
+    for _, method in choices.get("method", []):
+        choose_method(method, "cosine")
+    for name in choices.keys() - {*OF_CORPUS, *OF_SCORING, "method"}:
+        base = recipe.vary(context=choices["context"][0][1]) if "context" in choices else recipe
+        for _, value in choices[name]:
+            base.vary(**{name: value})
+
+
+def _development(task: Task, given: Any) -> list[Task]:
+    sources = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    found = [
+        task.training() if isinstance(source, str) and source == "training" else load_task(source)
+        for source in sources
+    ]
+    if any(other._fingerprint == task._fingerprint for other in found):
+        raise WslabError(f"{task.name} is the test itself; choose on other items.")
+    if len({KINDS[other.kind].lower_is_better for other in found}) > 1:
+        raise WslabError("A rank cannot be averaged with other scores; choose on one kind of task.")
+    return found
+
+
+def _parts(
+    corpus: Corpus, recipe: System, setting: Mapping[str, Any]
+) -> tuple[Corpus, System, dict[str, Any]]:
+    """The corpus, the recipe and the options of scoring that a setting stands for."""
+    of_corpus = {k: v for k, v in setting.items() if k in OF_CORPUS}
+    options = {k: v for k, v in setting.items() if k in OF_SCORING}
+    changes = {k: v for k, v in setting.items() if k not in OF_CORPUS + OF_SCORING}
+    return corpus.subset(**of_corpus), recipe.vary(**changes), options
+
+
+def _key(
+    corpus: Corpus,
+    task: Task,
+    development: Sequence[Task],
+    recipe: System,
+    interval: bool | str,
+    setting: Mapping[str, Any],
+) -> dict[str, Any] | None:
+    """All that a setting's scores depend on; None if that cannot be written down."""
+    try:
+        part, varied, options = _parts(corpus, recipe, setting)
+    except WslabError:
+        return None
+    if has_function(varied):
+        return None
+    return {
+        "version": __version__,
+        "corpus": [part.name, part.fingerprint, corpus._parser, *corpus._store.fully_parsed_by()],
+        "recipe": repr(varied),
+        "tasks": [[each.name, each._fingerprint] for each in (task, *development)],
+        "options": dict(sorted(options.items())) | {"interval": interval},
+    }
+
+
+def _all_scores(
+    corpus: Corpus,
+    task: Task,
+    development: Sequence[Task],
+    recipe: System,
+    interval: bool | str,
+    settings: Sequence[Mapping[str, Any]],
+) -> list[dict[str, Any]]:
+    def scores(setting: Mapping[str, Any]) -> dict[str, Any]:
+        part, varied, options = _parts(corpus, recipe, setting)
+        result = varied.score(part, task, **options)
+        row = dict(result.summary)
+        if interval:
+            ends = result.interval(interval if isinstance(interval, str) else None)
+            row |= ends.loc[result.measure].to_dict()
+        if development:
+            alike = {name: value for name, value in options.items() if name != "ways"}
+            tried = [
+                varied.score(part, t, **alike if t.kind == task.kind else {}) for t in development
+            ]
+            row["development"] = float(np.mean([r.summary[r.measure] for r in tried]))
+        return row
+
+    rows = []
+    for setting in settings:
+        try:
+            rows.append(scores(setting))
+        except WslabError as error:
+            rows.append({"problem": str(error)})
+    return rows

@@ -1,0 +1,293 @@
+"""The command line."""
+
+import json
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from wslab._base.errors import WslabError, check_name
+from wslab._base.paths import cache_folder
+from wslab.analysis import sweeps
+from wslab.cli import classroom, stores
+from wslab.cli.doctor import findings
+from wslab.cli.lab import open_lab
+from wslab.corpus.annotation.samples import prepare_quick
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.loading import load_corpus
+from wslab.io import downloads
+from wslab.io.tables import write_csv
+from wslab.models.named import load_recipe
+from wslab.scoring.datasets.catalogue import load_task
+
+app = typer.Typer(
+    help="A teaching and analysis kit for count-based word spaces.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+CorpusName = Annotated[
+    str, typer.Argument(metavar="CORPUS", help="A corpus's name, or a file, folder or glob.")
+]
+TaskName = Annotated[str, typer.Argument(metavar="TASK", help="A task's name, or a table.")]
+RecipeName = Annotated[str, typer.Option("--recipe", help="The named recipe to start from.")]
+WindowSize = Annotated[int | None, typer.Option(help="Words on each side of the target.")]
+Dims = Annotated[int | None, typer.Option(help="The number of contexts to keep.")]
+WeightingName = Annotated[str | None, typer.Option(help="ppmi, probability, ...")]
+MetricName = Annotated[str | None, typer.Option(help="cosine, euclidean, ...")]
+Encoding = Annotated[str, typer.Option(help="The encoding of the corpus's files.")]
+Format = Annotated[str | None, typer.Option(help="The corpus's format, if its files do not tell.")]
+Columns = Annotated[
+    str | None, typer.Option(help="A table's text column, or a vertical file's: word,tag,lemma.")
+]
+Tokenised = Annotated[bool, typer.Option("--tokenised", help="Cut the text at white space only.")]
+KeepCase = Annotated[bool, typer.Option("--keep-case", help="Count Turkey and turkey apart.")]
+Several = Annotated[str | None, typer.Option(metavar="A,B", help="Values, with commas between.")]
+Student = Annotated[bool, typer.Option("--student", help="Leave the solutions out.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _corpus(
+    source: str,
+    encoding: str,
+    format: str | None,
+    columns: str | None,
+    tokenised: bool,
+    **more: Any,
+) -> Corpus:
+    tokeniser = "whitespace" if tokenised else None
+    return load_corpus(
+        source, encoding=encoding, format=format, columns=columns, tokeniser=tokeniser, **more
+    )
+
+
+def _recipe(name: str, **changes: object) -> Any:
+    return load_recipe(name).vary(**{k: v for k, v in changes.items() if v is not None})
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[Path | None, typer.Option(help="Where your copies are kept.")] = None,
+    student: Student = False,
+) -> None:
+    """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
+    raise typer.Exit(open_lab(folder, context.args, student))
+
+
+@app.command()
+def prepare(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NOTEBOOK...]", help="Such as 03; by default all."),
+    ] = None,
+    corpus: Annotated[str | None, typer.Option(help="By default the notebooks' own.")] = None,
+) -> None:
+    """Build every cache that the notebooks use, by running a copy of each."""
+    paths, failed = classroom.notebooks(names), 0
+    print(f"Preparing {load_corpus(corpus).name} in {cache_folder()}", flush=True)
+    for path in paths:
+        start = time.monotonic()
+        try:
+            classroom.rehearse(path, corpus)
+            print(f"{path.stem}: ready, after {time.monotonic() - start:.0f} s", flush=True)
+        except WslabError as error:
+            print(f"{path.stem}: failed. {error}", flush=True)
+            failed += 1
+    if failed:
+        raise WslabError(f"{failed} of {len(paths)} notebooks failed; `wslab doctor` may say why.")
+
+
+@app.command()
+def doctor() -> None:
+    """Say what is installed and what is missing. It fails only if something essential is."""
+    found = list(findings())
+    for finding in found:
+        print(f"{'ok' if finding.present else 'MISSING':<9}{finding.what:<18}{finding.detail}")
+    raise typer.Exit(int(any(finding.essential and not finding.present for finding in found)))
+
+
+@app.command()
+def export(folder: Path, student: Student = False) -> None:
+    """Write the series as linked web pages, which need no network."""
+    pages = list(classroom.export(folder.expanduser(), student))
+    print(f"Wrote {len(pages)} pages; open {folder / 'index.html'}")
+
+
+@app.command()
+def score(
+    corpus: CorpusName,
+    task: TaskName,
+    recipe: RecipeName = "default",
+    window: WindowSize = None,
+    dims: Dims = None,
+    weighting: WeightingName = None,
+    metric: MetricName = None,
+    ways: Annotated[int | None, typer.Option(help="The number of clusters.")] = None,
+    encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score a recipe on a task."""
+    chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
+    items = load_task(task)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    result = chosen.score(text, items, ways=ways)
+    facts = {name: value for name, value in result._facts().items() if value}
+    if as_json:
+        print(json.dumps(result.record["summary"]))
+        if result.missing:
+            print(f"Missing: {facts['missing']}", file=sys.stderr)
+    else:
+        print("\n".join(f"{name:<12}{value}" for name, value in facts.items()))
+
+
+@app.command()
+def neighbours(
+    corpus: CorpusName,
+    word: Annotated[str, typer.Argument(metavar="WORD")],
+    n: Annotated[int, typer.Option("-n", help="How many to list.")] = 10,
+    recipe: RecipeName = "default",
+    window: WindowSize = None,
+    dims: Dims = None,
+    weighting: WeightingName = None,
+    metric: MetricName = None,
+    encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
+    as_json: AsJson = False,
+) -> None:
+    """List a word's nearest neighbours among the 10,000 commonest words."""
+    chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    found = chosen.neighbours(text, word, n)
+    if as_json:
+        print(found.to_json(orient="records"))
+    else:
+        print("\n".join(f"{near:<24}{value:.4f}" for near, value in found.to_numpy()))
+
+
+@app.command()
+def annotate(
+    corpus: CorpusName,
+    quick: Annotated[bool, typer.Option("--quick", help="Only prepare the quick path.")] = False,
+    parser: Annotated[str | None, typer.Option(help="A spaCy model.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes to parse in.")] = None,
+    encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
+) -> None:
+    """Lemmatise, tag and parse a whole corpus. If it is interrupted, run it again to go on."""
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case, parser=parser)
+    if not quick:
+        text.annotate(workers=workers)
+    tasks = ("nouns", "concreteness", "verbs")
+    prepare_quick(text, (word for task in tasks for word in load_task(task).words))
+    print(f"{text.name}: {text._annotation.description}")
+
+
+@app.command()
+def sweep(
+    corpus: CorpusName,
+    task: TaskName,
+    out: Annotated[
+        Path | None, typer.Option(help="The CSV file; by default it is printed.")
+    ] = None,
+    recipe: RecipeName = "default",
+    window: Several = None,
+    dims: Several = None,
+    weighting: Several = None,
+    metric: Several = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=A,B", help="Any other setting's values.")
+    ] = None,
+    choose_on: Annotated[list[str] | None, typer.Option(help="A development task.")] = None,
+    interval: Annotated[bool, typer.Option("--interval", help="Add low and high.")] = False,
+    encoding: Encoding = "utf-8",
+    format: Format = None,
+    columns: Columns = None,
+    tokenised: Tokenised = False,
+    keep_case: KeepCase = False,
+) -> None:
+    """Score every combination of some settings. Run again with the same --out, it resumes."""
+    given = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
+    for setting in vary or ():
+        name, equals, given_values = setting.partition("=")
+        if not equals or name.strip() in ("interval", "choose_on", "results", "executor"):
+            raise WslabError(f"{setting!r} is not a setting with values; write it as rank=100,300.")
+        given[name.strip()] = given_values
+    grid: dict[str, Any] = {
+        name: list(map(_value, text.split(","))) for name, text in given.items() if text is not None
+    }
+    items, start = load_task(task), load_recipe(recipe)
+    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    results = out and out.with_name(f"{out.name}.jsonl")
+    choices: Any = choose_on or None
+    table = sweeps.sweep(
+        text, items, start, interval=interval, choose_on=choices, results=results, **grid
+    )
+    for name in grid:
+        table[name] = table[name].map(lambda value: "all" if value is None else value)
+    write_csv(table, out or sys.stdout)
+
+
+def _value(text: str) -> object:
+    words = {"all": None, "none": None, "true": True, "false": False}
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return words.get(text.strip().lower(), text.strip())
+
+
+@app.command()
+def cache(
+    clear: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Delete this entry, or 'all'.")
+    ] = None,
+) -> None:
+    """List the stores of corpora and the rest of the cache, or clear some of it."""
+    found = stores.clear(None if "all" in clear else clear) if clear else stores.entries()
+    print(f"{'Deleted from' if clear else 'In'} {cache_folder()}:")
+    for entry in found:
+        print(f"{entry.size / 1e6:10,.0f} MB  {entry.name}  ({entry.what})")
+    print(f"{sum(entry.size for entry in found) / 1e6:10,.0f} MB  in all")
+
+
+@app.command()
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME...]", help="By default every set but the corpora."),
+    ] = None,
+    to: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Copy them here, to serve as WSLAB_DATA.")
+    ] = None,
+) -> None:
+    """Download gold sets or corpora, for later use with no network."""
+    for name in names or ():
+        check_name(name, downloads.sets(), "download")
+    for name in names or downloads.gold_sets():
+        paths = list(downloads.fetch(name, to).values())
+        print(f"{name}: {paths[0] if len(paths) == 1 else f'{len(paths)} files, as {paths[0]}'}")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="wslab")
+    except WslabError as error:
+        sys.exit(f"Error: {error}")

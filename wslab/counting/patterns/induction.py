@@ -1,0 +1,159 @@
+"""Patterns from seed pairs (Ravichandran & Hovy 2002), ranked by association (Barbu 2008)."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.spelling import normal
+from wslab.association import MEASURES
+from wslab.corpus import concordance
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.view import View
+from wslab.counting.count import check_corpus
+
+RANKINGS = ("frequency", "mi2", "chi-squared", "log-likelihood")
+GENERAL = {"PUNCT", "DET", "CCONJ", "SYM"}  # a link of these alone joins any two nouns
+
+Pair = tuple[str, str]
+Link = tuple[bool, tuple[str, ...]]  # whether the target comes first, and the lemmas between
+
+
+def induce_patterns(
+    corpus: Corpus,
+    seeds: Iterable[Sequence[str]],
+    *,
+    gap: int = 4,
+    min_sentences: int = 2,
+    per_pair: int = 25,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The patterns that link pairs of nouns, each scored by four association measures.
+
+    A score is the sum, over the pairs seen with the pattern, of the pair's association with it.
+    The columns are `link` (X is the target, and Y the feature), `pattern` (for `Patterns`),
+    `pairs`, `example` and the four scores; the best log-likelihood comes first. `attrs` has the
+    numbers of `seeds`, of `sentences` read and of `pairs` with a pattern.
+
+    Parameters
+    ----------
+    seeds
+        Pairs of a target and a feature, as lemmas: `[("oak", "tree"), ("axe", "tool")]`.
+    gap
+        The most tokens between the two nouns.
+    min_sentences
+        A pattern must link seeds in this many different sentences.
+    per_pair, seed
+        At most so many sentences are parsed for a pair, drawn with this seed.
+    """
+    check_corpus(corpus)
+    pairs, gap = _checked(seeds), whole_number(gap, "The gap")
+    min_sentences = whole_number(min_sentences, "min_sentences")
+    per_pair, seed = whole_number(per_pair, "per_pair"), whole_number(seed, "The seed", 0)
+    view = corpus.by("lemma")._view
+    drawn = {
+        (sentence, pair)
+        for pair in pairs
+        for sentence in _sentences(view, pair, gap, per_pair, seed)
+    }
+    sentences = np.unique(np.array([sentence for sentence, _ in drawn], np.int64))
+    tokens = corpus._annotation.parses.of(sentences)
+    # Corpora repeat sentences, and a copy is no further evidence.
+    seen = dict.fromkeys(_links(tokens, drawn, gap))
+    found = pd.DataFrame(
+        [(text, pair, link) for text, _, pair, link in seen], columns=["text", "pair", "link"]
+    )
+    found = found[found.groupby("link")["text"].transform("nunique") >= min_sentences]
+    table = _ranked(found)
+    table.attrs = {
+        "seeds": len(pairs),
+        "sentences": len(sentences),
+        "pairs": found["pair"].nunique(),
+    }
+    return table
+
+
+def _checked(seeds: Iterable[Sequence[str]]) -> list[Pair]:
+    pairs = []
+    for pair in seeds if isinstance(seeds, Iterable) else [seeds]:
+        is_pair = isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
+        if not is_pair or not all(isinstance(word, str) for word in pair):
+            raise WslabError(
+                f"{pair!r:.60} is not a seed pair; give a list like [('oak', 'tree')]."
+            )
+        target, feature = (normal(word.strip().lower()) for word in pair)
+        pairs.append((target, feature))
+    return list(dict.fromkeys(pairs))
+
+
+def _sentences(view: View, pair: Pair, gap: int, most: int, seed: int) -> list[int]:
+    """Where the index has the two lemmas close together."""
+    target, feature = map(view.find, pair)
+    if target is None or feature is None:
+        return []
+    positions, _ = concordance.near(view, target, feature, (gap + 1, gap + 1), "sentence")
+    sentences = np.unique(view.layer.sentence_of(positions))
+    return np.random.default_rng(seed).permutation(sentences)[:most].tolist()
+
+
+def _links(
+    tokens: pl.DataFrame, drawn: set[tuple[int, Pair]], gap: int
+) -> Iterator[tuple[tuple[str, ...], int, Pair, Link]]:
+    """Each meeting of a pair in a sentence drawn for it, as text, place, pair and link."""
+    by_sentence = tokens.group_by("sentence", maintain_order=True).agg("form", "lemma", "tag")
+    for sentence, forms, lemmas, tags in by_sentence.iter_rows():
+        # As the notation's NOUN: the last noun of a compound.
+        after = [*tags[1:], "", ""]
+        heads = [
+            i
+            for i, tag in enumerate(tags)
+            if tag == "NOUN" and after[i + (forms[i + 1 : i + 2] == ["-"])] != "NOUN"
+        ]
+        for first in heads:
+            for last in (i for i in heads if first < i <= first + gap + 1):
+                if GENERAL.issuperset(tags[first + 1 : last]):
+                    continue
+                between, pair = tuple(lemmas[first + 1 : last]), (lemmas[first], lemmas[last])
+                for forwards, turned in ((True, pair), (False, (pair[1], pair[0]))):
+                    if (sentence, turned) in drawn:
+                        yield tuple(forms), first, turned, (forwards, between)
+
+
+def _ranked(found: pd.DataFrame) -> pd.DataFrame:
+    """From a row for each meeting of a pair and a link, a row for each link."""
+    cells = found.groupby(["link", "pair"]).size().rename("o").reset_index()
+    o = cells["o"].to_numpy(float)
+    r, c = (cells.groupby(key)["o"].transform("sum").to_numpy(float) for key in ("pair", "link"))
+    scores = {name: MEASURES[name](o, r, c, max(o.sum(), 1)) for name in RANKINGS}
+    cells = cells.assign(**scores).sort_values("o", ascending=False, kind="stable")
+    rows = [
+        (
+            _in_words(link, "X", "Y"),
+            _in_notation(link),
+            len(own),
+            _in_words(link, *own["pair"].iloc[0]),
+            *own[list(RANKINGS)].sum(),
+        )
+        for _, own in cells.groupby("link")
+        for link in own["link"].head(1)
+    ]
+    table = pd.DataFrame(rows, columns=["link", "pattern", "pairs", "example", *RANKINGS])
+    table = table.astype({"pairs": int, **dict.fromkeys(RANKINGS, float), "frequency": int})
+    return table.sort_values(RANKINGS[-1], ascending=False, kind="stable", ignore_index=True)
+
+
+def _in_words(link: Link, target: str, feature: str) -> str:
+    forwards, between = link
+    first, last = (target, feature) if forwards else (feature, target)
+    return " ".join([first, *between, last])
+
+
+def _in_notation(link: Link) -> str:
+    escaped = (re.sub(r'[\\.?*+()\[\]{}|^$"]', r"\\\g<0>", lemma) for lemma in link[1])
+    # The notation reads curly quotation marks as its own.
+    values = (re.sub("[“”]", lambda mark: rf"\x{{{ord(mark[0]):x}}}", each) for each in escaped)
+    tokens = tuple(f'[lemma="{value}"]' for value in values)
+    return _in_words((link[0], tokens), "target:NOUN", "feature:NOUN")

@@ -1,0 +1,189 @@
+"""Searching a corpus: candidates from the index, parses of those alone, and then the matcher."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from wslab._base.errors import WslabError
+from wslab.corpus.annotation import samples, usual
+from wslab.corpus.annotation.annotation import Annotation
+from wslab.corpus.corpus import Corpus
+from wslab.corpus.spans import Numbers
+from wslab.counting.patterns.candidates import Finder, is_indexed
+from wslab.counting.patterns.matcher import FOUND, match
+from wslab.counting.patterns.notation import read
+from wslab.counting.patterns.rules import Rule
+
+MOST_SENTENCES = 60_000  # that one search may ask the quick path to parse
+MANY_TARGETS = 300  # beyond which one pass over a full annotation beats the index
+MOST_KEPT = 500  # searches of one corpus for one rule
+ANY = ""  # stands for the lemma where no targets are named
+SWAPPED = {"target": "feature", "feature": "target"}
+PAIRS = pl.Schema({"key": pl.String(), "sentence": pl.Int64()})
+
+Lemmas = tuple[str, ...] | None
+
+
+def search(
+    corpus: Corpus, rules: Sequence[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
+) -> pl.DataFrame:
+    """The matches whose target is one of the lemmas. A resample gets its original's."""
+    corpus = (corpus._original or corpus).by("word")
+    kept = corpus._view.memo.setdefault("patterns", {})
+    setting = (corpus._annotation.name, lemmas, cap, sampled)
+    found = {rule: kept.get((rule, setting)) for rule in rules}
+    if new := [rule for rule in rules if found[rule] is None]:
+        found |= _search(corpus, new, lemmas, cap, sampled)
+        if len(kept) > MOST_KEPT:
+            kept.clear()
+        kept |= {(rule, setting): found[rule] for rule in new}
+    return _joined(found)
+
+
+def reference(corpus: Corpus, rules: Sequence[Rule]) -> pl.DataFrame:
+    """The matches that totals come from: all there are, or those of the background sample."""
+    return _joined({rule: _reference(corpus._annotation, rule) for rule in rules})
+
+
+def is_sampled(rule: Rule) -> bool:
+    """Whether the index cannot narrow the search, so that the quick path takes a sample."""
+    return not is_indexed(read(rule.pattern))
+
+
+def _joined(found: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
+    """Two patterns of one relation that find the same two tokens make one extraction."""
+    tables = [
+        table.with_columns(relation=pl.lit(rule.relation), pattern=pl.lit(rule.name))
+        for rule, table in found.items()
+    ]
+    same = ["relation", "sentence", "target", "target_at", "feature_at"]
+    return pl.concat(tables).unique(same, keep="first", maintain_order=True)
+
+
+def _search(
+    corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
+) -> dict[Rule, pl.DataFrame]:
+    annotation = corpus._annotation
+    if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
+        found = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
+        for rule, table in found.items():
+            inside = corpus._view.selection.times_at(table["sentence"].to_numpy()) > 0
+            found[rule] = table.filter(inside)
+        return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
+
+    waiting = _candidates(corpus, rules, lemmas, cap, sampled)
+    found = {rule: _keyed(FOUND.to_frame(), lemmas).clear() for rule in rules}
+    # Under a cap, candidates are parsed in rounds, and only until a word has enough.
+    size = 2 * cap if cap else corpus._store.sentence_count
+    while any(len(pairs) for pairs in waiting.values()):
+        turn = _rank() <= size
+        batch = {rule: pairs.filter(turn) for rule, pairs in waiting.items()}
+        numbers = pl.concat(batch.values())["sentence"].unique().to_numpy()
+        _check_size(annotation, len(numbers))
+        tokens = annotation.parses.of(numbers)
+        for rule, pairs in batch.items():
+            table = _matched(rule, tokens.join(pairs, "sentence", "semi", maintain_order="left"))
+            table = _keyed(table, lemmas).join(pairs, ["key", "sentence"], "semi")
+            found[rule] = pl.concat([found[rule], table])
+            enough = found[rule].filter(_rank() == (cap or 0))
+            waiting[rule] = waiting[rule].filter(~turn).join(enough, "key", "anti")
+        size *= 2
+    return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
+
+
+def _candidates(
+    corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
+) -> dict[Rule, pl.DataFrame]:
+    """For each rule, the sentences to try for each lemma."""
+    annotation, selection = corpus._annotation, corpus._view.selection
+    finder = _finder(annotation)
+    parts: dict[Rule, list[pl.DataFrame]] = {rule: [PAIRS.to_frame()] for rule in rules}
+    from_sample = {rule: not annotation.full and (sampled or is_sampled(rule)) for rule in rules}
+    needed = np.zeros(corpus._store.sentence_count, bool)
+    for lemma in [ANY] if lemmas is None else lemmas:
+        sample = None
+        if any(from_sample.values()):
+            whole = lemma == ANY
+            sample = (
+                usual.background(corpus._store) if whole else samples.sentences_of(corpus, lemma)
+            )
+        for rule in rules:
+            sentences = _indexed(finder, rule, lemma)
+            if sample is not None and from_sample[rule]:
+                sentences = sample if is_sampled(rule) else np.intersect1d(sentences, sample)
+            sentences = sentences[selection.times_at(sentences) > 0]
+            if len(sentences):
+                parts[rule].append(pl.DataFrame({"key": lemma, "sentence": sentences}, PAIRS))
+            if cap is None or len(sentences) <= cap:
+                needed[sentences] = True
+        _check_size(annotation, int(np.count_nonzero(needed)))
+    return {rule: pl.concat(tables) for rule, tables in parts.items()}
+
+
+def _indexed(finder: Finder, rule: Rule, lemma: str) -> Numbers:
+    tree = read(rule.pattern)
+    if lemma == ANY:
+        return np.flatnonzero(finder.anywhere(tree))
+    positions = finder.positions("lemma", lemma)
+    positions = positions[finder.near(tree, "feature" if rule.is_inverse else "target", positions)]
+    return np.unique(finder.layer.sentence_of(positions))
+
+
+def _check_size(annotation: Annotation, sentences: int) -> None:
+    if sentences > MOST_SENTENCES and not annotation.full:
+        raise WslabError(
+            f"This search needs over {MOST_SENTENCES:,} parsed sentences; name fewer targets, "
+            "give a cap or sampled=True, or run wslab annotate first."
+        )
+
+
+def _matched(rule: Rule, tokens: pl.DataFrame) -> pl.DataFrame:
+    table = match(rule.pattern, tokens)
+    if rule.is_inverse:
+        ends = ("", "_at", "_tag", "_form")
+        table = table.rename({a + end: b + end for a, b in SWAPPED.items() for end in ends})
+    return table.select(list(FOUND))
+
+
+def _keyed(table: pl.DataFrame, lemmas: Lemmas) -> pl.DataFrame:
+    """The matches of the lemmas, with a `key` that says whose cap each falls under."""
+    if lemmas is None:
+        return table.with_columns(key=pl.lit(ANY))
+    # The lemmatiser wavers over nouns like "scissors", so one spelt as the lemma counts too.
+    spelt = table.filter(pl.col("target_tag") == "NOUN", pl.col("target_form") != pl.col("target"))
+    table = pl.concat([table, spelt.with_columns(target=pl.col("target_form"))])
+    return table.filter(pl.col("target").is_in(list(lemmas))).with_columns(key=pl.col("target"))
+
+
+def _rank() -> pl.Expr:
+    """A sentence's place in a fixed shuffle, among those of its `key`."""
+    lot = (pl.col("sentence").cast(pl.UInt64) * 2_654_435_761) % 4_294_967_291
+    return (lot * lot % 4_294_967_291 * 2**32 + lot).rank("dense").over("key")
+
+
+def _capped(table: pl.DataFrame, cap: int | None) -> pl.DataFrame:
+    table = table.filter(_rank() <= cap) if cap else table
+    return table.sort("sentence", "target_at", "feature_at")
+
+
+@lru_cache(maxsize=4)
+def _finder(annotation: Annotation) -> Finder:
+    return Finder(annotation.parses.store.layer, annotation.layer("lemma").aliases)
+
+
+@lru_cache(maxsize=200)
+def _reference(annotation: Annotation, rule: Rule) -> pl.DataFrame:
+    if not annotation.full:
+        return _matched(rule, _background(annotation))
+    possible = _finder(annotation).anywhere(read(rule.pattern))
+    return pl.concat(
+        _matched(rule, tokens.filter(possible[tokens["sentence"].to_numpy()]))
+        for _, tokens in annotation.parses.each_chunk()
+    )
+
+
+@lru_cache(maxsize=2)
+def _background(annotation: Annotation) -> pl.DataFrame:
+    return annotation.parses.of(usual.background(annotation.parses.store))

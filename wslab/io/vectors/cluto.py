@@ -1,0 +1,70 @@
+"""CLUTO's files: a `.mat` matrix, with its labels beside it in `.rlabel` and `.clabel`."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from wslab._base.arrays import check_fits
+from wslab._base.errors import WslabError
+from wslab.corpus.tokeniser import starts_of
+from wslab.io.files import opened, replacing
+from wslab.spaces.space import Space
+
+LABELS = {"rlabel": "row", "clabel": "column"}
+
+
+def write(space: Space, path: Path) -> None:
+    for label in [*space.rows, *space.columns]:
+        if label.strip() != label or len(label.splitlines()) != 1:
+            raise WslabError(f"The label {label!r} does not fit on a line; rename it.")
+    matrix = space.matrix
+    with opened(path, "wt", encoding="utf-8", newline="\n") as file:
+        if not sparse.issparse(matrix):
+            file.write("{} {}\n".format(*space.shape))
+            file.writelines(" ".join(map(repr, row.tolist())) + "\n" for row in matrix)
+            return
+        file.write("{} {} {}\n".format(*space.shape, matrix.nnz))
+        for cells in map(slice, matrix.indptr, matrix.indptr[1:]):
+            pairs = (matrix.indices[cells] + 1).tolist(), matrix.data[cells].tolist()
+            file.write(" ".join(map("{} {!r}".format, *pairs)) + "\n")
+
+
+def write_labels(space: Space, path: Path) -> None:
+    for suffix, labels in zip(LABELS, (space.rows, space.columns), strict=True):
+        with replacing(f"{path}.{suffix}") as draft:
+            draft.write_text("".join(f"{label}\n" for label in labels), "utf-8", newline="\n")
+
+
+def read(path: Path, limit: int | None) -> Space:
+    """Rows and columns that have no file of labels are numbered."""
+    with opened(path, "rt", encoding="utf-8-sig") as file:
+        try:
+            rows, columns, *filled = map(int, file.readline().split())
+            check_fits(*((1, 2 * filled[0]) if filled else (rows, columns)), "A matrix", "cut it")
+            lines = [np.asarray_chkfinite(line.split(), float) for line in file]
+            if len(lines) < rows or any(map(len, lines[rows:])):
+                raise ValueError(f"it has {len(lines):,} rows, not {rows:,}")
+            numbers = np.concatenate([np.zeros(0), *lines])
+            if filled:
+                starts = starts_of(np.array([len(line) // 2 for line in lines[:rows]], np.int64))
+                if len(numbers) != 2 * filled[0] or starts[-1] != filled[0]:
+                    raise ValueError(f"it has not the {filled[0]:,} pairs that it announces")
+                cells = numbers[1::2].copy(), numbers[::2].astype(np.int64) - 1, starts
+                matrix = sparse.csr_array(cells, (rows, columns))
+                matrix.check_format()
+            else:
+                matrix = np.vstack(lines[:rows]).reshape(rows, columns)
+        except (WslabError, UnicodeError):
+            raise
+        except ValueError as error:
+            raise WslabError(f"{path} is not a CLUTO matrix ({error}); mend it.") from None
+    words, contexts = (_labels(path, *pair) for pair in zip(LABELS, (rows, columns), strict=True))
+    return Space(matrix[:limit], words[:limit], contexts)
+
+
+def _labels(path: Path, suffix: str, n: int) -> list[str]:
+    for beside in (Path(f"{path}.{suffix}"), path.with_suffix(f".{suffix}")):
+        if beside.is_file():
+            return [line.strip() for line in beside.read_text("utf-8-sig").strip().split("\n")]
+    return [f"{LABELS[suffix]}{i + 1}" for i in range(n)]

@@ -1,0 +1,75 @@
+"""wslab's own format for a space: a zip of NumPy arrays, one of which is JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from scipy import sparse
+
+from wslab._base.errors import WslabError
+from wslab.spaces.space import Space
+from wslab.weighting import Marginals
+
+FORMAT = 1
+SPARSE = ("data", "indices", "indptr")
+
+
+def write(space: Space, path: Path) -> None:
+    about = {
+        "format": FORMAT,
+        "rows": list(space.rows),
+        "columns": list(space.columns),
+        "total": space.marginals.total,
+        "aliases": space._aliases,
+        "metric": space._metric if isinstance(space._metric, str) else "cosine",
+        "record": space.record,
+    }
+    arrays: dict[str, Any] = {
+        "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
+        "row_totals": space.marginals.rows,
+        "column_totals": space.marginals.columns,
+    }
+    if space.frequencies is not None:
+        arrays["frequencies"] = space.frequencies
+    if sparse.issparse(space.matrix):
+        arrays |= {name: getattr(space.matrix, name) for name in SPARSE}
+    else:
+        arrays["dense"] = space.matrix
+    with path.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def read(path: Path, limit: int | None) -> Space:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
+            about = json.loads(saved["about"].tobytes())
+            space = _space(about, saved) if about["format"] <= FORMAT else None
+    except (BadZipFile, KeyError, ValueError, TypeError):
+        raise WslabError(
+            f"{path} is damaged, or is no space of wslab's; get a whole copy."
+        ) from None
+    if space is None:
+        raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
+    return space if limit is None else space.select(space.rows[:limit])
+
+
+def _space(about: dict[str, Any], saved: Any) -> Space:
+    if "dense" in saved:
+        matrix = saved["dense"]
+    else:
+        shape = len(about["rows"]), len(about["columns"])
+        matrix = sparse.csr_array(tuple(saved[name] for name in SPARSE), shape)
+        matrix.check_format()
+    space = Space(
+        matrix,
+        about["rows"],
+        about["columns"],
+        marginals=Marginals(saved["row_totals"], saved["column_totals"], about["total"]),
+        frequencies=saved.get("frequencies"),
+        record=about["record"],
+        aliases=about["aliases"],
+    )
+    space._metric = about["metric"]
+    return space

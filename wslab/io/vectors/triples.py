@@ -1,0 +1,139 @@
+"""Tables of target, context and count, as R's `wordspace` and n-gram collections have them."""
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wslab._base import memory
+from wslab._base.errors import WslabError
+from wslab.io import tables
+from wslab.io.files import opened
+from wslab.spaces.space import Space
+
+NAMES = {
+    "target": ("target", "word", "term", "word1", "row"),
+    "context": ("context", "feature", "word2", "column"),
+    "count": ("count", "f", "freq", "frequency", "score", "value", "weight"),
+}
+NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+BYTES_PER_TRIPLE = 40
+
+
+def to_frame(space: Space) -> pd.DataFrame:
+    """The filled cells. An empty row gets one zero, so that its word is not lost."""
+    memory.check(space.matrix.size * BYTES_PER_TRIPLE, "This table of triples", "select rows first")
+    cells = sparse.coo_array(space.matrix)
+    empty = np.setdiff1d(np.arange(len(space.rows)), cells.row)
+    rows, zeros = np.concatenate([cells.row, empty]), np.zeros(len(empty), np.int32)
+    order = np.argsort(rows, kind="stable")
+    return pd.DataFrame(
+        {
+            "target": space.rows[rows[order]],
+            "context": space.columns[np.concatenate([cells.col, zeros])[order]],
+            "count": np.concatenate([cells.data, zeros])[order],
+        }
+    )
+
+
+def write(space: Space, path: Path) -> None:
+    """CSV has a header and is safe in a spreadsheet; TSV is bare, for R's `read.dsm.triplet`."""
+    table = to_frame(space)
+    if _is_csv(path):
+        tables.write_csv(table, path)
+        return
+    for label in [*space.rows, *space.columns]:
+        if re.search(r"[\t\r\n]|^\s|\s$|^$", label):
+            raise WslabError(f"The label {label!r} has a tab or line end; save as .wslab instead.")
+    with opened(path, "wt", encoding="utf-8", newline="\n") as file:
+        file.writelines(map("{}\t{}\t{}\n".format, *(table[name] for name in NAMES)))
+
+
+def from_frame(frame: pd.DataFrame) -> Space:
+    places = _places(list(map(tables.column_name, frame.columns)))
+    if places is None:
+        raise WslabError(
+            "A table of triples needs the columns target, context and count; for a table with a "
+            "row for each word, use ws.Space.from_frame."
+        )
+    if frame.iloc[:, places].isna().any(axis=None):
+        raise WslabError("The table has empty cells; read it with keep_default_na=False.")
+    return _summed(enumerate(frame.iloc[:, places].astype(str).itertuples(False, None), 1))
+
+
+def read(path: Path, limit: int | None) -> Space:
+    """With no header, the count may come first or last, and the two words may share a cell."""
+    with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
+        head = list(islice(file, tables.HEADER_WITHIN))
+        lines = chain(head, file)
+        try:
+            if tables.below_header(head, _has_columns):
+                header, rows = tables.below_header(lines, _has_columns) or ([], iter(()))
+                places = _places(list(map(tables.column_name, header))) or []
+                rows = ((n, [cells[place] for place in places]) for n, cells in rows)
+            else:
+                rows = _bare(head, lines, _is_csv(path))
+            if _is_csv(path):
+                rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
+            space = _summed(rows)
+        except WslabError as error:
+            raise WslabError(f"{path}: {error}") from None
+    return space if limit is None else space.select(space.rows[:limit])
+
+
+def _is_csv(path: Path) -> bool:
+    return ".csv" in map(str.lower, path.suffixes)
+
+
+def _places(header: Sequence[str]) -> list[int] | None:
+    found = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
+    return None if -1 in found else found
+
+
+def _has_columns(header: Sequence[str]) -> bool:
+    return _places(header) is not None
+
+
+def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
+    def cut(line: str) -> list[str]:
+        cells = line.strip().split("\t")
+        return cells if len(cells) == 3 else line.split()
+
+    def each(lines: Iterable[str]) -> tables.Rows:
+        if is_csv:
+            return tables.rows(lines, ";" if all(";" in line for line in head[:3]) else ",", 3)
+        return enumerate(map(cut, lines), 1)
+
+    seen = [cells for _, cells in each(head) if any(cells)]
+    ends_in_a_number = all(NUMBER.fullmatch(cells[-1]) for cells in seen)
+    count_first = not ends_in_a_number and all(NUMBER.fullmatch(cells[0]) for cells in seen)
+    return ((n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in each(lines))
+
+
+def _summed(rows: Iterator[tuple[int, Any]]) -> Space:
+    """A pair that comes twice has its counts added."""
+    targets, contexts = dict[str, int](), dict[str, int]()
+    places, counts = (array("i"), array("i")), array("d")
+    for number, cells in rows:
+        if not any(cells):
+            continue
+        if len(cells) != 3 or not NUMBER.fullmatch(cells[2]):
+            raise WslabError(f"line {number} is not a target, a context and a number; mend it.")
+        for cell, known, found in zip(cells, (targets, contexts), places, strict=False):
+            found.append(known.setdefault(cell.strip(), len(known)))
+        counts.append(float(cells[2]))
+        if len(counts) % 1_000_000 == 0:
+            memory.check(len(counts) * BYTES_PER_TRIPLE, "Reading on", "cut the rare pairs first")
+    if not counts:
+        raise WslabError("there are no triples; give a target, a context and a count on each line.")
+    values = np.array(counts)
+    values = values.astype(np.int64) if (values % 1 == 0).all() else values
+    matrix = sparse.csr_array((values, places), (len(targets), len(contexts)))
+    matrix.eliminate_zeros()
+    return Space(matrix, targets, contexts)

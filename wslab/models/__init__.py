@@ -1,0 +1,1 @@
+"""Frozen descriptions that build a model from a corpus, and score it."""

@@ -1,0 +1,224 @@
+"""Several spaces side by side, each scaled so that no one of them drowns the others."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wslab._base import arrays
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.settings import name_of
+from wslab._base.spelling import as_words
+from wslab.clustering.cluster import choose_method
+from wslab.corpus.corpus import Corpus
+from wslab.metrics import METRICS, Metric
+from wslab.models.model import System
+from wslab.models.recipe import OF_CONTEXT, Recipe
+from wslab.spaces.space import Space
+
+LARGEST_P = 20  # beyond it the powers of raw counts overflow
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Joined(System):
+    """The rows of several recipes, each scaled to an Lp norm of 1 and put end to end.
+
+    A word is missing only if every part misses it. The column `2: hoots` is the second part's
+    `hoots`.
+
+    Parameters
+    ----------
+    *recipes : Recipe
+        The parts. Their own metrics and clustering settings are not used.
+    p
+        The norm. Under 2, a part with few contexts counts for more in a cosine.
+    weights
+        A factor for each part, applied after the norm.
+    metric, method, prune, idf
+        As in `Recipe`.
+
+    Examples
+    --------
+    >>> from wslab import Window
+    >>> sides = [Recipe(context=Window(1, side), dims=1) for side in ("left", "right")]
+    >>> Joined(*sides).build(Corpus.from_texts(["a owl", "bat a"]), ["owl", "bat"]).to_frame()
+         1: a  2: a
+    owl   1.0   0.0
+    bat   0.0   1.0
+    """
+
+    recipes: tuple[Recipe, ...]
+    p: float = 1.5
+    weights: tuple[float, ...] | None = None
+    metric: str | Metric = "cosine"
+    method: str | None = None
+    prune: bool = False
+    idf: bool = False
+
+    def __init__(
+        self,
+        *recipes: Recipe,
+        p: float = 1.5,
+        weights: Iterable[float] | None = None,
+        metric: str | Metric = "cosine",
+        method: str | None = None,
+        prune: bool = False,
+        idf: bool = False,
+    ) -> None:
+        if not recipes:
+            raise WslabError("There is nothing to join; give one recipe or more.")
+        for recipe in recipes:
+            if not isinstance(recipe, Recipe):
+                raise WslabError(
+                    f"{recipe!r:.60} is not a recipe; give each part as an argument of its own, "
+                    "as in ws.Joined(ws.Recipe(), ws.Recipe().vary(window=10))."
+                )
+        if not isinstance(p, Real) or not 1 <= float(p) <= LARGEST_P:
+            raise WslabError(f"The norm p must be a number from 1 to {LARGEST_P}, not {p!r}.")
+        if not callable(metric):
+            check_name(metric, METRICS, "metric")
+        choose_method(method, metric)
+        self._set(recipes=recipes, p=float(p), weights=_checked_weights(weights, len(recipes)))
+        self._set(metric=metric, method=method, prune=prune, idf=idf)
+
+    def vary(self, **changes: Any) -> Self:
+        """A copy with other fields. Any other setting goes to the parts, as in `Recipe.vary`.
+
+        A setting of the context, such as `window`, passes over the parts that have none.
+        """
+        own = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name in changes:
+            check_name(name, dict.fromkeys([*own, *self.recipes[0]._settings()]), "setting")
+        passed = {k: v for k, v in changes.items() if k not in own}
+        own |= {k: v for k, v in changes.items() if k in own}
+        if changes.get("metric", "cosine") != "cosine" and "method" not in changes:
+            own["method"] = None  # a method that needs the cosine gives way
+        given = own.pop("recipes")
+        parts = type(self)(*given if isinstance(given, list | tuple) else [given]).recipes
+
+        def fits(part: Recipe, name: str) -> bool:
+            context = passed.get("context", part.context)
+            return name not in OF_CONTEXT or hasattr(context, OF_CONTEXT[name])
+
+        for name in passed:
+            if not any(fits(part, name) for part in parts):
+                raise WslabError(f"No part has a {name} to change; vary something else.")
+        varied = (part.vary(**{k: v for k, v in passed.items() if fits(part, k)}) for part in parts)
+        return type(self)(*varied, **own)
+
+    def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """The space of the `targets`, or of every word that some part has."""
+        words = None if targets is None else as_words(targets)
+        parts = [recipe.build(corpus, words) for recipe in self.recipes]
+        places, aliases = _aligned(parts, _every_word(parts) if words is None else words)
+        rows = np.array(list(places.values()), np.int64).reshape(len(places), len(parts)).T
+        blocks, frequencies = [], np.zeros(len(places), np.int64)
+        for part, at, weight in zip(parts, rows, self.weights or [1] * len(parts), strict=True):
+            found = np.flatnonzero(at >= 0)
+            cells = np.full(len(found), float(weight)), (found, at[found])
+            choice = sparse.csr_array(cells, shape=(len(places), len(part.rows)))
+            blocks.append(sparse.csr_array(choice @ arrays.normalise(part.matrix, self.p)))
+            if part.frequencies is not None:
+                frequencies[found] = np.maximum(frequencies[found], part.frequencies[at[found]])
+        matrix = sparse.hstack(blocks, format="csr")
+        columns = [f"{i}: " + part.columns.to_numpy(object) for i, part in enumerate(parts, 1)]
+        steps = " | ".join(" → ".join(part.record["steps"]) for part in parts)
+        space = Space(
+            matrix if any(sparse.issparse(part.matrix) for part in parts) else matrix.toarray(),
+            list(places),
+            np.concatenate(columns),
+            frequencies=frequencies,
+            record={
+                "corpus": _source(parts),
+                "steps": [f"join({steps}, p={self.p:g})"],
+                "recipe": self._described(),
+            },
+            aliases=parts[0]._aliases if words is None else aliases,
+        )
+        space._metric, space._lines = self.metric, partial(_lines, parts)
+        return space
+
+    def neighbours(
+        self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
+    ) -> pd.DataFrame:
+        """The `n` words nearest to `word`, of the `among` commonest that the first part keeps."""
+        common = self.recipes[0]._commonest(corpus, whole_number(among, "among"))
+        return self.build(corpus, [*common, word]).neighbours(word, n)
+
+    @property
+    def unit(self) -> str | None:
+        """The first part's unit, in which a task's candidates are listed."""
+        return self.recipes[0].unit
+
+    def _scoring(self) -> dict[str, Any]:
+        return {"method": self.method, "prune": self.prune, "idf": self.idf}
+
+    def __repr__(self) -> str:
+        arguments = [*map(repr, self.recipes), f"p={self.p:g}"]
+        for field in fields(self)[2:]:
+            if (value := getattr(self, field.name)) != field.default:
+                arguments.append(
+                    f"{field.name}={name_of(value) if callable(value) else repr(value)}"
+                )
+        return f"ws.Joined({', '.join(arguments)})"
+
+
+def _checked_weights(weights: Iterable[float] | None, parts: int) -> tuple[float, ...] | None:
+    if weights is None:
+        return None
+    given = list(weights) if isinstance(weights, Iterable) else []
+    numbers = [float(w) for w in given if isinstance(w, Real) and 0 <= float(w) < np.inf]
+    if not (len(numbers) == len(given) == parts and any(numbers)):
+        raise WslabError(
+            f"The weights {weights!r:.60} do not fit {parts} parts; "
+            "give each part a number, 0 or more, and not all 0."
+        )
+    return tuple(numbers)
+
+
+def _every_word(parts: Sequence[Space]) -> list[str]:
+    """The first part's words, and then those that no earlier part can look up."""
+    return [
+        word
+        for i, part in enumerate(parts)
+        for word in part.rows
+        if all(earlier._find(word) is None for earlier in parts[:i])
+    ]
+
+
+def _aligned(
+    parts: Sequence[Space], words: Iterable[str]
+) -> tuple[dict[str, list[int]], dict[str, str]]:
+    """Each label's row in each part (-1 for none), and the label of each word that differs."""
+    places, aliases = {}, {}
+    for word in words:
+        rows = [-1 if (row := part._find(word)) is None else row for part in parts]
+        labels = {part.rows[row] for part, row in zip(parts, rows, strict=True) if row >= 0}
+        # Parts in different units disagree on a label, and `owl` and `owls` must then stay apart.
+        label = labels.pop() if len(labels) == 1 else word
+        places[label] = rows
+        if label != word:
+            aliases[word] = label
+    return places, aliases
+
+
+def _source(parts: Sequence[Space]) -> dict[str, Any]:
+    """The corpus's record, with every annotation that a part used."""
+    records = [part.record["corpus"] for part in parts]
+    used = dict.fromkeys(str(r["annotation"]) for r in records if r.get("annotation"))
+    return dict(records[0]) | ({"annotation": "; ".join(used)} if used else {})
+
+
+def _lines(parts: Sequence[Space], word: str, column: str, n: int | None) -> pd.DataFrame:
+    number, _, context = column.partition(": ")
+    part = parts[int(number) - 1]
+    if part._lines is None:
+        raise WslabError(
+            f"Part {number} is reduced, so {context} has no lines; explain that part by itself."
+        )
+    return part._lines(part.rows[part._row(word, empty=True)], context, n)

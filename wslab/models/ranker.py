@@ -1,0 +1,239 @@
+"""A ranker for free association, which weighs first- and second-order evidence together."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import logsumexp, softmax
+
+from wslab._base import arrays
+from wslab._base.arrays import Floats
+from wslab._base.cache import Recent
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.parallel import progress
+from wslab._base.spelling import as_words
+from wslab._base.version import __version__
+from wslab.corpus.corpus import UNITS, Corpus
+from wslab.models.first_order import FirstOrder
+from wslab.models.model import System
+from wslab.models.recipe import Recipe
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
+from wslab.spaces.space import Space
+
+AMONG = 10_000
+CUES_AT_ONCE = 100
+RIVALS = 400  # a fit meets so many of a cue's likeliest rivals, and a sample of as many others
+ASSOCIATION = ("association-discrimination", "association-correlation", "association-prediction")
+
+_common_rows: Recent[Space] = Recent(
+    400_000_000, lambda space: 2 * arrays.values(space.matrix).nbytes
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Ranker(System):
+    """The chance that a word is the response to a cue: a softmax over weighted evidence.
+
+    Each part gives two pieces of evidence. One is its value: the cosine for a `Recipe`, and
+    ln(1 + score) for a `FirstOrder`, or 0 for a negative score. The other is minus the log of that
+    value's rank among the 10,000 commonest words. The last piece is the word's log frequency.
+
+    Parameters
+    ----------
+    parts
+        Recipes and first-order models. All count in the ranker's `unit`.
+    weights
+        One for each piece of evidence, in that order. `fit` finds them.
+    power
+        The similarity is the chance to this power.
+    """
+
+    parts: tuple[Recipe | FirstOrder, ...]
+    _: KW_ONLY
+    weights: tuple[float, ...] | None = None
+    power: float = 0.5
+    unit: str | None = None
+
+    _resamples = False
+
+    def __post_init__(self) -> None:
+        parts = tuple(self.parts) if isinstance(self.parts, list | tuple) else ()
+        if not parts or not all(isinstance(part, Recipe | FirstOrder) for part in parts):
+            raise WslabError("Give a list of parts, as in ws.Ranker([ws.FirstOrder(), recipe]).")
+        check_name(self.unit or "word", UNITS, "unit")
+        if units := {part.unit for part in parts} - {None, self.unit}:
+            raise WslabError(f"A part counts by {units.pop()}; give the unit to the ranker alone.")
+        if not isinstance(self.power, Real) or not 0 < self.power <= 1:
+            raise WslabError(f"The power must be above 0 and at most 1, not {self.power!r}.")
+        self._set(parts=parts)
+        if self.weights is not None:
+            weights = list(self.weights) if isinstance(self.weights, Iterable) else []
+            numbers = [float(w) for w in weights if isinstance(w, Real) and np.isfinite(w)]
+            if not len(numbers) == len(weights) == 2 * len(parts) + 1:
+                raise WslabError(f"Give {2 * len(parts) + 1} numbers as weights, or call fit.")
+            self._set(weights=tuple(numbers))
+
+    def vary(self, **changes: Any) -> Self:
+        """A copy with other fields. New parts need new weights."""
+        if "parts" in changes:
+            changes.setdefault("weights", None)
+        return super().vary(**changes)
+
+    def fit(self, corpus: Corpus, tasks: TaskSource | Iterable[TaskSource] = ASSOCIATION) -> Self:
+        """A copy with the weights under which the tasks' training responses are likeliest.
+
+        RANDOM pairs are not used, nor is a cue that any of the tasks has in its test part.
+        """
+        from scipy.optimize import minimize
+
+        evidence = _Evidence(self, corpus)
+        pairs = _training_pairs(tasks if isinstance(tasks, list | tuple) else [tasks], evidence)
+        rivals, log_counts = map(np.stack, zip(*evidence.contests(pairs), strict=True))
+        rivals -= rivals[:, :1]  # the response comes first
+        spread = rivals.std(axis=(0, 1)) + 1e-9
+        rivals /= spread
+
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            scores = rivals @ weights.astype(np.float32) + log_counts
+            slope = softmax(scores, axis=1).ravel() @ rivals.reshape(-1, len(weights))
+            # A standard normal prior keeps the weights finite where the evidence is perfect.
+            value = logsumexp(scores, axis=1).sum(dtype=float) + weights @ weights / 2
+            return value, slope + weights
+
+        found = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B")
+        return replace(self, weights=tuple((found.x / spread).round(3).tolist()))
+
+    def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Responses":
+        """The model of every word, whatever the `targets`."""
+        if self.weights is None:
+            raise WslabError("This ranker has no weights yet; get them with ranker.fit(corpus).")
+        return Responses(self, _Evidence(self, corpus))
+
+    def neighbours(
+        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
+    ) -> pd.DataFrame:
+        """The `n` likeliest responses to `word`, of the `among` commonest words."""
+        model = self.build(corpus)
+        words = model.rows[: whole_number(among, "among")]
+        chances = model.chances([word], words[words != model._evidence.label(word)]).iloc[0]
+        top = chances.nlargest(whole_number(n, "The number of neighbours"))
+        return pd.DataFrame({"word": top.index.tolist(), "chance": top.to_numpy()})
+
+
+class Responses:
+    """What `Ranker.build` returns."""
+
+    def __init__(self, ranker: Ranker, evidence: "_Evidence") -> None:
+        self._ranker, self._evidence = ranker, evidence
+        self.rows, self.frequency = evidence.words.rows, evidence.words.frequency
+        self.record = {
+            "version": __version__,
+            "corpus": evidence.corpus._record(),
+            "recipe": ranker._described(),
+            "steps": ["rank"],
+        }
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._evidence.words
+
+    def chances(self, cues: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
+        """Each candidate's chance after each cue. Those of the commonest words add up to 1."""
+        cues, evidence = as_words(cues), self._evidence
+        candidates = cues if candidates is None else as_words(candidates)
+        arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
+        found = np.empty((len(cues), len(candidates)))
+        weights = np.array(self._ranker.weights, np.float32)
+        labels = [evidence.label(word) for word in candidates]
+        for first in range(0, len(cues), CUES_AT_ONCE):
+            some = [evidence.label(cue) for cue in cues[first : first + CUES_AT_ONCE]]
+            table, places = evidence.table(some, labels)
+            scores = np.tensordot(weights, table, 1).astype(float)
+            others = np.array(some, object)[:, None] != evidence.common.to_numpy(object)
+            total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
+            found[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, places] - total, 0))
+        return pd.DataFrame(found, *(pd.Index(words, object) for words in (cues, candidates)))
+
+    def distances(
+        self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
+    ) -> pd.DataFrame:
+        """1 - chance ** power. `metric` is not used."""
+        return 1 - self.chances(words, candidates) ** self._ranker.power
+
+    def __repr__(self) -> str:
+        return f"<Responses in {self._evidence.corpus.name}>"
+
+
+class _Evidence:
+    """What each part says of a cue and a candidate, beside what it says of the commonest words."""
+
+    def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
+        self.parts, self.corpus = ranker.parts, ranker._in_units(corpus)
+        self.words = FirstOrder().build(self.corpus)
+        self.common = self.words.rows[:AMONG]
+
+    def label(self, word: str) -> str:
+        rows = self.words.rows
+        return word if word in rows else rows[self.words._places([word])[0]]
+
+    def table(self, cues: list[str], candidates: list[str]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Evidence by cue by word, the commonest words first; and where the candidates are."""
+        words, n = pd.Index([*self.common, *candidates], object).unique(), len(self.common)
+        found = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
+        rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
+        for i, part in enumerate(self.parts):
+            found[2 * i] = self._values(part, cues, list(words))
+            for row, values in enumerate(found[2 * i]):
+                # A tie takes the last of its places, so a pair never seen ranks far down.
+                beaten = np.searchsorted(np.sort(values[:n]), values)
+                found[2 * i + 1, row] = -np.log(rivals - beaten)
+        found[-1] = np.log(self.words.vocabulary[words].to_numpy() / self.corpus.size)
+        return found, words.get_indexer(pd.Index(candidates, object))
+
+    def contests(self, pairs: pd.DataFrame) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        """The evidence for a response and its rivals, and the log of how many each stands for."""
+        random, n = np.random.default_rng(0), len(self.common)
+        for first in progress(range(0, len(pairs), CUES_AT_ONCE), doing="Fitting the ranker"):
+            cues, responses = pairs[first : first + CUES_AT_ONCE].to_numpy().T.tolist()
+            table, places = self.table(cues, responses)
+            for row, (cue, place) in enumerate(zip(cues, places, strict=True)):
+                order = np.argsort(-table[1::2, row, :n].max(axis=0), kind="stable")
+                rest = order[RIVALS:]
+                drawn = random.permutation(rest)[:RIVALS]
+                met = np.r_[place, order[:RIVALS], drawn]
+                counts = np.zeros(len(met), np.float32)
+                counts[1 + RIVALS :] = np.log(max(1, len(rest) / RIVALS))
+                counts[1:][(met[1:] == place) | (self.common[met[1:]] == cue)] = -np.inf
+                yield table[:, row, met].T, counts
+
+    def _values(self, part: Recipe | FirstOrder, cues: list[str], words: list[str]) -> Any:
+        if isinstance(part, FirstOrder):
+            return np.log1p(np.maximum(part.build(self.corpus).scores(cues, words).to_numpy(), 0))
+
+        def unit_rows(some: Iterable[str]) -> Space:  # without the counts, which are large
+            space = part.build(self.corpus, some)
+            rows = arrays.normalise(space.matrix).astype(np.float32)
+            return Space(rows, space.rows, space.columns)
+
+        space = _common_rows.get((self.corpus.fingerprint, part), lambda: unit_rows(self.common))
+        if rare := list(pd.Index([*cues, *words], object).difference(self.common)):
+            space = space._with_rows(unit_rows(rare))
+        return arrays.dot(*(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
+
+
+def _training_pairs(tasks: Iterable[Any], evidence: _Evidence) -> pd.DataFrame:
+    tables = [load_task(task).table for task in tasks]
+    if not tables or not all({"cue", "response", "part"} <= set(table) for table in tables):
+        raise WslabError("A ranker is fitted on tasks with the columns cue, response and part.")
+    items = pd.concat(tables, ignore_index=True)
+    for column in ("cue", "response"):
+        items[column] = [evidence.label(w) if w in evidence.words else None for w in items[column]]
+    tested = items["cue"].isin(items["cue"][items["part"] == "test"])
+    wanted = ~tested & (items["cue"] != items["response"]) & (items.get("type", "") != "RANDOM")
+    pairs = items.loc[wanted, ["cue", "response"]].dropna().drop_duplicates()
+    if pairs.empty:
+        raise WslabError("The corpus has no training pair of these tasks; use more text or pairs.")
+    return pairs

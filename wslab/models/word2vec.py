@@ -1,0 +1,112 @@
+"""The predicting baseline: gensim's word2vec, on the very tokens that the counts come from."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from wslab._base.cache import Arrays, Recent, on_disk
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.parallel import progress
+from wslab.corpus.corpus import UNITS, Corpus
+from wslab.counting.count import looked_up
+from wslab.models.model import System
+from wslab.spaces.space import Space
+
+LONGEST = 10_000  # gensim cuts a longer text short, in silence
+
+_trained: Recent[Arrays] = Recent(400_000_000, lambda found: found["vectors"].nbytes)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Word2Vec(System):
+    """Skip-gram with negative sampling (Mikolov et al. 2013), scored like a `Recipe`.
+
+    It is trained in one thread, so that a seed gives one model, and is then cached. Windows stay
+    within a paragraph. The settings other than `unit` are gensim's, with `dims` for `vector_size`.
+    """
+
+    unit: str | None = None
+    dims: int = 300
+    window: int = 5
+    epochs: int = 5
+    negative: int = 5
+    sample: float = 1e-5
+    min_count: int = 5
+    seed: int = 0
+
+    _always_shown = ("dims", "window")
+    _resamples = False  # each would be a whole training
+
+    def __post_init__(self) -> None:
+        check_name(self.unit or "word", UNITS, "unit")
+        for name in ("dims", "window", "epochs", "negative", "min_count"):
+            self._set(**{name: whole_number(getattr(self, name), name)})
+        self._set(seed=whole_number(self.seed, "The seed", 0))
+        if not isinstance(self.sample, int | float) or not 0 <= self.sample < 1:
+            raise WslabError(f"sample must be a share such as 1e-5, or 0, not {self.sample!r}.")
+
+    def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """The vectors of the `targets`, or of every word. One under `min_count` is missing."""
+        corpus = self._in_units(corpus)
+        view, key = corpus._view, f"{corpus.fingerprint} {self.vary(unit=None)._record()}"
+
+        def kept() -> Arrays:
+            if corpus._store.temporary:
+                return self._train(corpus)
+            return on_disk("word2vec", key, lambda: self._train(corpus))
+
+        trained = _trained.get(key, kept)
+        ids = trained["ids"]
+        words = view.layer.vocabulary[ids] if targets is None else targets
+        wanted, labels, aliases = looked_up(view, words)
+        places = pd.Index(ids).get_indexer(pd.Index(wanted))
+        return Space(
+            trained["vectors"][places] * (places >= 0)[:, None].astype(float),
+            labels,
+            [f"w2v{i + 1}" for i in range(self.dims)],
+            frequencies=view.frequencies[wanted] * (wanted >= 0),
+            record={"corpus": corpus._record(), "recipe": self._described(), "steps": ["word2vec"]},
+            aliases=aliases,
+        )
+
+    def neighbours(
+        self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
+    ) -> pd.DataFrame:
+        """The `n` words nearest to `word`, of the `among` commonest."""
+        common = self._candidates(corpus, whole_number(among, "among"), None).words
+        return self.build(corpus, [*common, word]).neighbours(word, n)
+
+    def _train(self, corpus: Corpus) -> Arrays:
+        from gensim.models import Word2Vec as Gensim
+
+        view = corpus._view
+        ids = view.at_least(self.min_count)
+        if len(ids) < 2:
+            raise WslabError(f"Under two words occur {self.min_count} times; lower min_count.")
+        model = Gensim(
+            sg=1, vector_size=self.dims, window=self.window, negative=self.negative,
+            sample=self.sample, min_count=1, seed=self.seed, workers=1,
+        )  # fmt: skip
+        names = view.layer.vocabulary
+        model.build_vocab_from_freq(
+            dict(zip(names[ids], view.frequencies[ids].tolist(), strict=True))
+        )
+        total = corpus.size * self.epochs
+
+        def paragraphs() -> Iterator[list[str]]:
+            starts, ends, _ = view.spans("paragraph")
+            with progress(doing="Training word2vec", total=total, unit_scale=True) as bar:
+                for _ in range(self.epochs):
+                    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+                        for first in range(start, end, LONGEST):
+                            yield names[
+                                view.layer.words[first : min(end, first + LONGEST)]
+                            ].tolist()
+                        bar.update(end - start)
+
+        class Passes:  # gensim refuses a bare generator
+            __iter__ = staticmethod(paragraphs)
+
+        model.train(Passes(), total_words=total, epochs=1)
+        return {"ids": ids, "vectors": model.wv[names[ids]]}

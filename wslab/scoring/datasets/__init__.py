@@ -1,0 +1,1 @@
+"""The named tasks, and the readers of their files."""

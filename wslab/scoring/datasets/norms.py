@@ -1,0 +1,123 @@
+"""The gold standard of property generation: features, each widened to the words that name it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from wslab.io import nltk_data
+from wslab.scoring.datasets.gold import feature_norms
+
+GOLD_SIZE = 10
+# The nouns whose first sense in WordNet is not the one that the workshop's classes mean.
+SENSES = {
+    "chicken": 2, "peacock": 2, "turtle": 2, "cherry": 3, "banana": 2, "pineapple": 2,
+    "mushroom": 5, "corn": 3, "lettuce": 3, "onion": 3, "hammer": 2, "bowl": 3,
+}  # fmt: skip
+TOO_GENERAL = {
+    "entity", "physical_entity", "object", "whole", "matter", "solid", "substance",
+    "living_thing", "organism", "natural_object", "artifact", "instrumentality", "article",
+}  # fmt: skip
+
+
+def mcrae(words: Iterable[str] | None = None, most: int = GOLD_SIZE) -> pd.DataFrame:
+    """All of McRae's features, or the `most` most produced for each of `words`."""
+    table = feature_norms()
+    if words is not None:
+        table = table[table["word"].isin(list(words))].groupby("word").head(most)
+    nltk_data.require("wordnet", purpose="Widening McRae's features to sets of words")
+    return table.assign(answers=table["property"].map(answers))
+
+
+def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
+    """Each noun's commonest hypernyms, parts and substances, by WordNet's own sense counts."""
+    nltk_data.require("wordnet", purpose="Property generation")
+    rows = []
+    for word in words:
+        sense = nltk_data.wordnet().synset(f"{word}.n.{SENSES.get(word, 1):02}")
+        found = []
+        for relation, other in _related(sense):
+            if names := [name for name in _names(other) if name != word]:
+                count = sum(lemma.count() for lemma in other.lemmas())
+                found.append((-count, names[0], relation, _listed(names, "n")))
+        rows += [(word, *row[1:]) for row in sorted(found)]
+    table = pd.DataFrame(rows, columns=["word", "property", "relation", "answers"])
+    return table.drop_duplicates(["word", "property"]).groupby("word").head(most)
+
+
+def _related(sense: Any) -> Iterator[tuple[str, Any]]:
+    for kind in {kind for path in sense.hypernym_paths() for kind in path}:
+        if kind.lemma_names()[0] in TOO_GENERAL:
+            continue
+        if kind != sense:
+            yield "superordinate", kind
+        yield from (("component", part) for part in kind.part_meronyms())
+        yield from (("made_of", substance) for substance in kind.substance_meronyms())
+
+
+@cache
+def answers(feature: str) -> str:
+    """The feature's last word and the synonyms of its commonest sense, in all their forms."""
+    wordnet = nltk_data.wordnet()
+    *before, last = feature.lower().split("_")
+    found = []
+    for word in last.split("/"):
+        found.append(word)
+        for tag in _likely_tags(before, word):
+            if base := _base(word, tag):
+                found += _listed([base, *_names(wordnet.synsets(base, tag)[0])], tag).split("|")
+                break
+    return "|".join(dict.fromkeys(found))
+
+
+def _likely_tags(before: list[str], word: str) -> str:
+    if before[-1:] in (["-"], ["cannot"]) and before[0] != "eg":  # beh_-_flies
+        return "vnar"
+    if word.endswith("ing") and before[-1:] in (["for"], ["by"]):
+        return "vnar"
+    return "anvr" if before in (["is"], ["tastes"], ["smells"], ["feels"]) else "nvar"
+
+
+def _base(word: str, tag: str) -> str | None:
+    """`wings` is an entry of its own in WordNet, but far rarer than `wing`."""
+    lemmas = [lemma for sense in nltk_data.wordnet().synsets(word, tag) for lemma in sense.lemmas()]
+    bases = [lemma for lemma in lemmas if word in _forms(lemma.name().lower(), tag)]
+    best = max(bases, key=lambda lemma: (lemma.count(), -len(lemma.name())), default=None)
+    return best.name().lower() if best else None
+
+
+def _names(sense: Any) -> list[str]:
+    # Shorter ones are symbols such as `US` and `He`, which would match function words.
+    return [name.lower() for name in sense.lemma_names() if name.isalpha() and len(name) > 2]
+
+
+def _listed(words: Iterable[str], tag: str) -> str:
+    return "|".join(dict.fromkeys(form for word in words for form in _forms(word, tag)))
+
+
+def _forms(word: str, tag: str) -> list[str]:
+    """A noun with its plural, or a verb with its inflections."""
+    if tag not in "nv":
+        return [word]
+    irregular = _irregular(tag).get(word, [])
+    stem = re.sub(r"(?<=[^aeiou])y$", "i", word)
+    forms = [word, stem + ("es" if stem != word or re.search("([sxz]|[cs]h)$", word) else "s")]
+    if tag == "v":
+        if not any(form.endswith("ing") for form in irregular):
+            forms.append(re.sub(r"(?<=[^e])e$", "", word) + "ing")
+        doubles = f"{word}{word[-1]}ing" in irregular  # its past is listed too, or is like `cut`
+        if not doubles and all(form.endswith(("ing", "s")) for form in irregular):
+            forms.append(stem.removesuffix("e") + "ed")
+    return forms + irregular
+
+
+@cache
+def _irregular(tag: str) -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for _, content in nltk_data.files("wordnet", "noun.exc" if tag == "n" else "verb.exc"):
+        for form, *bases in map(str.split, content.decode().splitlines()):
+            for base in bases:
+                forms.setdefault(base, []).append(form)
+    return forms

@@ -1,0 +1,83 @@
+"""Categorisation by the nearest centre, with each word left out of its own."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wslab import metrics
+from wslab._base import arrays
+from wslab._base.arrays import Floats, Matrix
+from wslab._base.errors import WslabError
+from wslab.metrics import Metric
+from wslab.scoring.kinds.kind import AccuracyKind, Model, Options, nearer
+from wslab.spaces.space import Space
+
+
+class Categories(AccuracyKind):
+    """A model with no vectors has no centres: the mean distance to the members stands in."""
+
+    name = "categories"
+    columns = ("word", "category")
+    word_columns = "word"
+
+    def checked(self, table: pd.DataFrame) -> pd.DataFrame:
+        if table["category"].nunique() < 2:
+            raise WslabError("There is only one category; give at least two.")
+        return table.drop_duplicates(["word", "category"])
+
+    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+        covered = np.array([word in model for word in table["word"]])
+        items = table.assign(nearest="", correct=False, covered=covered)
+        if not covered.any():
+            return items
+        words = list(table["word"][covered])
+        own, names = pd.factorize(table["category"][covered].to_numpy())
+        members = np.eye(len(names))[own]
+        if isinstance(model, Space):
+            vectors = model.matrix[[model._row(word) for word in words]].astype(float)
+            distances = _to_centres(vectors, members, own, options.metric)
+        else:
+            between = np.asarray(model.distances(words, words, options.metric), float).copy()
+            np.fill_diagonal(between, 0)
+            sums = np.column_stack([between[:, own == c].sum(axis=1) for c in range(len(names))])
+            distances = sums / np.maximum(members.sum(axis=0) - members, 1)
+
+        rows = np.arange(len(words))
+        to_own = np.where(members.sum(axis=0)[own] > 1, distances[rows, own], np.inf)
+        # A word listed under several categories is not wrong to be near another of its own.
+        also_own = pd.DataFrame(members).groupby(words).transform("max").to_numpy() > 0
+        to_rivals = np.where(also_own, np.inf, distances)
+        correct = nearer(to_own, to_rivals.min(axis=1))
+        items.loc[covered, "correct"] = correct
+        items.loc[covered, "nearest"] = names[np.where(correct, own, to_rivals.argmin(axis=1))]
+        return items
+
+    def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
+        return {"accuracy": 1 / max(1, items["category"].nunique())}, "one over the categories"
+
+
+def _to_centres(
+    vectors: Matrix, members: Floats, own: NDArray[np.intp], metric: str | Metric
+) -> Floats:
+    sizes = members.sum(axis=0)
+    sums = arrays.canonical(sparse.csr_array(members.T) @ vectors)
+    distances = metrics.distances(vectors, arrays.scale_rows(sums, 1 / sizes), metric)
+    rows = np.arange(len(own))
+    if metric in ("cosine", "euclidean"):
+        # With s the category's sum, the centre is (s - x) / (n - 1), and dot products suffice.
+        xx, ss = (arrays.row_sums(arrays.apply(np.square, m)) for m in (vectors, sums))
+        xs, others = arrays.dot(vectors, sums)[rows, own], np.maximum(sizes[own] - 1, 1)
+        xc, cc = (xs - xx) / others, np.maximum(ss[own] - 2 * xs + xx, 0) / others**2
+        if metric == "cosine":
+            distances[rows, own] = 1 - xc * arrays.inverse(np.sqrt(xx * cc))
+        else:
+            distances[rows, own] = np.sqrt(np.maximum(xx + cc - 2 * xc, 0))
+        return distances
+    for category in np.flatnonzero(sizes > 1):
+        total = arrays.dense(sums[[category]])
+        for row in np.flatnonzero(own == category):
+            vector = arrays.dense(vectors[row : row + 1])
+            centre = (total - vector) / (sizes[category] - 1)
+            distances[row, category] = metrics.distances(vector, centre, metric)[0, 0]
+    return distances

@@ -1,0 +1,53 @@
+"""Correlation with people's ratings of word pairs."""
+
+import numpy as np
+import pandas as pd
+
+from wslab._base.arrays import Floats
+from wslab.scoring.kinds.kind import Columns, Kind, Model, Options, item_distances
+
+CORRELATIONS = ("spearman", "pearson", "kendall")
+
+
+class Rating(Kind):
+    name = "rating"
+    measure = "spearman"
+    columns: tuple[str, ...] = ("word1", "word2", "score")
+    word_columns = "word1|word2"
+    number_columns: tuple[str, ...] = ("score",)
+    default_missing = "skip"
+    worst = "a pair with a missing word ranks as least similar"
+
+    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+        first, second, _ = self.columns
+        distances = item_distances(model, list(table[first]), table[second], options.metric)[:, 0]
+        similarity = similarities(distances, options)
+        return table.assign(similarity=similarity, covered=~np.isnan(distances))
+
+    def measures(self, items: Columns) -> dict[str, float]:
+        return {name: self.one_measure(items, name) for name in CORRELATIONS}
+
+    def one_measure(self, items: Columns, name: str) -> float:
+        from scipy.stats import kendalltau, rankdata
+
+        pair = np.array([items[self.columns[2]], items["similarity"]], float)
+        if pair.shape[1] < 2 or not (np.ptp(pair, axis=1) > 0).all():
+            return np.nan
+        if name == "kendall":
+            return float(kendalltau(*pair).statistic)
+        return float(np.corrcoef(rankdata(pair, axis=1) if name == "spearman" else pair)[0, 1])
+
+    def item_scores(self, items: pd.DataFrame) -> Floats:
+        return -(items["similarity"].rank() - items[self.columns[2]].rank()).abs().to_numpy()
+
+    def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
+        return dict.fromkeys(CORRELATIONS, 0.0), "the expected correlation of shuffled pairs"
+
+
+def similarities(distances: Floats, options: Options) -> Floats:
+    """The cosine, or under another metric the distance with its sign turned."""
+    found = (1 - distances).round(12) if options.metric == "cosine" else -distances
+    last = np.isneginf(found) | (np.isnan(found) & (options.missing == "worst"))
+    finite = found[np.isfinite(found)]
+    least = finite.min() if len(finite) else 0.0
+    return np.where(last, least - 1e-9 * max(1, abs(least)), found)

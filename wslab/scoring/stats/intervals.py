@@ -1,0 +1,38 @@
+"""How far a score could have come out otherwise."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from wslab.scoring.kinds.kind import Columns, Kind
+
+RESAMPLES = 1_000
+
+
+def as_columns(items: pd.DataFrame) -> Columns:
+    return {name: items[name].to_numpy() for name in items}
+
+
+def central(scores: Iterable[dict[str, float]], level: float, method: str) -> pd.DataFrame:
+    """The range that holds the middle `level` of some scores."""
+    tail = (1 - level) / 2
+    table = pd.DataFrame(scores).quantile([tail, 1 - tail]).T.set_axis(["low", "high"], axis=1)
+    table.attrs["method"] = f"{level:.0%} {method}"
+    return table
+
+
+def over_items(kind: Kind, items: pd.DataFrame, level: float, n: int, seed: int) -> pd.DataFrame:
+    """Wilson's interval for right-or-wrong items, which stays honest at 100%; else a bootstrap."""
+    if len(items) and kind.measure == "accuracy" and items["correct"].dtype == bool:
+        from scipy.stats import binomtest
+
+        ends = binomtest(int(items["correct"].sum()), len(items)).proportion_ci(level, "wilson")
+        table = pd.DataFrame([ends], ["accuracy"], ["low", "high"])
+        if len(kind.measures(as_columns(items))) == 1:
+            table.attrs["method"] = f"{level:.0%} Wilson interval over {len(items):,} items"
+            return table
+    columns, random = as_columns(items), np.random.default_rng(seed)
+    draws = (random.integers(max(len(items), 1), size=len(items)) for _ in range(n))
+    scores = (kind.measures({name: c[draw] for name, c in columns.items()}) for draw in draws)
+    return central(scores, level, f"percentile bootstrap, {n:,} resamples of {len(items):,} items")

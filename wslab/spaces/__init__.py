@@ -1,0 +1,1 @@
+"""The labelled matrix, its reductions, and loading one from a file."""

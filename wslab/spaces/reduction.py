@@ -1,0 +1,197 @@
+"""Reductions: from many sparse contexts to a few dense dimensions."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wslab._base.arrays import Floats, Matrix, check_fits, dense, inverse, product, values
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.settings import Setting
+
+# Up to this many rows or columns, an exact SVD is about as quick as a randomised one.
+EXACT_UP_TO = 3_000
+NMF_UPDATES = 150
+
+
+class Basis(NamedTuple):
+    """A fitted reduction: a row of context loadings for each dimension, and its singular value.
+
+    NMF's loadings sum to 1, and in place of a singular value it has the dimension's total count.
+    """
+
+    components: NDArray[Any]
+    singular_values: Floats
+
+
+def svd(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
+    """The leading right singular vectors; exact for a small matrix, else randomised."""
+    if matrix.shape[0] * matrix.shape[1] <= 1_000_000:
+        _, singular_values, components = np.linalg.svd(dense(matrix).astype(float), False)
+    elif min(matrix.shape) <= EXACT_UP_TO:
+        singular_values, components = _svd_by_gram_matrix(matrix, dims)
+    else:
+        singular_values, components = _randomised_svd(matrix, dims, seed)
+    singular_values, components = singular_values[:dims].astype(float), components[:dims]
+    singular_values[singular_values < 1e-10 * singular_values[0]] = 0
+    # A singular vector's sign is arbitrary: make its largest loading positive.
+    largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
+    return Basis(components * np.sign(largest)[:, None], singular_values)
+
+
+def _svd_by_gram_matrix(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]]:
+    from scipy.linalg import eigh
+
+    is_wide = matrix.shape[0] < matrix.shape[1]
+    tall = _transposed(matrix) if is_wide else matrix
+    side = tall.shape[1]
+    gram = np.zeros((side, side))
+    for start in range(0, tall.shape[0], 4_000):
+        block = tall[start : start + 4_000].astype(float)
+        if sparse.issparse(block) and block.nnz > 0.02 * block.shape[0] * side:
+            block = block.toarray()
+        gram += dense(block.T @ block)
+    squares, vectors = eigh(gram, subset_by_index=(max(0, side - dims), side - 1))
+    squares[squares < 1e-13 * squares[-1]] = 0
+    singular_values, vectors = np.sqrt(squares[::-1]), vectors[:, ::-1]
+    if is_wide:
+        vectors = product(tall, vectors) * inverse(singular_values)
+    return singular_values, vectors.T
+
+
+def _randomised_svd(matrix: Matrix, dims: int, seed: int) -> tuple[Floats, NDArray[Any]]:
+    """Subspace iteration (Halko, Martinsson & Tropp 2011).
+
+    scikit-learn's version runs the sparse products on one core and orthogonalises on the long
+    side too, which makes it several times slower on a word space.
+    """
+    from scipy.linalg import qr
+
+    matrix = matrix.astype(np.float32)
+    is_wide = matrix.shape[0] < matrix.shape[1]
+    wide, tall = (matrix, _transposed(matrix)) if is_wide else (_transposed(matrix), matrix)
+    width = min(dims + 30, wide.shape[0])
+    frame = np.random.default_rng(seed).standard_normal((wide.shape[0], width), np.float32)
+    for _ in range(5):
+        frame = qr(product(wide, product(tall, frame)), mode="economic", check_finite=False)[0]
+    image = product(tall, frame)
+    singular_values, rotation = _svd_by_gram_matrix(image, dims)
+    turn = rotation.T.astype(np.float32)
+    vectors = (
+        image @ turn * inverse(singular_values).astype(np.float32) if is_wide else frame @ turn
+    )
+    return singular_values, vectors.T
+
+
+def _transposed(matrix: Matrix) -> Matrix:
+    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
+
+
+def nmf(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
+    """Non-negative factors that minimise the KL divergence (Lee & Seung 2000), heaviest first."""
+    _check_non_negative(matrix)
+    if not values(matrix).any():
+        return Basis(np.zeros((dims, matrix.shape[1])), np.zeros(dims))
+    weights, components = _factorise(matrix, dims, init="nndsvda", random_state=seed)
+    sums = components.sum(axis=1, dtype=float)
+    totals = weights.sum(axis=0) * sums
+    order = np.argsort(-totals, kind="stable")
+    return Basis((components * inverse(sums)[:, None])[order], totals[order])
+
+
+def _nmf_rows(matrix: Matrix, components: NDArray[Any]) -> Floats:
+    """The mixture of the components that fits each row best."""
+    _check_non_negative(matrix)
+    if not (values(matrix).any() and components.any()):
+        return np.zeros((matrix.shape[0], len(components)))
+    fixed = components.astype(np.float32)
+    return _factorise(matrix, len(fixed), H=fixed, update_H=False)[0].astype(float)
+
+
+def _factorise(matrix: Matrix, dims: int, **options: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    from sklearn.decomposition import non_negative_factorization
+
+    matrix = matrix.astype(np.float32)
+    cells = matrix.shape[0] * matrix.shape[1]
+    # scikit-learn's sparse route is the slower one unless nearly all cells are empty.
+    if sparse.issparse(matrix) and 50 * matrix.nnz > cells and cells <= 50_000_000:
+        matrix = matrix.toarray()
+    # With a tolerance, the number of updates that a row gets would depend on the other rows.
+    weights, components, _ = non_negative_factorization(
+        matrix, n_components=dims, solver="mu", beta_loss="kullback-leibler",
+        tol=0, max_iter=NMF_UPDATES, **options,
+    )  # fmt: skip
+    return weights, components
+
+
+def _check_non_negative(matrix: Matrix) -> None:
+    if (values(matrix) < 0).any():
+        raise WslabError("NMF cannot take negative weights; use frequency or ppmi, or an SVD.")
+
+
+REDUCTIONS: dict[str, Callable[[Matrix, int, int], Basis]] = {"svd": svd, "nmf": nmf}
+
+
+@dataclass(frozen=True, repr=False)
+class Reduction(Setting):
+    """A reduction as a part of a `Recipe`.
+
+    Parameters
+    ----------
+    method, dims
+        `"svd"` or `"nmf"`, and the number of dimensions to keep.
+    power
+        Rows are U·Σ^power: 1 keeps the singular values, 0.5 takes their roots, 0 whitens.
+        For NMF, Σ holds each dimension's total count.
+    skip
+        Leading dimensions to leave out; `dims` are kept after them.
+    fit_on
+        The number of commonest words to fit on. Other rows are projected.
+    """
+
+    method: str = "svd"
+    dims: int = 300
+    _: KW_ONLY
+    power: float = 1.0
+    skip: int = 0
+    fit_on: int = 10_000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_name(self.method, REDUCTIONS, "reduction")
+        if not isinstance(self.power, Real) or not np.isfinite(self.power):
+            raise WslabError(f"The power must be a number such as 0.5, not {self.power!r}.")
+        self._set(
+            dims=whole_number(self.dims, "The number of dimensions"),
+            power=float(self.power),
+            skip=whole_number(self.skip, "The number of dimensions to skip", 0),
+            fit_on=whole_number(self.fit_on, "The number of words to fit on"),
+            seed=whole_number(self.seed, "The seed", 0),
+        )
+
+    def _fit(self, matrix: Matrix, spare: int = 0) -> Basis:
+        """Fit at least `spare` dimensions, where the matrix has as many."""
+        self._check(min(matrix.shape))
+        rank = min(max(self.dims + self.skip, spare), *matrix.shape)
+        check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")
+        return REDUCTIONS[self.method](matrix, rank, self.seed)
+
+    def _check(self, available: int) -> None:
+        if self.dims + self.skip > available:
+            raise WslabError(
+                f"This matrix has at most {available:,} dimensions, not "
+                f"{self.dims + self.skip:,}; reduce it to fewer."
+            )
+
+    def _project(self, matrix: Matrix, basis: Basis) -> Floats:
+        self._check(len(basis.components))
+        kept = slice(self.skip, self.skip + self.dims)
+        sigma = basis.singular_values[kept]
+        scale = np.power(sigma, self.power - 1, out=np.zeros(len(sigma)), where=sigma > 0)
+        if self.method == "nmf":
+            return _nmf_rows(matrix, basis.components)[:, kept] * scale
+        return product(matrix, basis.components[kept].T) * scale

@@ -1,0 +1,317 @@
+"""A word space: a matrix whose labels and marginals travel with it."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wslab import metrics
+from wslab._base import arrays, display
+from wslab._base.arrays import Matrix
+from wslab._base.errors import WslabError, look_up, suggestion, whole_number
+from wslab._base.settings import name_of
+from wslab._base.spelling import as_words, spellings
+from wslab._base.version import __version__
+from wslab.metrics import Metric
+from wslab.spaces.reduction import Basis, Reduction
+from wslab.weighting import WEIGHTINGS, Marginals, Weighting
+
+
+class Space:
+    """Words as rows, contexts as columns. No method changes a space: each returns a new one.
+
+    Attributes
+    ----------
+    rows, columns : pandas.Index
+    matrix : scipy.sparse.csr_array or numpy.ndarray
+    marginals : Marginals
+        The totals that weightings use.
+    frequencies : numpy.ndarray or None
+        Each row's corpus frequency, where it is known.
+    record : dict
+        How the space was made, as plain JSON.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame([[3, 0], [3, 3]], ["owl", "bat"], ["hoots", "bites"])
+    >>> Space.from_frame(frame).distance("owl", "bat", metric="euclidean")
+    3.0
+    """
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        rows: Iterable[str],
+        columns: Iterable[str],
+        *,
+        marginals: Marginals | None = None,
+        frequencies: NDArray[np.int64] | None = None,
+        record: Mapping[str, Any] | None = None,
+        aliases: Mapping[str, str] | None = None,
+    ) -> None:
+        self.matrix = arrays.canonical(matrix)
+        self.rows, self.columns = _labels(rows), _labels(columns)
+        if self.matrix.shape != (len(self.rows), len(self.columns)):
+            raise WslabError(
+                f"A matrix of shape {self.matrix.shape} does not fit {len(self.rows)} row labels "
+                f"and {len(self.columns)} column labels; give one label for each."
+            )
+        if not self.rows.is_unique:
+            twice = self.rows[self.rows.duplicated()][0]
+            raise WslabError(f"The word {twice!r} has two rows; keep one of them.")
+        self._marginals, self.frequencies = marginals, frequencies
+        self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
+        self._aliases = dict(aliases or {})
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Space":
+        """A space from a table of numbers with words as its index; its marginals are its own."""
+        matrix = frame.to_numpy(copy=True)
+        if matrix.dtype.kind in "biu":
+            matrix = matrix.astype(np.int64)
+        elif matrix.dtype.kind == "f":
+            matrix = matrix.astype(float, copy=False)
+        else:
+            matrix = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, True, np.nan)
+        if not np.isfinite(matrix).all():
+            row, column = np.argwhere(~np.isfinite(matrix))[0]
+            raise WslabError(
+                f"Row {frame.index[row]!r}, column {frame.columns[column]!r} is not a number; "
+                "put the words in the index, and 0 in empty cells."
+            )
+        return cls(matrix, map(str, frame.index), map(str, frame.columns))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The matrix as a dense table."""
+        arrays.check_fits(*self.shape, "A frame", "select some rows first, or count fewer dims")
+        return pd.DataFrame(arrays.dense(self.matrix), self.rows, self.columns, copy=True)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @cached_property
+    def marginals(self) -> Marginals:
+        return self._marginals or Marginals.of(self.matrix)
+
+    def weight(self, weighting: str | Weighting = "ppmi") -> "Space":
+        """Weight the counts, by a name or by a function `weighting(counts, marginals)`."""
+        if callable(weighting):
+            rows, columns, total = self.marginals
+            matrix = weighting(self.matrix.copy(), Marginals(rows.copy(), columns.copy(), total))
+        else:
+            function = look_up(weighting, WEIGHTINGS, "weighting")
+            if weighting != "frequency" and (arrays.values(self.matrix) < 0).any():
+                raise WslabError("This space has negative values, so it holds no counts to weight.")
+            matrix = function(self.matrix, self.marginals)
+        if sparse.issparse(matrix):
+            # It shares arrays with the counts, and SciPy sorts and prunes those in place.
+            matrix = sparse.csr_array(matrix, copy=True)
+            matrix.eliminate_zeros()
+        if np.shape(matrix) != self.shape or not np.isfinite(arrays.values(matrix)).all():
+            raise WslabError(
+                f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
+                f"{self.shape}; check it for a logarithm of 0 or a division by 0."
+            )
+        return self._then(f"weight({name_of(weighting)!r})", matrix, marginals=self.marginals)
+
+    def reduce(
+        self,
+        method: str = "svd",
+        dims: int = 300,
+        *,
+        power: float = 1.0,
+        skip: int = 0,
+        seed: int = 0,
+    ) -> "Space":
+        """Fit a reduction on all these rows. The arguments are those of `Reduction`."""
+        reduction = Reduction(method, dims, power=power, skip=skip, seed=seed)
+        return self._projected(reduction, reduction._fit(self.matrix))
+
+    def _projected(self, reduction: Reduction, basis: Basis) -> "Space":
+        r = reduction
+        columns = [f"{r.method}{i + 1}" for i in range(r.skip, r.skip + r.dims)]
+        step = f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})"
+        reduced = self._then(step, r._project(self.matrix, basis), columns)
+        reduced.record["singular_values"] = basis.singular_values[r.skip :][: r.dims].tolist()
+        reduced._unreduced = self, partial(r._project, basis=basis)
+        return reduced
+
+    def select(self, words: Iterable[str]) -> "Space":
+        """These words' rows, in this order, with the same marginals."""
+        rows = list(dict.fromkeys(self._row(word, empty=True) for word in as_words(words)))
+        marginals = self.marginals._replace(rows=self.marginals.rows[rows])
+        selected = Space(
+            self.matrix[rows],
+            self.rows[rows],
+            self.columns,
+            marginals=marginals,
+            frequencies=None if self.frequencies is None else self.frequencies[rows],
+            record=self.record,
+            aliases=self._aliases,
+        )
+        selected._metric, selected._lines = self._metric, self._lines
+        selected._unreduced = self._unreduced
+        return selected
+
+    def _with_rows(self, other: "Space") -> "Space":
+        """These rows, and then those of a space with the same columns."""
+        stack = sparse.vstack if sparse.issparse(self.matrix) else np.vstack
+        rows = self.rows.append(other.rows)
+        return Space(stack([self.matrix, other.matrix]), rows, self.columns, aliases=other._aliases)
+
+    def __contains__(self, word: object) -> bool:
+        """Whether the word has a row that is not all zeros."""
+        row = self._find(word) if isinstance(word, str) else None
+        return row is not None and bool(self._filled[row])
+
+    def frequency(self, word: str) -> int | None:
+        """The word's corpus frequency, or None if the space does not know it."""
+        row = self._find(word)
+        return None if row is None or self.frequencies is None else int(self.frequencies[row])
+
+    def distance(self, word: str, other: str, metric: str | Metric | None = None) -> float:
+        """The distance between two words; the metric is the recipe's, or else cosine."""
+        return float(self.distances([word], [other], metric).iloc[0, 0])
+
+    def distances(
+        self,
+        words: Iterable[str] | None = None,
+        candidates: Iterable[str] | None = None,
+        metric: str | Metric | None = None,
+    ) -> pd.DataFrame:
+        """From each word (by default all) to each candidate (by default the same words)."""
+        words = list(self.rows[self._filled]) if words is None else as_words(words)
+        candidates = words if candidates is None else as_words(candidates)
+        a, b = (self.matrix[[self._row(word) for word in some]] for some in (words, candidates))
+        found = metrics.distances(a, b, metric or self._metric)
+        return pd.DataFrame(found, _labels(words), _labels(candidates), copy=False)
+
+    def neighbours(
+        self, word: str, n: int = 10, metric: str | Metric | None = None
+    ) -> pd.DataFrame:
+        """The `n` nearest other words, in the columns word and distance."""
+        row = self._row(word)
+        found = metrics.distances(self.matrix[[row]], self.matrix, metric or self._metric)[0]
+        others = np.flatnonzero(self._filled & (np.arange(len(found)) != row))
+        order = np.argsort(found[others].round(12), kind="stable")
+        nearest = others[order[: whole_number(n, "The number of neighbours")]]
+        return pd.DataFrame({"word": self.rows[nearest].tolist(), "distance": found[nearest]})
+
+    def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
+        """The word's `n` heaviest contexts, in the columns context and weight."""
+        weights = arrays.dense(self.matrix[[self._row(word)]])[0]
+        seen = np.flatnonzero(weights)
+        top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
+        return pd.DataFrame({"context": self.columns[top].tolist(), "weight": weights[top]})
+
+    def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
+        from wslab.spaces.loading import save_vectors
+
+        save_vectors(self, path, format)
+
+    def to_triples(self) -> pd.DataFrame:
+        """The filled cells, in the columns target, context and count."""
+        from wslab.io.vectors.triples import to_frame
+
+        return to_frame(self)
+
+    def to_gensim(self) -> Any:
+        """The rows as gensim's `KeyedVectors`, in single precision."""
+        from wslab.io.vectors.dense_vectors import to_gensim
+
+        return to_gensim(self)
+
+    _metric: str | Metric = "cosine"  # a recipe sets its own on the spaces that it builds
+    # For `explain`: `lines(word, column, n)` of a cell; the space before a reduction, and the map.
+    _lines: Callable[[str, str, int | None], pd.DataFrame] | None = None
+    _unreduced: "tuple[Space, Callable[[Matrix], Matrix]] | None" = None
+
+    @cached_property
+    def _filled(self) -> NDArray[np.bool_]:
+        return arrays.row_sums(arrays.apply(lambda x: x != 0, self.matrix)) > 0
+
+    @cached_property
+    def _row_numbers(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.rows)}
+
+    def _find(self, word: str) -> int | None:
+        numbers = self._row_numbers
+        if word in numbers:
+            return numbers[word]
+        forms = spellings(word)
+        for table in (numbers, self._commonest_tags):
+            if (row := next((table[form] for form in forms if form in table), None)) is not None:
+                return row
+        return next((numbers.get(self._aliases[f]) for f in forms if f in self._aliases), None)
+
+    @cached_property
+    def _commonest_tags(self) -> dict[str, int]:
+        """For rows such as `owl/NOUN`: each bare word's row. With no frequencies, its first."""
+        order = np.arange(len(self.rows))
+        if self.frequencies is not None:
+            order = np.argsort(-self.frequencies, kind="stable")
+        labels = self.rows.to_numpy()
+        parts = ((labels[row].rpartition("/"), int(row)) for row in order[::-1])
+        return {word: row for (word, _, tag), row in parts if word and tag.isupper()}
+
+    def _row(self, word: str, empty: bool = False) -> int:
+        row = self._find(word)
+        if row is None:
+            hint = suggestion(word, self.rows[:50_000], "count it as a target, or try another")
+            raise WslabError(f"The word {word!r} is not in the space; {hint}")
+        if not (empty or self._filled[row]):
+            cause = "is not in the corpus" if self.frequency(word) == 0 else "has only zeros"
+            raise WslabError(
+                f"The word {word!r} {cause}; check its spelling, or use more text or contexts."
+            )
+        return row
+
+    def _then(
+        self,
+        step: str,
+        matrix: Matrix,
+        columns: Iterable[str] | None = None,
+        marginals: Marginals | None = None,
+    ) -> "Space":
+        """The same words after one more step."""
+        record = {key: value for key, value in self.record.items() if key != "recipe"}
+        space = Space(
+            matrix,
+            self.rows,
+            self.columns if columns is None else columns,
+            marginals=marginals,
+            frequencies=self.frequencies,
+            record=record | {"steps": [*self.record["steps"], step]},
+            aliases=self._aliases,
+        )
+        if columns is None:
+            space._lines, space._unreduced = self._lines, self._unreduced
+        return space
+
+    def __repr__(self) -> str:
+        return f"<Space: {len(self.rows):,} words by {len(self.columns):,} dimensions>"
+
+    def _repr_html_(self) -> str:
+        cells = np.count_nonzero(arrays.values(self.matrix))
+        facts = {
+            "corpus": self.record.get("corpus", {}).get("name", ""),
+            "made by": " → ".join(self.record["steps"]),
+            "non-zero cells": f"{cells:,} ({cells / max(1, np.prod(self.shape, dtype=float)):.1%})",
+            "missing": display.some(list(self.rows[~self._filled])),
+        }
+        corner = pd.DataFrame(arrays.dense(self.matrix[:6, :10]), self.rows[:6], self.columns[:10])
+        return display.card(repr(self).strip("<>"), facts, corner)
+
+
+def _labels(labels: Iterable[str]) -> pd.Index:
+    # Object dtype: pandas would otherwise copy a million strings on every change of a slider.
+    if isinstance(labels, pd.Index) and labels.dtype == object:
+        return labels
+    return pd.Index(labels if isinstance(labels, np.ndarray) else list(labels), dtype=object)

@@ -1,0 +1,1 @@
+"""Plots: plain functions that return a figure."""

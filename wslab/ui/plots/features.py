@@ -1,0 +1,88 @@
+"""The feature-by-word heat map of a clustering."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from wslab._base.errors import WslabError
+from wslab.clustering.cluster import Clusters
+from wslab.ui.plots.look import GREY, UNCLASSED, axes_for, finish, plain, styles
+
+MOST_WORDS = 150
+
+
+def plot_features(
+    source: Any, n: int = 5, *, title: str | None = None, ax: Axes | None = None
+) -> Figure:
+    """Each cluster's descriptive and discriminating features (rows) in each word (columns).
+
+    Lines part the clusters. A word has the colour of its class, and is bold if it is misplaced.
+
+    Parameters
+    ----------
+    source
+        The result of a clustering task, or what `cluster` returns.
+    n
+        The number of features of each kind for each cluster.
+    """
+    clusters = getattr(source, "clusters", source)
+    if not isinstance(clusters, Clusters):
+        raise WslabError("A feature map needs clusters; give the result of a clustering task.")
+    diagnostics = clusters.diagnose()
+    table = diagnostics.table(n)
+    rows, columns = table.shape
+    if columns > MOST_WORDS or not rows:
+        raise WslabError(
+            f"A feature map shows some features of up to {MOST_WORDS} words, and here are {rows} "
+            f"of {columns}; change the list of words."
+        )
+    ax = axes_for(ax, (float(np.clip(3 + 0.2 * columns, 5, 9.5)), min(11, 2 + 0.15 * rows)))
+    values = table.to_numpy()
+    high = np.abs(values).max()
+    shades, low = ("RdBu", -high) if values.min() < 0 else ("Blues", 0)
+    cells = np.ma.masked_equal(values, 0)  # white, to tell nothing from a little
+    image = ax.imshow(cells, shades, vmin=low, vmax=high, aspect="auto", interpolation="nearest")
+    bar = ax.figure.colorbar(image, ax=ax, fraction=0.03, pad=0.015)
+    bar.set_label("weight in the word's unit vector", fontsize=9)
+    bar.ax.tick_params(labelsize=8)
+    labels = diagnostics.labels[table.columns].to_numpy()
+    for edge in np.flatnonzero(np.diff(labels)):
+        ax.axvline(edge + 0.5, color=GREY, lw=0.8)
+    numbers = np.unique(labels)
+    above = ax.secondary_xaxis("top")
+    above.set_ticks([np.flatnonzero(labels == c).mean() for c in numbers], map(str, numbers))
+    above.set_xlabel("cluster", fontsize=9)
+    above.tick_params(length=0, labelsize=8.5)
+    size = min(8.5, 450 / columns)
+    ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=size)
+    ax.set_yticks(range(rows), map(plain, table.index), fontsize=min(8, 550 / rows))
+    ax.tick_params(length=0)
+    ax.spines[:].set(visible=True, color=GREY)
+    if source is not clusters:
+        _mark_classes(ax, source.items.set_index("word"), list(table.columns))
+    return finish(ax, title)
+
+
+def _mark_classes(ax: Axes, items: Any, words: list[str]) -> None:
+    classed = items[items["class"] != ""]
+    look = styles(classed["class"])
+    for word, label in zip(words, ax.get_xticklabels(), strict=True):
+        label.set_color(look.get(items.loc[word, "class"], UNCLASSED).ink)
+        if word in classed.index and not classed.loc[word, "correct"]:
+            label.set_fontweight("bold")
+    if 0 < len(look) <= 12:
+        key = [Patch(color=style.colour, label=plain(name)) for name, style in look.items()]
+        ax.legend(
+            handles=key,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            borderaxespad=3.2,
+            ncols=6,
+            frameon=False,
+            fontsize=8.5,
+            handlelength=1,
+            columnspacing=1.1,
+        )

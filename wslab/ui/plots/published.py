@@ -1,0 +1,168 @@
+"""A paper's printed figures beside ours."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wslab._base.errors import WslabError, check_name
+from wslab.scoring.result import Result
+from wslab.scoring.stats.estimate import Estimate
+from wslab.ui.plots.charts import SHARES, cell, legend
+from wslab.ui.plots.look import COLOURS, FAINT, GREY, INK, axes_for, finish, number, plain
+
+KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
+_WORDING = {"ways": "{}-way", "window": "window {}"}
+
+
+def plot_published(
+    ours: pd.DataFrame | Mapping[Any, Result | Estimate | float],
+    theirs: pd.DataFrame,
+    *,
+    by: str | list[str] | None = None,
+    measure: str | None = None,
+    chance: float | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """A line for each setting: the paper's figure, and ours with its interval and chance.
+
+    A setting that only one side has is drawn too.
+
+    Parameters
+    ----------
+    ours
+        A sweep or other tidy table, with the measure (or `value`) and perhaps `low`, `high` and
+        `chance`. Or results, estimates or numbers, keyed by their values of `by`, as in
+        ``{("nouns", 6): result}``; a result brings its own interval and chance level.
+    theirs
+        Rows of `wslab.replication.published`.
+    by
+        The columns of `theirs` that name a line. By default those that a table of ours has too;
+        for a dict, those that vary, in the order system, task, ways, window, setting.
+    measure
+        Which of the paper's measures to draw, if `theirs` has several. By default our headline.
+    chance
+        One chance level for all lines.
+    """
+    if not isinstance(theirs, pd.DataFrame) or not {"measure", "value"} <= set(theirs):
+        raise WslabError("The paper's figures come second; get them from published('author').")
+    if not len(ours) or theirs.empty:
+        raise WslabError("There are no rows to draw; check how they were filtered.")
+    measure = measure or _headline(ours, list(theirs["measure"].unique()))
+    check_name(measure, theirs["measure"].unique(), "published measure")
+    theirs = theirs[theirs["measure"] == measure]
+    keys = _keys(ours, theirs, by)
+    if not isinstance(ours, pd.DataFrame):
+        ours = pd.DataFrame([_row(key, keys, found, measure) for key, found in ours.items()])
+    paper, own = _named(theirs, keys)["value"], _named(_scores(ours, measure), keys)
+    if chance is not None:
+        own["chance"] = chance
+    lines = list(dict.fromkeys([*own.index, *paper.index]))
+    own, paper, at = own.reindex(lines), paper.reindex(lines), np.arange(len(lines))
+
+    ax = axes_for(ax, (8, 1.2 + 0.42 * len(lines)))
+    corpora = ", ".join(filter(None, theirs["corpus"].unique())) if "corpus" in theirs else ""
+    source = f"paper ({corpora})" if 0 < len(corpora) <= 28 else "paper"
+    ax.plot(paper, at - 0.17, "D", color=COLOURS[1], ms=5.5, label=plain(source))
+    spread = "ours, with its interval" if own["low"].notna().any() else "ours"
+    ax.plot(own["value"], at + 0.17, "o", color=COLOURS[0], ms=6, label=spread)
+    ax.hlines(at + 0.17, own["low"], own["high"], color=COLOURS[0], lw=1.5)
+    if own["chance"].notna().any():
+        ax.vlines(own["chance"], at - 0.4, at + 0.4, color=GREY, ls=":", lw=1.3, label="chance")
+    ends = own[["value", "high"]].max(axis=1)
+    for values, places, heights in ((paper, paper, at - 0.17), (own["value"], ends, at + 0.17)):
+        for value, *point in zip(values, places, heights, strict=True):
+            if np.isfinite(value):
+                place: dict[str, Any] = {"textcoords": "offset points", "va": "center"}
+                ax.annotate(cell(value, False), tuple(point), (6, 0), size=8, color=INK, **place)
+    ax.hlines(at[1:] - 0.5, 0, 1, color=FAINT, lw=0.8, transform=ax.get_yaxis_transform())
+    ax.set_yticks(at, map(plain, lines))
+    ax.set(ylim=(len(lines) - 0.5, -0.5), xlabel=plain(measure))
+    ax.margins(x=0.12)
+    if measure in SHARES and not (paper > 1).any():
+        ax.set_xlim(-0.02, 1.09)
+    ax.tick_params(axis="y", length=0)
+    legend([ax], None, beside=len(ax.figure.axes) == 1)
+    return finish(ax, title)
+
+
+def _headline(ours: Any, printed: list[str]) -> str:
+    if isinstance(ours, pd.DataFrame):
+        named = [ours.attrs.get("measure"), *ours.columns]
+    else:
+        named = [found.measure for found in ours.values() if isinstance(found, Result)]
+    found = printed if len(printed) == 1 else [name for name in named if name in printed]
+    if not found:
+        raise WslabError(f"The paper gives {', '.join(printed)}; choose one with measure=.")
+    return str(found[0])
+
+
+def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[str]:
+    present = [key for key in KEYS if key in theirs and key != "measure"]
+    if by is not None:
+        keys = [by] if isinstance(by, str) else list(by)
+    elif isinstance(ours, pd.DataFrame):
+        keys = [key for key in present if key in ours]
+    else:
+        first = next(iter(ours))
+        varying = [key for key in present if theirs[key].nunique(dropna=False) > 1]
+        keys = (varying or ["task"])[: len(first) if isinstance(first, tuple) else 1]
+    if not keys:
+        raise WslabError(
+            f"Nothing pairs our rows with the paper's; add one of {', '.join(present)}."
+        )
+    for key in keys:
+        check_name(key, theirs.columns, "published column")
+        if isinstance(ours, pd.DataFrame):
+            check_name(key, map(str, ours.columns), "column")
+    return keys
+
+
+def _row(key: Any, keys: list[str], found: Any, measure: str) -> dict[str, Any]:
+    values = key if isinstance(key, tuple) else (key,)
+    if len(values) != len(keys):
+        raise WslabError(f"The key {key!r} does not fit the columns {keys}; name them with by=.")
+    row = dict(zip(keys, values, strict=True))
+    if isinstance(found, Result):
+        # Papers have their own names for a task's one score.
+        name = measure if measure in found.summary else found.measure
+        row |= {"value": found.summary[name], "chance": found.chance().get(name)}
+        return row | found.interval().reindex([name]).iloc[0].to_dict()
+    if isinstance(found, Estimate):
+        return row | {"value": found.value, "low": found.low, "high": found.high}
+    return row | {"value": found}
+
+
+def _scores(ours: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Our table with the columns value, low, high and chance."""
+    if "measure" in ours:
+        ours = ours[ours["measure"] == measure]
+    column = measure if measure in ours or "value" not in ours else "value"
+    check_name(column, map(str, ours.columns), "column")
+    # A sweep's interval is its headline measure's.
+    own = column == "value" or ours.attrs.get("measure", measure) == measure
+    extras = {k: ours[k] if own and k in ours else np.nan for k in ("low", "high", "chance")}
+    numbers = {"value": ours[column], **extras}
+    return ours.assign(**numbers).astype(dict.fromkeys(numbers, float))
+
+
+def _named(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """The table with each line's label as its index."""
+    names = pd.Index(
+        ", ".join(
+            _WORDING.get(key, "{}").format(number(value))
+            for key, value in zip(keys, values, strict=True)
+            if not pd.isna(value) and value != ""
+        )
+        for values in table[keys].itertuples(index=False)
+    )
+    if names.has_duplicates:
+        raise WslabError(
+            f"Several rows would share the line {names[names.duplicated()][0]!r}; "
+            "filter them, or name more columns with by=."
+        )
+    return table.set_axis(names)

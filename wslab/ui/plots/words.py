@@ -1,0 +1,317 @@
+"""Pictures of a set of words: the map and the tree."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Polygon, Rectangle
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial import ConvexHull
+from scipy.spatial.distance import cdist, squareform
+from scipy.stats import rankdata
+
+from wslab._base.errors import WslabError
+from wslab.ui.plots.labels import Labels
+from wslab.ui.plots.look import GREY, UNCLASSED, Style, axes_for, finish, fonts, plain, styles
+
+MOST_WORDS = 600
+_SHADE, _OUTLINE = "#8C96A524", "#8C96A5"
+
+ByWord: TypeAlias = Mapping[str, Any] | pd.Series | None
+
+
+class _Words(NamedTuple):
+    """What both pictures show, in the order of the distances."""
+
+    names: list[str]
+    distances: np.ndarray
+    classes: np.ndarray
+    clusters: np.ndarray  # -1 for none
+    misplaced: np.ndarray
+    styles: dict[Hashable, Style]
+
+    def style(self, i: int) -> Style:
+        return self.styles.get(self.classes[i], UNCLASSED)
+
+
+def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
+    wrong: set[str] = set()
+    if isinstance(source, pd.DataFrame):
+        distances = source
+    elif getattr(source, "clusters", None) is not None:
+        distances, items = source.clusters.distances, source.items.set_index("word")
+        if classes is None and clusters is None:
+            wrong = set(items.index[(items["class"] != "") & ~items["correct"]])
+        classes = items["class"] if classes is None else classes
+        clusters = source.clusters.labels if clusters is None else clusters
+    else:
+        raise WslabError(
+            "A map or tree needs the result of a clustering task, or a square table of "
+            "distances; for other results use plot_result."
+        )
+    if distances.shape[0] != distances.shape[1]:
+        raise WslabError("A table of distances must be square, with a row and a column per word.")
+    if not 2 <= len(distances) <= MOST_WORDS:
+        raise WslabError(
+            f"A map or tree shows 2 to {MOST_WORDS} words, not {len(distances)}; "
+            "change the list of words."
+        )
+    values = distances.to_numpy(float)
+    if not np.isfinite(values).all():
+        raise WslabError("Some distances are missing; leave out the words that have no vector.")
+    values = (values + values.T) / 2
+    np.fill_diagonal(values, 0)
+    class_of = pd.Series({} if classes is None else classes, dtype=object)
+    class_of = class_of[class_of != ""]
+    cluster_of = pd.Series({} if clusters is None else clusters, dtype=object)
+    return _Words(
+        names=list(distances.index),
+        distances=values,
+        classes=class_of.reindex(distances.index).to_numpy(),
+        clusters=pd.factorize(cluster_of.reindex(distances.index))[0],
+        misplaced=distances.index.isin(wrong),
+        styles=styles(class_of),
+    )
+
+
+def layout(
+    distances: np.ndarray, groups: np.ndarray, clusters: np.ndarray | None = None
+) -> np.ndarray:
+    """Points within the unit square that keep each word's near neighbours near.
+
+    Scaling uses neighbour ranks, so that every metric fills the picture and no outlier squeezes
+    it, and moves different `clusters` further apart. The result is turned so that the numbered
+    `groups` (-1 for none) lie clockwise from the left as far as they can, which keeps the map
+    from spinning between settings.
+    """
+    n = len(distances)
+    ranks = rankdata(distances - np.eye(n), axis=1) - 1
+    apart = ((ranks + ranks.T) / 2) ** 0.75
+    if clusters is not None:
+        apart += 0.65 * apart.mean() * (clusters[:, None] != clusters)
+    centring = np.eye(n) - 1 / n
+    values, vectors = np.linalg.eigh(-centring @ apart**2 @ centring / 2)
+    start = vectors[:, -2:] * np.sqrt(np.abs(values[-2:]))
+    points = _majorised(apart, start)
+    points -= points.mean(axis=0)
+    if groups.max() < 2:  # too few groups to fix a turn and a reflection: use the words' order
+        groups = np.arange(n)
+    angles = np.pi - 2 * np.pi * groups / (groups.max() + 1)
+    anchors = np.column_stack([np.cos(angles), np.sin(angles)]) * (groups >= 0)[:, None]
+    points = points @ orthogonal_procrustes(points, anchors)[0]
+    points -= (points.max(axis=0) + points.min(axis=0)) / 2
+    return points / np.abs(points).max()
+
+
+def _majorised(apart: np.ndarray, points: np.ndarray, steps: int = 40) -> np.ndarray:
+    """SMACOF. scikit-learn's checks its input at each step, which costs ten times the step."""
+    for _ in range(steps):
+        pull = apart / np.maximum(cdist(points, points), 1e-5)
+        np.fill_diagonal(pull, 0)
+        points = (pull.sum(axis=1)[:, None] * points - pull @ points) / len(points)
+    return points
+
+
+def plot_map(
+    source: Any,
+    *,
+    classes: ByWord = None,
+    clusters: ByWord = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """A map of words: colour for the class, an outline round each cluster.
+
+    The map is a multidimensional scaling of neighbour ranks, so its axes have no meaning.
+    Clusters are drawn apart, so the gaps between them are no evidence that they are good; for
+    the distances alone, pass ``clusters={}``. Classes only turn the map. A word whose cluster
+    belongs to another class is ringed. A label with no room is left out.
+
+    Parameters
+    ----------
+    source
+        The result of a clustering task, or a square DataFrame of distances between words.
+    classes, clusters
+        Each word's class and cluster, as a dict or Series. A result brings its own.
+    """
+    words = _gather(source, classes, clusters)
+    ax = axes_for(ax, (8, 5.2))
+    order = {name: i for i, name in enumerate(words.styles)}
+    groups = np.array([order.get(name, -1) for name in words.classes])
+    points = layout(words.distances, groups, words.clusters)
+    turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    halo = np.column_stack([0.05 * np.cos(turn), 0.075 * np.sin(turn)])
+    for cluster in range(words.clusters.max() + 1):
+        cloud = (points[words.clusters == cluster, None] + halo).reshape(-1, 2)
+        outline = cloud[ConvexHull(cloud).vertices]
+        ax.add_artist(Polygon(outline, fc=_SHADE, ec=_OUTLINE, lw=0.6, zorder=0.5))
+    _labelled(ax, words, points)
+    reach = np.maximum(np.abs(points).max(axis=0), 0.8)
+    ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
+    ax.set_axis_off()
+    _legend(ax, words, below=True)
+    return finish(ax, title)
+
+
+def plot_words(
+    points: pd.DataFrame,
+    classes: ByWord = None,
+    *,
+    marked: Iterable[str] = (),
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Words at given places: the two columns of `points`, whose names label the axes.
+
+    `classes` colours them, and the `marked` ones are bold and ringed.
+    """
+    if points.shape[1] != 2 or not np.isfinite(places := points.to_numpy(float)).all():
+        raise WslabError("Give a table with a word in each row, and two columns of numbers.")
+    words = _gather(pd.DataFrame(cdist(places, places), points.index), classes, None)
+    ax = axes_for(ax, (8, 6))
+    _legend(ax, words, below=False)
+    words = words._replace(misplaced=points.index.isin(list(marked)))
+    _labelled(ax, words, places)
+    for line in (ax.axhline, ax.axvline):
+        line(0, color=_OUTLINE, lw=0.6, zorder=0.5)
+    ax.margins(0.08)
+    ax.set(xlabel=plain(points.columns[0]), ylabel=plain(points.columns[1]))
+    return finish(ax, title)
+
+
+def _labelled(ax: Axes, words: _Words, points: np.ndarray) -> None:
+    _marks(ax, words, points, np.arange(len(points)))
+    texts = [
+        ax.text(x, y, plain(words.names[i]), ha="center", va="center", **_lettering(words, i))
+        for i, (x, y) in enumerate(points)
+    ]
+    Labels(ax, points, texts)
+
+
+def tree(distances: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """An average-link tree, as SciPy's linkage, that completes each cluster before joining two."""
+    shifted = distances - min(0, distances.min())
+    penalty = 2 * shifted.max() + 1
+    condensed = squareform(shifted + penalty * (clusters[:, None] != clusters), checks=False)
+    merges = linkage(condensed, "average")
+    heights = merges[:, 2]
+    heights[heights > 0.75 * penalty] -= penalty
+    for i, children in enumerate(merges[:, :2].astype(int) - len(distances)):
+        heights[i] = max([heights[i], *heights[children[children >= 0]]])
+    return merges
+
+
+def plot_tree(
+    source: Any,
+    *,
+    classes: ByWord = None,
+    clusters: ByWord = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """A tree of words: leaves coloured by class, and a box round each cluster.
+
+    Words are joined by average distance, first within the clusters and then between them, so
+    the tree shows the clusters that were scored. Takes what `plot_map` takes.
+    """
+    words = _gather(source, classes, clusters)
+    n = len(words.names)
+    ax = axes_for(ax, (float(np.clip(1.5 + 0.18 * n, 5, 9.5)), 4.4))
+    merges = tree(words.distances, words.clusters)
+    order = leaves_list(merges)
+    low, high = merges[:, 2].min(), merges[:, 2].max()
+    span = (high - low) or high or 1
+    floor = max(0, low - 0.12 * span)
+    x, y, links = list(np.argsort(order).astype(float)), [floor] * n, []
+    inside = list(words.clusters)  # the cluster that holds each node whole, or -1
+    for (a, b), height in zip(merges[:, :2].astype(int), merges[:, 2], strict=True):
+        links.append([(x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])])
+        x.append((x[a] + x[b]) / 2)
+        y.append(height)
+        inside.append(inside[a] if inside[a] == inside[b] else -1)
+    ax.add_collection(LineCollection(links, colors="#555555", linewidths=0.9))
+    for cluster in range(words.clusters.max() + 1):
+        run = np.flatnonzero(words.clusters[order] == cluster)
+        # A box up to the cluster's own root, as R's rect.hclust draws.
+        top = y[n + np.flatnonzero(np.equal(inside[n:], cluster)).max()] if len(run) > 1 else floor
+        corner = (run[0] - 0.32, floor - 0.03 * span)
+        box = Rectangle(corner, len(run) - 0.36, top - floor + 0.05 * span, zorder=0.5)
+        box.set(facecolor=_SHADE, edgecolor=_OUTLINE, linewidth=0.6)
+        ax.add_artist(box)
+    _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
+    room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72 / n  # in points
+    below = ax.get_xaxis_transform()
+    for at, i in enumerate(order):
+        lettering: dict[str, Any] = _lettering(words, i) | {"fontsize": min(9, 0.95 * room)}
+        name = plain(words.names[i])
+        ax.text(at, -0.01, name, transform=below, rotation=90, ha="center", va="top", **lettering)
+    ax.set(xlim=(-0.8, n - 0.2), ylim=(floor - 0.035 * span, high + 0.05 * span), xticks=[])
+    ax.set_ylabel("average distance", fontsize=9)
+    ax.ticklabel_format(axis="y", useOffset=False)
+    ax.locator_params(axis="y", nbins=4)
+    ax.spines["bottom"].set_visible(False)
+    _legend(ax, words, below=False)
+    if title:
+        ax.set_title(plain(title), loc="left", fontsize=10.5, pad=24)
+    return finish(ax, None)
+
+
+def _lettering(words: _Words, i: int) -> dict[str, Any]:
+    return {
+        "color": words.style(i).ink,
+        "family": fonts(),
+        "fontsize": 9 if len(words.names) <= 70 else 7,
+        "fontweight": "bold" if words.misplaced[i] else "normal",
+    }
+
+
+def _marks(ax: Axes, words: _Words, points: np.ndarray, order: np.ndarray) -> None:
+    """A marker at each point for the word ``order[i]``, ringed if it is misplaced."""
+    each = [words.style(i) for i in order]
+    for style in dict.fromkeys(each):
+        x, y = points[[other == style for other in each]].T
+        ax.plot(x, y, ls="", marker=style.marker, color=style.colour, ms=5.5, mew=0)
+    x, y = points[words.misplaced[order]].T
+    ax.plot(x, y, ls="", marker="o", ms=9.5, mfc="none", mec="black", mew=0.7)
+
+
+def _legend(ax: Axes, words: _Words, below: bool) -> None:
+    entries: list[tuple[Any, str]] = [
+        (Line2D([], [], ls="", marker=style.marker, color=style.colour, ms=6, mew=0), plain(name))
+        for name, style in words.styles.items()
+    ]
+    if len(entries) > 22:  # a key to so many would be larger than the picture
+        entries = []
+    if entries and pd.isna(words.classes).any():
+        entries.append((Line2D([], [], ls="", marker="o", color=GREY, ms=6, mew=0), "no class"))
+    if words.clusters.max() >= 0:
+        entries.append((Patch(fc=_SHADE, ec=_OUTLINE, lw=0.6), "cluster"))
+    if words.misplaced.any():
+        ring = Line2D([], [], ls="", marker="o", ms=8, mfc="none", mec="black", mew=0.7)
+        entries.append((ring, "misplaced"))
+    if not entries:
+        return
+    handles, names = zip(*entries, strict=True)
+    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+    needed = sum(0.3 + 0.065 * len(name) for name in names)
+    rows = int(np.ceil(needed / inches))
+    ax.legend(
+        handles,
+        names,
+        loc="upper center" if below else "lower center",
+        bbox_to_anchor=(0.5, 0 if below else 1),
+        ncols=-(-len(names) // rows),
+        frameon=False,
+        prop={"family": fonts(), "size": 8.5},
+        handlelength=1,
+        handletextpad=0.4,
+        columnspacing=1.1,
+        labelspacing=0.3,
+        borderaxespad=0.1,
+    )

@@ -1,0 +1,139 @@
+"""Controls made from plain values. All of them report a change on release, not on the way."""
+
+from collections.abc import Iterable, Mapping
+from inspect import Parameter
+from numbers import Real
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+import traitlets
+
+from wslab._base.errors import WslabError, check_name
+from wslab.counting.window import SHAPES, SIDES
+from wslab.metrics import METRICS
+from wslab.ui.plots.look import number
+from wslab.weighting import WEIGHTINGS
+
+NO_DEFAULT: Any = Parameter.empty
+STEPS: dict[str, list[Any]] = {
+    "window": [1, 2, 3, 4, 5, 7, 10, 15, 25, 50],
+    "dims": [10, 30, 100, 300, 1_000, 3_000, 10_000, 50_000, None],
+}
+TABLES: dict[str, Iterable[str]] = {
+    "metric": METRICS,
+    "weighting": WEIGHTINGS,
+    "side": SIDES,
+    "shape": SHAPES,
+}
+_CAPTIONS = {"dims": "dimensions", "side": "window type", "size": "corpus size"}
+
+
+class Choice(widgets.ValueWidget):
+    """One of several values. Its `value` is a position, as ipywidgets cannot offer None."""
+
+    @property
+    def chosen(self) -> Any:
+        return self.choices[self.value]
+
+    def choose(self, value: Any) -> None:
+        self.value = self.choices.index(value)
+
+    def offer(self, options: Any, default: Any) -> None:
+        """Replace the options, and choose `default` if it is among them, or else the first."""
+        labelled = isinstance(options, Mapping)
+        self.choices = list(options.values() if labelled else options)
+        self.options = [(str(o) if labelled else number(o), i) for i, o in enumerate(options)]
+        # A table's == gives a table, which is no answer.
+        same = (c is default or (c == default) is True for c in map(_native, self.choices))
+        self.value = next((i for i, found in enumerate(same) if found), 0)
+
+
+def _native(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+class _Slider(widgets.SelectionSlider, Choice):
+    continuous_update = traitlets.Bool(False).tag(sync=True)
+
+
+class _Dropdown(widgets.Dropdown, Choice):
+    pass
+
+
+class Ticks(widgets.Box):
+    """A row of tick boxes, whose value is the tuple of ticked options."""
+
+    value = traitlets.Tuple()
+
+    def __init__(self, options: Iterable[Any], ticked: Iterable[Any], caption: str) -> None:
+        ticked = set(ticked)
+        self.boxes = {
+            option: widgets.Checkbox(
+                option in ticked, description=str(option), indent=False, layout={"width": "auto"}
+            )
+            for option in options
+        }
+        super().__init__([widgets.Label(caption), *self.boxes.values()])
+        self.add_class("wslab-ticks")
+        for box in self.boxes.values():
+            box.observe(self._read, "value")
+        self._read()
+
+    def _read(self, _change: object = None) -> None:
+        self.value = tuple(option for option, box in self.boxes.items() if box.value)
+
+
+def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
+    """The control for the argument `name`: see `wslab.ui.panel` for what `given` can be."""
+    caption = _CAPTIONS.get(name, name.replace("_", " "))
+    if isinstance(given, widgets.Widget):
+        if given.has_trait("continuous_update"):
+            given.continuous_update = False
+        return given
+    if name in STEPS and (given is None or isinstance(given, Real)):
+        return choice(caption, with_step(STEPS[name], given), given, slider=True)
+    if name in TABLES and isinstance(given, str):
+        check_name(given, TABLES[name], name)
+        return choice(caption, list(TABLES[name]), given)
+    if isinstance(given, bool):
+        return widgets.Checkbox(given, description=caption)
+    if isinstance(given, str):
+        if "\n" in given or len(given) > 30:
+            rows = min(8, max(3, given.count("\n") + 2))
+            return widgets.Textarea(given, description=caption, continuous_update=False, rows=rows)
+        return widgets.Text(given, description=caption, continuous_update=False)
+    if isinstance(given, set | frozenset):
+        ticked = given if default is NO_DEFAULT or default is None else default
+        return Ticks(sorted(given, key=str), ticked, caption)
+    options = list(given) if isinstance(given, Iterable) else []
+    if not options:
+        raise WslabError(
+            f"No control can be made from {name}={given!r}; give a list or range of its values."
+        )
+    if isinstance(given, Mapping):
+        return choice(caption, given, default)
+    numeric = all(o is None or (isinstance(o, Real) and not isinstance(o, bool)) for o in options)
+    return choice(caption, options, default, slider=numeric and len(options) > 2)
+
+
+def with_step(steps: list[Any], value: Any) -> list[Any]:
+    """The steps of a slider, with `value` in its place among them. None, for all, comes last."""
+    if value in steps:
+        return steps
+    if value is not None and not isinstance(value, Real):
+        return [value, *steps]
+    return sorted([*steps, value], key=lambda step: float("inf") if step is None else step)
+
+
+def choice(caption: str, options: Any, default: Any, slider: bool = False) -> Choice:
+    """A dropdown or a slider over a list of values, or over a dict of them by label."""
+    kind = _Slider if slider else _Dropdown
+    widget = kind(options=[""], description=caption)
+    widget.offer(options, default)
+    return widget
+
+
+def value_of(widget: widgets.Widget) -> Any:
+    """What a control is set to."""
+    return widget.chosen if isinstance(widget, Choice) else widget.value

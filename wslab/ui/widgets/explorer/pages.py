@@ -1,0 +1,228 @@
+"""What the explorer shows for a setting: plain functions that return text, figures and tables."""
+
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from wslab._base.errors import WslabError
+from wslab.analysis.explain import explain
+from wslab.io.tables import write_csv
+from wslab.ui.plots.charts import plot_curves
+from wslab.ui.plots.look import COLOURS, DPI, figure, number
+from wslab.ui.plots.results import plot_confusion, plot_result
+from wslab.ui.plots.words import plot_map, plot_tree
+from wslab.ui.widgets.explorer.setting import Scores, Setting
+from wslab.ui.widgets.live import Html
+
+PICTURES = {"map": plot_map, "tree": plot_tree, "confusion": plot_confusion}
+PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
+
+
+def headline(result: Any, pinned: float | None = None) -> Html:
+    """The scores, the change since the pinned setting, and the words that are missing or rare."""
+    score = result.summary[result.measure]
+    others = {k: v for k, v in result.summary.items() if k != result.measure and pd.notna(v)}
+    line = f'<span class="wslab-score">{escape(_score(result))}</span>'
+    if pinned is not None and not np.isnan(score - pinned):
+        line += f" <b>({score - pinned:+.2f} since the pin)</b>"
+    line += "".join(f" &ensp;{escape(name)} {value:.2f}" for name, value in others.items())
+    words = result.words
+    flagged = {
+        "Missing": words["word"][words["missing"]],
+        "Rare in this corpus": words["word"][words["rare"] & ~words["missing"]],
+    }
+    notes = [f"{name}: {_some(list(found))}." for name, found in flagged.items() if len(found)]
+    if np.isnan(score) and result.task.kind == "clustering":
+        notes.insert(0, "Give the words classes to get one.")
+    return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
+
+
+def _score(result: Any) -> str:
+    score = result.summary[result.measure]
+    return "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
+
+
+def _some(words: list[str], most: int = 6) -> str:
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def picture(result: Any, view: str) -> Figure:
+    """The map, tree or confusion matrix of a clustering; the usual picture of another result."""
+    fig, ax = figure(size=PICTURE_SIZE)
+    if result.task.kind != "clustering":
+        return plot_result(result, ax=ax)
+    if view == "confusion":
+        return plot_confusion(result, ax=ax)
+    # Margins set by hand save a second pass over all the text, a third of the wait.
+    fig.set_layout_engine("none")
+    key = 0.03 + 0.04 * (1 + min(result.items["class"].nunique(), 22) // 5)
+    if view == "map":
+        ax.set_position((0.01, key - 0.02, 0.98, 1.01 - key))
+    else:
+        leaves = min(0.4, 0.03 + 0.016 * result.items["word"].str.len().max())
+        ax.set_position((0.09, leaves, 0.9, 1 - leaves - key))
+    return PICTURES[view](result, ax=ax)
+
+
+def curve(
+    lines: dict[str, list[float]],
+    along: str,
+    steps: list[Any],
+    current: Any,
+    measure: str,
+    chance: float,
+) -> Figure:
+    """Each line's scores over the steps of one control, with a ring at the current step."""
+    frame = pd.concat(
+        pd.DataFrame({along: map(number, steps), measure: scores, "line": name})
+        for name, scores in lines.items()
+    )
+    fig, ax = figure(size=CURVE_SIZE)
+    hue = "line" if len(lines) > 1 else None
+    plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
+    # Above the axes, where its dotted sample cannot be taken for a level.
+    ax.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=3,
+        frameon=False,
+        fontsize=8,
+        handlelength=1.2,
+        handletextpad=0.4,
+        columnspacing=0.8,
+        borderaxespad=0.1,
+    )
+    at = steps.index(current)
+    here = next(iter(lines.values()))[at]
+    ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
+    named = all(isinstance(step, str) for step in steps)
+    fig.set_layout_engine("none")
+    ax.tick_params(labelsize=8)
+    below = 0.27 if named else 0.14
+    ax.set_position((0.19, below, 0.77, 0.92 - below))
+    if named:
+        for line in ax.lines:
+            if line.get_label() != "chance":
+                line.set_linestyle("")  # names have no order to follow
+    return fig
+
+
+def items(result: Any) -> pd.DataFrame:
+    """The result item by item, with each word's frequency where an item is a word."""
+    if "word" not in result.items or "frequency" in result.items:
+        return result.items
+    return result.items.merge(result.words[["word", "frequency", "rare"]], "left", on="word")
+
+
+def clusters(result: Any) -> pd.DataFrame:
+    """A row for each cluster: its words, and those of them that are misplaced."""
+    found = result.items[result.items["covered"]]
+    wrong = (found["class"] != "") & ~found["correct"]
+    rows = [
+        {
+            "cluster": cluster,
+            "mostly": ", ".join(group["class"][group["correct"]].unique()),
+            "words": " ".join(group["word"][~wrong]),
+            "misplaced": " ".join(group["word"][wrong]),
+        }
+        for cluster, group in found.groupby("cluster")
+    ]
+    return pd.DataFrame(rows)
+
+
+def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tuple[Any, ...]:
+    """A word's top contexts and corpus lines in this setting, and if `near` its neighbours."""
+    if len(word.split()) != 1:
+        raise WslabError("Type one word, and press Enter.")
+    word, corpus = word.strip(), scores.corpus(setting.size)
+    neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
+    if scores.parses_for(setting):  # 10,000 rows would mean parsing most of the corpus
+        setting.recipe._in_units(corpus)._view.require(word)
+        found = setting.recipe.build(corpus, [word, *setting.source.task.words]).neighbours(
+            word, 10, setting.recipe.metric
+        )
+        neighbours = found.rename(columns={"word": "neighbour in the task"})
+    elif near:
+        found = scores.neighbours(setting.recipe, setting.size, word)
+        neighbours = found.rename(columns={"word": "neighbour"})
+    lines = corpus.concordance(word, n=10, width=26)
+    contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
+    excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
+    return (
+        neighbours,
+        contexts.rename(columns={"context": "top context"}),
+        pd.DataFrame({f"in the corpus ({corpus.frequency(word):,} times)": excerpts}),
+    )
+
+
+def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, ...]:
+    """Why a word is near others; by default, why the first misplaced word is in its cluster."""
+    result, others = scores.result(setting), other.replace(",", " ").split()
+    if len(word.split()) > 1:
+        raise WslabError("Type one word in the first box, and press Enter.")
+    wrong: list[str] = []
+    if result.clusters is not None:
+        found = result.items
+        wrong = list(found["word"][found["covered"] & (found["class"] != "") & ~found["correct"]])
+    word = word.strip() or next(iter(wrong or result.words["word"][~result.words["missing"]]), "")
+    if not word:
+        raise WslabError("None of the task's words is in the corpus; type a word that is.")
+    source = result
+    if not all(each in result.model for each in [word, *others]):
+        corpus = scores.corpus(setting.size).by(setting.recipe.unit or scores.whole.unit)
+        for each in [word, *others]:
+            corpus.concordance(each, n=1)  # an unknown word is refused, with close spellings
+        source = setting.recipe.build(corpus, [word, *(others or result.task.words)])
+    hint = f"Misplaced: {_some(wrong, 20)}." if wrong else None
+    return hint, explain(source, word, others or None)
+
+
+def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:
+    """How the setting differs from the pinned one, and the pinned one's picture."""
+    before, after = (
+        {"task": s.source.task.name, "clusters": s.ways, **s.shown()} for s in (pinned, setting)
+    )
+    moves = [
+        f"{name} {number(before[name])} → {number(value)}"
+        for name, value in after.items()
+        if value != before[name]
+    ]
+    old, new = scores.result(pinned), scores.result(setting)
+    lines = [
+        f"Pinned: {_score(old)}. "
+        + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")
+    ]
+    if pinned.source is setting.source and {"word", "correct"} <= set(new.items):
+        was, now = (r.items["correct"] for r in (old, new))
+        for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
+            if changed.any():
+                lines.append(f"{name}: {_some(list(new.items['word'][changed]), 15)}.")
+    return "\n".join(lines), picture(old, view)
+
+
+def save(fig: Figure, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:
+    """Write a picture, its table and its Python under the first number that no file has."""
+    try:
+        for n in count(1):
+            paths = [folder / f"explorer-{n}{suffix}" for suffix in (".png", ".csv", ".py")]
+            if not any(path.exists() or path.is_symlink() for path in paths):
+                try:
+                    paths[0].touch(exist_ok=False)  # claims the number against other kernels
+                    break
+                except FileExistsError:
+                    continue
+        fig.savefig(paths[0], dpi=2 * DPI)
+        write_csv(table, paths[1])
+        paths[2].write_text(code, encoding="utf-8")
+    except OSError as error:
+        raise WslabError(
+            f"Nothing can be saved in {folder.resolve()} ({error.strerror}); "
+            "move the notebook to a folder that you can write to."
+        ) from error
+    return paths

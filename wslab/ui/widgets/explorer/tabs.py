@@ -1,0 +1,163 @@
+"""The tabs under the explorer's picture. A new one is a subclass of `Tab`, listed in `TABS`."""
+
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from wslab.ui.widgets.explorer import pages
+from wslab.ui.widgets.explorer.setting import Setting, Source, typed_task
+from wslab.ui.widgets.live import Html, Page, View
+from wslab.ui.widgets.upload import HINT, upload_button, uploaded
+
+if TYPE_CHECKING:
+    from wslab.ui.widgets.explorer.widget import Explorer
+
+# Past this many tokens, finding neighbours at each move of a control would hold up the next move.
+LARGE = 20_000_000
+
+
+class Tab(widgets.VBox):
+    """Some controls above a view, which is redrawn only while the tab is open."""
+
+    title = ""
+
+    def __init__(self, explorer: "Explorer") -> None:
+        self.explorer, self.view = explorer, View(overflow="auto", flex="1 1 0")
+        self.controls = self.make_controls()
+        rows = list(self.controls.values())
+        bar = widgets.HBox(rows, layout={"flex": "none", "flex_flow": "row wrap"})
+        super().__init__([bar, self.view], layout={"height": "300px"})
+
+    def make_controls(self) -> dict[str, widgets.Widget]:
+        """The tab's own controls, already observed."""
+        return {}
+
+    def output(self) -> Any:
+        """What to show for the explorer's setting, as a panel's function would return it."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Show the output."""
+        with self.view.working():
+            self.view.show(Page.of(self.output()))
+
+
+class Table(Tab):
+    title = "Table"
+
+    def output(self) -> Any:
+        result = self.explorer.scores.result(self.explorer.setting)
+        if result.task.kind == "clustering":
+            return pages.clusters(result), pages.items(result)
+        return result.task.note or None, pages.items(result)
+
+
+class Word(Tab):
+    title = "Look up a word"
+    _asked: Setting | None = None
+
+    def make_controls(self) -> dict[str, widgets.Widget]:
+        first = self.explorer.setting.source.task.words[0]
+        box = widgets.Text(first, description="word", continuous_update=False)
+        box.observe(self.explorer.guarded(self.refresh), "value")
+        if self.explorer.scores.whole.size <= LARGE:
+            return {"word": box}
+        find = widgets.Button(description="Find neighbours")
+        find.on_click(self.explorer.guarded(self._find))
+        return {"word": box, "find neighbours": find}
+
+    def output(self) -> Any:
+        scores, setting = self.explorer.scores, self.explorer.setting
+        near = setting == self._asked or scores.corpus(setting.size).size <= LARGE
+        return pages.word_report(scores, setting, self.controls["word"].value, near)
+
+    def _find(self) -> None:
+        self._asked = self.explorer.setting
+        self.refresh()
+
+
+class Why(Tab):
+    title = "Why is it here?"
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self.layout.height = "480px"
+
+    def make_controls(self) -> dict[str, widgets.Widget]:
+        word = widgets.Text(description="why is", placeholder="a misplaced word")
+        other = widgets.Text(description="near", placeholder="the rest of its cluster")
+        for box in (word, other):
+            box.continuous_update = False
+            box.observe(self.explorer.guarded(self.refresh), "value")
+        return {"why word": word, "why other": other}
+
+    def output(self) -> Any:
+        word, other = (box.value for box in self.controls.values())
+        return pages.why(self.explorer.scores, self.explorer.setting, word, other)
+
+
+class OwnWords(Tab):
+    title = "Your words"
+
+    def make_controls(self) -> dict[str, widgets.Widget]:
+        words = widgets.Textarea(
+            "colour: red green blue yellow\nkin: mother father sister uncle\n"
+            "drink: tea coffee wine beer\norange",
+            rows=8,
+            layout={"width": "99%"},
+        )
+        add = widgets.Checkbox(
+            description="add them to the task's words", indent=False, layout={"width": "auto"}
+        )
+        use = widgets.Button(
+            description="Cluster these words", button_style="primary", layout={"width": "auto"}
+        )
+        use.on_click(self.explorer.guarded(self._use))
+        upload = upload_button()
+        upload.observe(self.explorer.guarded(self._upload), "value")
+        return {"words": words, "use words": use, "upload": upload, "add words": add}
+
+    def output(self) -> str:
+        return (
+            "One class a line, as in “bird: owl eagle”. Words on a line without a class are "
+            f"clustered and drawn, but not scored. {HINT}"
+        )
+
+    def _upload(self) -> None:
+        with self.view.working():
+            if task := uploaded(self.controls["upload"]):
+                self.explorer.offer_task(task.name, Source.of(task))
+                self.refresh()
+
+    def _use(self) -> None:
+        with self.view.working():
+            beside = self.explorer.setting.source.task if self.controls["add words"].value else None
+            self.explorer.offer_task("your words", typed_task(self.controls["words"].value, beside))
+            self.refresh()
+
+
+class Pinned(Tab):
+    title = "Pinned"
+
+    def __init__(self, explorer: "Explorer") -> None:
+        super().__init__(explorer)
+        self.layout.height = "520px"
+
+    def output(self) -> Any:
+        explorer = self.explorer
+        if explorer.pinned is None:
+            return "Press Pin to keep a setting here, and to compare the next ones with it."
+        return pages.comparison(
+            explorer.scores, explorer.pinned, explorer.setting, explorer.controls["view"].value
+        )
+
+
+class Python(Tab):
+    title = "Python"
+
+    def output(self) -> Html:
+        return Html(f"<pre>{escape(self.explorer.python())}</pre>")
+
+
+TABS: list[type[Tab]] = [Table, Why, Word, OwnWords, Pinned, Python]

@@ -1,0 +1,268 @@
+"""The explorer's controls, and what moves when they do."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from PIL import Image
+
+from wslab._base.errors import WslabError
+from wslab.counting.count import check_corpus
+from wslab.models.recipe import Recipe
+from wslab.scoring.datasets.catalogue import TASKS
+from wslab.spaces.space import Space
+from wslab.ui.plots.look import CSS_DPI, number
+from wslab.ui.plots.raster import compress
+from wslab.ui.widgets.controls import STEPS, TABLES, choice, with_step
+from wslab.ui.widgets.explorer import pages
+from wslab.ui.widgets.explorer.later import Later, collection_put_off
+from wslab.ui.widgets.explorer.of_space import explore_space
+from wslab.ui.widgets.explorer.setting import Scores, Setting, Source, cluster_counts
+from wslab.ui.widgets.explorer.tabs import TABS
+from wslab.ui.widgets.live import Live, Page, View, control_box
+
+CAPTIONS = {
+    "window": "window",
+    "dims": "dimensions",
+    "size": "corpus size",
+    "side": "window type",
+    "weighting": "weighting",
+    "metric": "metric",
+    "shape": "shape",
+}
+
+
+class Explorer(Live):
+    """The widget that `explore` returns.
+
+    Attributes
+    ----------
+    result
+        The result that is on show.
+    """
+
+    def __init__(self, corpus: Any, task: Any, recipe: Recipe) -> None:
+        source = Source.of(task)
+        self.scores = Scores(corpus)
+        self.setting = Setting(source, recipe, ways=cluster_counts(source.task)[0])
+        self._first = self.setting  # so that a method which gave way to a metric comes back
+        self.pinned: Setting | None = None
+        self._sources = {source.task.name: source}
+        self._picture = lru_cache(maxsize=64)(self._draw)
+        self._later = Later(self.guarded)
+        self._adjusting = False
+
+        self.controls = self._setting_controls()
+        top = control_box(list(self.controls.values()))
+        for control in self.controls.values():
+            control.observe(self.guarded(self._moved), "value")
+        self.tabs = [tab(self) for tab in TABS]
+        self._tab_box = widgets.Tab(self.tabs, titles=[tab.title for tab in self.tabs])
+        self._tab_box.observe(self.guarded(self._refresh_tab), "selected_index")
+        super().__init__([top, *self._middle(), self._tab_box], self.controls)
+        for tab in self.tabs:
+            self.controls |= tab.controls
+        self.controls["tab"] = self._tab_box
+        self._show()
+        self.settle()
+
+    @property
+    def result(self) -> Any:
+        return self.scores.result(self.setting)
+
+    def python(self) -> str:
+        """The program that gives the result on show."""
+        return self.setting.python(self.scores.corpus(self.setting.size))
+
+    def offer_task(self, name: str, source: Source) -> None:
+        """Add a task to the dropdown, and turn to it."""
+        self._sources[name] = source
+        self._adjusting = True
+        self.controls["task"].offer(self._task_names(), name)
+        self._adjusting = False
+        self._moved()
+
+    def settle(self) -> None:
+        self._later.finish()
+
+    def still(self) -> Page:
+        self.settle()
+        pictures = [view.page for view in (self.picture, self.curve) if view.page.picture]
+        values = self.setting.shown()
+        words = ", ".join(f"{_caption(name)} {number(value)}" for name, value in values.items())
+        above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
+        return replace(_side_by_side(pictures), above=above) if pictures else self.picture.page
+
+    def _task_names(self) -> list[str]:
+        return list(dict.fromkeys([*TASKS, *self._sources]))
+
+    def _setting_controls(self) -> dict[str, Any]:
+        values, task = self.setting.values(), self.setting.source.task
+        controls = {}
+        for name, labelled in self.setting.choices().items():
+            controls[name] = choice(_caption(name), labelled, values[name])
+        for name in (name for name in CAPTIONS if name in values and name not in controls):
+            steps = self.scores.sizes() if name == "size" else STEPS.get(name)
+            options = with_step(steps or list(TABLES[name]), values[name])
+            slider = steps is not None and len(options) > 1
+            controls[name] = choice(CAPTIONS[name], options, values[name], slider)
+        controls["task"] = choice("task", self._task_names(), task.name)
+        controls["ways"] = choice("clusters", _ways(task), self.setting.ways)
+        return controls
+
+    def _middle(self) -> list[widgets.Widget]:
+        """The score and the buttons, above the picture and the curve."""
+        captions = {_caption(name): name for name in self.controls if name in self.setting.values()}
+        view = widgets.ToggleButtons(options=list(pages.PICTURES), style={"button_width": "auto"})
+        along = choice("score along", captions, None)
+        along.layout.width = "auto"
+        pin = widgets.ToggleButton(description="Pin", icon="thumb-tack", layout={"width": "75px"})
+        pin.tooltip = "Keep this setting, to compare the next ones with"
+        save = widgets.Button(description="Save", icon="download", layout={"width": "75px"})
+        save.tooltip = "Write the picture, the table and the Python beside this notebook"
+        view.observe(self.guarded(self._show), "value")
+        along.observe(self.guarded(self._start_rest), "value")
+        pin.observe(self.guarded(self._pin), "value")
+        save.on_click(self.guarded(self._save))
+        self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
+
+        width, height = (round(inches * CSS_DPI) for inches in pages.PICTURE_SIZE)
+        self.headline = widgets.HTML(layout={"flex": "1 1 0", "height": "54px", "overflow": "auto"})
+        self.picture = View(height=f"{height}px", flex=f"0 1 {width}px", min_width="0")
+        self.picture.add_class("wslab-picture")
+        self.curve, self.notice = View(), View()
+        side = widgets.VBox(
+            [along, self.curve, self.notice],
+            layout={"flex": f"0 1 {pages.CURVE_SIZE[0] * CSS_DPI:.0f}px", "height": f"{height}px"},
+        )
+        return [widgets.HBox([self.headline, view, pin, save]), widgets.HBox([self.picture, side])]
+
+    def _moved(self) -> None:
+        if self._adjusting:
+            return
+        name = self.controls["task"].chosen
+        with collection_put_off(), self.picture.working():
+            if name not in self._sources:
+                self._sources[name] = Source.of(name)
+            source = self._sources[name]
+            if source is not self.setting.source:
+                self._adjusting = True
+                self.controls["ways"].offer(_ways(source.task), cluster_counts(source.task)[0])
+                self._adjusting = False
+            chosen = {k: self.controls[k].chosen for k in (*self.setting.values(), "ways")}
+            self.setting = self._first.vary(source=source, **chosen)
+            self._show()
+
+    def _draw(self, setting: Setting, view: str) -> Page:
+        return Page.of(pages.picture(self.scores.result(setting), view))
+
+    def _show(self) -> None:
+        """The score and the picture now; the tab and the curve after them."""
+        clustering = self.setting.source.task.kind == "clustering"
+        self.controls["view"].disabled = self.controls["ways"].disabled = not clustering
+        headline = ""
+        with self.picture.working():
+            pinned = self._comparable()
+            headline = pages.headline(self.result, self.scores.score(pinned) if pinned else None)
+            self.picture.show(self._picture(self.setting, self.controls["view"].value))
+        self.headline.value = headline
+        self.notice.show(Page())
+        self._start_rest()
+
+    def _comparable(self) -> Setting | None:
+        """The pinned setting, if its score is on the same task."""
+        same = self.pinned is not None and self.pinned.source is self.setting.source
+        return self.pinned if same else None
+
+    def _start_rest(self) -> None:
+        self.curve.add_class("wslab-busy")
+        self._later.start(self._rest(self.setting, self.controls["along"].chosen))
+
+    def _rest(self, setting: Setting, along: str) -> Iterator[None]:
+        self._refresh_tab()
+        yield
+        try:
+            result = self.scores.result(setting)
+        except WslabError:
+            result = None
+        if result is None or np.isnan(result.summary[result.measure]):
+            self.curve.show(Page())
+            self.curve.remove_class("wslab-busy")
+            return
+        steps = self.controls[along].choices
+        lines: dict[str, list[float]] = {}
+        current, bases = setting.values()[along], {"this setting": setting}
+        pinned = self._comparable()
+        # Along the one control in which they differ, the two curves would be the same.
+        if pinned and pinned.vary(**{along: current}) != setting:
+            bases["pinned"] = pinned
+        for name, base in bases.items():
+            for step in steps:
+                lines.setdefault(name, []).append(self.scores.score(base.vary(**{along: step})))
+                yield
+        chance = self.scores.chance(setting)
+        yield
+        with self.curve.working():
+            if labelled := self._first.choices().get(along):
+                steps, current = list(labelled), list(labelled)[steps.index(current)]
+            fig = pages.curve(lines, along, steps, current, result.measure, chance)
+            self.curve.show(Page.of(fig))
+
+    def _refresh_tab(self) -> None:
+        self.tabs[self._tab_box.selected_index or 0].refresh()
+
+    def _pin(self) -> None:
+        self.pinned = self.setting if self.controls["pin"].value else None
+        self._show()
+
+    def _save(self) -> None:
+        with self.notice.working():
+            fig = pages.picture(self.result, self.controls["view"].value)
+            paths = pages.save(fig, pages.items(self.result), self.python(), Path())
+            self.notice.show(Page.of(f"Saved {paths[0].name}, .csv and .py."))
+
+
+def _caption(name: str) -> str:
+    return CAPTIONS.get(name, name.replace("_", " "))
+
+
+def _ways(task: Any) -> dict[str, int | None]:
+    counts = cluster_counts(task)
+    return {"–": None} if counts == [None] else {str(n): n for n in sorted(filter(None, counts))}
+
+
+def _side_by_side(parts: list[Page]) -> Page:
+    images = [Image.open(BytesIO(part.picture)) for part in parts]
+    height, left = max(image.height for image in images), 0
+    sheet = Image.new("RGBA", (sum(image.width for image in images), height), "white")
+    for image in images:
+        sheet.paste(image, (left, (height - image.height) // 2))
+        left += image.width
+    size = sum(part.size[0] for part in parts), max(part.size[1] for part in parts)
+    return Page(picture=compress(np.array(sheet)), size=size)
+
+
+def explore(corpus: Any, task: Any = "nouns", recipe: Recipe | None = None) -> Live:
+    """A widget that scores `task` on `corpus` again whenever a setting is moved.
+
+    Parameters
+    ----------
+    corpus
+        The corpus to count in, or a finished space.
+    task
+        The task to start with: anything that `load_task` takes.
+    recipe
+        The settings to start with. Those that have no control stay as they are.
+    """
+    if isinstance(corpus, Space):
+        return explore_space(corpus, task)
+    check_corpus(corpus)
+    if not isinstance(recipe, Recipe | None):
+        raise WslabError("Only a plain Recipe has controls; explore recipe.build(corpus, words).")
+    return Explorer(corpus, task, recipe or Recipe())

@@ -1,0 +1,199 @@
+"""What all widgets share: pages of output, the view that shows one, and guarded callbacks."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import ipywidgets as widgets
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wslab._base.errors import WslabError
+from wslab.ui.plots.look import css_size, figure, plain
+from wslab.ui.plots.raster import png
+
+MOST_ROWS = 200
+_LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
+_CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+class Html(str):
+    """Markup of our own. Any other string is the user's text, and is escaped."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """A function's output, ready to show: text, then a picture, then tables."""
+
+    above: str = ""
+    picture: bytes = b""
+    size: tuple[int, int] = (0, 0)
+    below: str = ""
+    height: int = 0
+    text: str = ""  # all but the picture, without markup
+
+    @classmethod
+    def of(cls, output: Any) -> "Page":
+        """The page for a figure, table, text or object with an HTML form, or a tuple of them."""
+        parts = output if isinstance(output, tuple) else (output,)
+        pictures: list[Any] = []
+        above, below, texts = [], [], []
+        lines = tables = 0
+        for part in parts:
+            if isinstance(part, Figure | Axes):
+                pictures.append(part.figure)
+            elif isinstance(part, pd.DataFrame | pd.Series):
+                frame = pd.DataFrame(part)
+                below.append(table(frame))
+                texts.append(frame.to_string(max_rows=14, float_format="{:.3f}".format))
+                tables = max(tables, _ROW * (len(frame) + 2))
+            elif hasattr(part, "_repr_html_"):
+                below.append(part._repr_html_())
+                texts.append(str(part))
+                tables = _TABLE
+            elif part is not None:
+                above.append(part if isinstance(part, Html) else f"<p>{escape(str(part))}</p>")
+                texts.append(str(part))
+                lines += sum(1 + len(line) // 120 for line in str(part).split("\n"))
+        if len(pictures) > 1:
+            raise TypeError("A panel shows one figure: draw into the axes of ui.figure(1, 2).")
+        size = css_size(pictures[0]) if pictures else (0, 0)
+        cells = "".join(f"<div>{part}</div>" for part in below)
+        return cls(
+            above="".join(above),
+            picture=png(pictures[0]) if pictures else b"",
+            size=size,
+            below=cells and f'<div class="wslab-tables">{cells}</div>',
+            height=_LINE * lines + size[1] + min(tables, _TABLE) + 12,
+            text="\n\n".join(texts),
+        )
+
+    @classmethod
+    def problem(cls, sentence: object) -> "Page":
+        """A sentence in place of the output."""
+        above = f'<p class="wslab-problem">{escape(str(sentence))}</p>'
+        return cls(above=above, height=_TABLE, text=str(sentence))
+
+
+def table(frame: pd.DataFrame) -> Html:
+    """A table as escaped HTML, cut short if it is long."""
+    numbered = frame.index.dtype.kind == "i" and frame.index.name is None
+    shown = frame.head(MOST_ROWS).astype(object)
+    with pd.option_context("display.max_colwidth", None):
+        html = shown.where(shown.notna(), "").to_html(
+            index=not numbered, border=0, float_format=_decimal
+        )
+    if len(frame) > MOST_ROWS:
+        html += f'<p class="wslab-quiet">The first {MOST_ROWS} of {len(frame):,} rows.</p>'
+    return Html(html)
+
+
+def _decimal(value: float) -> str:
+    if value == 0 or abs(value) >= 1000:
+        return f"{value:,.0f}"
+    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.2g}"
+
+
+class View(widgets.VBox):
+    """A box of fixed height that shows one page at a time."""
+
+    def __init__(self, **layout: str) -> None:
+        self.above, self.below = widgets.HTML(), widgets.HTML()
+        self.image = widgets.Image(format="png")
+        super().__init__([self.above, self.image, self.below], layout=layout)
+        self.add_class("wslab-view")
+        self.show(Page())
+
+    def show(self, page: Page) -> None:
+        """Replace what is shown."""
+        self.page = page
+        if page.picture:
+            self.image.value = page.picture
+            self.image.layout.width = f"{page.size[0]}px"
+            self.image.layout.max_height = self.layout.height
+        self.above.value, self.below.value = page.above, page.below
+        for widget in self.children:
+            filled = page.picture if widget is self.image else widget.value
+            widget.layout.display = None if filled else "none"
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Show the busy mark during a block, and a sentence if the block fails."""
+        self.add_class("wslab-busy")
+        try:
+            yield
+        except WslabError as error:
+            self.show(Page.problem(error))
+        except Exception as error:
+            self.show(Page.problem(f"This is a fault in the code: {error!r}"))
+            raise
+        finally:
+            self.remove_class("wslab-busy")
+
+
+class Live(widgets.VBox):
+    """A whole widget. It leaves a still of itself in the cell's output, for readers."""
+
+    made: "WeakValueDictionary[str, Live]" = WeakValueDictionary()
+
+    def __init__(self, children: list[widgets.Widget], controls: dict[str, Any]) -> None:
+        sheet = widgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
+        super().__init__([sheet, *children])
+        self.add_class("wslab")
+        self.controls = controls
+        self.failures: list[Exception] = []
+        Live.made[self.model_id] = self
+
+    def guarded(self, action: Callable[[], object]) -> Callable[..., None]:
+        """A callback that records its failures, which the kernel would only log."""
+
+        def callback(*_: object) -> None:
+            try:
+                action()
+            except Exception as error:
+                self.failures.append(error)
+                raise
+
+        return callback
+
+    def settle(self) -> None:
+        """Finish any work that was put off until after the picture."""
+
+    def still(self) -> Page:
+        """What a reader without a kernel sees."""
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        page = self.still()
+        data = dict(super()._repr_mimebundle_(**options))
+        data["text/plain"] = "A widget: run this cell in JupyterLab to use it."
+        pictured = page if page.picture else Page.of(_typeset(page.text))
+        data["image/png"] = b64encode(pictured.picture).decode()
+        width, height = pictured.size
+        if page.above or page.below:
+            source = f"data:image/png;base64,{data['image/png']}"
+            image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
+            shown = page.above + (image if page.picture else "") + page.below
+            data["text/html"] = f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
+        return data, {"image/png": {"width": width, "height": height}}
+
+
+def control_box(controls: list[widgets.Widget]) -> widgets.Box:
+    """Controls in as many columns as fit."""
+    return widgets.Box(controls).add_class("wslab-controls")
+
+
+def _typeset(text: str) -> Figure:
+    """Text as a picture, for viewers that show no HTML."""
+    lines = [line[:130] for line in text.split("\n")[:40]]
+    fig, ax = figure(size=(0.3 + 0.068 * max(map(len, lines)), 0.3 + 0.15 * len(lines)))
+    fig.set_layout_engine("none")
+    ax.remove()
+    fig.text(0.01, 0.5, plain("\n".join(lines)), family="monospace", fontsize=8, va="center")
+    return fig

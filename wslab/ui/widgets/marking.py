@@ -1,0 +1,197 @@
+"""A widget in which the reader judges extractions, and the file that keeps the marks."""
+
+import os
+from functools import partial
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+
+import ipywidgets as widgets
+import pandas as pd
+from filelock import FileLock
+
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.paths import cache_folder
+from wslab.io.tables import column_name, read_table, unguarded, write_csv
+from wslab.ui.widgets.live import Html, Live, Page, control_box
+
+FORMAT = "1"
+UNMARKED, HIT, MISS = "?", "hit", "miss"
+CONTEXT = ["left", "word", "right"]
+RULE = "1px solid rgba(128, 128, 128, 0.25)"  # faint in a light theme and in a dark one
+
+
+class MarkFile:
+    """A CSV file of marks. It is read again before each change, so that no other mark is lost."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.name, self.path = Path(path).name, Path(path).expanduser().resolve()
+
+    def marks(self) -> dict[str, str]:
+        table = self._read()
+        return dict(zip(table["id"], table["mark"].str.strip().str.lower(), strict=True))
+
+    def save(self, key: str, mark: str, cells: dict[str, str]) -> None:
+        lock = sha256(os.fsencode(self.path)).hexdigest()[:16]
+        with FileLock(cache_folder("marks") / f"{lock}.lock"):
+            table = self._read()
+            if (table["id"] == key).any():
+                table.loc[table["id"] == key, "mark"] = mark
+            else:
+                row = {column_name(name): cell for name, cell in cells.items()}
+                row |= {"format": FORMAT, "id": key, "mark": mark}
+                table = pd.concat([table, pd.DataFrame([row], dtype=object)])
+            write_csv(table, self.path)
+
+    def _read(self) -> pd.DataFrame:
+        columns = ["format", "id", "mark"]
+        if not self.path.exists():
+            return pd.DataFrame(columns=columns, dtype=object)
+        table = read_table(self.path, set(columns).issubset, "utf-8")
+        if table is not None:
+            table = table.rename(columns=column_name).map(unguarded)
+            table = table[(table != "").any(axis=1)]
+        if table is None or (table["format"].str.strip() != FORMAT).any():
+            raise WslabError(f"{self.name} holds no marks in format {FORMAT}; choose another file.")
+        return table
+
+
+class Marking(Live):
+    """The widget that `mark` returns."""
+
+    def __init__(self, sample: pd.DataFrame, file: MarkFile, by: str | None) -> None:
+        self._sample, self._file, self._by = sample, file, by
+        file.marks()  # a foreign file is refused before anything is marked
+        names = list(sample[by].unique()) if by and len(sample) else ["all"]
+        self._group = widgets.Dropdown(options=names, description=by or "")
+        self.status = widgets.HTML()
+        self._list = widgets.VBox(layout={"height": "400px", "overflow": "hidden auto"})
+        self.buttons: list[widgets.ToggleButtons] = []
+        self._filling = False
+        # The buttons are not among the controls: operating those in a test must make no marks.
+        controls = {by: self._group} if by else {}
+        super().__init__([control_box([*controls.values()]), self.status, self._list], controls)
+        self._fill()
+        self._group.observe(self.guarded(self._fill), "value")
+
+    def marks(self) -> pd.DataFrame:
+        """The extractions of the sample that have a mark, with the column `hit`, true or false."""
+        marks = self._sample.index.map(self._file.marks())
+        return self._sample.assign(hit=marks == HIT)[marks.isin([HIT, MISS])].reset_index(drop=True)
+
+    def still(self) -> Page:
+        shown = self._shown()
+        rows = "".join(
+            f"<p>hit / miss &emsp; {self._line(shown.loc[i])}</p>" for i in shown.index[:5]
+        )
+        note = f"The first of {len(shown)} extractions to mark. Run this cell to mark them."
+        return Page(above=f"<p><i>{note}</i></p>{rows}", text=note)
+
+    def _shown(self) -> pd.DataFrame:
+        sample = self._sample
+        return sample[sample[self._by] == self._group.value] if self._by else sample
+
+    def _line(self, row: "pd.Series | pd.DataFrame") -> Html:
+        cells = {str(name): escape(str(cell)) for name, cell in row.items() if name != self._by}
+        left, word, right = (cells.pop(part) for part in CONTEXT)
+        space = "" if right.startswith(tuple(".,;:!?)")) else " "
+        quote = f'<span style="opacity:.8">{left} <b><u>{word}</u></b>{space}{right}</span>'
+        return Html(f"<b>{' → '.join(cells.values())}</b> &ensp; {quote}")
+
+    def _fill(self) -> None:
+        shown = self._shown()
+        rows = list(self._list.children)
+        while len(rows) < len(shown):
+            rows.append(self._new_row(len(rows)))
+        self._list.children = rows
+        for place, row in enumerate(rows):
+            row.layout.display = None if place < len(shown) else "none"
+            if place < len(shown):
+                line = self._line(shown.iloc[place])
+                row.children[1].value = f'<div style="line-height:1.35">{line}</div>'
+        self._show_marks()
+
+    def _new_row(self, place: int) -> widgets.HBox:
+        buttons = widgets.ToggleButtons(
+            options=[UNMARKED, HIT, MISS],
+            style={"button_width": "52px"},
+            layout={"flex": "0 0 180px"},
+        )
+        buttons.observe(self.guarded(partial(self._save, place)), "value")
+        self.buttons.append(buttons)
+        text = widgets.HTML(layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
+        layout = {"flex": "0 0 auto", "align_items": "center", "padding": "3px 0"}
+        return widgets.HBox([buttons, text], layout=layout | {"border_top": RULE})
+
+    def _save(self, place: int) -> None:
+        if self._filling:
+            return
+        shown, mark = self._shown(), self.buttons[place].value
+        try:
+            cells = shown.iloc[place].to_dict()
+            self._file.save(shown.index[place], "" if mark == UNMARKED else mark, cells)
+        except WslabError as error:
+            self._show_marks(f"Not saved: {error}")
+        else:
+            self._show_marks()
+
+    def _show_marks(self, problem: str = "") -> None:
+        """Make the buttons and the tally say what the file says."""
+        try:
+            saved = self._file.marks()
+        except WslabError as error:
+            saved, problem = {}, problem or str(error)
+        marks = [saved.get(key) for key in self._shown().index]
+        self._filling = True
+        try:
+            for buttons, mark in zip(self.buttons, marks, strict=False):
+                buttons.value = mark if mark in (HIT, MISS) else UNMARKED
+        finally:
+            self._filling = False
+        hits, done = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
+        precision = f", precision {hits / done:.0%}" if done else ""
+        tally = f"{done} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
+        self.status.value = Page.problem(problem).above if problem else escape(tally)
+
+
+def mark(
+    extractions: pd.DataFrame,
+    path: str | os.PathLike[str],
+    *,
+    by: str | None = None,
+    n: int = 50,
+    seed: int = 0,
+) -> Marking:
+    """A widget that shows a sample of extractions in context, to be marked as hits or misses.
+
+    Each click is saved at once, and marks made earlier come back. `widget.marks()` has them.
+
+    Parameters
+    ----------
+    extractions
+        A table with the columns left, word and right. Its other columns say what was extracted.
+    path
+        The CSV file of marks. It is made at the first mark.
+    by
+        A column. Each of its values gets a sample of `n`, and a place in a dropdown.
+    """
+    if not isinstance(extractions, pd.DataFrame):
+        raise WslabError("Extractions come as a table; give the columns left, word and right.")
+    table = extractions.rename(columns=str).astype(str).drop_duplicates()
+    for column in [*CONTEXT, by] if by else CONTEXT:
+        check_name(column, table.columns, "column")
+    if taken := {"format", "id", "mark", "hit"} & set(map(column_name, table.columns)):
+        raise WslabError(f"The column {min(taken)!r} is needed for the marks; rename yours.")
+    # The letter keeps a spreadsheet from reading the id as a number.
+    table.index = pd.Index(["x" + _digest(*row) for row in table.to_numpy()], dtype=object)
+    # Ordered by digest, a sample keeps most of its lines when the table gains or loses a few.
+    table = table.loc[sorted(table.index, key=partial(_digest, seed))]
+    n = whole_number(n, "The number of extractions")
+    if by:
+        order = {name: i for i, name in enumerate(extractions[by].astype(str).unique())}
+        table = table.sort_values(by, key=lambda names: names.map(order), kind="stable")
+    return Marking(table.groupby(by).head(n) if by else table.head(n), MarkFile(path), by)
+
+
+def _digest(*parts: object) -> str:
+    return sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]

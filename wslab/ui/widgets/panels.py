@@ -1,0 +1,75 @@
+"""Controls on a plain function."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from inspect import signature
+from typing import Any
+
+from wslab.ui.widgets.controls import NO_DEFAULT, control, value_of
+from wslab.ui.widgets.live import Live, Page, View, control_box
+
+
+class Panel(Live):
+    """The widget that `panel` returns."""
+
+    def __init__(self, function: Callable[..., Any], given: dict[str, Any]) -> None:
+        defaults = {name: p.default for name, p in signature(function).parameters.items()}
+        controls = {
+            name: control(name, values, defaults.get(name, NO_DEFAULT))
+            for name, values in given.items()
+        }
+        self.function, self.view = function, View()
+        super().__init__([control_box(list(controls.values())), self.view], controls)
+        self._cached = lru_cache(maxsize=128)(lambda _setting: self._compute())
+        try:
+            self._update()
+        except Exception:
+            self.close()
+            raise
+        self.view.layout.height = f"{self.view.page.height}px"
+        for widget in controls.values():
+            widget.observe(self.guarded(self._update), "value")
+
+    def still(self) -> Page:
+        return self.view.page
+
+    def _compute(self) -> Page:
+        return Page.of(self.function(**{k: value_of(w) for k, w in self.controls.items()}))
+
+    def _update(self) -> None:
+        setting = tuple(getattr(w, "index", w.value) for w in self.controls.values())
+        with self.view.working():
+            self.view.show(self._cached(repr(setting)))
+
+
+def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
+    """A widget that calls `function` with the values of some controls, and shows what it returns.
+
+    The function runs when a control is released, once for each setting. If it raises
+    `WslabError`, the message is shown. The first output sets the height, and stays in the
+    notebook as a still for readers without a kernel.
+
+    Parameters
+    ----------
+    function
+        Returns a figure, a DataFrame or text, or a tuple of them with at most one figure. Text
+        is shown above the figure, and tables side by side below it.
+    **controls
+        One for each argument to vary:
+
+        - ``window=2``, ``dims=50_000``, ``metric="cosine"``, ``weighting="ppmi"``,
+          ``side="both"``, ``shape="flat"``: the usual control, starting at that value;
+        - a list or range: a slider for numbers, otherwise a dropdown, starting at the
+          function's default or else the first value;
+        - a dict: a dropdown of its keys, which passes their values;
+        - a set: tick boxes, which pass a tuple; those in the function's default, or else all,
+          start ticked;
+        - a string: a text box; a bool: one tick box; an ipywidgets control: itself.
+
+    Examples
+    --------
+    >>> def span(window, both_sides):
+    ...     return f"{window * (1 + both_sides)} words"
+    >>> widget = panel(span, window=2, both_sides=True)
+    """
+    return Panel(function, controls)

@@ -1,0 +1,58 @@
+"""A box in which to type a pattern and see its matches."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from wslab._base.errors import WslabError
+from wslab._base.spelling import as_words
+from wslab.corpus.corpus import Corpus
+from wslab.counting.count import check_corpus
+from wslab.counting.patterns.context import Patterns
+from wslab.ui.widgets.live import Html
+from wslab.ui.widgets.panels import Panel
+
+SUCH_AS = 'feature:NOUN ","? "such" "as" target:LIST'
+CAP = 20
+HEIGHT = "420px"
+
+
+def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_AS) -> Panel:
+    """A widget with a pattern, its target words, and its matches in context.
+
+    With no words, any word may be the target. The search runs on Enter.
+    """
+    check_corpus(corpus)
+
+    def matches(pattern: str, words: str) -> Any:
+        return found(corpus, pattern, words.replace(",", " ").split())
+
+    def line(caption: str, text: str, hint: str) -> widgets.Text:
+        return widgets.Text(text, description=caption, placeholder=hint).add_class("wslab-wide")
+
+    controls = {
+        "pattern": line("pattern", pattern, SUCH_AS),
+        "words": line("words", " ".join(as_words(words)), "any word"),
+    }
+    box = Panel(matches, controls)
+    box.view.layout.height = HEIGHT
+    return box
+
+
+def found(corpus: Corpus, pattern: str, words: list[str]) -> Any:
+    """What the box shows."""
+    try:
+        context = Patterns({"pattern": pattern}, cap=CAP)
+    except WslabError as error:
+        sentence, _, pointer = escape(str(error)).partition("\n")
+        return Html(f'<p class="wslab-problem">{sentence}</p><pre>{pointer}</pre>')
+    table = context.matches(corpus, words or None)
+    searched = table.attrs["annotation"].rpartition("; ")[2].removeprefix("patterns ")
+    limit = f"at most {CAP} sentences{' a word' if words else ''}"
+    notes = [f"Extractions: {len(table)} ({searched}; {limit})."]
+    if without := [word for word in words if word not in set(table["target"])]:
+        notes.append(f"No match for: {', '.join(without)}.")
+    columns = ["target", "feature", "left", "word", "right"]
+    return " ".join(notes), table[columns] if len(table) else None
