@@ -54,7 +54,7 @@ def main(source: Path, scratch: Path) -> None:
     ours, space = timed(lambda: count(corpus), 3)
     print(f"{corpus}, {space}, {space.matrix.nnz:,} cells")
 
-    layer, lengths = corpus._store.layer, corpus.documents["tokens"].to_numpy()
+    layer, lengths = corpus.store.layer, corpus.documents["tokens"].to_numpy()
     documents = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     theirs, matrix = timed(lambda: by_summing_coo(layer.words, documents, len(space.rows)), 2)
     assert (matrix != space.matrix).nnz == 0

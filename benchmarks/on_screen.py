@@ -17,13 +17,14 @@ from wslab.metrics import METRICS
 from wslab.ui.widgets.controls import STEPS
 
 WINDOWS = (1, 3, 5, 10)
-# The curve counts every window ahead of the slider. A cache with no room keeps only the last of
-# them, so that no timed setting finds its counts ready.
+# The curve scores every window ahead of the slider, so here it is turned off. The counts are
+# forgotten after each picture, so that no timed setting finds them ready.
 CELLS = [
-    "import wslab as ws, wslab.cache, wslab.recipe\n"
-    "assert isinstance(wslab.recipe._counts, wslab.cache.Recent)\n"
-    "wslab.recipe._counts = wslab.cache.Recent(0, lambda space: 1)",
-    "ws.explore(ws.load_corpus(), 'nouns')",
+    "import wslab as ws\nfrom wslab._base.cache import in_memory\n"
+    "explorer = ws.explore(ws.load_corpus(), 'nouns')\n"
+    "explorer.controls['along'].choose(None)\n"
+    "explorer.headline.observe(lambda _: in_memory.clear('counts'), 'value')\n"
+    "explorer",
 ]
 
 

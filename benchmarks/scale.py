@@ -20,8 +20,8 @@ import psutil
 from timing import timed
 
 import wslab as ws
+from wslab._base.cache import in_memory
 from wslab.io.files import opened
-from wslab.models import recipe
 
 
 def measure(folder: str) -> None:
@@ -29,7 +29,7 @@ def measure(folder: str) -> None:
     build, corpus = timed(lambda: ws.load_corpus(folder))
 
     def setting(window: int) -> None:
-        recipe._counts.clear()
+        in_memory.clear("counts")
         ws.Recipe(context=ws.Window(window)).score(corpus, "nouns")
 
     found = {"tokens": corpus.size, "build": build, "first": timed(lambda: setting(2))[0]}

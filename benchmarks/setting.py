@@ -9,14 +9,14 @@ from functools import partial
 from timing import timed
 
 import wslab as ws
+from wslab._base.cache import in_memory
 from wslab.metrics import METRICS
-from wslab.models import recipe
 
 WINDOWS = (1, 2, 5, 10)
 
 
 def afresh(corpus: ws.Corpus, **setting: object) -> None:
-    recipe._counts.clear()
+    in_memory.clear("counts")
     ws.Recipe().vary(**setting).score(corpus, "nouns")
 
 

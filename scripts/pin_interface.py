@@ -54,7 +54,12 @@ def look_up(path: str) -> Any:
 def parameters(path: str) -> list[list[str]] | None:
     """Each parameter's name, kind and default; None for what users do not call."""
     thing = look_up(path)
-    if not callable(thing) or path in ("wslab:Corpus", "wslab:WslabError") or path[1:] in RETURNED:
+    if not callable(thing) or path.partition(":")[2] in (
+        *RETURNED,
+        "Corpus",
+        "Model",
+        "WslabError",
+    ):
         return None
     return [
         [p.name, p.kind.name, "" if p.default is p.empty else repr(p.default)]
@@ -98,8 +103,10 @@ def tables() -> dict[str, dict[str, str]]:
 
 
 if __name__ == "__main__":
+    pinned = json.loads(PINNED.read_text("utf-8"))["names"]
     interface = {
-        "names": {path: parameters(path) for path in public_paths()},
+        # A name that was once pinned stays so, even if the reference now lists it under a base.
+        "names": {path: parameters(path) for path in [*pinned, *public_paths()]},
         "commands": commands(),
         "tables": tables(),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 import wslab as ws
-from wslab.models.model import System
+from wslab.models.model import Model
 from wslab.replication import published
 
 FOLDER = Path(__file__).resolve().parents[1] / "data" / "recorded"
@@ -19,7 +19,7 @@ BEST += [("verbs", 9, "cc:and + then⁻¹")]
 SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2]
 
 
-def system(task: str, name: str) -> System:
+def system(task: str, name: str) -> Model:
     if " + " in name:
         return ws.Joined(*(relation(task, part) for part in name.split(" + ")), method="rb")
     return relation(task, name)

@@ -5,8 +5,9 @@
 import inspect
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from importlib import import_module
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,28 @@ RETURNED = [
     *("wslab.analysis.explain.Explanation", "wslab.models.first_order.Associations"),
     "wslab.models.ranker.Responses",
 ]
+# The public members of each class. Its other plain names are for wslab's own modules.
+MEMBERS = {
+    "Corpus": "annotate by concordance documents frequency from_texts genres paragraphs subset vocabulary without",
+    "Space": "distance distances frequency from_frame marginals neighbours reduce save_vectors select shape to_frame to_gensim to_triples top_contexts weight",
+    "Model": "build neighbours score settings vary",
+    "Joined": "unit",
+    "Ranker": "fit",
+    "Patterns": "matches rules",
+    "TextModel": "keywords problems similarities similarity under vectors",
+    "TextVectoriser": "fit get_feature_names_out transform",
+    "Topics": "assign top_words",
+    "Senses": "lines names table",
+    "Claim": "estimate verdict",
+    "Estimate": "bootstrap exact mean",
+    "Task": "levels table training words",
+    "Result": "chance confusion interval missing record rule save words",
+    "Clusters": "diagnose",
+    "Diagnostics": "cliques descriptive discriminating itemsets table z_scores",
+    "Explanation": "lines",
+    "Associations": "distances frequency neighbours rows scores vocabulary",
+    "Responses": "chances distances",
+}
 API = """# API reference
 
 What is listed here is public, and keeps working in later releases. So are the functions of `wslab.weighting`, `wslab.metrics` and
@@ -67,40 +90,45 @@ class _Short:
         return self.text if len(self.text) < 32 and "<" not in self.text else "…"
 
 
-def _entry(name: str, thing: Any, called: bool = True) -> str:
+def public() -> Iterator[tuple[str, str, Any]]:
+    """Each public name, with its heading on the page and its object; members follow their class."""
+    named = [
+        (f"`{module.__name__}`", name, getattr(module, name))
+        for module in map(import_module, MODULES)
+        for name in module.__all__
+    ]
+    for module, _, name in (path.rpartition(".") for path in RETURNED):
+        named.append(("What functions return", name, getattr(import_module(module), name)))
+    for heading, name, thing in named:
+        yield heading, name, thing
+        for member in MEMBERS.get(name, "").split():
+            yield heading, f"{name}.{member}", getattr(thing, member)
+
+
+def is_called(heading: str, name: str, thing: Any) -> bool:
+    """Whether users call it. Some classes they only get from a function, or only inherit from."""
+    handed_out = name in ("Corpus", "Model", "WslabError") or (
+        "`" not in heading and "." not in name
+    )
+    return callable(thing) and not handed_out
+
+
+def _line(heading: str, name: str, thing: Any) -> str:
+    owner, dot, member = name.partition(".")
+    head = f"{dot}{member or owner}{_signature(thing) if is_called(heading, name, thing) else ''}"
+    if not dot and not callable(thing):
+        return f"- `{head}`"
     summary = " ".join((inspect.getdoc(thing) or "").partition("\n\n")[0].split())
-    return f"`{name}{_signature(thing) if called else ''}`" + (f": {summary}" if summary else "")
-
-
-def _described(name: str, thing: Any, made_by_users: bool = True) -> Iterator[str]:
-    if not callable(thing):
-        yield f"- `{name}`"
-        return
-    is_error = inspect.isclass(thing) and issubclass(thing, Exception)
-    yield "- " + _entry(name, thing, made_by_users and not is_error and name not in ("Corpus",))
-    for member in sorted(dir(thing)) if inspect.isclass(thing) else ():
-        value = getattr(thing, member)
-        is_property = isinstance(value, property | cached_property)
-        function = getattr(value, "fget", None) or getattr(value, "func", value)
-        ours = inspect.isroutine(function) and str(getattr(function, "__module__", "")).startswith(
-            "wslab"
-        )
-        if ours and not member.startswith("_"):
-            yield "  - " + _entry(f".{member}", function, not is_property)
+    bases = [base.__name__ for base in getattr(thing, "__bases__", ()) if base.__name__ in MEMBERS]
+    inherits = "".join(f" It has the methods of `{base}`." for base in bases)
+    return f"{'  ' if dot else ''}- `{head}`: {summary}{inherits}"
 
 
 def api() -> str:
     lines = [API]
-    for module in map(import_module, MODULES):
-        lines += [f"## `{module.__name__}`", ""]
-        lines += [
-            line for name in module.__all__ for line in _described(name, getattr(module, name))
-        ]
-        lines.append("")
-    lines += ["## What functions return", ""]
-    for module, _, name in (path.rpartition(".") for path in RETURNED):
-        lines += _described(name, getattr(import_module(module), name), made_by_users=False)
-    lines += ["", "## Commands", ""]
+    for heading, entries in groupby(public(), itemgetter(0)):
+        lines += [f"## {heading}", "", *(_line(*entry) for entry in entries), ""]
+    lines += ["## Commands", ""]
     for name, command in sorted(typer.main.get_command(app).commands.items()):
         words = [p.opts[0] if p.opts[0].startswith("-") else p.name.upper() for p in command.params]
         lines.append(f"- `wslab {name}{''.join(f' {word}' for word in words)}`: {command.help}")
@@ -135,16 +163,16 @@ def scorecard() -> str:
         title = first.source.partition("\n")[0].lstrip("# ")
         lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", ""]
         lines += [row("Claim", "Paper", "Needs", *corpora), "|---" * 5 + "|"]
-        for _, found in claims.groupby(claims.groupby("corpus").cumcount()):
+        for _, same in claims.groupby(claims.groupby("corpus").cumcount()):
             # A claim may end by naming, in brackets, a rival or gold set that depends on the corpus.
-            wordings = list(found["claim"])
+            wordings = list(same["claim"])
             text = wordings[0] if len(set(wordings)) == 1 else wordings[0].rpartition(" (")[0]
             assert all(wording.startswith(text) for wording in wordings), "record the claims again"
             cells = (
                 f"{MARKS[c.verdict]} {c.ours}{c.claim.removeprefix(text)}"
-                for c in found.itertuples()
+                for c in same.itertuples()
             )
-            lines.append(row(text, *found[["paper", "needs"]].iloc[0], *cells))
+            lines.append(row(text, *same[["paper", "needs"]].iloc[0], *cells))
     return "\n".join(lines) + "\n"
 
 

@@ -18,6 +18,11 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
 
 
+def pytest_itemcollected(item):
+    if "english" in getattr(item, "fixturenames", ()):  # building it takes half a minute
+        item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference data beside the checkout."""

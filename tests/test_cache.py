@@ -1,14 +1,65 @@
+import gc
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import numpy as np
 import pytest
 
-from wslab._base.cache import Recent, on_disk
+import wslab as ws
+from wslab._base import cache, memory
+from wslab._base.cache import MemoryCache, cached, in_memory, on_disk
+
+MB = 2**20
 
 
-def test_the_least_recently_used_value_goes_first():
-    cache, made = Recent(4, len), []
-    for key in ["aa", "bb", "aa", "cc", "aa", "bb", "too long", "too long"]:
-        assert cache.get(key, lambda key=key: made.append(key) or key) == key
-    assert made == ["aa", "bb", "cc", "bb", "too long"]
+def test_the_least_recently_used_value_goes_first(monkeypatch):
+    monkeypatch.setattr(memory, "budget", lambda: 2.5 * MB / cache.SHARE_OF_MEMORY)
+    kept, made = MemoryCache(), []
+    for key in ["a", "b", "a", "c", "a", "b", "too large", "too large"]:
+        kept.get((key,), lambda key=key: made.append(key) or np.zeros(len(key) * MB, np.uint8))
+    assert made == ["a", "b", "c", "b", "too large"]
+
+
+def test_counts_and_results_share_one_budget(monkeypatch, sample):
+    monkeypatch.setattr(memory, "budget", lambda: 20 * MB / cache.SHARE_OF_MEMORY)
+    in_memory.clear()
+    sizes = []
+    for window in range(1, 25):
+        ws.Recipe().vary(window=window).score(sample, "nouns")
+        sizes.append(in_memory.size)
+    assert 15 * MB < max(sizes) <= 20 * MB
+
+
+def test_a_value_goes_with_the_object_in_its_key():
+    class Thing:
+        pass
+
+    kept, thing = MemoryCache(), Thing()
+    kept.get((thing,), lambda: np.zeros(MB, np.uint8))
+    assert (thing,) in kept
+    del thing
+    gc.collect()
+    kept.get(("next",), lambda: 0)
+    assert kept.size < MB
+
+
+def test_two_threads_compute_a_value_once():
+    started, go_on, calls = Event(), Event(), []
+
+    @cached
+    def slow(x):
+        calls.append(x)
+        started.set()
+        go_on.wait()
+        return [x]
+
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(slow, 1)
+        started.wait()
+        second = pool.submit(slow, 1)
+        go_on.set()
+    assert first.result() is second.result()
+    assert calls == [1]
 
 
 @pytest.mark.parametrize("kept", [0, 2, 100])
@@ -16,6 +67,7 @@ def test_arrays_are_kept_on_disk_and_a_damaged_file_is_replaced(kept, tmp_path, 
     monkeypatch.setenv("WSLAB_CACHE", str(tmp_path))
 
     def get(value):
+        in_memory.clear()
         return on_disk("things", "key", lambda: {"x": np.array([value])})["x"][0]
 
     assert [get(1), get(2)] == [1, 1]

@@ -12,6 +12,8 @@ from wslab._base.paths import bundled
 from wslab.cli import classroom, doctor
 from wslab.cli.lab import copy_notebooks
 
+pytestmark = pytest.mark.slow
+
 
 def test_students_get_all_but_the_solutions_and_keep_their_edits(tmp_path):
     copy_notebooks(bundled("notebooks"), tmp_path)

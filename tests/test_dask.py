@@ -12,6 +12,8 @@ import wslab as ws
 from wslab.corpus import encoder
 from wslab.corpus.annotation import parses
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 
 

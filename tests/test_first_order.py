@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
+from wslab._base.cache import in_memory
 from wslab.association import MEASURES
 from wslab.models import first_order
 
@@ -51,7 +52,7 @@ def test_only_the_cues_are_counted(toy, monkeypatch):
         return ws.count(corpus, context, targets, **options)
 
     monkeypatch.setattr(first_order, "count", spy)
-    first_order._recent.clear()
+    in_memory.clear()
     model = ws.FirstOrder().build(toy)
     found = model.distances(["Salt", "salt"], list(toy.vocabulary.index))
     model.distances(["salt"], ["tea"])

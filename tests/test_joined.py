@@ -110,7 +110,7 @@ def test_it_is_a_value_that_prints_as_its_code():
     ("parts", "options", "message"),
     [
         ([], {}, "nothing to join"),
-        ([[LEFT, RIGHT]], {}, "not a recipe"),
+        ([[LEFT, RIGHT]], {}, "not a model"),
         ([LEFT], {"p": 0}, "norm p"),
         ([LEFT], {"p": float("nan")}, "norm p"),
         ([LEFT], {"metric": "cosin"}, "cosine"),

@@ -108,6 +108,7 @@ def wait_for_server(process, runtime):
     pytest.fail("JupyterLab did not start")
 
 
+@pytest.mark.slow
 def test_serves_the_trusted_start_notebook_with_this_environments_kernel(tmp_path):
     other_kernel = tmp_path / "data" / "kernels" / "python3"
     other_kernel.mkdir(parents=True)
@@ -119,7 +120,7 @@ def test_serves_the_trusted_start_notebook_with_this_environments_kernel(tmp_pat
         "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
         "JUPYTER_PREFER_ENV_PATH": "0",
     }
-    code = "import sys, wslab.lab; wslab.lab.open_lab(None, sys.argv[1:])"
+    code = "import sys, wslab.cli.lab; wslab.cli.lab.open_lab(None, sys.argv[1:])"
     command = [sys.executable, "-c", code, "--no-browser", "--allow-root"]
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | variables) as process:
         try:

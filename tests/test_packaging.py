@@ -66,6 +66,7 @@ def from_git(source):
 
 
 @pytest.mark.parametrize("package", [from_wheel, from_git])
+@pytest.mark.slow
 def test_works_when_installed_away_from_the_checkout(package, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "venv"
     for name in ("wslab", "data", "notebooks"):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
+from wslab._base.cache import in_memory
 from wslab.models import ranker as module
 
 FIRST = ws.FirstOrder(context=ws.Window(1, "right"), measure="frequency")
@@ -40,7 +41,7 @@ def test_chances_worked_by_hand():
 
 def test_a_recipe_gives_its_cosines_for_common_and_rare_words(phrases, monkeypatch):
     monkeypatch.setattr(module, "AMONG", 50)
-    module._common_rows.clear()
+    in_memory.clear()
     corpus, recipe = phrases[0], ws.Recipe()
     words = list(corpus.vocabulary.index)
     model = ws.Ranker([recipe], weights=[0.5, 0, 0]).build(corpus)
@@ -48,7 +49,7 @@ def test_a_recipe_gives_its_cosines_for_common_and_rare_words(phrases, monkeypat
         odds = np.exp(0.5 * (1 - recipe.build(corpus).distances([cue], words).iloc[0]))
         expected = odds / odds[:50].drop(cue, errors="ignore").sum()
         np.testing.assert_allclose(model.chances([cue], words).iloc[0], expected, rtol=1e-5)
-    module._common_rows.clear()
+    in_memory.clear()
 
 
 def test_a_fit_finds_the_telling_side_and_never_sees_the_test(phrases):

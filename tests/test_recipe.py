@@ -47,7 +47,7 @@ def test_a_reduction_is_fitted_on_the_commonest_words_and_others_are_projected(s
 
 def test_resampled_documents_keep_the_columns_that_the_reduction_was_fitted_on(sample):
     plain = SVD.vary(rank=None)
-    resampled = plain.build(sample._resampled(0), ["water"])
+    resampled = plain.build(sample.resampled(0), ["water"])
     assert resampled.columns.equals(plain.build(sample, ["water"]).columns)
     assert SVD.score(sample, WORDS).interval(n=3).loc["purity", "high"] == 1
 

@@ -82,10 +82,10 @@ def test_nmf_finds_known_topics_and_projects_each_row_by_itself(form):
     np.testing.assert_allclose(basis.components, topics, atol=0.01)
     np.testing.assert_allclose(basis.singular_values, [120, 24], rtol=0.02)
     new = np.array([[9.0, 1, 3, 3, 0], [0, 0, 0, 0, 0], [500, 0, 0, 1, 0]])
-    together = ws.Reduction("nmf", 2)._project(form(new), basis)
+    together = ws.Reduction("nmf", 2).project(form(new), basis)
     # Under KL, disjoint topics each take their own counts; squared error would give 10 and 4.8.
     np.testing.assert_allclose(together[:2], [[10, 6], [0, 0]], atol=0.15)
-    alone = ws.Reduction("nmf", 2)._project(form(new[:1]), basis)
+    alone = ws.Reduction("nmf", 2).project(form(new[:1]), basis)
     np.testing.assert_allclose(alone[0], together[0], rtol=1e-4)
 
 

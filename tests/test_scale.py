@@ -27,6 +27,7 @@ def source(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
+@pytest.mark.slow
 def test_an_interrupted_build_resumes(source, monkeypatch, fault):
     encode, done = encoder._encode_shard, []
 
@@ -65,17 +66,18 @@ def test_a_disk_that_fills_while_linking_leaves_no_store(source):
 def test_the_index_is_the_same_in_any_amount_of_memory(monkeypatch):
     text = " ".join(map(str, np.random.default_rng(0).zipf(1.5, 2_000)))
     monkeypatch.setattr(memory, "budget", lambda: 16 * 37)  # 37 positions at a time
-    layer = ws.Corpus.from_texts([text])._view.layer
+    layer = ws.Corpus.from_texts([text]).view.layer
     assert np.array_equal(layer.positions, np.argsort(layer.words, kind="stable"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs sparse files")
 @pytest.mark.parametrize(("shift", "dtype"), [(2**31 + 5, "<u4"), (2**32 + 5, "<i8")])
+@pytest.mark.slow
 def test_positions_past_32_bits(tmp_path, shift, dtype):
     """A small store, behind billions of tokens of `the` that are a hole in a sparse file."""
     small = ws.Corpus.from_texts(["the the the", "the owl saw the cat", "an owl flew"])
-    shutil.copytree(small._store.folder, tmp_path / "big")
-    layer, folder = small._view.layer, tmp_path / "big/layers/word"
+    shutil.copytree(small.store.folder, tmp_path / "big")
+    layer, folder = small.view.layer, tmp_path / "big/layers/word"
     positions = (layer.positions.astype(np.int64) + shift).astype(dtype)
     for name, array in {"words": layer.words, "positions": positions}.items():
         with (folder / f"{name}.bin").open("wb") as file:
@@ -84,7 +86,7 @@ def test_positions_past_32_bits(tmp_path, shift, dtype):
     for name, starts in {"offsets": layer.offsets, "sentences": layer.sentence_starts}.items():
         np.where(starts > 0, starts + shift, 0).tofile(folder / f"{name}.bin")
     (folder / "layer.json").write_text(json.dumps({"positions": dtype}))
-    about = small._store.about | {"tokens": small.size + shift}
+    about = small.store.about | {"tokens": small.size + shift}
     (tmp_path / "big/store.json").write_text(json.dumps(about))
 
     big = ws.load_corpus(tmp_path / "big")
@@ -117,7 +119,7 @@ def test_the_memory_setting_as_people_type_it(monkeypatch):
 
 
 def test_the_cache_is_listed_and_cleared(source):
-    folder = ws.load_corpus(source)._store.folder
+    folder = ws.load_corpus(source).store.folder
     assert [entry.what for entry in stores.entries()] == ["corpus a.jsonl, 3,200 tokens"]
     with pytest.raises(ws.WslabError, match="no entry"):
         stores.clear([os.pardir])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.models import word2vec
+from wslab._base.cache import in_memory
 
 SMALL = ws.Word2Vec(dims=8, sample=0, min_count=2, epochs=10)
 
@@ -25,7 +25,7 @@ def test_it_learns_two_topics_and_misses_a_rare_word(corpus):
 
 def test_a_seed_gives_one_model(corpus):
     first = SMALL.build(corpus).matrix
-    word2vec._trained.clear()
+    in_memory.clear()
     assert np.array_equal(SMALL.build(corpus).matrix, first)
     assert not np.array_equal(SMALL.vary(seed=1).build(corpus).matrix, first)
 

@@ -22,14 +22,15 @@ from wslab.counting.window import Window
 from wslab.io.downloads import at_hand
 from wslab.models.first_order import FirstOrder
 from wslab.models.joined import Joined
+from wslab.models.model import Model
 from wslab.models.named import load_recipe
 from wslab.models.ranker import Ranker
 from wslab.models.recipe import Recipe
 from wslab.models.word2vec import Word2Vec
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
-from wslab.scoring.result import score
-from wslab.scoring.stats.friedman import friedman
-from wslab.scoring.stats.paired import compare
+from wslab.scoring.friedman import friedman
+from wslab.scoring.paired import compare
+from wslab.scoring.score import score
 from wslab.spaces.loading import load_vectors
 from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
@@ -41,6 +42,7 @@ __all__ = [
     "FirstOrder",
     "Joined",
     "Links",
+    "Model",
     "Paragraphs",
     "Patterns",
     "Ranker",
@@ -70,9 +72,7 @@ __all__ = [
 ]
 
 
-def explore(
-    corpus: Corpus | Space, task: TaskSource = "nouns", recipe: Recipe | None = None
-) -> Any:
+def explore(corpus: Corpus | Space, task: TaskSource = "nouns", recipe: Model | None = None) -> Any:
     """The explorer: a widget that scores and draws a task as its controls move.
 
     A finished space, such as loaded vectors, gets the controls that need no corpus.

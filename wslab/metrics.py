@@ -21,7 +21,7 @@ from wslab._base.arrays import (
     row_sums,
     values,
 )
-from wslab._base.errors import WslabError, look_up
+from wslab._base.errors import WslabError, check_name, look_up
 
 Metric = Callable[[Matrix, Matrix], Floats]
 
@@ -146,3 +146,9 @@ def _overlap(
             for other in range(a_starts[column], a_starts[column + 1]):
                 x = a_values[other]
                 shared[row, a_rows[other]] += abs(x) + abs(y) - abs(x - y)
+
+
+def check_metric(metric: str | Metric) -> None:
+    """Refuse what is neither a function nor the name of a metric."""
+    if not callable(metric):
+        check_name(metric, METRICS, "metric")

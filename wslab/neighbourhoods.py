@@ -46,7 +46,7 @@ def density(
         raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
     if not isinstance(share, Real) or not 0 < float(share) < 1:
         raise WslabError(f"The share must lie between 0 and 1, as 0.05 does, not {share!r}.")
-    known = list(space.rows[space._filled])
+    known = list(space.rows[space.filled])
     if len(known) < 2:
         raise WslabError("A neighbourhood needs a space of two words or more; count more targets.")
     random = np.random.default_rng(whole_number(seed, "The seed", 0))
@@ -59,7 +59,7 @@ def density(
     for first in range(0, len(words), BLOCK):
         block = slice(first, first + BLOCK)
         distances = space.distances(words[block], known, metric).to_numpy(copy=True)
-        own = pd.Index(known).get_indexer([space.rows[space._row(w)] for w in words[block]])
+        own = pd.Index(known).get_indexer([space.row_label(w) for w in words[block]])
         distances[np.arange(len(own)), own] = np.inf
         inside = distances <= radius * (1 + 1e-9)
         counts[block] = inside.sum(axis=1)

@@ -103,7 +103,7 @@ class Claim:
             return (0, np.inf) if self.below is None else (-np.inf, self.below)
         return self.above, np.inf if self.below is None else self.below
 
-    def _row(self) -> dict[str, str]:
+    def row(self) -> dict[str, str]:
         above, below = self._bounds()
         sides = [f"> {above:.3g}"] * bool(above > -np.inf) + [f"< {below:.3g}"] * bool(
             below < np.inf
@@ -151,4 +151,4 @@ class Claims:
 
 def claims_table(corpus: Corpus, claims: Iterable[Claim]) -> Claims:
     """Each claim with the paper's figure, ours with its interval, and the verdict."""
-    return Claims(pd.DataFrame([claim._row() for claim in claims]), corpus._record())
+    return Claims(pd.DataFrame([claim.row() for claim in claims]), corpus.record())

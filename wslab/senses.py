@@ -9,14 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base import arrays
+from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import as_words
 from wslab.corpus import concordance
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
 from wslab.counting.context import stop_ids
-from wslab.counting.count import check_corpus
 from wslab.counting.window import Window
 from wslab.io import nltk_data
 from wslab.models.recipe import Recipe
@@ -66,13 +65,13 @@ class Senses:
         check_corpus(corpus)
         if not isinstance(space, Space):
             raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
-        self.k, view = whole_number(k, "The number of senses"), corpus._view
+        self.k, view = whole_number(k, "The number of senses"), corpus.view
         if whole_number(window, "The window") > WIDEST:
             raise WslabError(f"A window of {window:,} is too wide; give at most {WIDEST}.")
         ids = list(dict.fromkeys(map(view.require, as_words(word))))
         if not ids:
             raise WslabError("There is no word to split; give one.")
-        self.word, self._corpus = "-".join(view.layer.vocabulary[ids]), corpus
+        self.word, self.corpus = "-".join(view.layer.vocabulary[ids]), corpus
         at = np.concatenate([view.occurrences(i) for i in ids])
         at = np.sort(np.random.default_rng(seed).permutation(at)[:MOST_OCCURRENCES])
 
@@ -81,9 +80,7 @@ class Senses:
         self._around = _tallied(view, around)
         used = np.unique(self._around.indices)
         used = used[[word in space for word in view.layer.vocabulary[used]]]
-        vectors = arrays.normalise(
-            space.matrix[[space._row(w) for w in view.layer.vocabulary[used]]]
-        )
+        vectors = arrays.normalise(space.matrix_of(view.layer.vocabulary[used]))
         arrays.check_fits(len(at), space.shape[1], "The occurrences", "give a reduced space")
         rarity = np.log(view.size / view.frequencies[used])
         sums = arrays.dense(
@@ -99,7 +96,7 @@ class Senses:
         points = arrays.normalise(points - points.mean(axis=0))
         found = KMeans(self.k, n_init=5, random_state=seed).fit(points)
         by_size = np.argsort(-np.bincount(found.labels_, minlength=self.k), kind="stable")
-        self._at, self._senses = at, np.zeros(len(at), np.int64)
+        self.positions, self._senses = at, np.zeros(len(at), np.int64)
         self._senses[known] = by_size.argsort()[found.labels_] + 1
         self.occurrences = pd.DataFrame(
             {
@@ -111,23 +108,23 @@ class Senses:
 
     def table(self, n: int = 8) -> pd.DataFrame:
         """Each sense's number of occurrences, and the content words that most set it apart."""
-        view = self._corpus._view
+        view = self.corpus.view
         content = np.setdiff1d(self._around.indices, stop_ids(view, "english"))
-        counts = self._counts(self._around)[:, content]
+        counts = self.summed(self._around)[:, content]
         telling = Space(counts, self.names, view.layer.vocabulary[content]).weight("z-score")
         words = [
             ", ".join(telling.top_contexts(name, n)["context"]) if name in telling else ""
             for name in self.names
         ]
         return pd.DataFrame(
-            {"occurrences": self._sizes(), "contexts": words}, pd.Index(self.names, name="sense")
+            {"occurrences": self.sizes(), "contexts": words}, pd.Index(self.names, name="sense")
         )
 
     def lines(self, n: int = 3) -> pd.DataFrame:
         """For each sense a seeded sample of `n` corpus lines: not its best ones."""
-        view = self._corpus._view
+        view = self.corpus.view
         found = {
-            name: concordance.lines(view, self._at[self._senses == sense], None, n)
+            name: concordance.lines(view, self.positions[self._senses == sense], None, n)
             for sense, name in enumerate(self.names, 1)
         }
         return pd.concat(found, names=["sense"]).droplevel(1)[["left", "word", "right"]]
@@ -137,10 +134,10 @@ class Senses:
         """The senses as words: `bank#1`, `bank#2`."""
         return [f"{self.word}#{sense}" for sense in range(1, self.k + 1)]
 
-    def _sizes(self) -> Numbers:
+    def sizes(self) -> Numbers:
         return np.bincount(self._senses, minlength=self.k + 1)[1:]
 
-    def _counts(self, by_occurrence: Any) -> Any:
+    def summed(self, by_occurrence: Any) -> Any:
         members = self._senses == np.arange(1, self.k + 1)[:, None]
         return sparse.csr_array(members.astype(np.int64)) @ by_occurrence
 
@@ -161,32 +158,31 @@ def with_senses(
     if not plain or recipe.reduction or recipe.cutoff:
         raise WslabError("Senses are counted in a plain window, with no cut-off or reduction.")
     assert isinstance(window, Window)
-    corpus = recipe._in_units(corpus)
-    if any(split._corpus.fingerprint != corpus.fingerprint for split in senses):
+    corpus = recipe.in_units(corpus)
+    if any(split.corpus.fingerprint != corpus.fingerprint for split in senses):
         raise WslabError("These senses are of another corpus or unit; find them in this one.")
-    view, split_words = corpus._view, {split.word for split in senses}
+    view, split_words = corpus.view, {split.word for split in senses}
     whole = recipe.vary(weighting="frequency").build(corpus, words)
     whole = whole.select([word for word in whole.rows if word not in split_words])
     columns = pd.Index(view.layer.vocabulary).get_indexer(whole.columns)
-    left, right = window._sizes()
+    left, right = window.sizes()
     blocks, totals, frequencies = [whole.matrix], [whole.marginals.rows], [whole.frequencies]
     for split in senses:
-        around = _neighbours(view, split._at, np.r_[-left:0, 1 : right + 1], window.boundary)
-        counts = split._counts(_tallied(view, around))
+        around = _neighbours(view, split.positions, np.r_[-left:0, 1 : right + 1], window.boundary)
+        counts = split.summed(_tallied(view, around))
         blocks.append(counts[:, columns])
         totals.append(arrays.row_sums(counts))
-        frequencies.append(split._sizes())
-    space = Space(
+        frequencies.append(split.sizes())
+    counts = Space(
         sparse.vstack(blocks, format="csr"),
         [*whole.rows, *(name for split in senses for name in split.names)],
         whole.columns,
         marginals=Marginals(np.concatenate(totals), *whole.marginals[1:]),
         frequencies=np.concatenate(frequencies),  # type: ignore[arg-type]
         record=whole.record,
-        aliases=whole._aliases,
-    ).weight(recipe.weighting)
-    space._metric = recipe.metric
-    return space
+        aliases=whole.aliases,
+    )
+    return counts.weight(recipe.weighting).copy_with(metric=recipe.metric)
 
 
 def senseval(word: str) -> tuple[Corpus, str, pd.Series]:

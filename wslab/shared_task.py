@@ -1,6 +1,6 @@
 """The workshop's shared task: every system on every test that it can take, on one corpus."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -12,9 +12,8 @@ from wslab._base.errors import WslabError, look_up
 from wslab._base.parallel import progress
 from wslab._base.settings import has_function
 from wslab._base.version import __version__
-from wslab.corpus.corpus import Corpus
-from wslab.counting.count import check_corpus
-from wslab.models.model import System
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.models.model import Model
 from wslab.models.named import load_recipe
 from wslab.replication import published
 from wslab.scoring.datasets.catalogue import load_task
@@ -79,7 +78,7 @@ TOO_MANY_PARSES = "it would have to parse the sentences of too many words"
 
 def results(
     corpus: Corpus,
-    systems: Iterable[str] | Mapping[str, System] = SYSTEMS.keys(),
+    systems: Iterable[str] | Mapping[str, Model] = SYSTEMS.keys(),
     tests: Iterable[str] = TESTS.keys(),
 ) -> pd.DataFrame:
     """Score some named recipes, or a dict of your own, on some of `TESTS`. Scores are cached.
@@ -122,21 +121,14 @@ def results(
     return pd.DataFrame(rows, columns=columns)
 
 
-def _check(corpus: Corpus, name: str, system: System, test: Test) -> None:
-    parses = any(context._reads_parses for context in _contexts(system))
-    if parses and test.ways is None and not corpus._annotation.full:
+def _check(corpus: Corpus, name: str, system: Model, test: Test) -> None:
+    if system.reads_parses and test.ways is None and not corpus.annotation.full:
         raise WslabError(TOO_MANY_PARSES)
     if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
         raise WslabError("its patterns are for other words")
 
 
-def _contexts(system: Any) -> Iterator[Any]:
-    for part in getattr(system, "recipes", [system]):
-        if hasattr(part, "context"):
-            yield part.context
-
-
-def _scores(corpus: Corpus, system: System, task: str, ways: int | None) -> Arrays:
+def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Arrays:
     def compute() -> Arrays:
         result = system.score(corpus, task, ways=ways)
         ends = result.interval()
@@ -144,10 +136,10 @@ def _scores(corpus: Corpus, system: System, task: str, ways: int | None) -> Arra
         facts = {"coverage": result.summary["coverage"], "method": ends.attrs["method"]}
         return found | {name: np.array(fact) for name, fact in facts.items()}
 
-    if corpus._store.temporary or has_function(system):
+    if corpus.store.temporary or has_function(system):
         return compute()
-    annotation = corpus._parser, corpus._store.fully_parsed_by()
-    key = __version__, corpus.fingerprint, annotation, system, load_task(task)._fingerprint, ways
+    annotation = corpus.parser, corpus.store.fully_parsed_by()
+    key = __version__, corpus.fingerprint, annotation, system, load_task(task).fingerprint, ways
     return on_disk("scores", repr(key), compute)
 
 

@@ -20,6 +20,7 @@ from wslab._base.arrays import (
     scale_rows,
     with_values,
 )
+from wslab._base.errors import check_name
 from wslab.association import MEASURES, Measure
 
 
@@ -158,3 +159,9 @@ WEIGHTINGS: dict[str, Weighting] = {
     "log-context-entropy": log_context_entropy,
     **{name: from_measure(measure) for name, measure in MEASURES.items() if name != "frequency"},
 }
+
+
+def check_weighting(weighting: str | Weighting, what: str = "weighting") -> None:
+    """Refuse what is neither a function nor the name of a weighting."""
+    if not callable(weighting):
+        check_name(weighting, WEIGHTINGS, what)

@@ -33,7 +33,7 @@ def sampled(monkeypatch):
 
 
 def words(corpus):
-    layer = corpus._view.layer
+    layer = corpus.view.layer
     return " ".join(layer.vocabulary[layer.words])
 
 
@@ -92,14 +92,14 @@ def test_a_result_says_which_annotation_it_used(sampled):
     quick = recipe.score(sampled, task)
     assert quick.record["corpus"]["annotation"].startswith("quick")
     assert quick.interval(n=2).shape == (2, 2)
-    sampled._annotation.parses.complete(workers=1)
+    sampled.annotation.parses.complete(workers=1)
     assert recipe.score(sampled, task).record["corpus"]["annotation"].startswith("full")
     assert recipe.build(sampled).frequency("drink/NOUN") == 2
 
 
 @needs_model
 def test_sentences_are_parsed_once_and_alike_on_both_paths(sampled, monkeypatch):
-    store = sampled._annotation.parses
+    store = sampled.annotation.parses
     store.of(np.array([5, 1]))
     some = store.of(np.array([7, 1, 5, 1]))
     assert some["sentence"].unique(maintain_order=True).to_list() == [1, 5, 7]
@@ -124,14 +124,15 @@ def test_an_interrupted_annotation_goes_on_where_it_stopped(sampled, monkeypatch
 
     monkeypatch.setattr(parser, "parse", parse)
     with pytest.raises(KeyboardInterrupt):
-        sampled._annotation.parses.complete(workers=1)
-    assert not sampled._annotation.full
-    sampled._annotation.parses.complete(workers=1)
-    assert firsts == list(range(0, sampled._store.sentence_count, 3))
-    assert sampled._annotation.full
+        sampled.annotation.parses.complete(workers=1)
+    assert not sampled.annotation.full
+    sampled.annotation.parses.complete(workers=1)
+    assert firsts == list(range(0, sampled.store.sentence_count, 3))
+    assert sampled.annotation.full
 
 
 @needs_model
+@pytest.mark.slow
 def test_the_command_annotates_in_processes(tmp_path, monkeypatch):
     monkeypatch.setattr(usual, "BACKGROUND", 2)
     monkeypatch.setattr(parses, "CHUNK", 3)

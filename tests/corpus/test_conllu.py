@@ -48,14 +48,14 @@ def test_structure_and_annotation_are_kept_with_no_parser(tmp_path, monkeypatch,
     corpus = load(tmp_path)
     assert list(corpus.documents["title"]) == ["birds", "tiny"]
     assert corpus.paragraphs(0) == [["Owls don't. Sing.", "Larks too"], ["Hawks"]]
-    layer = corpus.by("lemma/tag")._view.layer
+    layer = corpus.by("lemma/tag").view.layer
     assert " ".join(layer.vocabulary[layer.words]) == (
         "owl/NOUN do/AUX not/PART sing/VERB lark/NOUN too/X hawk/NOUN fish/NOUN"
     )
-    assert list(corpus._annotation.parses.of(np.array([1, 3]))["head"]) == [0, 0, 0]
+    assert list(corpus.annotation.parses.of(np.array([1, 3]))["head"]) == [0, 0, 0]
     space = ws.count(corpus, ws.Dependencies(), unit="lemma")
     assert list(space.top_contexts("sing")["context"]) == ["advmod:not", "aux:do", "nsubj:owl"]
-    line = space._lines("not", "advmod-of:sing", 1).iloc[0]
+    line = space.origin.lines("not", "advmod-of:sing", 1).iloc[0]
     assert (line["left"], line["word"]) == ("Owls do", "n't")
     assert "own files" in space.record["corpus"]["annotation"]
 

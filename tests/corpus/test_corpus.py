@@ -10,7 +10,7 @@ from wslab.corpus import encoder
 
 def tokens(text):
     corpus = ws.Corpus.from_texts([text])
-    layer = corpus._store.layer
+    layer = corpus.store.layer
     return list(layer.vocabulary[layer.words])
 
 
@@ -63,7 +63,7 @@ def test_text_without_punctuation_keeps_all_its_words():
 
 
 def taken(corpus):
-    return corpus._view.tokens.times_at(np.arange(len(corpus._store.layer.words))) > 0
+    return corpus.view.tokens.times_at(np.arange(len(corpus.store.layer.words))) > 0
 
 
 def test_sizes_are_nested_and_parts_are_disjoint(sample):

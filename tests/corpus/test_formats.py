@@ -28,7 +28,7 @@ def load(tmp_path):
 
 
 def words(corpus):
-    layer = corpus._view.layer
+    layer = corpus.view.layer
     return " ".join(layer.vocabulary[layer.words])
 
 

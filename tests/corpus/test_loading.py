@@ -82,6 +82,7 @@ def test_a_store_is_reused_until_its_source_changes(tmp_path, monkeypatch):
     assert "cat" in first
 
 
+@pytest.mark.slow
 def test_two_processes_build_one_store(tmp_path, cache):
     (tmp_path / "a.txt").write_text("The owl saw a cat.\n" * 100_000)
     both = [python("print(ws.load_corpus(sys.argv[1]).size)", tmp_path) for _ in range(2)]
@@ -99,6 +100,7 @@ def test_a_killed_build_leaves_no_store(tmp_path, cache):
     assert len(stores(cache)) == 1
 
 
+@pytest.mark.slow
 def test_many_files_with_few_allowed_open(tmp_path, cache):
     pytest.importorskip("resource")
     for number in range(300):
@@ -156,7 +158,7 @@ def test_unknown_names_and_empty_folders(tmp_path):
 
 def test_damaged_and_newer_stores_are_refused(tmp_path, cache):
     (tmp_path / "a.txt").write_text("owl cat")
-    folder = ws.load_corpus(tmp_path)._store.folder
+    folder = ws.load_corpus(tmp_path).store.folder
     (folder / "layers" / "word" / "words.bin").write_bytes(b"")
     with pytest.raises(ws.WslabError, match="damaged"):
         ws.load_corpus(tmp_path)

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 import wslab as ws
-from wslab.corpus.annotation import annotation, parser, samples, usual
+from wslab.corpus import parsed_samples
+from wslab.corpus.annotation import annotation, parser, usual
 from wslab.counting import dependencies
 from wslab.counting.dependency_totals import Rates
 
@@ -96,7 +97,7 @@ def examples():
 def test_a_relation_is_found_and_its_near_miss_is_not(examples, word, context, match, miss):
     relation = context.partition(":")[0].removesuffix("-of")
     space = ws.count(examples, ws.Dependencies(relation), [word])
-    lines = space._lines(word, context, None)
+    lines = space.origin.lines(word, context, None)
     assert match in list(lines["title"]) and miss not in list(lines["title"])
     assert cells(space)[word, context] == len(lines) == lines.attrs["matches"]
     assert all(found.lower().startswith(word[:1]) for found in lines["word"])
@@ -104,7 +105,7 @@ def test_a_relation_is_found_and_its_near_miss_is_not(examples, word, context, m
 
 @needs_model
 def test_sub_corpora_and_resamples_have_their_own_totals(examples):
-    for corpus in (examples.subset(genre="a"), examples._resampled(1)):
+    for corpus in (examples.subset(genre="a"), examples.resampled(1)):
         space = ws.count(corpus, ws.Dependencies())
         np.testing.assert_array_equal(space.marginals.columns, space.matrix.sum(axis=0))
         assert space.marginals.total == space.matrix.sum()
@@ -123,14 +124,14 @@ def quick(monkeypatch):
 
 @needs_model
 def test_samples_are_capped_seeded_and_shared(quick):
-    drawn = samples.sentences_of(quick, "apple")
-    assert len(drawn) == 5 and set(drawn) <= set(usual.background(quick._store))
-    assert list(samples.sentences_of(quick, "apple/NOUN")) == list(drawn)
-    half = samples.sentences_of(quick.subset(genre="a"), "apple")
+    drawn = parsed_samples.sentences_of(quick, "apple")
+    assert len(drawn) == 5 and set(drawn) <= set(usual.background(quick.store))
+    assert list(parsed_samples.sentences_of(quick, "apple/NOUN")) == list(drawn)
+    half = parsed_samples.sentences_of(quick.subset(genre="a"), "apple")
     assert len(half) == 5 and {n for n in drawn if n % 2 == 0} <= set(half) <= set(range(0, 18, 2))
-    assert set(samples.sentences_of(quick._resampled(0), "apple")) <= set(drawn)
-    assert list(samples.sentences_of(quick, "pear")) == [18]
-    assert len(samples.sentences_of(quick, "zebra")) == 0
+    assert set(parsed_samples.sentences_of(quick.resampled(0), "apple")) <= set(drawn)
+    assert list(parsed_samples.sentences_of(quick, "pear")) == [18]
+    assert len(parsed_samples.sentences_of(quick, "zebra")) == 0
 
 
 @needs_model
@@ -151,18 +152,18 @@ def test_resamples_and_background_rows_parse_nothing(quick, monkeypatch):
     space = ws.count(quick, ws.Dependencies(), ["horse", "pear"])
     assert cells(space)["pear", "dobj-of:peel"] == 1
     monkeypatch.setattr(parser, "parse", None)
-    resample = quick._resampled(3)
+    resample = quick.resampled(3)
     again = ws.count(resample, ws.Dependencies(), ["horse", "pear"])
-    times = resample._view.selection.times_at(samples.sentences_of(quick, "horse"))
+    times = resample.view.selection.times_at(parsed_samples.sentences_of(quick, "horse"))
     assert again.columns.equals(space.columns)
     assert cells(again)["horse", "nsubj-of:eat"] == times.sum()
     thin = ws.count(quick, ws.Dependencies(sample="background"))
-    assert cells(thin)["apple", "dobj-of:eat"] == (usual.background(quick._store) < 18).sum()
+    assert cells(thin)["apple", "dobj-of:eat"] == (usual.background(quick.store) < 18).sum()
 
 
 @needs_model
 def test_samples_parsed_ahead_need_no_parser(quick, monkeypatch):
-    samples.prepare_quick(quick, ["pear", "zebra"])
+    parsed_samples.prepare_quick(quick, ["pear", "zebra"])
     monkeypatch.setattr(parser, "parse", None)
     assert cells(ws.count(quick, ws.Dependencies(), ["pear"]))["pear", "dobj-of:peel"] == 1
 

@@ -45,11 +45,11 @@ def test_cuts_keep_the_longest_and_leave_the_marginals():
 
 def test_a_resample_keeps_the_columns_and_a_cell_has_its_lines():
     corpus = ws.Corpus.from_texts(random_texts(0))
-    space, again = (ws.count(c, ws.Documents(20)) for c in (corpus, corpus._resampled(1)))
+    space, again = (ws.count(c, ws.Documents(20)) for c in (corpus, corpus.resampled(1)))
     assert again.columns.equals(space.columns)
-    assert again.matrix.sum() == corpus._resampled(1).size
+    assert again.matrix.sum() == corpus.resampled(1).size
     column = space.top_contexts("a", 1).iloc[0]
-    assert len(space._lines("a", column["context"], None)) == column["weight"]
+    assert len(space.origin.lines("a", column["context"], None)) == column["weight"]
 
 
 def test_without_drops_whole_documents():

@@ -43,13 +43,13 @@ def test_a_link_stays_in_its_sentence_and_leads_to_its_lines():
     )
     counts = ws.count(corpus, ws.Links(), ["cup", "tea"])
     assert "R::tea" not in counts.columns
-    lines = counts._lines("cup", "R:of:tea", None)
+    lines = counts.origin.lines("cup", "R:of:tea", None)
     assert list(lines["right"]) == ["of tea.", "of the tea."]
 
 
 def test_a_resampled_corpus_keeps_the_columns(sample):
     whole, again = (
-        ws.count(c, ws.Links(), ["war"], dims=500) for c in (sample, sample._resampled(0))
+        ws.count(c, ws.Links(), ["war"], dims=500) for c in (sample, sample.resampled(0))
     )
     assert whole.columns.equals(again.columns)
     assert whole.matrix.sum() != again.matrix.sum()

@@ -61,7 +61,7 @@ def test_sub_corpora_resamples_and_the_cutoff():
     corpus = ws.Corpus.from_texts(texts, genres="xy" * 12 + "x")
     found = cells(ws.count(corpus.subset(genre="y"), ws.Paragraphs(), cutoff=25))
     assert found and found == {pair: n for pair, n in naive(texts[1::2]).items() if n >= 25}
-    resample = corpus._resampled(0)
+    resample = corpus.resampled(0)
     times = resample.documents["tokens"] // corpus.documents["tokens"]
     drawn = [texts[i] for i, n in times.dropna().items() for _ in range(int(n))]
     assert cells(ws.count(resample, ws.Paragraphs())) == naive(drawn)
@@ -69,12 +69,12 @@ def test_sub_corpora_resamples_and_the_cutoff():
 
 def test_lines_cross_sentences_but_not_paragraphs():
     corpus = ws.Corpus.from_texts(["The owl woke. It was night.\nAn owl slept.\nNight fell."])
-    lines = ws.count(corpus, ws.Paragraphs())._lines("owl", "night", None)
+    lines = ws.count(corpus, ws.Paragraphs()).origin.lines("owl", "night", None)
     assert lines[["left", "right"]].values.tolist() == [["The", "woke. It was night."]]
 
 
 def test_bad_settings():
     with pytest.raises(ws.WslabError, match="longest paragraph"):
         ws.Paragraphs(longest=1)
-    with pytest.raises(ws.WslabError, match="no window"):
+    with pytest.raises(ws.WslabError, match="no setting 'window'"):
         ws.Recipe(context=ws.Paragraphs()).vary(window=2)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus.annotation import annotation, samples, usual
+from wslab.corpus import parsed_samples
+from wslab.corpus.annotation import annotation, usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.counting.context import Cuts
 from wslab.counting.patterns import search
@@ -32,7 +33,7 @@ def full():
 def quick(monkeypatch):
     monkeypatch.setattr(usual, "BACKGROUND", 4)
     corpus = ws.Corpus.from_texts(TEXTS)
-    assert not corpus.by("lemma")._annotation.full
+    assert not corpus.by("lemma").annotation.full
     return corpus
 
 
@@ -68,7 +69,7 @@ def test_an_inverse_swaps_the_slots(full):
 
 
 def test_the_index_loses_no_match_that_a_scan_of_every_sentence_finds(full):
-    tokens = full._annotation.parses.of(np.arange(full._store.sentence_count))
+    tokens = full.annotation.parses.of(np.arange(full.store.sentence_count))
     parts = ['"and"', '"other"?', "[]", "[]{0,3}", "[]*", '[lemma="be"]', '("such" "as" | "is")']
     parts += ['"\'s"', '","', '[lemma="not"]', '"does"', '(?! "and")', '"fed"', '[lemma="owl"]']
     random, seen = np.random.default_rng(0), 0
@@ -123,16 +124,16 @@ def test_a_pattern_with_no_word_takes_the_sample_and_says_so(quick, monkeypatch)
 
 
 def test_a_resample_reweighs_its_originals_matches(full):
-    resample, context = full._resampled(1), ws.Patterns(cap=5)
-    times = resample._view.selection.times_at(context.matches(full, ["owl"])["sentence"].to_numpy())
+    resample, context = full.resampled(1), ws.Patterns(cap=5)
+    times = resample.view.selection.times_at(context.matches(full, ["owl"])["sentence"].to_numpy())
     space = ws.count(resample, context, ["owl"])
     assert space.matrix.sum() == times.sum() > 0
     assert space.columns.equals(ws.count(full, context, ["owl"]).columns)
 
 
 def test_a_cell_leads_back_to_its_lines(full):
-    view = full._view
-    lines = ws.Patterns()._lines(full, view, view.require("owl"), "formal:bird", Cuts(9, 1, ()), 9)
+    view = full.view
+    lines = ws.Patterns().lines(full, view.require("owl"), "formal:bird", Cuts(9, 1, ()), 9)
     assert lines[["left", "word", "right"]].to_numpy().tolist() == [
         ["The", "owl", "is a nocturnal bird."],
         ["We saw", "owls", ", ducks and other birds."],
@@ -178,7 +179,7 @@ def test_a_plural_that_passes_for_a_lemma_keeps_its_matches(full):
 
 def test_a_sampled_search_keeps_to_each_word_s_sample(quick, monkeypatch):
     monkeypatch.setattr(annotation, "SENTENCES_PER_WORD", 5)
-    drawn = samples.sentences_of(quick, "owl")
+    drawn = parsed_samples.sentences_of(quick, "owl")
     space = ws.count(quick, ws.Patterns(sampled=True), ["owl"])
     assert 0 < cells(space)["owl", "formal:creature"] == (drawn >= 10).sum() <= 5
     assert cells(ws.count(quick, ws.Patterns(), ["owl"]))["owl", "formal:creature"] == 12

@@ -4,7 +4,7 @@ import pytest
 
 import wslab as ws
 from wslab._base import memory
-from wslab.counting.count import NO_CUTS
+from wslab.counting.context import Cuts
 
 WORDS = [a + b for a in "abcdefghi" for b in "klmnopqrs"]  # more than one block of columns
 TEXTS = [list(text) for text in np.random.default_rng(0).choice(WORDS, (12, 70))]
@@ -65,11 +65,11 @@ def test_lines_show_both_steps_through_the_heaviest_link():
     toy = ws.Corpus.from_texts(
         ["owl hoots", "owl hoots", "hoots loudly", "owl flies loudly", "x y"]
     )
-    view = toy._view
-    lines = ws.SecondOrder(1)._lines(toy, view, view.require("owl"), "loudly", NO_CUTS, None)
+    view = toy.view
+    lines = ws.SecondOrder(1).lines(toy, view.require("owl"), "loudly", Cuts(), None)
     assert lines.attrs == {"matches": 3, "link": "hoots"}
     assert (lines["word"] + " " + lines["right"]).tolist() == ["owl hoots"] * 2 + ["hoots loudly"]
-    assert ws.SecondOrder(1)._lines(toy, view, view.require("owl"), "y", NO_CUTS, 5).empty
+    assert ws.SecondOrder(1).lines(toy, view.require("owl"), "y", Cuts(), 5).empty
 
 
 def test_a_matrix_too_large_for_memory_is_refused(corpus, monkeypatch):

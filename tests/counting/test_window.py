@@ -86,11 +86,12 @@ def test_every_option_and_sharding_equals_a_naive_counter(shard, monkeypatch):
         assert cells(ws.count(corpus, window, stop_words=stops)) == pytest.approx(expected), window
 
 
+@pytest.mark.slow
 def test_wide_positions_give_the_same_counts(monkeypatch):
     monkeypatch.setattr(layer, "LONGEST_FOR_32_BITS", 10)
     documents = random_documents(1)
     corpus = ws.Corpus.from_texts(written(documents))
-    assert corpus._store.layer.positions.dtype == np.int64
+    assert corpus.store.layer.positions.dtype == np.int64
     assert cells(ws.count(corpus)) == naive(stretches(documents, "document"), ws.Window(2))
 
 
@@ -114,7 +115,7 @@ def test_disjoint_parts_add_up_to_the_whole(monkeypatch):
 def test_a_resample_counts_each_document_as_often_as_it_was_drawn():
     documents = random_documents(4)
     drawn = np.random.default_rng(7).choice(12, 12)
-    resampled = ws.Corpus.from_texts(written(documents))._resampled(7)
+    resampled = ws.Corpus.from_texts(written(documents)).resampled(7)
     expected = naive(stretches([documents[i] for i in drawn], "document"), ws.Window(2))
     assert cells(ws.count(resampled)) == expected
 
@@ -226,3 +227,17 @@ def test_the_cutoff_clears_cells_and_keeps_the_marginals():
 def test_bad_input(make, message):
     with pytest.raises(ws.WslabError, match=message):
         make()
+
+
+@pytest.mark.slow
+def test_counts_are_the_same_where_llvm_refuses_the_prefetch(sample, monkeypatch):
+    import numba
+
+    from wslab.counting import kernel, prefetch
+
+    assert prefetch.is_available()
+    expected = ws.count(sample, ws.Window(3), ["bird", "the"]).to_frame()
+    monkeypatch.setattr(prefetch, "_emit", lambda builder, address: builder.ret(address))
+    assert not prefetch.is_available()
+    monkeypatch.setattr(kernel, "count_rows", numba.njit(kernel.count_rows.py_func))
+    assert ws.count(sample, ws.Window(3), ["bird", "the"]).to_frame().equals(expected)

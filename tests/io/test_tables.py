@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from wslab import WslabError
-from wslab.io.files import replacing
+from wslab._base.paths import atomic_write
 from wslab.io.tables import write_csv
 
 
@@ -15,7 +15,7 @@ def test_text_cannot_become_a_formula(tmp_path):
 def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     path = tmp_path / "t.csv"
     path.write_text("old")
-    with pytest.raises(KeyError), replacing(path) as draft:
+    with pytest.raises(KeyError), atomic_write(path) as draft:
         draft.write_text("new")
         raise KeyError
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"

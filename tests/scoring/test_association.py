@@ -8,7 +8,7 @@ from scipy.stats import kendalltau, pearsonr
 
 import wslab as ws
 from wslab.scoring import candidates
-from wslab.scoring.kinds.association import TYPES, thresholds
+from wslab.scoring.kinds.discrimination import TYPES, thresholds
 
 POINTS = {"cue": 0} | {f"w{i}": i for i in range(1, 130)}
 

@@ -1,16 +1,18 @@
 import pytest
 
 import wslab as ws
+from wslab._base.cache import in_memory
 from wslab.io import nltk_data
-from wslab.scoring.datasets import catalogue, norms
+from wslab.scoring.datasets import norms
 
 needs_wordnet = pytest.mark.skipif(not nltk_data.find("wordnet"), reason="needs WordNet")
 
 
 @pytest.fixture(autouse=True)
 def forget_tasks():
+    in_memory.clear()
     yield
-    catalogue._read.cache_clear()
+    in_memory.clear()
 
 
 @pytest.fixture
@@ -91,7 +93,7 @@ def test_the_stand_in_says_so_beside_the_result(nothing_at_hand):
 
 
 def test_without_wordnet_either_the_message_has_the_command(nothing_at_hand, monkeypatch):
-    catalogue._read.cache_clear()
+    in_memory.clear()
     monkeypatch.setattr(nltk_data, "search_path", list)
     with pytest.raises(ws.WslabError, match=r"Property generation needs.*nltk.downloader wordnet"):
         ws.load_task("properties")

@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import wslab as ws
+from wslab.scoring.result import Result
 
 
 def test_right_or_wrong_items_get_mcnemars_test(answered):
@@ -56,9 +59,12 @@ def test_recipes_meet_the_same_resamples(sample):
 def test_a_resample_may_keep_fewer_words_than_clusters(space_of, left, purity):
     task = {"x": ["a", "b"], "y": ["c"], "z": ["d"]}
     rows = {"a": [1, 0, 0], "b": [1, 0, 0], "c": [0, 1, 0], "d": [0, 0, 1]}
-    sparse, steady = (ws.score(space_of(**rows), task) for _ in range(2))
+    whole = ws.score(space_of(**rows), task)
     thinned = space_of(**{word: row if word in left else [0, 0, 0] for word, row in rows.items()})
-    sparse._rebuild, steady._rebuild = (lambda seed: thinned), (lambda seed: steady.model)
+    sparse, steady = (
+        Result(whole.model, whole.task, whole.options, Mock(return_value=(resampled, None)))
+        for resampled in (thinned, whole.model)
+    )
     found = ws.compare(sparse, steady, n=2)
     assert (found.value, found.low, found.high) == (0, purity - 1, purity - 1)
     assert list(sparse.interval(n=2).loc["entropy"]) == [1 - purity] * 2

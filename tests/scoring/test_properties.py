@@ -79,5 +79,5 @@ def test_what_is_no_ranked_list_is_refused(gold, listed):
 
 
 def test_lists_fit_no_other_task():
-    with pytest.raises(ws.WslabError, match="properties"):
+    with pytest.raises(ws.WslabError, match="not a model for nouns"):
         ws.score({"duck": ["bird"]}, "nouns")

@@ -54,7 +54,7 @@ def test_scoring_leaves_the_space_unchanged_even_if_it_fails(space_of):
         ({"model": ws.Recipe()}, r"recipe\.score"),
         ({"metric": "cosin"}, "did you mean 'cosine'"),
         ({"missing": "drop"}, "skip, worst"),
-        ({"ways": 2}, "not a clustering task"),
+        ({"ways": 2}, "leave out ways"),
         ({"task": "nouns"}, "None of these words is in the space"),
     ],
 )

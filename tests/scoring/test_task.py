@@ -58,7 +58,7 @@ def test_bad_tables(text, message, load):
 def test_a_dict_a_frame_and_a_file_give_one_task(load):
     frame = pd.DataFrame({"Word": ["owl", "hen", "pen"], "Class": ["bird", "Bird", "tool"]})
     tasks = [{"bird": ["owl", "hen"], "tool": "pen"}, frame, load(frame.to_csv())]
-    assert len({ws.load_task(task)._fingerprint for task in tasks}) == 1
+    assert len({ws.load_task(task).fingerprint for task in tasks}) == 1
 
 
 def test_editing_a_table_leaves_the_named_task():

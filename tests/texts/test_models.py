@@ -6,9 +6,9 @@ from scipy.stats import entropy
 
 import wslab as ws
 from wslab import texts
-from wslab.texts import training
+from wslab._base.cache import in_memory
 from wslab.texts.divergences import jensen_shannon, symmetric_kl
-from wslab.texts.topics import _fold_in
+from wslab.texts.topics import _gibbs
 
 WHOLE = {"passages": ws.Documents(), "min_count": 1}
 NINE = [" ".join(words) for words in common_texts]
@@ -78,7 +78,7 @@ def test_topics_find_two_themes_and_give_each_token_one(topics):
 
 def test_a_seed_fixes_the_topics_and_a_text_needs_no_company(two_themes, topics):
     def trained(seed):
-        training._fits.clear()
+        in_memory.clear()
         return texts.Topics(two_themes, 5, iterations=5, seed=seed, **WHOLE)
 
     assert np.array_equal(trained(0).space.matrix, trained(0).space.matrix)
@@ -91,7 +91,7 @@ def test_a_seed_fixes_the_topics_and_a_text_needs_no_company(two_themes, topics)
 def test_a_fit_is_read_back_from_the_cache(sample, monkeypatch):
     pytest.importorskip("tomotopy")
     first = texts.Topics(sample, 4, iterations=2)
-    training._fits.clear()
+    in_memory.clear()
     monkeypatch.setattr("wslab.texts.topics._train", None)
     assert np.array_equal(texts.Topics(sample, 4, iterations=2).space.matrix, first.space.matrix)
 
@@ -102,7 +102,7 @@ def test_the_sampler_reaches_the_exact_posterior():
     both_first, both_second, split = 2 * 0.8 * 0.2, 2 * 0.3 * 0.7, 0.8 * 0.7 + 0.3 * 0.2
     exact = (3 * both_first + both_second + 2 * split) / 4 / (both_first + both_second + split)
     random = np.random.default_rng(0)
-    found = [_fold_in(np.array([0, 1]), phi, 1.0, random)[0][0] for _ in range(400)]
+    found = [_gibbs(np.array([0, 1]), phi, 1.0, random)[0][0] for _ in range(400)]
     assert np.mean(found) == pytest.approx(exact, abs=0.01)
 
 

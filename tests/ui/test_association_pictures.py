@@ -11,8 +11,9 @@ def scored(sample, kind):
 
 def test_discrimination_draws_each_covered_pair_and_the_thresholds(sample):
     result = scored(sample, "discrimination")
-    *types, low, high = ui.plot_result(result).axes[0].lines
-    assert sum(len(line.get_xdata()) for line in types) == result.items["covered"].sum()
+    (ax,) = ui.plot_result(result).axes
+    low, high = ax.lines
+    assert len(ax.collections[0].get_offsets()) == result.items["covered"].sum()
     cuts = result.details["thresholds"]
     assert (low.get_xdata()[0], high.get_xdata()[0]) == (cuts["hapax"], cuts["first"])
 

@@ -3,6 +3,8 @@ import pytest
 import wslab as ws
 from tests.browser import chromium, open_notebook
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "import wslab as ws\nfrom wslab import ui",
     "ws.explore(ws.load_corpus('sample'), 'nouns', ws.Recipe(context=ws.Window(1)))",

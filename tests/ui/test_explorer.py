@@ -49,6 +49,7 @@ def test_the_controls_set_the_recipe_and_the_python_rebuilds_the_result(sample):
     assert names["result"].summary == explorer.result.summary == expected.summary
 
 
+@pytest.mark.slow
 def test_every_control_can_be_operated_and_leaves_a_still(explorer):
     data, _ = explorer._repr_mimebundle_()
     assert operate(explorer) == len(explorer.controls) > 15
@@ -205,7 +206,7 @@ def test_each_kind_of_result_has_a_picture(sample, task):
         assert len(ax.texts) == covered == counts[:6].sum()
         assert counts[6:].sum() == len(result.missing)
     elif task == "wordsim353":
-        assert len(ax.lines[0].get_xdata()) == covered
+        assert len(ax.collections[0].get_offsets()) == covered
     elif task == "distance":
         bars = [bar.get_width() for bar in ax.patches]
         assert bars[0] == (result.items["covered"] & (result.items["correct"] == 1)).sum()

@@ -7,6 +7,8 @@ from wslab.corpus.annotation import usual
 from wslab.ui.testing import operate
 from wslab.ui.widgets.explorer import pages
 
+pytestmark = pytest.mark.slow
+
 needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
 TASK = {"animal": ["dog", "cat"], "fruit": ["apple", "pear"]}
 TEXTS = [
@@ -38,7 +40,7 @@ def test_a_context_brings_its_own_controls(context, control, value, shown, tmp_p
     explorer.controls[control].choose(value)
     assert explorer.setting.recipe == recipe.vary(**{control: value})
     assert explorer.result.summary["purity"] == 1
-    assert shown in explorer.still().above and explorer.curve.page.picture
+    assert shown in explorer.snapshot().above and explorer.curve.page.picture
     neighbours = pages.word_report(explorer.scores, explorer.setting, "dog", True)[0]
     assert neighbours.iloc[0, 0] == "cat"
     assert ("neighbour in the task" in neighbours) == (control == "relations")

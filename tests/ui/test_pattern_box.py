@@ -12,17 +12,17 @@ def corpus():
 
 def test_it_shows_matches_as_text_and_names_the_words_without(corpus):
     box = ui.pattern_box(corpus, ["owl", "hen"])
-    assert "Extractions: 1" in box.still().above and "No match for: hen" in box.still().above
-    assert "<td>bird</td>" in box.still().below and "&lt;b&gt;" in box.still().below
+    assert "Extractions: 1" in box.snapshot().above and "No match for: hen" in box.snapshot().above
+    assert "<td>bird</td>" in box.snapshot().below and "&lt;b&gt;" in box.snapshot().below
     box.controls["words"].value = ""
-    assert "<td>owl</td>" in box.still().below
+    assert "<td>owl</td>" in box.snapshot().below
     assert operate(box) == 2
 
 
 def test_it_points_at_the_fault_in_a_pattern(corpus):
     box = ui.pattern_box(corpus, ["owl"])
     box.controls["pattern"].value = "target:[] <i>"
-    assert "<pre>target:[] &lt;i&gt;\n          ^</pre>" in box.still().above
+    assert "<pre>target:[] &lt;i&gt;\n          ^</pre>" in box.snapshot().above
 
 
 def test_the_explorer_takes_patterns():

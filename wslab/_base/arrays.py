@@ -14,6 +14,7 @@ from wslab._base.parallel import cores, in_order
 
 Matrix: TypeAlias = Any  # a NumPy array or a SciPy CSR array
 Floats: TypeAlias = NDArray[np.float64]
+Numbers: TypeAlias = NDArray[np.int64]
 
 BAND = 1_024  # rows of a dense factor that stay in the processor's cache
 
@@ -139,3 +140,8 @@ def _add_products(starts: Any, columns: Any, cells: Any, b: Any, found: Any) -> 
                     sums[i] += weight * other[i]
                 cell += 1
             reached[row] = cell
+
+
+def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """Where each of some consecutive stretches starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,61 +1,130 @@
-"""Keeping what was slow to compute."""
+"""Keeping what was slow to compute: one cache in memory, with one budget, and one on disk."""
 
 import hashlib
+import sys
+import weakref
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from functools import wraps
 from threading import Lock, RLock
-from typing import Any, Generic, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, ParamSpec, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wslab._base import memory
-from wslab._base.paths import cache_folder
-from wslab.io.files import replacing
+from wslab._base.paths import atomic_write, cache_folder
 
 T = TypeVar("T")
+P = ParamSpec("P")
 Arrays = dict[str, NDArray[Any]]
+Key = tuple[Hashable, ...]
 
-FORMAT = 2  # part of each key: raise it when a cached computation changes
+FORMAT = 2  # part of each key on disk: raise it when a cached computation changes
+SHARE_OF_MEMORY = 1 / 4
+BYTES_PER_ENTRY = 1_000  # its key and bookkeeping
+BYTES_PER_STRING = 64
 
 
-class Recent(Generic[T]):
-    """The most recently used values, up to a number of bytes that scales with the memory setting.
+class MemoryCache:
+    """Values by key. Past the budget the least recently used go, but the newest always stays.
 
-    The newest always stays.
+    A value also goes when an object in its key does, such as the corpus that it was counted in.
     """
 
-    def __init__(self, most_bytes: int, size: Callable[[T], int]) -> None:
-        self._most, self._size = most_bytes, size
-        self._kept: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+    def __init__(self) -> None:
+        self.size = 0
+        self._entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
+        self._orphans: list[Key] = []
         self._lock = Lock()
-        self._turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self._computing: weakref.WeakValueDictionary[Key, Any] = weakref.WeakValueDictionary()
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def __contains__(self, key: Key) -> bool:
+        return _weak(key) in self._entries
+
+    def get(self, key: Key, compute: Callable[[], T]) -> T:
+        """The value under `key`, computed if it is not there."""
+        weak = _weak(key)
         with self._lock:
-            turn = self._turns.setdefault(key, RLock())
+            turn = self._computing.setdefault(weak, RLock())
         with turn:  # a second thread waits for the first one's value
             with self._lock:
-                if key in self._kept:
-                    self._kept.move_to_end(key)
-                    return self._kept[key][0]
+                if weak in self._entries:
+                    self._entries.move_to_end(weak)
+                    return self._entries[weak][0]
             value = compute()
-            most = self._most * memory.budget() / memory.USUAL
-            with self._lock:
-                self._kept[key] = value, self._size(value)
-                while len(self._kept) > 1 and sum(n for _, n in self._kept.values()) > most:
-                    self._kept.popitem(last=False)
+            self._add(key, value)
             return value
 
-    def clear(self) -> None:
+    def clear(self, kind: str | None = None) -> None:
+        """Forget everything, or the values whose keys start with `kind`."""
         with self._lock:
-            self._kept.clear()
+            for key in [key for key in self._entries if kind in (None, key[0])]:
+                self.size -= self._entries.pop(key)[1]
+
+    def _add(self, key: Key, value: object) -> None:
+        def orphaned(_: object) -> None:  # the collector may call this under our own lock
+            self._orphans.append(weak)
+
+        weak: Key = _weak(key, orphaned)
+        size = BYTES_PER_ENTRY + size_of((weak, value))
+        budget = memory.budget() * SHARE_OF_MEMORY
+        with self._lock:
+            self._entries[weak] = value, size
+            self.size += size
+            while self._orphans or (self.size > budget and len(self._entries) > 1):
+                gone = self._orphans.pop() if self._orphans else next(iter(self._entries))
+                self.size -= self._entries.pop(gone, (None, 0))[1]
 
 
-def on_disk(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
-    """Named arrays from the cache folder `kind`, computed and saved if they are not there."""
+in_memory = MemoryCache()
+
+
+def cached(function: Callable[P, T]) -> Callable[P, T]:
+    """A decorator that keeps a function's values in the memory cache, by its arguments."""
+
+    @wraps(function)
+    def through_cache(*arguments: P.args, **options: P.kwargs) -> T:
+        key = (through_cache, *arguments, *options.items())
+        return in_memory.get(key, lambda: function(*arguments, **options))
+
+    return through_cache
+
+
+def on_disk(kind: str, key: str, compute: Callable[[], Arrays], lasting: bool = True) -> Arrays:
+    """Named arrays from memory or the cache folder `kind`, computed and saved if need be.
+
+    What is not `lasting`, such as a fit to a temporary corpus, is kept in memory alone.
+    """
+    return in_memory.get((kind, key), lambda: _saved(kind, key, compute) if lasting else compute())
+
+
+def size_of(value: Any) -> int:
+    """About how many bytes a value holds. An object of our own tells by its `nbytes`."""
+    if sparse.issparse(value):
+        return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
+    if hasattr(value, "columns") and hasattr(value, "dtypes"):  # a table of pandas or Polars
+        return 2 * 8 * len(value) * len(value.columns)
+    if isinstance(value, tuple | list | Mapping):
+        return sum(map(size_of, value.values() if isinstance(value, Mapping) else value))
+    if getattr(value, "dtype", None) == np.dtype(object):
+        return BYTES_PER_STRING * value.size
+    return getattr(value, "nbytes", None) or sys.getsizeof(value)
+
+
+def _weak(key: Key, gone: Callable[[Any], None] | None = None) -> Key:
+    """An object that equals only itself can never be asked for again once it is gone."""
+    return tuple(
+        weakref.ref(part, gone)
+        if type(part).__hash__ is object.__hash__ and hasattr(part, "__weakref__")
+        else part
+        for part in key
+    )
+
+
+def _saved(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     digest = hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
     path = cache_folder(kind) / f"{digest}.npz"
     try:
@@ -63,6 +132,6 @@ def on_disk(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
             return dict(saved)
     except (FileNotFoundError, BadZipFile, EOFError, ValueError):
         arrays = compute()
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         np.savez(draft, **arrays)  # type: ignore[arg-type]
     return arrays

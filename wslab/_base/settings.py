@@ -3,17 +3,27 @@
 from dataclasses import MISSING, fields
 from typing import Any, ClassVar
 
+YES_OR_NO = {"yes": True, "no": False}
+
 
 class Setting:
     """The base of `Window`, `Recipe` and their like, which are frozen dataclasses."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
-    _always_shown: ClassVar[tuple[str, ...]] = ()
+    always_shown: ClassVar[tuple[str, ...]] = ()
 
-    def _set(self, **values: object) -> None:
+    def set_fields(self, **values: object) -> None:
         """Store checked values during `__post_init__`."""
         for name, value in values.items():
             object.__setattr__(self, name, value)
+
+    def fields(self) -> dict[str, Any]:
+        """Each field's value, by its name."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def choices(self) -> dict[str, dict[str, Any]]:
+        """For each setting that needs a control of its own in a widget, its values by label."""
+        return {}
 
     def __repr__(self) -> str:
         arguments = []
@@ -26,15 +36,14 @@ class Setting:
             elif (
                 field.default is MISSING
                 or value != field.default
-                or field.name in self._always_shown
+                or field.name in self.always_shown
             ):
                 arguments.append(f"{field.name}={_code(value)}")
         return f"ws.{type(self).__name__}({', '.join(arguments)})"
 
-    def _record(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The setting as plain JSON."""
-        values = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
-        return {"type": type(self).__name__, **values}
+        return {"type": type(self).__name__} | {k: _plain(v) for k, v in self.fields().items()}
 
 
 def name_of(value: object) -> str:
@@ -45,7 +54,7 @@ def name_of(value: object) -> str:
 def has_function(value: object) -> bool:
     """Whether a setting holds a user's function, which its name does not pin down."""
     if isinstance(value, Setting):
-        return any(has_function(getattr(value, field.name)) for field in fields(value))
+        value = tuple(value.fields().values())
     return any(map(has_function, value)) if isinstance(value, tuple) else callable(value)
 
 
@@ -57,7 +66,7 @@ def _code(value: object) -> str:
 
 def _plain(value: object) -> object:
     if isinstance(value, Setting):
-        return value._record()
+        return value.record()
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return name_of(value) if callable(value) else value

@@ -15,7 +15,6 @@ from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
-from wslab.clustering.cluster import preprocessed
 from wslab.scoring.result import Result
 from wslab.spaces.space import Space
 
@@ -101,7 +100,7 @@ class Explanation:
         `attrs["matches"]` is the number of lines that the sample was drawn from.
         """
         space = self._space
-        if space._lines is None:
+        if space.origin.lines is None:
             raise WslabError(
                 "This space was not counted from a corpus, so it has no lines; "
                 "make one with ws.count or a recipe."
@@ -113,8 +112,8 @@ class Explanation:
         if context not in space.columns:
             hint = suggestion(str(context), self.contexts["context"], "choose one from .contexts")
             raise WslabError(f"The space has no context {context!r}; {hint}")
-        word = space.rows[space._row(word or self.word)]
-        return space._lines(word, context, None if n is None else whole_number(n, "n"))
+        word = space.rows[space.require_row(word or self.word)]
+        return space.origin.lines(word, context, None if n is None else whole_number(n, "n"))
 
     def __repr__(self) -> str:
         top = display.some(list(self.contexts["context"]), 5) or "no context"
@@ -146,7 +145,7 @@ class Explanation:
         if len(self.contexts) > n:
             rest = f"{self.contexts['share'].iloc[n:].sum():.1%}"
             rows.append((f"{len(self.contexts) - n:,}&nbsp;more", rest, ""))
-        quoted = "a line from each cell (of how many)" if self._space._lines else ""
+        quoted = "a line from each cell (of how many)" if self._space.origin.lines else ""
         head = _cells("th", ("context", "share", quoted))
         body = "".join(_cells("td", row) for row in rows)
         return (
@@ -155,7 +154,7 @@ class Explanation:
         )
 
     def _quote(self, context: str, word: str) -> str:
-        if self._space._lines is None:
+        if self._space.origin.lines is None:
             return ""
         try:
             found = self.lines(context, word, 1)
@@ -204,16 +203,16 @@ def explain(
         )
     if not isinstance(word, str):
         raise WslabError(f"{word!r:.60} is not a word; call explain(result, word, other).")
-    metric = (source._options.metric if isinstance(source, Result) else None) or space._metric
-    word = space.rows[space._row(word)]
+    metric = source.options.metric if isinstance(source, Result) else space.metric
+    word = space.rows[space.require_row(word)]
     placing, others = "", [] if other is None else as_words(other)
-    if isinstance(source, Result) and source.clusters is not None:
-        placing, companions = _placed(source, word)
+    if isinstance(source, Result):
+        placing, companions = source.task.scorer.company(source.outcome, word)
         others = companions if other is None else others
-        space = _as_clustered(source, [word, *others])
+        space = source.task.scorer.as_judged(source.outcome, [word, *others])
     if other is None and not others:
         others = list(space.neighbours(word, 1, metric)["word"])
-    others = list(dict.fromkeys(space.rows[space._row(each)] for each in others))
+    others = list(dict.fromkeys(space.rows[space.require_row(each)] for each in others))
     if not others:
         raise WslabError(f"There is no word to compare {word!r} with; name one, or count more.")
 
@@ -222,9 +221,9 @@ def explain(
     likeness = likeness or LIKENESSES["cosine"]
     space.distances([word], others, metric)  # it refuses weights that the metric cannot take
     columns, terms = _terms(space, word, others, likeness)
-    if space._unreduced is not None:
+    if space.origin.unreduced is not None:
         traced = _before_reduction(space, word, others, likeness)
-        space = space._unreduced[0]
+        space = space.origin.unreduced
         if traced is None:
             notes.append(
                 f"The reduction cannot be traced back, so this is the {likeness.name} before it; "
@@ -255,7 +254,7 @@ def explain(
 
 
 def _rows(space: Space, words: list[str]) -> arrays.Matrix:
-    return space.matrix[[space._row(word) for word in words]].astype(float)
+    return space.matrix_of(words).astype(float)
 
 
 def _terms(
@@ -274,10 +273,9 @@ def _before_reduction(
     space: Space, word: str, others: list[str], likeness: Likeness
 ) -> tuple[np.ndarray, Floats] | None:
     """As `_terms`, over the original contexts, if the reduced row is the sum of their images."""
-    assert space._unreduced is not None
-    if likeness.name not in ("cosine", "dot product"):
+    _, before, project = space.origin
+    if before is None or project is None or likeness.name not in ("cosine", "dot product"):
         return None
-    before, project = space._unreduced
     row = arrays.dense(_rows(before, [word]))[0]
     columns = np.flatnonzero(row)
     apart = (row[columns], columns, np.arange(len(columns) + 1))
@@ -287,30 +285,3 @@ def _before_reduction(
     if np.linalg.norm(images.sum(axis=0, dtype=float) - own) > 1e-4 * length:
         return None
     return columns, (arrays.normalise(theirs) / length if likeness.norm else theirs) @ images.T
-
-
-def _placed(result: Result, word: str) -> tuple[str, list[str]]:
-    """A phrase on where the word fell, and the rest of its cluster."""
-    items = result.items[result.items["covered"]]
-    space: Space = result.model  # type: ignore[assignment]
-    own = items["word"].map(space._row) == space._row(word)
-    if not own.any():
-        return "", []
-    item = items[own].iloc[0]
-    rest = items[(items["cluster"] == item["cluster"]) & ~own]
-    classes = rest["class"][rest["class"] != ""].value_counts()
-    company = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
-    where = f"with {company}" if len(rest) else "alone in its cluster"
-    return (f"class {item['class']}; " if item["class"] else "") + where, list(rest["word"])
-
-
-def _as_clustered(result: Result, words: list[str]) -> Space:
-    """The space after CLUTO's preprocessing, unless some of these words never went through it."""
-    space: Space = result.model  # type: ignore[assignment]
-    options, items = result._options, result.items
-    if not (options.prune or options.idf):
-        return space
-    classed = (result.task._table.filter(regex="^class") != "").any(axis=1)
-    clustered = items["word"][(items["class"] != "") | ~classed]
-    changed = preprocessed(space, list(clustered), options.prune, options.idf)
-    return changed if all(word in changed for word in words) else space

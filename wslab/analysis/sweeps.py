@@ -14,13 +14,12 @@ from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab._base.settings import Setting, has_function, name_of
 from wslab._base.version import __version__
 from wslab.clustering.cluster import choose_method
-from wslab.corpus.corpus import Corpus
-from wslab.counting.count import check_corpus
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.io.sweep_file import SweepFile
-from wslab.models.model import System
+from wslab.models.model import Model
 from wslab.models.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
-from wslab.scoring.task import KINDS, Task
+from wslab.scoring.task import Task
 
 OF_CORPUS = ("size", "part", "genre")
 OF_SCORING = ("ways", "seed", "missing", "ranking")
@@ -40,7 +39,7 @@ AFTER_COUNTING = (
 def sweep(
     corpus: Corpus,
     task: TaskSource,
-    recipe: System | None = None,
+    recipe: Model | None = None,
     *,
     interval: bool | str = False,
     choose_on: TaskSource | list[TaskSource] | None = None,
@@ -67,8 +66,8 @@ def sweep(
         A Dask `Client`, or a `concurrent.futures` executor. Settings with the same counts go to one
         worker.
     **grid
-        Lists of values for anything that `Recipe.vary` takes, for `size`, `part` and `genre` of
-        the corpus, and for `ways`, `seed`, `missing` and `ranking`. A dict gives its values
+        Lists of values for anything that the model's `vary` takes, for `size`, `part` and `genre`
+        of the corpus, and for `ways`, `seed`, `missing` and `ranking`. A dict gives its values
         labels.
 
     Returns
@@ -121,16 +120,16 @@ def sweep(
     if development:
         if table["development"].isna().all():
             raise WslabError("No setting has a score on the development items; check their words.")
-        sign = -1 if KINDS[development[0].kind].lower_is_better else 1
+        sign = -1 if development[0].scorer.lower_is_better else 1
         best = int((sign * table["development"]).idxmax())
         table["chosen"] = table.index == best
         table.attrs["chosen"] = repr(_parts(corpus, recipe, settings[points[best]])[1])
-    table.attrs["measure"] = KINDS[task.kind].measure
+    table.attrs["measure"] = task.scorer.measure
     table.attrs["record"] = {
         "version": __version__,
-        "corpus": corpus._record(),
-        "recipe": recipe._described(),
-        "task": {"name": task.name, "fingerprint": task._fingerprint},
+        "corpus": corpus.record(),
+        "recipe": recipe.description(),
+        "task": {"name": task.name, "fingerprint": task.fingerprint},
         "seed": [label for label, _ in choices.get("seed", [(0, 0)])],
     }
     return table
@@ -153,10 +152,10 @@ def _label(value: Any) -> Any:
     return name_of(value) if callable(value) else value
 
 
-def _check(recipe: System, choices: Mapping[str, list[tuple[Any, Any]]]) -> None:
+def _check(recipe: Model, choices: Mapping[str, list[tuple[Any, Any]]]) -> None:
     """A misspelt name should stop the sweep now, not leave a hole in it."""
-    if not isinstance(recipe, System):
-        raise WslabError(f"{recipe!r:.60} is not a recipe; give one like ws.Recipe().")
+    if not isinstance(recipe, Model):
+        raise WslabError(f"{recipe!r:.60} is not a model; give one like ws.Recipe().")
     for _, method in choices.get("method", []):
         choose_method(method, "cosine")
     for name in choices.keys() - {*OF_CORPUS, *OF_SCORING, "method"}:
@@ -171,16 +170,16 @@ def _development(task: Task, given: Any) -> list[Task]:
         task.training() if isinstance(source, str) and source == "training" else load_task(source)
         for source in sources
     ]
-    if any(other._fingerprint == task._fingerprint for other in found):
+    if any(other.fingerprint == task.fingerprint for other in found):
         raise WslabError(f"{task.name} is the test itself; choose on other items.")
-    if len({KINDS[other.kind].lower_is_better for other in found}) > 1:
+    if len({other.scorer.lower_is_better for other in found}) > 1:
         raise WslabError("A rank cannot be averaged with other scores; choose on one kind of task.")
     return found
 
 
 def _parts(
-    corpus: Corpus, recipe: System, setting: Mapping[str, Any]
-) -> tuple[Corpus, System, dict[str, Any]]:
+    corpus: Corpus, recipe: Model, setting: Mapping[str, Any]
+) -> tuple[Corpus, Model, dict[str, Any]]:
     """The corpus, the recipe and the options of scoring that a setting stands for."""
     of_corpus = {k: v for k, v in setting.items() if k in OF_CORPUS}
     options = {k: v for k, v in setting.items() if k in OF_SCORING}
@@ -192,7 +191,7 @@ def _key(
     corpus: Corpus,
     task: Task,
     development: Sequence[Task],
-    recipe: System,
+    recipe: Model,
     interval: bool | str,
     setting: Mapping[str, Any],
 ) -> dict[str, Any] | None:
@@ -205,9 +204,9 @@ def _key(
         return None
     return {
         "version": __version__,
-        "corpus": [part.name, part.fingerprint, corpus._parser, *corpus._store.fully_parsed_by()],
+        "corpus": [part.name, part.fingerprint, corpus.parser, *corpus.store.fully_parsed_by()],
         "recipe": repr(varied),
-        "tasks": [[each.name, each._fingerprint] for each in (task, *development)],
+        "tasks": [[each.name, each.fingerprint] for each in (task, *development)],
         "options": dict(sorted(options.items())) | {"interval": interval},
     }
 
@@ -216,7 +215,7 @@ def _all_scores(
     corpus: Corpus,
     task: Task,
     development: Sequence[Task],
-    recipe: System,
+    recipe: Model,
     interval: bool | str,
     settings: Sequence[Mapping[str, Any]],
 ) -> list[dict[str, Any]]:

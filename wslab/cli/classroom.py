@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wslab._base.errors import WslabError
-from wslab._base.paths import bundled
-from wslab.io.files import replacing
+from wslab._base.paths import atomic_write, bundled
 
 BLANK = "# Your answer"
 LINK = re.compile(r"(\]\(\w+)\.ipynb")
@@ -95,7 +94,7 @@ def export(folder: Path, student: bool = False) -> Iterator[Path]:
             if cell.cell_type == "markdown":
                 cell.source = LINK.sub(r"\1.html", cell.source)
         html = _self_contained(exporter.from_notebook_node(notebook)[0])
-        with replacing(page) as draft:
+        with atomic_write(page) as draft:
             draft.write_text(html.replace("<head>", f"<head>{MARK}", 1), "utf-8")
         yield page
     shutil.copyfile(next(iter(pages)), folder / "index.html")

@@ -15,9 +15,9 @@ from wslab.analysis import sweeps
 from wslab.cli import classroom, stores
 from wslab.cli.doctor import findings
 from wslab.cli.lab import open_lab
-from wslab.corpus.annotation.samples import prepare_quick
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
+from wslab.corpus.parsed_samples import prepare_quick
 from wslab.io import downloads
 from wslab.io.tables import write_csv
 from wslab.models.named import load_recipe
@@ -141,7 +141,7 @@ def score(
     items = load_task(task)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
     result = chosen.score(text, items, ways=ways)
-    facts = {name: value for name, value in result._facts().items() if value}
+    facts = {name: value for name, value in result.facts().items() if value}
     if as_json:
         print(json.dumps(result.record["summary"]))
         if result.missing:
@@ -195,7 +195,7 @@ def annotate(
         text.annotate(workers=workers)
     tasks = ("nouns", "concreteness", "verbs")
     prepare_quick(text, (word for task in tasks for word in load_task(task).words))
-    print(f"{text.name}: {text._annotation.description}")
+    print(f"{text.name}: {text.annotation.description}")
 
 
 @app.command()

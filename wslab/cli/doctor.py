@@ -60,7 +60,7 @@ def findings() -> Iterator[Finding]:
         "see 'Data after a pip install' in docs/installing.md; until then 'sample' stands in",
     )
     for name, purpose in NLTK_DATA.items():
-        remedy = nltk_data._download_command([name])
+        remedy = nltk_data.download_command([name])
         yield _finding(nltk_data.find(name) is not None, name, purpose, remedy)
     for name in downloads.gold_sets():
         yield _finding(downloads.at_hand(name), name, "an optional gold set", f"wslab fetch {name}")

@@ -68,7 +68,7 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
 def copy_notebooks(
     source: Path, folder: Path, student: bool = False
 ) -> tuple[list[Path], list[Path]]:
-    """Bring `folder` up to date, replacing only files that are exactly as they were copied.
+    """Bring `folder` up to date, atomic_write only files that are exactly as they were copied.
 
     Returns
     -------

@@ -48,13 +48,13 @@ class Clusters:
     method: str
     distances: pd.DataFrame = field(repr=False)
     record: dict[str, Any] = field(repr=False)
-    _model: Any = field(default=None, repr=False)  # as it was clustered, after any preprocessing
+    model: Any = field(default=None, repr=False)  # as it was clustered, after any preprocessing
 
     def diagnose(self) -> Diagnostics:
         """CLUTO's diagnostics: the features that make each cluster, and how well each word fits."""
-        if not isinstance(self._model, Space):
+        if not isinstance(self.model, Space):
             raise WslabError("These clusters have no features behind them; cluster a space.")
-        return Diagnostics(self._model, self.labels)
+        return Diagnostics(self.model, self.labels)
 
     def _repr_html_(self) -> str:
         groups = self.labels.index.groupby(self.labels.fillna(-1))
@@ -92,7 +92,7 @@ def cluster(
             f"{space!r:.60} is not a space; make one with ws.count or ws.Space.from_frame."
         )
     words = list(space.rows)
-    return cluster_words(space, words, k, method, metric or space._metric, seed, prune, idf)
+    return cluster_words(space, words, k, method, metric or space.metric, seed, prune, idf)
 
 
 class TooFewWords(WslabError):
@@ -197,4 +197,4 @@ def preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Sp
     if idf:
         factors *= np.log2(max(len(space.rows), 1) / np.maximum(rows_with, 1))
     matrix = arrays.scale_columns(space.matrix, factors)
-    return space._then("CLUTO's preprocessing", matrix)
+    return space.derived("CLUTO's preprocessing", matrix)

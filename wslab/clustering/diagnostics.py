@@ -40,7 +40,7 @@ class Diagnostics:
     def __init__(self, space: Space, labels: pd.Series) -> None:
         labels = labels.dropna().astype(int)
         self.labels = labels[[word in space for word in labels.index]]
-        matrix = space.matrix[[space._row(word) for word in self.labels.index]]
+        matrix = space.matrix_of(self.labels.index)
         used = np.flatnonzero(arrays.column_sums(arrays.apply(np.abs, matrix)))
         self._units, self._features = arrays.normalise(matrix[:, used]), space.columns[used]
         self._members = {

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from wslab._base.arrays import Numbers
 from wslab._base.spelling import normal
-from wslab.corpus.spans import Numbers, Spans
+from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
 

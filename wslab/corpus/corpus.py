@@ -2,15 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wslab._base import display
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import Executor
 from wslab.corpus import concordance
@@ -60,15 +60,16 @@ class Corpus:
         parser: str | None = None,
         unit: str = "word",
         annotation: Annotation | None = None,
+        as_words: "Corpus | None" = None,
     ) -> None:
-        self.unit, self._parser, self._units_from = unit, parser, annotation
+        self.unit, self.parser, self._units_from = unit, parser, annotation
+        self._as_words = as_words
         self._in_units: dict[tuple[str, str], Corpus] = {}
-        self._as_words: Corpus | None = None
         layer = annotation.layer(unit) if annotation else store.layer
-        self._store, self._selection, self._original = store, selection, original
-        self._view: View = View(store, layer, selection, original._view if original else None)
+        self.store, self.selection, self.original = store, selection, original
+        self.view: View = View(store, layer, selection, original.view if original else None)
         self.name: str = name or store.about["name"]
-        self.size = self._view.size
+        self.size = self.view.size
         self.code = code
         self.fingerprint = store.fingerprint
         if selection is not None:
@@ -96,53 +97,58 @@ class Corpus:
         one, which takes a minute or two the first time.
         """
         check_name(unit, UNITS, "unit")
-        words = self._as_words or self
-        if unit in ("word", self.unit):
-            return words if unit == "word" else self
-        annotation = self._annotation
-        if (unit, annotation.name) not in words._in_units:
-            original = words._original.by(unit) if words._original else None
-            found = Corpus(
-                words._store, f"{words.code}.by({unit!r})", words._selection, words.name, original,
-                parser=words._parser, unit=unit, annotation=annotation,
+        if unit == self.unit:
+            return self
+        if self._as_words:
+            return self._as_words.by(unit)
+        annotation = self.annotation
+        if (unit, annotation.name) not in self._in_units:
+            original = self.original.by(unit) if self.original else None
+            self._in_units[unit, annotation.name] = Corpus(
+                self.store, f"{self.code}.by({unit!r})", self.selection, self.name, original,
+                parser=self.parser, unit=unit, annotation=annotation, as_words=self,
             )  # fmt: skip
-            found._as_words = words
-            words._in_units[unit, annotation.name] = found
-        return words._in_units[unit, annotation.name]
+        return self._in_units[unit, annotation.name]
 
     def annotate(self, *, workers: int | None = None, executor: Executor = None) -> None:
         """Lemmatise, tag and parse every sentence. An interrupted run goes on where it stopped.
 
         The work goes to `workers` local processes, or to an `executor` such as a Dask `Client`.
         """
-        Parses(self._store, self._parser).complete(workers, executor)
+        Parses(self.store, self.parser).complete(workers, executor)
 
     @property
-    def _annotation(self) -> Annotation:
-        return self._units_from or annotation_of(self._store, self._parser)
+    def annotation(self) -> Annotation:
+        """The lemmas, tags and parses: full where they have been made, and otherwise quick."""
+        return self._units_from or annotation_of(self.store, self.parser)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._view.find(word) is not None
+        return isinstance(word, str) and self.view.find(word) is not None
 
     def frequency(self, word: str) -> int:
         """How often the word occurs; 0 if it does not."""
-        found = self._view.find(word)
-        return 0 if found is None else int(self._view.frequencies[found])
+        found = self.view.find(word)
+        return 0 if found is None else int(self.view.frequencies[found])
+
+    def label(self, word: str) -> str:
+        """The word as this corpus spells it; an unknown one stays as it is."""
+        word_id = self.view.find(word)
+        return word if word_id is None else self.view.layer.vocabulary[word_id]
 
     @cached_property
     def vocabulary(self) -> pd.Series:
         """Each word's frequency, commonest first."""
-        view = self._view
+        view = self.view
         words = pd.Index(view.layer.vocabulary[view.ranking], dtype=object, name="word")
         return pd.Series(view.frequencies[view.ranking], words, name="frequency")
 
     @cached_property
     def documents(self) -> pd.DataFrame:
         """Title, genre and tokens of each document that has text here, by its number."""
-        pieces = self._view.selection.cut_at(self._store.document_starts)
-        starts, ends, times = pieces.in_tokens(self._view.layer.sentence_starts)
-        sizes = pd.Series((ends - starts) * times).groupby(self._store.document_of(pieces.starts))
-        return self._store.documents.join(sizes.sum().rename("tokens"), how="inner")
+        pieces = self.view.selection.cut_at(self.store.document_starts)
+        starts, ends, times = pieces.in_tokens(self.view.layer.sentence_starts)
+        sizes = pd.Series((ends - starts) * times).groupby(self.store.document_of(pieces.starts))
+        return self.store.documents.join(sizes.sum().rename("tokens"), how="inner")
 
     @cached_property
     def genres(self) -> pd.Series:
@@ -151,7 +157,7 @@ class Corpus:
 
     def paragraphs(self, document: int) -> list[list[str]]:
         """A whole document, by its number: paragraphs, each a list of sentences as written."""
-        store = self._store
+        store = self.store
         if whole_number(document, "A document's number", 0) >= len(store.document_starts) - 1:
             raise WslabError(f"There is no document {document}; see corpus.documents.")
         first, end = store.document_starts[document : document + 2]
@@ -191,7 +197,7 @@ class Corpus:
 
     def without(self, documents: Iterable[int]) -> "Corpus":
         """A sub-corpus that lacks some documents, given by their numbers in `documents`."""
-        store, words = self._store, self.by("word")
+        store, words = self.store, self.by("word")
         numbers = sorted({whole_number(number, "A document's number", 0) for number in documents})
         if not numbers:
             return self
@@ -199,12 +205,12 @@ class Corpus:
         if numbers[-1] >= len(kept):
             raise WslabError(f"There is no document {numbers[-1]}; see corpus.documents.")
         kept[numbers] = False
-        selection = words._view.selection.weighted(store.document_starts, kept)
+        selection = words.view.selection.weighted(store.document_starts, kept)
         if not selection.in_tokens(store.layer.sentence_starts).size():
             raise WslabError(f"Without these documents nothing is left of {self.name}; keep some.")
         code = f"{words.code}.without({numbers})"
         name = f"{self.name} (less {len(numbers):,} of its documents)"
-        return Corpus(store, code, selection, name, parser=self._parser).by(self.unit)
+        return Corpus(store, code, selection, name, parser=self.parser).by(self.unit)
 
     def concordance(
         self,
@@ -221,7 +227,7 @@ class Corpus:
         With `other`, only lines that have it in the same sentence, or within `window` words.
         `attrs["matches"]` is the number of lines that the sample was drawn from.
         """
-        view = self._view
+        view = self.view
         n = None if n is None else whole_number(n, "The number of lines")
         if other is None:
             return concordance.lines(
@@ -235,38 +241,45 @@ class Corpus:
         return concordance.lines(view, *pairs, n, width, seed)
 
     @cached_property
-    def _resampling_unit(self) -> str:
+    def resampling_unit(self) -> str:
         """Blocks stand in for documents where those are too few to resample."""
-        pieces = self._view.selection.cut_at(self._store.document_starts)
-        few = len(np.unique(self._store.document_of(pieces.starts[:10_000]))) < 20
+        pieces = self.view.selection.cut_at(self.store.document_starts)
+        few = len(np.unique(self.store.document_of(pieces.starts[:10_000]))) < 20
         return "blocks" if few and self.size > 20_000 else "documents"
 
-    def _resampled(self, seed: int) -> "Corpus":
+    @cached  # the settings of a sweep all meet the same resamples
+    def resampled(self, seed: int) -> "Corpus":
         """As many documents as this corpus has, drawn with replacement."""
-        store, selection = self._store, self._view.selection
-        marks = store.block_starts if self._resampling_unit == "blocks" else store.document_starts
+        store, selection = self.store, self.view.selection
+        marks = store.block_starts if self.resampling_unit == "blocks" else store.document_starts
         present = np.unique(np.searchsorted(marks, selection.cut_at(marks).starts, "right") - 1)
         drawn = np.random.default_rng(seed).choice(present, len(present))
         selection = selection.weighted(marks, np.bincount(drawn, minlength=len(marks)))
         words = self.by("word")
-        return Corpus(store, words.code, selection, self.name, words, parser=self._parser).by(
+        return Corpus(store, words.code, selection, self.name, words, parser=self.parser).by(
             self.unit
         )
 
-    def _record(self) -> dict[str, object]:
+    def record(self) -> dict[str, object]:
+        """What a result says of this corpus, as plain JSON."""
         record = {"name": self.name, "fingerprint": self.fingerprint, "tokens": self.size}
         if self._units_from:
             record |= {"unit": self.unit, "annotation": self._units_from.description}
         return record
 
+    @property
+    def nbytes(self) -> int:
+        """What its frequencies and their ranking take in memory."""
+        return 16 * len(self.view.layer.alphabetical)
+
     def __deepcopy__(self, memo: object) -> "Corpus":
         return self  # it never changes, and a temporary store must stay with its owner
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker is sent the store's path, not its content."""
         words = self.by("word")
-        where = self._store.folder, words.code, self._selection, self.name, words._original
-        return _reopened, (*where, self._parser, self.unit, self.fingerprint)
+        part = None if self.selection is None else np.stack(self.selection).tobytes()
+        where = self.store, words.code, part, self.name, words.original
+        return _reopened, (*where, self.parser, self.unit, self.fingerprint)
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {self.size:,} tokens>"
@@ -275,7 +288,7 @@ class Corpus:
         genres = [f"{name} {size / self.size:.0%}" for name, size in self.genres.items() if name]
         facts = {
             "tokens": f"{self.size:,}",
-            "distinct words": f"{len(self._view.ranking):,}",
+            "distinct words": f"{len(self.view.ranking):,}",
             "documents": f"{len(self.documents):,}",
             "genres": display.some(genres),
             "unit": self.unit if self._units_from else "",
@@ -285,34 +298,26 @@ class Corpus:
         return display.card(f"Corpus {self.name}", facts)
 
 
-_opened: dict[tuple[object, ...], Corpus] = {}
-
-
+@cached  # a worker meets the same corpus in job after job
 def _reopened(
-    folder: Path,
+    store: Store,
     code: str,
-    selection: Spans | None,
+    part: bytes | None,
     name: str,
     original: Corpus | None,
     parser: str | None,
     unit: str,
-    fingerprint: str,
+    fingerprint: str,  # which tells quick lemmas from full ones
 ) -> Corpus:
-    """A corpus on a worker, which keeps the last few open."""
-    key = folder, code, parser, unit, fingerprint
-    if (found := _opened.get(key)) is None:
-        found = Corpus(Store(folder), code, selection, name, original, parser=parser).by(unit)
-        if len(_opened) > 8:
-            _opened.clear()
-        _opened[key] = found
-    return found
+    selection = Spans(*np.frombuffer(part, np.int64).reshape(3, -1).copy()) if part else None
+    return Corpus(store, code, selection, name, original, parser=parser).by(unit)
 
 
-@lru_cache(maxsize=24)  # a sub-corpus's frequencies take a pass over it, and sliders come back
+@cached  # a sub-corpus's frequencies take a pass over it, and sliders come back
 def _subset(
     corpus: Corpus, size: float | None, part: int, genres: tuple[str, ...] | None, seed: int
 ) -> Corpus:
-    store, selection = corpus._store, corpus._view.selection
+    store, selection = corpus.store, corpus.view.selection
     arguments: dict[str, object] = {}
     if genres is not None:
         if not any(corpus.genres.index):
@@ -328,4 +333,9 @@ def _subset(
         arguments |= {name: value for name, value in {"part": part, "seed": seed}.items() if value}
     call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
     code, name = f"{corpus.code}.subset({call})", f"{corpus.name} ({call})"
-    return Corpus(store, code, selection, name, parser=corpus._parser)
+    return Corpus(store, code, selection, name, parser=corpus.parser)
+
+
+def check_corpus(corpus: object) -> None:
+    if not isinstance(corpus, Corpus):
+        raise WslabError(f"{corpus!r:.60} is not a corpus; open one with ws.load_corpus first.")

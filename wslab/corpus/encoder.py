@@ -14,6 +14,7 @@ import polars as pl
 from filelock import FileLock
 
 from wslab._base import memory
+from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab._base.paths import cache_folder
@@ -121,7 +122,7 @@ def encode(
         raise WslabError(f"There are no words in {name}; give a corpus that has some text.")
 
     folders = [shard_folder(folder, number) for number in range(len(shards))]
-    shard_starts = tokeniser.starts_of(np.array([shard["sentences"] for shard in shards]))
+    shard_starts = starts_of(np.array([shard["sentences"] for shard in shards]))
     layer = folder / "layers" / "word"
     link([shard / "word" for shard in folders], layer)
     for shard_path in folders:  # what follows uses the shards up
@@ -199,13 +200,13 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     texts = pl.Series([document.text for document in batch], dtype=pl.String)
     if annotated := [sentence for document in batch for sentence in document.sentences]:
         sentences = pl.Series([sentence.text for sentence in annotated])
-        firsts = tokeniser.starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
+        firsts = starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
         folder.mkdir(parents=True, exist_ok=True)
         parsed = given.write_shard(annotated, folder)
     else:
         sentences, firsts = tokeniser.split_sentences(texts)
     text = texts.str.join("").cast(pl.Binary).item()
-    offsets = tokeniser.starts_of(sentences.str.len_bytes().to_numpy())
+    offsets = starts_of(sentences.str.len_bytes().to_numpy())
     words = tokenising.words(sentences, text, offsets)
     words.write(folder / "word")
 

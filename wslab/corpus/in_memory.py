@@ -1,7 +1,7 @@
 """Documents from Python's own objects: texts, lists of tokens, and tables."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 import pandas as pd
@@ -31,8 +31,9 @@ def documents(
     first = list(islice(items, 1))
     items = chain(first, items)
     if first and isinstance(first[0], dict):
-        found = (records.of_table(item, [list(item.values())], options) for item in items)
-        return chain.from_iterable(found), tokenising
+        alike = groupby(items, tuple)
+        tables = (records.of_table(k, ([*r.values()] for r in rows), options) for k, rows in alike)
+        return chain.from_iterable(tables), tokenising
     if first and isinstance(first[0], list | tuple):
         return labelled(map(_joined, items), None, None), tokenising._replace(
             tokeniser="whitespace"

@@ -14,8 +14,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wslab._base import memory
+from wslab._base.arrays import starts_of
 from wslab.corpus.disk import open_array, read_frame, write_array, write_frame
-from wslab.corpus.tokeniser import starts_of
 
 LONGEST_FOR_32_BITS = 2**32 - 1
 

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab._base.arrays import starts_of
 from wslab.corpus.disk import write_array, write_frame
-from wslab.corpus.tokeniser import flatten, starts_of
+from wslab.corpus.tokeniser import flatten
 
 
 class Piece(NamedTuple):

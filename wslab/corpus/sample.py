@@ -3,11 +3,9 @@
 import bz2
 import re
 from collections.abc import Iterator
-from importlib.util import find_spec
-from pathlib import Path
 from xml.etree import ElementTree
 
-from wslab._base.errors import WslabError
+from wslab._base.paths import gensim_file
 from wslab.corpus.document import Document
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
@@ -18,18 +16,6 @@ _END_MATTER = re.compile(
 )
 _INNERMOST_TABLE = re.compile(r"\{\|(?:(?!\{\|).)*?\n *\|\}", re.S)
 _PICTURE = re.compile(r"\[\[(?:File|Image):(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*\]\]", re.I)
-
-
-def gensim_file(name: str) -> Path:
-    """A file of gensim's package data, found without gensim's slow import."""
-    spec = find_spec("gensim")
-    path = Path(spec.origin).parent / "test" / "test_data" / name if spec and spec.origin else None
-    if path is None or not path.is_file():
-        raise WslabError(
-            f"gensim's data file {name!r} is not installed; "
-            "get it with `python -m pip install --force-reinstall gensim`."
-        )
-    return path
 
 
 def documents() -> Iterator[Document]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.int64]
+from wslab._base.arrays import Numbers
 
 
 class Spans(NamedTuple):

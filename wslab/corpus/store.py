@@ -12,7 +12,9 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError
+from wslab._base.paths import cache_folder
 from wslab.corpus.disk import open_array, read_frame
 from wslab.corpus.layer import Layer
 
@@ -50,6 +52,13 @@ class Store:
         self.shard_starts = np.array(self.about["shard_starts"])
         self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
         self.sentence_count = len(self.layer.sentence_starts) - 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is the folder's path. A store that will vanish takes its files along."""
+        if self.temporary is None or self.folder.is_relative_to(cache_folder()):
+            return _reopened, (self.folder, self.fingerprint)
+        files = sorted(filter(Path.is_file, self.folder.rglob("*")))
+        return _unpacked, tuple((f.relative_to(self.folder).parts, f.read_bytes()) for f in files)
 
     @cached_property
     def documents(self) -> pd.DataFrame:
@@ -92,3 +101,18 @@ class Store:
                     file.seek(offsets[local])
                     texts[i] = file.read(offsets[local + 1] - offsets[local]).decode()
         return texts
+
+
+@cached
+def _reopened(folder: Path, fingerprint: str) -> Store:
+    return Store(folder)
+
+
+@cached
+def _unpacked(*files: tuple[tuple[str, ...], bytes]) -> Store:
+    temporary = TemporaryDirectory(prefix="wslab-", ignore_cleanup_errors=True)
+    for parts, content in files:
+        path = Path(temporary.name, *parts)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return Store(Path(temporary.name), temporary)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wslab._base.arrays import starts_of
 from wslab.corpus.document import SENTENCE_BREAK
 
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.
@@ -71,8 +72,3 @@ def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
 def flatten(lists: pl.Series) -> pl.Series:
     """The lists' elements in a row; an empty list adds nothing."""
     return lists.explode(empty_as_null=False)
-
-
-def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
-    """Where each of some consecutive stretches starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,16 +1,17 @@
 """One layer of a corpus or sub-corpus, with its own frequencies."""
 
 from functools import cached_property
-from typing import Any
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.spelling import spellings
 from wslab.corpus.layer import Layer
-from wslab.corpus.spans import Numbers, Spans
+from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 
 
@@ -29,7 +30,6 @@ class View:
         self.selection = selection or Spans.whole(store.sentence_count)
         self.tokens = self.selection.in_tokens(layer.sentence_starts)
         self.size = self.tokens.size()
-        self.memo: dict[Any, Any] = {}
 
     @cached_property
     def frequencies(self) -> Numbers:
@@ -89,17 +89,14 @@ class View:
         positions = self.layer.occurrences(word)
         return positions if self.is_whole else positions[self.tokens.times_at(positions) > 0]
 
+    @cached
     def spans(self, boundary: str) -> Spans:
         """The stretches of tokens that a window may not leave."""
-        if boundary not in self.memo:
-            starts = self.layer.sentence_starts
-            if self.is_whole:
-                marks = starts if boundary == "sentence" else starts[self.store.starts(boundary)]
-                spans = Spans(marks[:-1], marks[1:], np.ones(len(marks) - 1, np.int64))
-            else:
-                spans = self.selection.cut_at(self.store.starts(boundary)).in_tokens(starts)
-            self.memo[boundary] = spans
-        return self.memo[boundary]
+        starts = self.layer.sentence_starts
+        if not self.is_whole:
+            return self.selection.cut_at(self.store.starts(boundary)).in_tokens(starts)
+        marks = starts if boundary == "sentence" else starts[self.store.starts(boundary)]
+        return Spans(marks[:-1], marks[1:], np.ones(len(marks) - 1, np.int64))
 
 
 @numba.njit(cache=True, nogil=True)

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable
 from functools import partial
-from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
 
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.arrays import Numbers
+from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor
 from wslab._base.spelling import as_words
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
-from wslab.counting.context import Context, Cuts, StopWords, kept_words
+from wslab.counting.context import Context, Cuts, check_context, checked_cuts, kept_words
 from wslab.counting.window import Window
-from wslab.counting.workload import counted
-from wslab.spaces.space import Space
+from wslab.counting.workload import count_in_batches
+from wslab.spaces.space import Origin, Space
 
 DEFAULT_CONTEXT = Window(2)
 
@@ -67,7 +66,7 @@ def count(
     check_context(context)
     cuts = checked_cuts(dims, min_count, stop_words, cutoff)
     corpus = corpus.by(unit or corpus.unit)
-    view = corpus._view
+    view = corpus.view
     if targets is None:
         aliases = view.layer.aliases
         rows = kept_words(view, cuts.min_count, cuts.stop_words)
@@ -76,20 +75,19 @@ def count(
         rows, labels, aliases = looked_up(view, targets)
 
     _check_case(corpus, context)
-    matrix, columns, marginals = counted(corpus, context, rows, cuts, executor)
-    given = {k: v for k, v in cuts._asdict().items() if v != getattr(NO_CUTS, k)}
+    matrix, columns, marginals = count_in_batches(corpus, context, rows, cuts, executor)
+    given = {k: v for k, v in cuts._asdict().items() if v != Cuts._field_defaults[k]}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
-    space = Space(
+    return Space(
         matrix,
         labels,
         columns,
         marginals=marginals,
         frequencies=view.frequencies[rows] * (rows >= 0),
-        record={"corpus": context._described(corpus), "steps": [f"count({context!r}{call})"]},
+        record={"corpus": context.provenance(corpus), "steps": [f"count({context!r}{call})"]},
         aliases=aliases,
+        origin=Origin(partial(_lines, corpus, context, cuts)),
     )
-    space._lines = partial(_lines, corpus, context, cuts)
-    return space
 
 
 def looked_up(view: View, targets: Iterable[str]) -> tuple[Numbers, np.ndarray, dict[str, str]]:
@@ -105,7 +103,7 @@ def looked_up(view: View, targets: Iterable[str]) -> tuple[Numbers, np.ndarray, 
 
 
 def _check_case(corpus: Corpus, context: Context) -> None:
-    if corpus._store.about.get("keep_case") and context._reads_parses:
+    if corpus.store.about.get("keep_case") and context.reads_parses:
         raise WslabError(
             f"{type(context).__name__} reads lower-case words; load the corpus without keep_case."
         )
@@ -114,41 +112,4 @@ def _check_case(corpus: Corpus, context: Context) -> None:
 def _lines(
     corpus: Corpus, context: Context, cuts: Cuts, word: str, column: str, n: int | None
 ) -> pd.DataFrame:
-    return context._lines(corpus, corpus._view, corpus._view.require(word), column, cuts, n)
-
-
-NO_CUTS = Cuts(None, 1, (), 0)
-
-
-def check_corpus(corpus: object) -> None:
-    if not isinstance(corpus, Corpus):
-        raise WslabError(f"{corpus!r:.60} is not a corpus; open one with ws.load_corpus first.")
-
-
-def check_context(context: object) -> None:
-    if not isinstance(context, Context):
-        raise WslabError(f"{context!r:.60} is not a kind of context; give one like ws.Window(2).")
-
-
-def checked_cuts(
-    dims: int | None, min_count: int, stop_words: Iterable[str] | str | int | None, cutoff: float
-) -> Cuts:
-    stops: StopWords
-    if isinstance(stop_words, Integral | int):
-        stops = whole_number(stop_words, "The number of stop words", 0) or ()
-    elif isinstance(stop_words, str):
-        if stop_words != "english":
-            raise WslabError(
-                f"There is no stop list {stop_words!r}; give 'english', or a list of words."
-            )
-        stops = stop_words
-    else:
-        stops = () if stop_words is None else tuple(sorted(set(as_words(stop_words))))
-    if not isinstance(cutoff, Real) or not float(cutoff) >= 0:
-        raise WslabError(f"The cut-off must be a number, 0 or more, not {cutoff!r}.")
-    return Cuts(
-        None if dims is None else whole_number(dims, "The number of dimensions"),
-        whole_number(min_count, "min_count"),
-        stops,
-        int(cutoff) if float(cutoff).is_integer() else float(cutoff),
-    )
+    return context.lines(corpus, corpus.view.require(word), column, cuts, n)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,16 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name
-from wslab.corpus import concordance
-from wslab.corpus.annotation import samples, triples, usual
+from wslab._base.settings import YES_OR_NO
+from wslab.corpus import concordance, parsed_samples
+from wslab.corpus.annotation import triples, usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.annotation.layers import usual_forms
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.layer import Layer
-from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.counting.dependency_totals import MOST_CONTEXTS, MOST_WORDS, Rates, counted
@@ -68,7 +69,7 @@ class Dependencies(Context):
     inverses: bool = True
     sample: str = "word"
 
-    _reads_parses = True
+    reads_parses = True
 
     def __post_init__(self) -> None:
         check_name(self.sample, SAMPLES, "sample")
@@ -82,20 +83,21 @@ class Dependencies(Context):
                     f"{self.relations!r:.60} names no relations; give some like "
                     "['nsubj', 'amod'], or None for all."
                 )
-            self._set(relations=tuple(sorted(set(names))))
+            self.set_fields(relations=tuple(sorted(set(names))))
 
-    def _choices(self) -> dict[str, dict[str, Any]]:
-        return {"relations": CHOICES, **super()._choices()}
+    def choices(self) -> dict[str, dict[str, Any]]:
+        return {"relations": CHOICES, "inverses": YES_OR_NO}
 
-    def _described(self, corpus: Corpus) -> dict[str, object]:
-        annotation = corpus._annotation
-        how = samples.description() if self.sample == "word" else "the background sample"
+    def provenance(self, corpus: Corpus) -> dict[str, object]:
+        annotation = corpus.annotation
+        how = parsed_samples.description() if self.sample == "word" else "the background sample"
         sampled = "" if annotation.full else f"; triples from {how}"
-        return corpus._record() | {"annotation": annotation.description + sampled}
+        return corpus.record() | {"annotation": annotation.description + sampled}
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
-        annotation, whole = corpus._annotation, corpus._original or corpus
-        if annotation.parses.is_given and not corpus._store.about.get("parsed", True):
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
+        view = corpus.view
+        annotation, whole = corpus.annotation, corpus.original or corpus
+        if annotation.parses.is_given and not corpus.store.about.get("parsed", True):
             raise WslabError(
                 f"The files of {corpus.name} have no dependencies; to parse their text, load them "
                 "with a spaCy model, as in parser='en_core_web_sm'."
@@ -117,26 +119,26 @@ class Dependencies(Context):
         else:
             frequencies = np.maximum(view.frequencies[columns["other"].to_numpy()], 1)
             totals = columns["rate"].to_numpy() * frequencies
-            total = _rates(self._kind(), whole._view.layer, whole.unit, annotation).total(view)
+            total = _rates(self._kind(), whole.view.layer, whole.unit, annotation).total(view)
         row_totals = np.bincount(found["row"].to_numpy(), times, len(rows)).astype(float)
         return Counts(matrix, labels, Marginals(row_totals, totals.astype(float), total))
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
-        annotation = corpus._annotation
-        found = _triples(self, corpus._original or corpus, annotation, (int(word),))
+        annotation = corpus.annotation
+        found = _triples(self, corpus.original or corpus, annotation, (int(word),))
         found = found.filter(pl.col("other") >= 0)
         found = found.filter(_labels(found, _parsed(corpus, annotation)) == column)
-        found = found.filter(view.selection.times_at(found["sentence"].to_numpy()) > 0)
+        found = found.filter(corpus.view.selection.times_at(found["sentence"].to_numpy()) > 0)
         places = found.select("sentence", "at", "other_at").sort(pl.all()).to_numpy()
-        return concordance.parsed_lines(view.store, annotation.parses.of, places, n)
+        return concordance.parsed_lines(corpus.view.store, annotation.parses.of, places, n)
 
     def _kind(self) -> "Dependencies":
         """The settings that the columns and their totals depend on."""
         return Dependencies(self.relations, inverses=self.inverses)
 
-    def _chosen(self, arcs: pl.DataFrame) -> pl.DataFrame:
+    def chosen(self, arcs: pl.DataFrame) -> pl.DataFrame:
         """The triples of the arcs that are counted, from the head and perhaps the dependent."""
         if self.relations is not None:
             wanted = {SYNONYMS.get(name, name) for name in self.relations}
@@ -148,23 +150,23 @@ class Dependencies(Context):
             arcs = arcs.filter(pl.col("relation").is_in(names))
         return pl.concat([arcs, triples.inverted(arcs)]) if self.inverses else arcs
 
-    def _checked(self, arcs: pl.DataFrame) -> pl.DataFrame:
-        """As `_chosen`, for arcs that show which relations there are."""
+    def checked(self, arcs: pl.DataFrame) -> pl.DataFrame:
+        """As `chosen`, for arcs that show which relations there are."""
         seen = sorted(arcs["relation"].unique())
         known = dict.fromkeys([*seen, *(name.partition(":")[0] for name in seen), *COMMON])
         for name in self.relations or ():
             check_name(name, known, "relation")
-        return self._chosen(arcs)
+        return self.chosen(arcs)
 
 
-@lru_cache(maxsize=4)
+@cached
 def _parsed(corpus: Corpus, annotation: Annotation) -> View:
     """The view that has the parser's tokens: `does` and `n't`, where a corpus has `doesn't`."""
     if corpus.unit != "word" or not annotation.full:
-        return corpus._view
+        return corpus.view
     forms = annotation.layer("lemma").surface
     assert forms is not None
-    return View(corpus._store, forms, corpus._selection)
+    return View(corpus.store, forms, corpus.selection)
 
 
 def _labels(contexts: pl.DataFrame, view: View) -> pl.Series:
@@ -172,13 +174,13 @@ def _labels(contexts: pl.DataFrame, view: View) -> pl.Series:
     return contexts["relation"].cast(pl.String) + ":" + words
 
 
-@lru_cache(maxsize=8)
+@cached
 def _triples(
     context: Dependencies, corpus: Corpus, annotation: Annotation, rows: tuple[int, ...]
 ) -> pl.DataFrame:
     """The triples of each `row`'s word. Resamples reweigh them, and so parse nothing."""
     layer = _parsed(corpus, annotation).layer
-    words = {row: corpus._view.layer.vocabulary[i] for row, i in enumerate(rows) if i >= 0}
+    words = {row: corpus.view.layer.vocabulary[i] for row, i in enumerate(rows) if i >= 0}
     ids = triples.ids_of(layer)
     targets = pl.DataFrame(
         [(row, ids[word]) for row, word in words.items() if word in ids],
@@ -189,23 +191,23 @@ def _triples(
         arcs = triples.all_arcs(annotation, layer, corpus.unit)
         wanted = targets["word"].implode()
         arcs = arcs.filter(pl.col("word").is_in(wanted) | pl.col("other").is_in(wanted))
-        return context._chosen(arcs).join(targets, "word")
+        return context.chosen(arcs).join(targets, "word")
     if context.sample == "background":
-        return context._chosen(_background(layer, corpus.unit, annotation)).join(targets, "word")
+        return context.chosen(_background(layer, corpus.unit, annotation)).join(targets, "word")
     drawn = _samples(corpus, words)
     arcs = _arcs_of(
         drawn["sentence"].unique().sort().to_numpy().tobytes(), layer, corpus.unit, annotation
     )
-    return context._chosen(arcs).join(targets, "word").join(drawn, ["row", "sentence"], "semi")
+    return context.chosen(arcs).join(targets, "word").join(drawn, ["row", "sentence"], "semi")
 
 
 def _samples(corpus: Corpus, words: dict[int, str]) -> pl.DataFrame:
     """The sentences of each row."""
-    usual_lemma = corpus.by("lemma")._view.layer.aliases if corpus.unit == "word" else {}
+    usual_lemma = corpus.by("lemma").view.layer.aliases if corpus.unit == "word" else {}
     parts, needed = [pl.DataFrame(schema={"row": pl.Int32, "sentence": pl.Int64})], set()
     for row, word in words.items():
         lemma = word.rpartition("/")[0] if corpus.unit == "lemma/tag" else word
-        sentences = samples.sentences_of(corpus, usual_lemma.get(word, lemma))
+        sentences = parsed_samples.sentences_of(corpus, usual_lemma.get(word, lemma))
         needed.update(sentences.tolist())
         if len(needed) > MOST_SENTENCES:
             raise WslabError(
@@ -218,7 +220,7 @@ def _samples(corpus: Corpus, words: dict[int, str]) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-@lru_cache(maxsize=6)  # so that another choice of relations reads no parses
+@cached  # so that another choice of relations reads no parses
 def _arcs_of(sentences: bytes, layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame:
     tokens = annotation.parses.of(np.frombuffer(sentences, np.int64))
     return triples.arcs(tokens, layer, unit, full=False)
@@ -228,13 +230,13 @@ def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame
     return _arcs_of(usual.background(annotation.parses.store).tobytes(), layer, unit, annotation)
 
 
-@lru_cache(maxsize=4)
+@cached
 def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
-    seen = context._checked(_background(layer, unit, annotation))
+    seen = context.checked(_background(layer, unit, annotation))
     return Rates.of(seen, *_tokens_and_tags(layer, unit, annotation))
 
 
-@lru_cache(maxsize=4)
+@cached
 def _tokens_and_tags(layer: Layer, unit: str, annotation: Annotation) -> tuple[Numbers, Numbers]:
     """The background sample's words, and a code for the usual tag of each common word."""
     words = pl.Series(layer.vocabulary[:MOST_WORDS].tolist())
@@ -252,13 +254,13 @@ def _tokens_and_tags(layer: Layer, unit: str, annotation: Annotation) -> tuple[N
     return tokens, tags.rank("dense").to_numpy().astype(np.int64) - 1
 
 
-@lru_cache(maxsize=2)
+@cached
 def _totals(context: Dependencies, corpus: Corpus, annotation: Annotation) -> pl.DataFrame:
     view = _parsed(corpus, annotation)
-    return counted(context._checked(triples.all_arcs(annotation, view.layer, corpus.unit)), view)
+    return counted(context.checked(triples.all_arcs(annotation, view.layer, corpus.unit)), view)
 
 
-@lru_cache(maxsize=8)
+@cached
 def _columns(
     context: Dependencies, corpus: Corpus, annotation: Annotation, cuts: Cuts
 ) -> tuple[pl.DataFrame, pd.Index]:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wslab.corpus.spans import Numbers
+from wslab._base.arrays import Numbers
 from wslab.corpus.view import View
 
 # What the quick path keeps at most, as any word might stand in any relation.

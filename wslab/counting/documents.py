@@ -1,7 +1,6 @@
 """Contexts as the documents, or passages of them, that a word occurs in."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numba
@@ -10,11 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wslab._base.arrays import Numbers, starts_of
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers, Spans
-from wslab.corpus.tokeniser import starts_of
+from wslab.corpus.spans import Spans
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts
 from wslab.weighting import Marginals
@@ -47,21 +47,23 @@ class Documents(Context):
 
     def __post_init__(self) -> None:
         if self.length is not None:
-            self._set(length=whole_number(self.length, "A passage's length"))
-        self._set(shortest=whole_number(self.shortest, "The shortest passage's length"))
+            self.set_fields(length=whole_number(self.length, "A passage's length"))
+        self.set_fields(shortest=whole_number(self.shortest, "The shortest passage's length"))
 
-    def _reach(self) -> int:
+    def reach(self) -> int:
         return 1
 
-    def _choices(self) -> dict[str, dict[str, Any]]:
+    def choices(self) -> dict[str, dict[str, Any]]:
         return {"length": {"100": 100, "300": 300, "1,000": 1_000, "whole documents": None}}
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
+        view = corpus.view
         passages, layer = _passages(view, self, cuts.dims), view.layer
         found = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
         room = int(np.minimum(found, len(passages.labels)).sum())
+        starts, ends, times = passages.pieces
         columns, counts, lengths = _count_rows(
-            rows, layer.positions, layer.offsets, *passages.pieces, passages.column_of, room
+            rows, layer.positions, layer.offsets, starts, ends, times, passages.column_of, room
         )
         shape = len(rows), len(passages.labels)
         matrix = sparse.csr_array((counts, columns, starts_of(lengths)), shape=shape)
@@ -70,9 +72,10 @@ class Documents(Context):
         totals = (view.frequencies[rows] * (rows >= 0)).astype(float)
         return Counts(matrix, passages.labels, Marginals(totals, passages.sizes, float(view.size)))
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
+        view = corpus.view
         passages, here = _passages(view, self, cuts.dims), view.occurrences(word)
         piece = np.searchsorted(passages.pieces.ends, here, side="right")
         inside = passages.column_of[piece] == passages.labels.get_loc(column)
@@ -86,7 +89,7 @@ class _Passages(NamedTuple):
     sizes: NDArray[np.float64]
 
 
-@lru_cache(maxsize=8)
+@cached
 def _passages(view: View, context: Documents, dims: int | None) -> _Passages:
     marks = _marks(view, context.length)
 

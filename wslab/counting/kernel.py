@@ -4,34 +4,15 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba.cpython.unsafe import numbers
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from wslab._base.arrays import Floats
-from wslab.corpus.spans import Numbers
+from wslab._base.arrays import Floats, Numbers
+from wslab.counting.prefetch import prefetch
 
 TRANSPARENT = -1  # the slot of a word that takes no place in the window
 LOOK_AHEAD = 12
 ONE = np.uint64(1)
-
-
-def _prefetching(typing_context: Any, array: Any, index: Any) -> Any:
-    """Ask for `array[index]` early. Waiting for memory is otherwise most of the counting time."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, int32, int32, int32])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), byte_pointer)
-        builder.call(prefetch, [address, int32(0), int32(3), int32(1)])
-
-    return numba.void(array, numba.int64), generate
-
-
-_prefetch: Any = intrinsic(_prefetching)
 trailing_zeros: Any = numbers.trailing_zeros
 
 
@@ -44,7 +25,7 @@ def count_rows(
     starts: Numbers,
     ends: Numbers,
     times: Numbers,
-    signposts: Numbers,
+    span_table: Numbers,
     shift: int,
     slot_of: NDArray[np.int32],
     columns: int,
@@ -59,7 +40,7 @@ def count_rows(
     """Fill `out_*` with the rows' cells in CSR order; return the rows' lengths and totals.
 
     `slot_of` maps a word to its column, or to `columns` if it has none. `left[d - 1]` is the weight
-    at distance d. `signposts[p >> shift]` is a span at or before the one that holds position p.
+    at distance d. `span_table[p >> shift]` is a span at or before the one that holds position p.
     Indices are cast to unsigned, which spares Numba its test for negative ones.
     """
     to_right = np.uint64(columns + 1 if separate else 0)
@@ -74,11 +55,12 @@ def count_rows(
         if rows[row] < 0:
             continue
         for occurrence in range(offsets[rows[row]], offsets[rows[row] + 1]):
+            # Waiting for memory would otherwise be most of the time.
             coming = np.int64(positions[min(occurrence + LOOK_AHEAD, len(positions) - 1)])
-            _prefetch(words, coming - min(len(left), 8))
-            _prefetch(words, coming + min(len(right), 8))
+            prefetch(words, coming - min(len(left), 8))
+            prefetch(words, coming + min(len(right), 8))
             position = np.int64(positions[occurrence])
-            span = signposts[position >> shift]
+            span = span_table[position >> shift]
             while span < len(ends) and ends[span] <= position:
                 span += 1
             if span == len(ends) or position < starts[span]:

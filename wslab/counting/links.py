@@ -10,15 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.cache import Recent
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import as_words
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
-from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
-from wslab.counting.count import checked_cuts
+from wslab.counting.context import Context, Counts, Cuts, checked_cuts, kept_words, stop_ids
 from wslab.weighting import Marginals
 
 CONNECTIVES = (
@@ -40,9 +39,6 @@ class _Columns(NamedTuple):
     labels: pd.Index
     totals: Numbers
     total: int
-
-
-_columns: Recent[_Columns] = Recent(150_000_000, lambda found: 2 * found.column_of.nbytes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,57 +78,53 @@ class Links(Context):
             raise WslabError(
                 f"Give at most {MOST_CONNECTIVES} connectives, not {len(connectives)}."
             )
-        self._set(
+        self.set_fields(
             connectives=connectives,
             function_words=checked_cuts(None, 1, self.function_words, 0).stop_words,
             longest=whole_number(self.longest, "The longest link", 0),
         )
 
-    def _reach(self) -> int:
+    def reach(self) -> int:
         return 2
 
-    def _choices(self) -> dict[str, dict[str, Any]]:
+    def choices(self) -> dict[str, dict[str, Any]]:
         return {"longest": {str(n): n for n in range(6)}}
 
+    @cached
     def _kinds(self, view: View) -> NDArray[np.int8]:
-        if self not in view.memo:
-            kinds = np.zeros(len(view.layer.alphabetical), np.int8)
-            kinds[stop_ids(view, self.function_words)] = OTHER
-            for kind, word in enumerate(self.connectives, 2):
-                kinds[stop_ids(view, (word,))] = kind
-            view.memo[self] = kinds
-        return view.memo[self]
+        kinds = np.zeros(len(view.layer.alphabetical), np.int8)
+        kinds[stop_ids(view, self.function_words)] = OTHER
+        for kind, word in enumerate(self.connectives, 2):
+            kinds[stop_ids(view, (word,))] = kind
+        return kinds
 
     def _columns(self, corpus: Corpus, cuts: Cuts) -> _Columns:
+        """A resample keeps the columns of its original, and their totals."""
+        return self._commonest((corpus.original or corpus).view, cuts._replace(cutoff=0))
+
+    @cached
+    def _commonest(self, view: View, cuts: Cuts) -> _Columns:
         """The commonest contexts and their totals, from one pass over the corpus."""
+        kinds, names = self._kinds(view), np.array(["", "…", *self.connectives], object)
+        ids = kept_words(view, cuts.min_count, cuts.stop_words)[:MOST_WORDS]
+        place_of = np.full(len(kinds), -1, np.int32)
+        place_of[ids] = np.arange(len(ids))
+        totals = np.zeros(2 * len(names) * len(ids), np.int64)
+        starts, ends, times = map(np.array, view.spans("sentence"))
+        total = _tally(
+            view.layer.words, starts, ends, times, kinds, self.longest, place_of, len(ids),
+            totals,
+        )  # fmt: skip
+        seen = np.flatnonzero(totals)
+        codes = seen[np.argsort(-totals[seen], kind="stable")][: cuts.dims]
+        column_of = np.full(len(totals), -1, np.int32)
+        column_of[codes] = np.arange(len(codes))
+        way, place = np.divmod(codes, max(1, len(ids)))
+        sides = np.array(["L:", "R:"], object)[way % 2]
+        labels = pd.Index(sides + names[way // 2] + ":" + view.layer.vocabulary[ids[place]], object)
+        return _Columns(ids, place_of, column_of, labels, totals[codes], total)
 
-        def tallied() -> _Columns:
-            view = corpus._view
-            kinds, names = self._kinds(view), np.array(["", "…", *self.connectives], object)
-            ids = kept_words(view, cuts.min_count, cuts.stop_words)[:MOST_WORDS]
-            place_of = np.full(len(kinds), -1, np.int32)
-            place_of[ids] = np.arange(len(ids))
-            totals = np.zeros(2 * len(names) * len(ids), np.int64)
-            starts, ends, times = map(np.array, view.spans("sentence"))
-            total = _tally(
-                view.layer.words, starts, ends, times, kinds, self.longest, place_of, len(ids),
-                totals,
-            )  # fmt: skip
-            seen = np.flatnonzero(totals)
-            codes = seen[np.argsort(-totals[seen], kind="stable")][: cuts.dims]
-            column_of = np.full(len(totals), -1, np.int32)
-            column_of[codes] = np.arange(len(codes))
-            way, place = np.divmod(codes, max(1, len(ids)))
-            sides = np.array(["L:", "R:"], object)[way % 2]
-            labels = pd.Index(
-                sides + names[way // 2] + ":" + view.layer.vocabulary[ids[place]], object
-            )
-            return _Columns(ids, place_of, column_of, labels, totals[codes], total)
-
-        corpus = corpus._original or corpus  # a resample keeps the columns, and their shares
-        return _columns.get((corpus.fingerprint, self, cuts._replace(cutoff=0)), tallied)
-
-    def _found(self, view: View, columns: _Columns, at: Numbers) -> tuple[Numbers, ...]:
+    def _linked(self, view: View, columns: _Columns, at: Numbers) -> tuple[Numbers, ...]:
         """For each position and side, the partner's position and the column, or -1; and weights."""
         spans = view.spans("sentence")
         span = np.searchsorted(spans.ends, at, side="right")
@@ -144,15 +136,17 @@ class Links(Context):
         found[codes >= 0] = columns.column_of[codes[codes >= 0]]
         return partners, found, spans.times[span]
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         columns = self._columns(corpus, cuts)
         width, totals = len(columns.labels), np.zeros(len(rows))
         cells, counts = [], []
         for row, word in enumerate(rows):
-            at = view.occurrences(word) if word >= 0 else np.zeros(0, np.int64)
+            at = corpus.view.occurrences(word) if word >= 0 else np.zeros(0, np.int64)
             sums = np.zeros(width)
             for first in range(0, len(at), CELLS_AT_ONCE):
-                partners, found, times = self._found(view, columns, at[first:][:CELLS_AT_ONCE])
+                partners, found, times = self._linked(
+                    corpus.view, columns, at[first:][:CELLS_AT_ONCE]
+                )
                 totals[row] += (partners >= 0).sum(axis=1) @ times
                 np.add.at(sums, found[found >= 0], np.repeat(times, (found >= 0).sum(axis=1)))
             cells.append(np.flatnonzero(sums >= max(cuts.cutoff, 1)).astype(np.int32))
@@ -163,11 +157,12 @@ class Links(Context):
         marginals = Marginals(totals, columns.totals.astype(float), float(columns.total))
         return Counts(matrix, columns.labels, marginals)
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
+        view = corpus.view
         columns, at = self._columns(corpus, cuts), view.occurrences(word)
-        partners, found, _ = self._found(view, columns, at)
+        partners, found, _ = self._linked(view, columns, at)
         which, side = np.nonzero(found == columns.labels.get_loc(column))
         return concordance.lines(view, at[which], partners[which, side], n)
 

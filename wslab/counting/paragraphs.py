@@ -10,12 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wslab._base.arrays import Numbers, starts_of
+from wslab._base.cache import cached
 from wslab._base.errors import whole_number
 from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers, Spans
-from wslab.corpus.tokeniser import starts_of
+from wslab.corpus.spans import Spans
 from wslab.corpus.view import View, tally
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.weighting import Marginals
@@ -48,14 +49,15 @@ class Paragraphs(Context):
 
     def __post_init__(self) -> None:
         if self.longest is not None:
-            self._set(longest=whole_number(self.longest, "The longest paragraph", 2))
+            self.set_fields(longest=whole_number(self.longest, "The longest paragraph", 2))
 
-    def _reach(self) -> int:
+    def reach(self) -> int:
         return self.longest or 10_000
 
-    def _choices(self) -> dict[str, dict[str, Any]]:
+    def choices(self) -> dict[str, dict[str, Any]]:
         return {"longest": {**{str(n): n for n in (10, 25, 50, 100, 200, 1_000)}, "any": None}}
 
+    @cached
     def _spans(self, view: View) -> Spans:
         paragraphs = view.spans("paragraph")
         if self.longest is None:
@@ -70,16 +72,21 @@ class Paragraphs(Context):
         ends[later - 1] = starts[later]
         return Spans(starts, ends, times)
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    @cached
+    def _totals(self, view: View) -> Numbers:
+        """For each word, how many other tokens its own share a paragraph with."""
+        starts, ends, times = map(np.array, self._spans(view))
+        others = (ends - starts - 1) * times
+        return tally(view.layer.words, starts, ends, others, len(view.layer.alphabetical))
+
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
+        view = corpus.view
         layer = view.layer
         ids = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
         column_of = np.full(len(layer.alphabetical), -1, np.int32)
         column_of[ids] = np.arange(len(ids))
         starts, ends, times = map(np.array, self._spans(view))
-        if self not in view.memo:
-            others = (ends - starts - 1) * times  # that each token shares its paragraph with
-            view.memo[self] = tally(layer.words, starts, ends, others, len(column_of))
-        totals = view.memo[self]
+        totals = self._totals(view)
         row_totals = totals[rows] * (rows >= 0)
         room = np.minimum(row_totals, len(ids))
 
@@ -103,9 +110,10 @@ class Paragraphs(Context):
         )
         return Counts(matrix, pd.Index(layer.vocabulary[ids], dtype=object), marginals)
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
+        view = corpus.view
         reach = len(view.layer.words)
         pairs = concordance.near(
             view, word, view.require(column), (reach, reach), self._spans(view)

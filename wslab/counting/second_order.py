@@ -9,13 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wslab._base import arrays
-from wslab._base.arrays import Floats, Matrix
-from wslab._base.cache import Recent
+from wslab._base.arrays import Floats, Matrix, Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import whole_number
 from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.counting.window import Window
@@ -31,9 +30,6 @@ class _Links(NamedTuple):
     columns: pd.Index
     leaving: Floats  # each link's row total, before any cut
     arriving: Floats  # how often any target reaches it
-
-
-_links: Recent[_Links] = Recent(200_000_000, lambda links: 2 * links.by_column.data.nbytes + 2**20)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +63,7 @@ class SecondOrder(Context):
     boundary: str = "document"
 
     def __post_init__(self) -> None:
-        self._set(
+        self.set_fields(
             size=whole_number(self.size, "A second-order window's size"),
             links=whole_number(self.links, "The number of linking words"),
             min_link=whole_number(self.min_link, "min_link"),
@@ -77,31 +73,29 @@ class SecondOrder(Context):
     def _window(self) -> Window:
         return Window(self.size, boundary=self.boundary)
 
-    def _first_step(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    def _first_step(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         to_links = Cuts(self.links, 1, cuts.stop_words, self.min_link)
-        return self._window()._count(corpus, view, rows, to_links)
+        return self._window().count(corpus, rows, to_links)
 
     def _link_ids(self, view: View, cuts: Cuts) -> Numbers:
         return kept_words(view, 1, cuts.stop_words)[: self.links]
 
-    def _second_step(self, corpus: Corpus, view: View, cuts: Cuts) -> _Links:
-        def count_links() -> _Links:
-            ids = self._link_ids(view, cuts)
-            matrix, words, totals = self._window()._count(corpus, view, ids, Cuts(None, 1, ()))
-            # The window is symmetric, so a link's row also tells how often each target reaches it.
-            reached = arrays.apply(lambda x: x * (x >= self.min_link), matrix)
-            kept = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
-            places = pd.Index(view.ranking).get_indexer(pd.Index(kept))
-            by_column = matrix[:, places].tocsc()
-            return _Links(by_column, words[places], totals.rows, arrays.row_sums(reached))
+    @cached
+    def _second_step(self, corpus: Corpus, cuts: Cuts) -> _Links:
+        view = corpus.view
+        matrix, words, totals = self._window().count(corpus, self._link_ids(view, cuts), Cuts())
+        # The window is symmetric, so a link's row also tells how often each target reaches it.
+        reached = arrays.apply(lambda x: x * (x >= self.min_link), matrix)
+        kept = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
+        places = pd.Index(view.ranking).get_indexer(pd.Index(kept))
+        by_column = matrix[:, places].tocsc()
+        return _Links(by_column, words[places], totals.rows, arrays.row_sums(reached))
 
-        return _links.get((corpus.fingerprint, self, cuts._replace(cutoff=0)), count_links)
-
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
-        width = len(kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims])
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
+        width = len(kept_words(corpus.view, cuts.min_count, cuts.stop_words)[: cuts.dims])
         arrays.check_fits(len(rows), width, "A second-order space", "use fewer targets or dims")
-        first = self._first_step(corpus, view, rows, cuts).matrix
-        links = self._second_step(corpus, view, cuts)
+        first = self._first_step(corpus, rows, cuts).matrix
+        links = self._second_step(corpus, cuts._replace(cutoff=0))
         matrix = np.zeros((len(rows), width), np.int64)
         cells = first.indptr.astype(np.int64), first.indices.astype(np.int32), first.data
         second = links.by_column
@@ -116,15 +110,14 @@ class SecondOrder(Context):
         totals = first @ links.leaving, links.arriving @ second, links.arriving @ links.leaving
         return Counts(matrix, links.columns, Marginals(totals[0], totals[1], float(totals[2])))
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
         """No one line shows such a cell, so these show both steps through its heaviest link."""
+        view = corpus.view
         window, other = self._window(), view.require(column)
         ends = np.array([word, other])
-        to_links, labels, _ = window._count(
-            corpus, view, ends, Cuts(self.links, 1, cuts.stop_words)
-        )
+        to_links, labels, _ = window.count(corpus, ends, Cuts(self.links, 1, cuts.stop_words))
         there, back = to_links.toarray()
         paths = there * (there >= self.min_link) * back
         if not paths.any():
@@ -132,8 +125,8 @@ class SecondOrder(Context):
         link = int(paths.argmax())
         halves = (None, None) if n is None else (n - n // 2, n // 2)
         steps = [
-            window._lines(corpus, view, word, labels[link], cuts, halves[0]),
-            window._lines(corpus, view, self._link_ids(view, cuts)[link], column, cuts, halves[1]),
+            window.lines(corpus, word, labels[link], cuts, halves[0]),
+            window.lines(corpus, self._link_ids(view, cuts)[link], column, cuts, halves[1]),
         ]
         lines = pd.concat(steps, ignore_index=True)
         lines.attrs = {"matches": sum(s.attrs["matches"] for s in steps), "link": labels[link]}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.arrays import Floats
+from wslab._base.arrays import Floats, Numbers, starts_of
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
-from wslab.corpus.tokeniser import starts_of
 from wslab.corpus.view import View
 from wslab.counting import kernel
 from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
@@ -69,34 +67,35 @@ class Window(Context):
 
     def __post_init__(self) -> None:
         if isinstance(self.size, tuple | list) and len(self.size) == 2:
-            self._set(size=tuple(whole_number(n, "A side of a window", 0) for n in self.size))
+            self.set_fields(size=tuple(whole_number(n, "A side of a window", 0) for n in self.size))
         else:
-            self._set(size=whole_number(self.size, "A window's size"))
-        self._set(shape=str(self.shape).replace("_", "-").replace(" ", "-"))
+            self.set_fields(size=whole_number(self.size, "A window's size"))
+        self.set_fields(shape=str(self.shape).replace("_", "-").replace(" ", "-"))
         check_name(self.side, SIDES, "window side")
         check_name(self.shape, SHAPES, "window shape")
         check_name(self.boundary, BOUNDARIES, "window boundary")
-        if not 0 < max(self._sizes()) <= WIDEST:
+        if not 0 < max(self.sizes()) <= WIDEST:
             raise WslabError(f"A window needs from 1 to {WIDEST:,} words on a side that it counts.")
 
-    def _sizes(self) -> tuple[int, int]:
+    def sizes(self) -> tuple[int, int]:
         left, right = self.size if isinstance(self.size, tuple) else (self.size, self.size)
         return (0 if self.side == "right" else left), (0 if self.side == "left" else right)
 
-    def _reach(self) -> int:
-        return sum(self._sizes())
+    def reach(self) -> int:
+        return sum(self.sizes())
 
     def _weights(self) -> list[Floats]:
         shape = SHAPES[self.shape]
-        return [shape(np.arange(1.0, s + 1), s) if s else np.zeros(0) for s in self._sizes()]
+        return [shape(np.arange(1.0, s + 1), s) if s else np.zeros(0) for s in self.sizes()]
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
+        view = corpus.view
         separate = self.side == "separate"
         columns = _columns(view, cuts._replace(cutoff=0), separate, self.close_gaps)
         left, right = self._weights()
         layer = view.layer
         starts, ends, times = map(_frozen, view.spans(self.boundary))
-        signposts, shift = _signposts(view, self.boundary)
+        span_table, shift = _span_table(view, self.boundary)
 
         visits = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
         visits *= len(left) + len(right)
@@ -107,7 +106,7 @@ class Window(Context):
             indices, counts = np.empty(cells, np.int32), np.empty(cells)
             lengths, totals = kernel.count_rows(
                 rows[first:last], layer.words, layer.positions, layer.offsets,
-                starts, ends, times, signposts, shift, columns.slot_of, len(columns.ids),
+                starts, ends, times, span_table, shift, columns.slot_of, len(columns.ids),
                 separate, bool(self.close_gaps), left, right, float(cuts.cutoff), indices, counts,
             )  # fmt: skip
             filled = int(lengths.sum())
@@ -140,9 +139,10 @@ class Window(Context):
         )
         return Counts(matrix, columns.labels, marginals)
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
+        view = corpus.view
         left, right = map(len, self._weights())
         if self.side == "separate" and column[:2] in ("L:", "R:"):
             left, right = (left, 0) if column[0] == "L" else (0, right)
@@ -161,7 +161,7 @@ class _Columns(NamedTuple):
     tokens: int
 
 
-@lru_cache(maxsize=8)
+@cached
 def _columns(view: View, cuts: Cuts, separate: bool, close_gaps: bool) -> _Columns:
     ids = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
     slot_of = np.full(len(view.frequencies), len(ids), np.int32)
@@ -176,14 +176,12 @@ def _columns(view: View, cuts: Cuts, separate: bool, close_gaps: bool) -> _Colum
     return _Columns(ids, pd.Index(labels, dtype=object), slot_of, tokens)
 
 
-def _signposts(view: View, boundary: str) -> tuple[Numbers, int]:
-    """A table that leads from a position to its span in a step or two."""
-    key = ("signposts", boundary)
-    if key not in view.memo:
-        ends, length = view.spans(boundary).ends, len(view.layer.words)
-        shift = max(6, (length // len(ends)).bit_length() - 2)
-        view.memo[key] = np.searchsorted(ends, np.arange(0, length, 1 << shift), "right"), shift
-    return view.memo[key]
+@cached
+def _span_table(view: View, boundary: str) -> tuple[Numbers, int]:
+    """A table that leads from a position to its span in a step or two, and its bit shift."""
+    ends, length = view.spans(boundary).ends, len(view.layer.words)
+    shift = max(6, (length // len(ends)).bit_length() - 2)
+    return np.searchsorted(ends, np.arange(0, length, 1 << shift), "right"), shift
 
 
 def _frozen(array: Numbers) -> Numbers:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from wslab._base.errors import WslabError, look_up
-from wslab._base.paths import bundled, cache_folder
-from wslab.io.files import replacing
+from wslab._base.paths import atomic_write, bundled, cache_folder
 
 FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
 STALL = 15.0  # seconds of silence that end a download
@@ -96,7 +95,7 @@ def _digest(path: Path, algorithm: str, size: int, changed: int) -> str:
 
 
 def _copied(source: Path, target: Path) -> Path:
-    with replacing(target) as draft:
+    with atomic_write(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, draft)
     return target

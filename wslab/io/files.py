@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, Any
-from uuid import uuid4
 
 from wslab._base.errors import WslabError
 
+HEADER_WITHIN = 50  # lines, in a table with a title above it
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -26,22 +26,6 @@ def uncompressed(file: IO[bytes], name: PurePath) -> IO[bytes]:
 def opened(path: Path, mode: str, **options: Any) -> IO[Any]:
     """Like `open`, but through the compression that the path's suffix names."""
     return COMPRESSIONS.get(path.suffix.lower(), open)(path, mode, **options)
-
-
-@contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only if all goes well."""
-    target = Path(path).expanduser()
-    draft = target.with_name(f".{uuid4().hex[:8]}-{target.name}")
-    try:
-        yield draft
-        draft.replace(target)
-    except OSError as error:
-        cause = error.strerror or error
-        raise WslabError(f"{target} cannot be written ({cause}); choose another place.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def find(package: str) -> Path | None:
     return None
 
 
-def _download_command(packages: list[str]) -> str:
+def download_command(packages: list[str]) -> str:
     # The user's `python` may not be ours: `run.py` makes an environment of its own.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return f"{python} -m nltk.downloader " + " ".join(name.split("/")[-1] for name in packages)
@@ -63,7 +63,7 @@ def require(*packages: str, purpose: str = "This") -> list[Path]:
     if missing := [package for package, path in found.items() if path is None]:
         raise WslabError(
             f"{purpose} needs NLTK data that is not installed; "
-            f"get it with `{_download_command(missing)}`."
+            f"get it with `{download_command(missing)}`."
         )
     return [path for path in found.values() if path]
 
@@ -90,7 +90,7 @@ def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:
                 yield name, archive.read(members[name])
     except BadZipFile:
         raise WslabError(
-            f"{source} is damaged; delete it and run `{_download_command([package])}`."
+            f"{source} is damaged; delete it and run `{download_command([package])}`."
         ) from None
 
 
@@ -127,7 +127,7 @@ def _copy(source: Path, target: Path) -> None:
                     archive.extractall(scratch)
             except BadZipFile:
                 raise WslabError(
-                    f"{source} is damaged; delete it and run `{_download_command([target.name])}`."
+                    f"{source} is damaged; delete it and run `{download_command([target.name])}`."
                 ) from None
         staged.rename(target)
 

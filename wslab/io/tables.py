@@ -11,10 +11,10 @@ from typing import Any
 import pandas as pd
 
 from wslab._base.errors import WslabError
-from wslab.io.files import codec, reading, replacing
+from wslab._base.paths import atomic_write
+from wslab.io.files import HEADER_WITHIN, codec, reading
 
 SEPARATORS = ",\t;|"
-HEADER_WITHIN = 50  # lines
 LONGEST_CELL = 100_000_000  # characters
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
@@ -134,7 +134,7 @@ def write_csv(frame: pd.DataFrame, path: Any, index: bool = False) -> None:
     if hasattr(path, "write"):
         table.to_csv(path, index=False, lineterminator="\n")
         return
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         # The byte order mark tells spreadsheets that this is UTF-8.
         table.to_csv(draft, index=False, encoding="utf-8-sig")
 

@@ -12,8 +12,7 @@ import pandas as pd
 from openpyxl import load_workbook
 
 from wslab._base.errors import WslabError, check_name
-from wslab.io.files import reading
-from wslab.io.tables import HEADER_WITHIN
+from wslab.io.files import HEADER_WITHIN, reading
 
 
 def read_sheet(

@@ -1,36 +1,33 @@
 """First-order association: two words are near if they occur together, not in like contexts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from wslab._base import arrays
-from wslab._base.arrays import Matrix
-from wslab._base.cache import Recent
+from wslab._base.arrays import Floats, Matrix, Numbers
+from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
 from wslab._base.version import __version__
 from wslab.corpus.corpus import UNITS, Corpus
-from wslab.corpus.spans import Numbers
-from wslab.counting.count import checked_cuts, count
+from wslab.counting.context import checked_cuts
+from wslab.counting.count import count
 from wslab.counting.window import Window
-from wslab.models.model import System
-from wslab.models.recipe import OF_CONTEXT
-from wslab.weighting import WEIGHTINGS, Weighting
+from wslab.models.model import Model
+from wslab.spaces.space import Space
+from wslab.weighting import WEIGHTINGS, Weighting, check_weighting
 
 DEFAULT_WINDOW = Window(7)
 ROWS_AT_ONCE = 256
 
-# A search asks for the same cues again with each block of candidates.
-_recent: Recent[tuple[Matrix, Matrix]] = Recent(100_000_000, lambda rows: 20 * rows[0].nnz + 2**20)
-
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FirstOrder(System):
+class FirstOrder(Model):
     """Rank a cue's neighbours by how strongly they co-occur with it. It is scored like a `Recipe`.
 
     Parameters
@@ -55,7 +52,7 @@ class FirstOrder(System):
     unit: str | None = None
     cutoff: float = 0
 
-    _always_shown = ("context", "measure")
+    always_shown = ("context", "measure")
 
     def __post_init__(self) -> None:
         if not isinstance(self.context, Window) or self.context.side == "separate":
@@ -63,27 +60,35 @@ class FirstOrder(System):
                 f"The contexts of {self.context!r:.60} are not plain co-occurring words; "
                 "give a window like ws.Window(7)."
             )
-        if not callable(self.measure):
-            check_name(self.measure, WEIGHTINGS, "measure")
+        check_weighting(self.measure, "measure")
         check_name(self.unit or "word", UNITS, "unit")
-        self._set(cutoff=checked_cuts(None, 1, (), self.cutoff).cutoff)
+        self.set_fields(cutoff=checked_cuts(None, 1, (), self.cutoff).cutoff)
 
-    def vary(self, **changes: Any) -> Self:
-        """A copy with other fields, or another `window`, `side`, `shape` or `boundary`."""
-        for name in changes:
-            check_name(name, [*(field.name for field in fields(self)), *OF_CONTEXT], "setting")
-        varied = replace(self, **{k: v for k, v in changes.items() if k not in OF_CONTEXT})
-        of_context = {OF_CONTEXT[k]: v for k, v in changes.items() if k in OF_CONTEXT}
-        return replace(varied, context=replace(varied.context, **of_context))
+    def settings(self) -> dict[str, Any]:
+        return self.fields() | self.context.settings()
+
+    def choices(self) -> dict[str, dict[str, Any]]:
+        return {"measure": {name: name for name in WEIGHTINGS}}
+
+    def with_parts_varied(self, changes: Mapping[str, Any]) -> Self:
+        super().with_parts_varied(changes)
+        return replace(self, context=self.context.vary(changes))
+
+    def vectors(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """A word's row is its association with every word."""
+        counts = count(self.in_units(corpus), self.context, targets, cutoff=self.cutoff)
+        return counts.weight(self.measure)
+
+    def evidence(self, corpus: Corpus, cues: list[str], words: list[str], among: int) -> Floats:
+        return np.log1p(np.maximum(self.build(corpus).scores(cues, words).to_numpy(), 0))
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Associations":
-        """The model of every word, whatever the `targets`: a row is counted when it is needed."""
-        return Associations(self, self._in_units(corpus))
+        # Every word, whatever the targets: a row is counted when it is needed.
+        return Associations(self, self.in_units(corpus))
 
     def neighbours(
         self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
     ) -> pd.DataFrame:
-        """The `n` words most associated with `word`, of the `among` commonest."""
         return self.build(corpus).neighbours(word, n, among=among)
 
 
@@ -100,13 +105,13 @@ class Associations:
         How the model was made, as plain JSON.
     """
 
-    def __init__(self, system: FirstOrder, corpus: Corpus) -> None:
-        self._system, self._corpus = system, corpus
+    def __init__(self, model: FirstOrder, corpus: Corpus) -> None:
+        self._model, self._corpus = model, corpus
         self.record = {
             "version": __version__,
-            "corpus": corpus._record(),
-            "recipe": system._described(),
-            "steps": [f"count({system.context!r})", f"weight({name_of(system.measure)!r})"],
+            "corpus": corpus.record(),
+            "recipe": model.description(),
+            "steps": [f"count({model.context!r})", f"weight({name_of(model.measure)!r})"],
         }
 
     @property
@@ -154,20 +159,20 @@ class Associations:
 
     def neighbours(self, word: str, n: int = 10, *, among: int | None = None) -> pd.DataFrame:
         """The `n` other words most associated with `word`, in the columns word and association."""
-        words = self.rows
-        candidates = words[: None if among is None else whole_number(among, "among")]
+        candidates = self.rows[: None if among is None else whole_number(among, "among")]
         scores = self.scores([word], candidates).iloc[0]
-        scores = scores[np.isfinite(scores) & (candidates != words[self._places([word])[0]])]
+        scores = scores[np.isfinite(scores) & (candidates != self.row_label(word))]
         top = scores.sort_values(ascending=False, kind="stable")
         top = top.head(whole_number(n, "The number of neighbours"))
         return pd.DataFrame({"word": top.index.tolist(), "association": top.to_numpy()})
 
-    def _find(self, word: str) -> int | None:
-        return int(self._places([word])[0]) if word in self else None
+    def row_label(self, word: str) -> str:
+        """A word as the corpus spells it; an unknown one stays as it is."""
+        return word if word in self.rows else self._corpus.label(word)
 
     def _places(self, words: list[str]) -> Numbers:
         """Where the words are in the vocabulary, whose order is also that of the columns."""
-        view, known = self._corpus._view, self.rows
+        view, known = self._corpus.view, self.rows
         places = known.get_indexer(pd.Index(words, dtype=object))
         for i in np.flatnonzero(places < 0):
             places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
@@ -175,13 +180,14 @@ class Associations:
 
     def _rows(self, places: Numbers) -> tuple[Matrix, Matrix]:
         """Which cells were seen, and their scores, which may be 0."""
-        system, corpus = self._system, self._corpus
+        model, corpus = self._model, self._corpus
 
         def counted() -> tuple[Matrix, Matrix]:
-            counts = count(corpus, system.context, self.rows[places], cutoff=system.cutoff)
-            return counts.matrix.astype(bool), counts.weight(system.measure).matrix
+            counts = count(corpus, model.context, self.rows[places], cutoff=model.cutoff)
+            return counts.matrix.astype(bool), counts.weight(model.measure).matrix
 
-        return _recent.get((corpus.fingerprint, system, places.tobytes()), counted)
+        # A search asks for the same cues again with each block of candidates.
+        return in_memory.get((corpus.fingerprint, model, places.tobytes()), counted)
 
     def __repr__(self) -> str:
-        return f"<Associations in {self._corpus.name}: {self._system!r}>"
+        return f"<Associations in {self._corpus.name}: {self._model!r}>"

@@ -1,6 +1,6 @@
 """Several spaces side by side, each scaled so that no one of them drowns the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from numbers import Real
@@ -11,21 +11,20 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base import arrays
-from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.errors import WslabError, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
-from wslab.metrics import METRICS, Metric
-from wslab.models.model import System
-from wslab.models.recipe import OF_CONTEXT, Recipe
-from wslab.spaces.space import Space
+from wslab.metrics import Metric, check_metric
+from wslab.models.model import AMONG, Model
+from wslab.spaces.space import Origin, Space
 
 LARGEST_P = 20  # beyond it the powers of raw counts overflow
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Joined(System):
+class Joined(Model):
     """The rows of several recipes, each scaled to an Lp norm of 1 and put end to end.
 
     A word is missing only if every part misses it. The column `2: hoots` is the second part's
@@ -33,8 +32,8 @@ class Joined(System):
 
     Parameters
     ----------
-    *recipes : Recipe
-        The parts. Their own metrics and clustering settings are not used.
+    *recipes : Model
+        The parts: any models. Their own metrics and clustering settings are not used.
     p
         The norm. Under 2, a part with few contexts counts for more in a cosine.
     weights
@@ -44,7 +43,7 @@ class Joined(System):
 
     Examples
     --------
-    >>> from wslab import Window
+    >>> from wslab import Recipe, Window
     >>> sides = [Recipe(context=Window(1, side), dims=1) for side in ("left", "right")]
     >>> Joined(*sides).build(Corpus.from_texts(["a owl", "bat a"]), ["owl", "bat"]).to_frame()
          1: a  2: a
@@ -52,7 +51,7 @@ class Joined(System):
     bat   0.0   1.0
     """
 
-    recipes: tuple[Recipe, ...]
+    recipes: tuple[Model, ...]
     p: float = 1.5
     weights: tuple[float, ...] | None = None
     metric: str | Metric = "cosine"
@@ -62,7 +61,7 @@ class Joined(System):
 
     def __init__(
         self,
-        *recipes: Recipe,
+        *recipes: Model,
         p: float = 1.5,
         weights: Iterable[float] | None = None,
         metric: str | Metric = "cosine",
@@ -73,48 +72,64 @@ class Joined(System):
         if not recipes:
             raise WslabError("There is nothing to join; give one recipe or more.")
         for recipe in recipes:
-            if not isinstance(recipe, Recipe):
+            if not isinstance(recipe, Model):
                 raise WslabError(
-                    f"{recipe!r:.60} is not a recipe; give each part as an argument of its own, "
+                    f"{recipe!r:.60} is not a model; give each part as an argument of its own, "
                     "as in ws.Joined(ws.Recipe(), ws.Recipe().vary(window=10))."
                 )
         if not isinstance(p, Real) or not 1 <= float(p) <= LARGEST_P:
             raise WslabError(f"The norm p must be a number from 1 to {LARGEST_P}, not {p!r}.")
-        if not callable(metric):
-            check_name(metric, METRICS, "metric")
+        check_metric(metric)
         choose_method(method, metric)
-        self._set(recipes=recipes, p=float(p), weights=_checked_weights(weights, len(recipes)))
-        self._set(metric=metric, method=method, prune=prune, idf=idf)
+        self.set_fields(
+            recipes=recipes, p=float(p), weights=_checked_weights(weights, len(recipes))
+        )
+        self.set_fields(metric=metric, method=method, prune=prune, idf=idf)
 
-    def vary(self, **changes: Any) -> Self:
-        """A copy with other fields. Any other setting goes to the parts, as in `Recipe.vary`.
+    def parts_of(self) -> tuple[Model, ...]:
+        return self.recipes
 
-        A setting of the context, such as `window`, passes over the parts that have none.
-        """
-        own = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in changes:
-            check_name(name, dict.fromkeys([*own, *self.recipes[0]._settings()]), "setting")
-        passed = {k: v for k, v in changes.items() if k not in own}
-        own |= {k: v for k, v in changes.items() if k in own}
-        if changes.get("metric", "cosine") != "cosine" and "method" not in changes:
-            own["method"] = None  # a method that needs the cosine gives way
-        given = own.pop("recipes")
-        parts = type(self)(*given if isinstance(given, list | tuple) else [given]).recipes
+    def settings(self) -> dict[str, Any]:
+        of_parts: dict[str, Any] = {}
+        for part in self.recipes:
+            for name, value in part.settings().items():
+                of_parts[name] = value if of_parts.get(name, value) == value else ...
+        return self.fields() | of_parts | self.fields()
 
-        def fits(part: Recipe, name: str) -> bool:
-            context = passed.get("context", part.context)
-            return name not in OF_CONTEXT or hasattr(context, OF_CONTEXT[name])
+    def choices(self) -> dict[str, dict[str, Any]]:
+        of_parts = {k: v for part in self.recipes for k, v in part.choices().items()}
+        return of_parts | {"p": {f"{p:g}": p for p in (1.0, 1.5, 2.0)}}
 
-        for name in passed:
-            if not any(fits(part, name) for part in parts):
-                raise WslabError(f"No part has a {name} to change; vary something else.")
-        varied = (part.vary(**{k: v for k, v in passed.items() if fits(part, k)}) for part in parts)
-        return type(self)(*varied, **own)
+    def with_fields(self, **values: Any) -> Self:
+        values = self.fields() | values
+        parts = values.pop("recipes")
+        return type(self)(*parts if isinstance(parts, list | tuple) else [parts], **values)
+
+    def with_parts_varied(self, changes: Mapping[str, Any]) -> Self:
+        """A setting goes to each part that has it."""
+
+        def passed_on(joined: Self, settings: Mapping[str, Any]) -> Self:
+            Model.with_parts_varied(joined, settings)
+            own = ({k: v for k, v in settings.items() if k in p.settings()} for p in joined.recipes)
+            parts = [part.vary(**some) for part, some in zip(joined.recipes, own, strict=True)]
+            return joined.with_fields(recipes=parts)
+
+        # A new context comes first, as it brings settings of its own.
+        return passed_on(
+            passed_on(self, {k: v for k, v in changes.items() if k == "context"}), changes
+        )
+
+    def neighbours(
+        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
+    ) -> pd.DataFrame:
+        # Built together, since parts in different units may each find the word under another label.
+        self.in_units(corpus).view.require(word)
+        common = self.recipes[0].vocabulary(corpus)[: whole_number(among, "among")]
+        return self.build(corpus, [*common, word]).neighbours(word, n)
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
-        """The space of the `targets`, or of every word that some part has."""
         words = None if targets is None else as_words(targets)
-        parts = [recipe.build(corpus, words) for recipe in self.recipes]
+        parts = [recipe.vectors(corpus, words) for recipe in self.recipes]
         places, aliases = _aligned(parts, _every_word(parts) if words is None else words)
         rows = np.array(list(places.values()), np.int64).reshape(len(places), len(parts)).T
         blocks, frequencies = [], np.zeros(len(places), np.int64)
@@ -128,7 +143,7 @@ class Joined(System):
         matrix = sparse.hstack(blocks, format="csr")
         columns = [f"{i}: " + part.columns.to_numpy(object) for i, part in enumerate(parts, 1)]
         steps = " | ".join(" → ".join(part.record["steps"]) for part in parts)
-        space = Space(
+        return Space(
             matrix if any(sparse.issparse(part.matrix) for part in parts) else matrix.toarray(),
             list(places),
             np.concatenate(columns),
@@ -136,27 +151,17 @@ class Joined(System):
             record={
                 "corpus": _source(parts),
                 "steps": [f"join({steps}, p={self.p:g})"],
-                "recipe": self._described(),
+                "recipe": self.description(),
             },
-            aliases=parts[0]._aliases if words is None else aliases,
+            aliases=parts[0].aliases if words is None else aliases,
+            metric=self.metric,
+            origin=Origin(partial(_lines, parts)),
         )
-        space._metric, space._lines = self.metric, partial(_lines, parts)
-        return space
-
-    def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
-    ) -> pd.DataFrame:
-        """The `n` words nearest to `word`, of the `among` commonest that the first part keeps."""
-        common = self.recipes[0]._commonest(corpus, whole_number(among, "among"))
-        return self.build(corpus, [*common, word]).neighbours(word, n)
 
     @property
     def unit(self) -> str | None:
         """The first part's unit, in which a task's candidates are listed."""
-        return self.recipes[0].unit
-
-    def _scoring(self) -> dict[str, Any]:
-        return {"method": self.method, "prune": self.prune, "idf": self.idf}
+        return getattr(self.recipes[0], "unit", None)
 
     def __repr__(self) -> str:
         arguments = [*map(repr, self.recipes), f"p={self.p:g}"]
@@ -187,7 +192,7 @@ def _every_word(parts: Sequence[Space]) -> list[str]:
         word
         for i, part in enumerate(parts)
         for word in part.rows
-        if all(earlier._find(word) is None for earlier in parts[:i])
+        if all(earlier.find_row(word) is None for earlier in parts[:i])
     ]
 
 
@@ -197,7 +202,7 @@ def _aligned(
     """Each label's row in each part (-1 for none), and the label of each word that differs."""
     places, aliases = {}, {}
     for word in words:
-        rows = [-1 if (row := part._find(word)) is None else row for part in parts]
+        rows = [-1 if (row := part.find_row(word)) is None else row for part in parts]
         labels = {part.rows[row] for part, row in zip(parts, rows, strict=True) if row >= 0}
         # Parts in different units disagree on a label, and `owl` and `owls` must then stay apart.
         label = labels.pop() if len(labels) == 1 else word
@@ -217,8 +222,9 @@ def _source(parts: Sequence[Space]) -> dict[str, Any]:
 def _lines(parts: Sequence[Space], word: str, column: str, n: int | None) -> pd.DataFrame:
     number, _, context = column.partition(": ")
     part = parts[int(number) - 1]
-    if part._lines is None:
+    if part.origin.lines is None:
         raise WslabError(
-            f"Part {number} is reduced, so {context} has no lines; explain that part by itself."
+            f"Part {number} is reduced or trained, so {context} has no lines; "
+            "explain that part by itself."
         )
-    return part._lines(part.rows[part._row(word, empty=True)], context, n)
+    return part.origin.lines(part.row_label(word), context, n)

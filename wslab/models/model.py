@@ -1,86 +1,272 @@
-"""What recipes of every kind share: they build a model from a corpus, and so can be scored."""
+"""What models of every kind share: they build from a corpus, score, find neighbours and vary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import fields, replace
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
-from wslab._base.errors import check_name
+import numpy as np
+import pandas as pd
+
+from wslab._base import arrays
+from wslab._base.arrays import Floats
+from wslab._base.cache import in_memory
+from wslab._base.errors import check_name, whole_number
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words
-from wslab.corpus.corpus import Corpus
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.context import kept_words
-from wslab.counting.count import check_corpus
 from wslab.scoring.candidates import Candidates
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
-from wslab.scoring.result import RECLUSTERINGS, Result, checked_ranking, score
-from wslab.scoring.task import KINDS
+from wslab.scoring.result import Result
+from wslab.scoring.score import options_for
+from wslab.spaces.space import Space
+
+AMONG = 10_000
+OF_CLUSTERING = ("method", "prune", "idf")
 
 
-class System(Setting, ABC):
-    """A frozen description of a model."""
+class Model(Setting, ABC):
+    """A frozen description of a model, which prints as the Python that rebuilds it.
 
-    _resamples = True  # whether it is quick enough to build again on resampled corpora
+    It is the base of `Recipe`, `Joined`, `FirstOrder`, `Ranker` and `Word2Vec`. The explorer,
+    `sweep`, `Joined`, `Ranker` and the command line take any of them.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> isinstance(ws.load_recipe("best"), ws.Model)
+    True
+    """
 
     @abstractmethod
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Any:
-        """The model of these words."""
+        """The model of some words in a corpus.
 
-    def vary(self, **changes: Any) -> Self:
-        """A copy with some settings changed."""
-        for name in changes:
-            check_name(name, [field.name for field in fields(self)], "setting")
-        return replace(self, **changes)
+        Parameters
+        ----------
+        corpus
+            The text to learn from.
+        targets
+            The words that it must have; by default every word.
+
+        Returns
+        -------
+        Space or other model
+            It has `word in model` and `distances(words, candidates, metric)`, as `score` needs.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Recipe().build(ws.Corpus.from_texts(["the owl hoots"]), ["owl"])
+        <Space: 1 words by 3 dimensions>
+        """
 
     def score(self, corpus: Corpus, task: TaskSource, **options: Any) -> Result:
-        """Build the rows that the task needs, and score them. The options are those of `score`."""
+        """Build the rows that a task needs, and score them.
+
+        Parameters
+        ----------
+        corpus
+            The text to learn from.
+        task
+            Anything that `load_task` takes.
+        **options
+            Those of `ws.score`, such as `ways` and `seed`.
+
+        Returns
+        -------
+        Result
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+        >>> ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
+        <Result on your words: purity 1.000, entropy 0.000, coverage 1.000>
+        """
         check_corpus(corpus)
-        task = load_task(task)
-        words = task.words
-        wanted = KINDS[task.kind].candidates(checked_ranking(task, options.get("ranking")))
-        if wanted != 0:
-            given = options.get("candidates")
-            given = None if given is None else as_words(given)
-            options["candidates"] = self._candidates(corpus, wanted, given)
-        result = score(self.build(corpus, words), task, **self._scoring() | options)
-        if not self._resamples:
-            return result
-        if wanted != 0:
-            result._recandidates = lambda i: self._candidates(_resampled(corpus, i), wanted, given)
-        result._rebuild = lambda seed: self.build(_resampled(corpus, seed), words)
-        result._resampled_units = corpus._resampling_unit
-        return result
+        task, given = load_task(task), options.get("candidates")
+        wanted = task.scorer.candidates(options.get("ranking"))
+        trial = _Trial(self, corpus, task.words, wanted, None if given is None else as_words(given))
+        built, candidates = trial.built_on(corpus)
+        own = {name: value for name, value in self.fields().items() if name in OF_CLUSTERING}
+        options["candidates"] = candidates or given
+        checked = options_for(built, task, **own | options)
+        return Result(built, task, checked, trial if self.resamples else None)
 
-    def _candidates(self, corpus: Corpus, n: int | None, given: list[str] | None) -> Candidates:
-        """The corpus's `n` commonest words, alike for all systems; or all that this one keeps."""
-        view = self._in_units(corpus)._view
+    def neighbours(
+        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
+    ) -> pd.DataFrame:
+        """The words nearest to a word, among the commonest.
 
-        def label(word: str) -> str:
-            found = view.find(word)
-            return word if found is None else view.layer.vocabulary[found]
+        Parameters
+        ----------
+        corpus
+            The text to learn from.
+        word
+            It is looked up as a task's word is, and must occur.
+        n
+            How many to list.
+        among
+            How many of the commonest words to search.
 
-        if given is not None:
-            words = [label(word) for word in given]
-        elif n is None:
-            cuts = getattr(self, "min_count", 1), getattr(self, "stop_words", ())
-            words = list(view.layer.vocabulary[kept_words(view, *cuts)])
-        else:
-            words = list(view.layer.vocabulary[view.ranking[:n]])
-        return Candidates(words, label, lambda some: self.build(corpus, some))
+        Returns
+        -------
+        pandas.DataFrame
+            The nearest first. The columns are `word` and the model's own measure of nearness:
+            `distance`, `association` or `chance`.
 
-    def _in_units(self, corpus: Corpus) -> Corpus:
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "an eagle flies", "my cup broke"])
+        >>> list(ws.Recipe().neighbours(toy, "owl", n=1)["word"])
+        ['eagle']
+        """
+        corpus = self.in_units(corpus)
+        corpus.view.require(word)
+        word, common = corpus.label(word), self.vocabulary(corpus)[: whole_number(among, "among")]
+        space = self.build(corpus, common)  # apart from the word, so that the next one reuses it
+        if word not in space.rows:
+            space = space.with_rows(self.build(corpus, [word]))
+        return space.neighbours(word, n)
+
+    def settings(self) -> dict[str, Any]:
+        """Everything that `vary` takes, with its present value.
+
+        Returns
+        -------
+        dict
+            The model's own fields, and then the settings of its parts. Where its parts differ in
+            a setting, the value is `...`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.FirstOrder().settings()["window"]
+        7
+        """
+        return self.fields()
+
+    def vary(self, **changes: Any) -> Self:
+        """A copy with some settings changed.
+
+        Parameters
+        ----------
+        **changes
+            New values for any of `settings()`. Those of a context go by their own names, but for
+            `window`, which is its `size`. `rank`, `power`, `skip` and `fit_on` change a recipe's
+            reduction, or add an SVD; `rank=None` removes it.
+
+        Returns
+        -------
+        Model
+            Of the same class.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Recipe().vary(window=5, metric="kl")
+        ws.Recipe(context=ws.Window(5), dims=50_000, weighting='ppmi', metric='kl')
+        """
+        own = {name: changes.pop(name) for name in self.fields() if name in changes}
+        if own.get("metric", "cosine") != "cosine":
+            own.setdefault("method", None)  # a method that needs the cosine gives way
+        return self.with_fields(**own).with_parts_varied(changes)
+
+    def with_fields(self, **values: Any) -> Self:
+        """The first half of `vary`: a copy with other values in its own fields."""
+        return replace(self, **values)
+
+    def with_parts_varied(self, changes: Mapping[str, Any]) -> Self:
+        """The second half of `vary`. Here it only refuses what is no setting."""
+        for name in changes:
+            check_name(name, self.settings(), "setting")
+        return self
+
+    def parts_of(self) -> tuple["Model", ...]:
+        """The models that this one is made of."""
+        return ()
+
+    @property
+    def reads_parses(self) -> bool:
+        """Whether a new row may have to wait for the parser."""
+        return any(part.reads_parses for part in self.parts_of())
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether a new setting means a new fit or training, which takes seconds or minutes."""
+        return any(part.is_fitted for part in self.parts_of())
+
+    @property
+    def resamples(self) -> bool:
+        """Whether it is quick enough to build again on each resample of a corpus."""
+        return all(part.resamples for part in self.parts_of())
+
+    def in_units(self, corpus: Corpus) -> Corpus:
+        """The corpus in this model's unit."""
         check_corpus(corpus)
         return corpus.by(getattr(self, "unit", None) or corpus.unit)
 
-    def _scoring(self) -> dict[str, Any]:
-        """The options that this system gives to `score`."""
-        return {}
+    def vocabulary(self, corpus: Corpus) -> list[str]:
+        """The words that the model keeps, commonest first."""
+        view, own = self.in_units(corpus).view, self.fields()
+        ids = kept_words(view, own.get("min_count", 1), own.get("stop_words", ()))
+        return view.layer.vocabulary[ids].tolist()
 
-    def _described(self) -> dict[str, Any]:
-        return {"code": repr(self), **self._record()}
+    def vectors(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """A row for each word. Most models build just that."""
+        return self.build(corpus, targets)
+
+    def evidence(self, corpus: Corpus, cues: list[str], words: list[str], among: int) -> Floats:
+        """For a `Ranker`: how strongly each cue calls up each word. By default, the cosine."""
+        common = corpus.vocabulary.index[:among]
+
+        def unit_rows(some: Iterable[str]) -> Space:  # without the counts, which are large
+            space = self.vectors(corpus, some)
+            return Space(
+                arrays.normalise(space.matrix).astype(np.float32), space.rows, space.columns
+            )
+
+        space = in_memory.get(
+            ("unit rows", corpus.fingerprint, self, among), lambda: unit_rows(common)
+        )
+        if rare := list(pd.Index([*cues, *words], object).difference(common)):
+            space = space.with_rows(unit_rows(rare))
+        return arrays.dot(*(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
+
+    def description(self) -> dict[str, Any]:
+        """What a result says of this model, as plain JSON."""
+        return {"code": repr(self), **self.record()}
 
 
-@lru_cache(maxsize=RECLUSTERINGS + 2)  # the settings of a sweep all meet the same resamples
-def _resampled(corpus: Corpus, seed: int) -> Corpus:
-    return corpus._resampled(seed)
+@dataclass(frozen=True)
+class _Trial:
+    """What a task asks of a model: its words, and so many candidates, or all, or the given ones."""
+
+    model: Model
+    corpus: Corpus
+    words: list[str]
+    wanted: int | None
+    given: list[str] | None
+
+    @property
+    def unit(self) -> str:
+        return self.corpus.resampling_unit
+
+    def __call__(self, seed: int) -> tuple[Any, Candidates | None]:
+        return self.built_on(self.corpus.resampled(seed))
+
+    def built_on(self, corpus: Corpus) -> tuple[Any, Candidates | None]:
+        built, in_units = self.model.build(corpus, self.words), self.model.in_units(corpus)
+        if self.wanted == 0:
+            return built, None
+        if self.given is not None:
+            words = list(map(in_units.label, self.given))
+        elif self.wanted is None:
+            words = self.model.vocabulary(corpus)
+        else:  # alike for all models
+            words = list(in_units.vocabulary.index[: self.wanted])
+        return built, Candidates(words, in_units.label, partial(self.model.build, corpus))

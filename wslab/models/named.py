@@ -10,7 +10,7 @@ from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
 from wslab.models.first_order import FirstOrder
 from wslab.models.joined import Joined
-from wslab.models.model import System
+from wslab.models.model import Model
 from wslab.models.ranker import Ranker
 from wslab.models.recipe import Recipe
 from wslab.models.word2vec import Word2Vec
@@ -62,7 +62,7 @@ SECOND_ORDER = {
     "cosine, ±10": _CONTENT.vary(window=10, dims=10_000),
 }
 
-RECIPES: dict[str, System] = {
+RECIPES: dict[str, Model] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
     "bullinaria": Recipe(context=Window(1, "right"), dims=1_000_000, method="direct"),
@@ -139,7 +139,7 @@ RECIPES: dict[str, System] = {
 }
 
 
-def load_recipe(name: str) -> System:
+def load_recipe(name: str) -> Model:
     """A named recipe.
 
     Examples

@@ -12,76 +12,80 @@ from scipy.special import logsumexp, softmax
 
 from wslab._base import arrays
 from wslab._base.arrays import Floats
-from wslab._base.cache import Recent
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import progress
 from wslab._base.spelling import as_words
 from wslab._base.version import __version__
 from wslab.corpus.corpus import UNITS, Corpus
+from wslab.counting.count import looked_up
 from wslab.models.first_order import FirstOrder
-from wslab.models.model import System
-from wslab.models.recipe import Recipe
+from wslab.models.model import AMONG, Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.spaces.space import Space
 
-AMONG = 10_000
 CUES_AT_ONCE = 100
 RIVALS = 400  # a fit meets so many of a cue's likeliest rivals, and a sample of as many others
 ASSOCIATION = ("association-discrimination", "association-correlation", "association-prediction")
 
-_common_rows: Recent[Space] = Recent(
-    400_000_000, lambda space: 2 * arrays.values(space.matrix).nbytes
-)
-
 
 @dataclass(frozen=True, repr=False)
-class Ranker(System):
+class Ranker(Model):
     """The chance that a word is the response to a cue: a softmax over weighted evidence.
 
-    Each part gives two pieces of evidence. One is its value: the cosine for a `Recipe`, and
-    ln(1 + score) for a `FirstOrder`, or 0 for a negative score. The other is minus the log of that
+    Each part gives two pieces of evidence. One is its value: for a `FirstOrder` ln(1 + score), or
+    0 for a negative score, and for any other model the cosine. The other is minus the log of that
     value's rank among the 10,000 commonest words. The last piece is the word's log frequency.
 
     Parameters
     ----------
     parts
-        Recipes and first-order models. All count in the ranker's `unit`.
+        Any models. All count in the ranker's `unit`.
     weights
         One for each piece of evidence, in that order. `fit` finds them.
     power
         The similarity is the chance to this power.
     """
 
-    parts: tuple[Recipe | FirstOrder, ...]
+    parts: tuple[Model, ...]
     _: KW_ONLY
     weights: tuple[float, ...] | None = None
     power: float = 0.5
     unit: str | None = None
 
-    _resamples = False
+    resamples = False
 
     def __post_init__(self) -> None:
         parts = tuple(self.parts) if isinstance(self.parts, list | tuple) else ()
-        if not parts or not all(isinstance(part, Recipe | FirstOrder) for part in parts):
+        if not parts or not all(isinstance(part, Model) for part in parts):
             raise WslabError("Give a list of parts, as in ws.Ranker([ws.FirstOrder(), recipe]).")
         check_name(self.unit or "word", UNITS, "unit")
-        if units := {part.unit for part in parts} - {None, self.unit}:
+        if units := {getattr(part, "unit", None) for part in parts} - {None, self.unit}:
             raise WslabError(f"A part counts by {units.pop()}; give the unit to the ranker alone.")
         if not isinstance(self.power, Real) or not 0 < self.power <= 1:
             raise WslabError(f"The power must be above 0 and at most 1, not {self.power!r}.")
-        self._set(parts=parts)
+        self.set_fields(parts=parts)
         if self.weights is not None:
             weights = list(self.weights) if isinstance(self.weights, Iterable) else []
             numbers = [float(w) for w in weights if isinstance(w, Real) and np.isfinite(w)]
             if not len(numbers) == len(weights) == 2 * len(parts) + 1:
                 raise WslabError(f"Give {2 * len(parts) + 1} numbers as weights, or call fit.")
-            self._set(weights=tuple(numbers))
+            self.set_fields(weights=tuple(numbers))
 
-    def vary(self, **changes: Any) -> Self:
-        """A copy with other fields. New parts need new weights."""
-        if "parts" in changes:
-            changes.setdefault("weights", None)
-        return super().vary(**changes)
+    def parts_of(self) -> tuple[Model, ...]:
+        return self.parts
+
+    def with_fields(self, **values: Any) -> Self:
+        if values.get("parts", self.parts) != self.parts:
+            values.setdefault("weights", None)  # new parts need new weights
+        return super().with_fields(**values)
+
+    def vectors(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """A word's row is the chance of each of the commonest words as its response."""
+        built, corpus = self.build(corpus), self.in_units(corpus)
+        ids, labels, aliases = looked_up(corpus.view, built.rows if targets is None else targets)
+        chances = built.chances(labels[ids >= 0], built.rows[:AMONG]).reindex(labels, fill_value=0)
+        matrix = chances.to_numpy()
+        return Space(matrix, labels, chances.columns, record=built.record, aliases=aliases)
 
     def fit(self, corpus: Corpus, tasks: TaskSource | Iterable[TaskSource] = ASSOCIATION) -> Self:
         """A copy with the weights under which the tasks' training responses are likeliest.
@@ -108,7 +112,6 @@ class Ranker(System):
         return replace(self, weights=tuple((found.x / spread).round(3).tolist()))
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Responses":
-        """The model of every word, whatever the `targets`."""
         if self.weights is None:
             raise WslabError("This ranker has no weights yet; get them with ranker.fit(corpus).")
         return Responses(self, _Evidence(self, corpus))
@@ -116,10 +119,9 @@ class Ranker(System):
     def neighbours(
         self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
     ) -> pd.DataFrame:
-        """The `n` likeliest responses to `word`, of the `among` commonest words."""
         model = self.build(corpus)
         words = model.rows[: whole_number(among, "among")]
-        chances = model.chances([word], words[words != model._evidence.label(word)]).iloc[0]
+        chances = model.chances([word], words[words != self.in_units(corpus).label(word)]).iloc[0]
         top = chances.nlargest(whole_number(n, "The number of neighbours"))
         return pd.DataFrame({"word": top.index.tolist(), "chance": top.to_numpy()})
 
@@ -132,8 +134,8 @@ class Responses:
         self.rows, self.frequency = evidence.words.rows, evidence.words.frequency
         self.record = {
             "version": __version__,
-            "corpus": evidence.corpus._record(),
-            "recipe": ranker._described(),
+            "corpus": evidence.corpus.record(),
+            "recipe": ranker.description(),
             "steps": ["rank"],
         }
 
@@ -171,13 +173,14 @@ class _Evidence:
     """What each part says of a cue and a candidate, beside what it says of the commonest words."""
 
     def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
-        self.parts, self.corpus = ranker.parts, ranker._in_units(corpus)
+        self.parts, self.corpus = ranker.parts, ranker.in_units(corpus)
         self.words = FirstOrder().build(self.corpus)
         self.common = self.words.rows[:AMONG]
 
     def label(self, word: str) -> str:
-        rows = self.words.rows
-        return word if word in rows else rows[self.words._places([word])[0]]
+        if word not in self.words.rows:
+            self.corpus.view.require(word)
+        return self.words.row_label(word)
 
     def table(self, cues: list[str], candidates: list[str]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Evidence by cue by word, the commonest words first; and where the candidates are."""
@@ -185,7 +188,7 @@ class _Evidence:
         found = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
         rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
         for i, part in enumerate(self.parts):
-            found[2 * i] = self._values(part, cues, list(words))
+            found[2 * i] = part.evidence(self.corpus, cues, list(words), AMONG)
             for row, values in enumerate(found[2 * i]):
                 # A tie takes the last of its places, so a pair never seen ranks far down.
                 beaten = np.searchsorted(np.sort(values[:n]), values)
@@ -208,20 +211,6 @@ class _Evidence:
                 counts[1 + RIVALS :] = np.log(max(1, len(rest) / RIVALS))
                 counts[1:][(met[1:] == place) | (self.common[met[1:]] == cue)] = -np.inf
                 yield table[:, row, met].T, counts
-
-    def _values(self, part: Recipe | FirstOrder, cues: list[str], words: list[str]) -> Any:
-        if isinstance(part, FirstOrder):
-            return np.log1p(np.maximum(part.build(self.corpus).scores(cues, words).to_numpy(), 0))
-
-        def unit_rows(some: Iterable[str]) -> Space:  # without the counts, which are large
-            space = part.build(self.corpus, some)
-            rows = arrays.normalise(space.matrix).astype(np.float32)
-            return Space(rows, space.rows, space.columns)
-
-        space = _common_rows.get((self.corpus.fingerprint, part), lambda: unit_rows(self.common))
-        if rare := list(pd.Index([*cues, *words], object).difference(self.common)):
-            space = space._with_rows(unit_rows(rare))
-        return arrays.dot(*(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
 
 
 def _training_pairs(tasks: Iterable[Any], evidence: _Evidence) -> pd.DataFrame:

@@ -2,28 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
-from wslab._base.cache import Arrays, Recent, on_disk
+from wslab._base.cache import Arrays, on_disk
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import progress
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
-from wslab.models.model import System
+from wslab.models.model import Model
 from wslab.spaces.space import Space
 
 LONGEST = 10_000  # gensim cuts a longer text short, in silence
 
-_trained: Recent[Arrays] = Recent(400_000_000, lambda found: found["vectors"].nbytes)
-
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Word2Vec(System):
+class Word2Vec(Model):
     """Skip-gram with negative sampling (Mikolov et al. 2013), scored like a `Recipe`.
 
     It is trained in one thread, so that a seed gives one model, and is then cached. Windows stay
-    within a paragraph. The settings other than `unit` are gensim's, with `dims` for `vector_size`.
+    within a paragraph, and a word under `min_count` is missing. The settings other than `unit` are
+    gensim's, with `dims` for `vector_size`.
     """
 
     unit: str | None = None
@@ -35,28 +36,23 @@ class Word2Vec(System):
     min_count: int = 5
     seed: int = 0
 
-    _always_shown = ("dims", "window")
-    _resamples = False  # each would be a whole training
+    always_shown = ("dims", "window")
+    is_fitted = True
+    resamples = False  # each would be a whole training
 
     def __post_init__(self) -> None:
         check_name(self.unit or "word", UNITS, "unit")
         for name in ("dims", "window", "epochs", "negative", "min_count"):
-            self._set(**{name: whole_number(getattr(self, name), name)})
-        self._set(seed=whole_number(self.seed, "The seed", 0))
+            self.set_fields(**{name: whole_number(getattr(self, name), name)})
+        self.set_fields(seed=whole_number(self.seed, "The seed", 0))
         if not isinstance(self.sample, int | float) or not 0 <= self.sample < 1:
             raise WslabError(f"sample must be a share such as 1e-5, or 0, not {self.sample!r}.")
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
-        """The vectors of the `targets`, or of every word. One under `min_count` is missing."""
-        corpus = self._in_units(corpus)
-        view, key = corpus._view, f"{corpus.fingerprint} {self.vary(unit=None)._record()}"
-
-        def kept() -> Arrays:
-            if corpus._store.temporary:
-                return self._train(corpus)
-            return on_disk("word2vec", key, lambda: self._train(corpus))
-
-        trained = _trained.get(key, kept)
+        corpus = self.in_units(corpus)
+        view, key = corpus.view, f"{corpus.fingerprint} {self.vary(unit=None).record()}"
+        lasting = corpus.store.temporary is None
+        trained = on_disk("word2vec", key, partial(self._train, corpus), lasting)
         ids = trained["ids"]
         words = view.layer.vocabulary[ids] if targets is None else targets
         wanted, labels, aliases = looked_up(view, words)
@@ -66,21 +62,17 @@ class Word2Vec(System):
             labels,
             [f"w2v{i + 1}" for i in range(self.dims)],
             frequencies=view.frequencies[wanted] * (wanted >= 0),
-            record={"corpus": corpus._record(), "recipe": self._described(), "steps": ["word2vec"]},
+            record={"corpus": corpus.record(), "recipe": self.description(), "steps": ["word2vec"]},
             aliases=aliases,
         )
 
-    def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
-    ) -> pd.DataFrame:
-        """The `n` words nearest to `word`, of the `among` commonest."""
-        common = self._candidates(corpus, whole_number(among, "among"), None).words
-        return self.build(corpus, [*common, word]).neighbours(word, n)
+    def choices(self) -> dict[str, dict[str, Any]]:
+        return {"dims": {str(n): n for n in (10, 30, 100, 300)}}
 
     def _train(self, corpus: Corpus) -> Arrays:
         from gensim.models import Word2Vec as Gensim
 
-        view = corpus._view
+        view = corpus.view
         ids = view.at_least(self.min_count)
         if len(ids) < 2:
             raise WslabError(f"Under two words occur {self.min_count} times; lower min_count.")

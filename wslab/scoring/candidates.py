@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,19 +34,15 @@ class Candidates:
     @classmethod
     def of(cls, model: Any, n: int | None, given: Iterable[str] | None = None) -> "Candidates":
         """The `given` words, or a finished model's `n` commonest, or with None all of them."""
-
-        def label(word: str) -> str:
-            row = model._find(word) if hasattr(model, "_find") else None
-            return word if row is None else model.rows[row]
-
+        label = getattr(model, "row_label", str)
         if given is not None:
-            return cls([label(word) for word in as_words(given)], label, lambda _: model)
+            return cls(list(map(label, as_words(given))), label, partial(_finished, model))
         if not hasattr(model, "rows"):
             raise WslabError("This model does not list its words; give them as candidates=[...].")
         words = np.asarray(model.rows, object)
         if getattr(model, "frequencies", None) is not None:
             words = words[np.argsort(-model.frequencies, kind="stable")]
-        return cls(list(words[:n]), label, lambda _: model)
+        return cls(list(words[:n]), label, partial(_finished, model))
 
     def nearest(
         self, cues: Sequence[str], n: int, metric: Any, also: Iterable[str] = ()
@@ -77,3 +74,7 @@ class Candidates:
                 best[rows] = np.take_along_axis(found, order, 1)
                 places[rows] = np.take_along_axis(where, order, 1)
         return Nearest(words[places], best, searched)
+
+
+def _finished(model: Any, words: list[str]) -> Any:
+    return model

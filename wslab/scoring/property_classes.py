@@ -89,7 +89,7 @@ def seed_pairs(name: str, n: int = 200, excluding: Iterable[str] = ()) -> list[t
 
 
 def _lemma(noun: str) -> str:
-    return norms._base(noun, "n") or noun
+    return norms.base_form(noun, "n") or noun
 
 
 def _from_mcrae(name: str) -> list[tuple[str, str]]:
@@ -116,7 +116,7 @@ def _from_wordnet() -> dict[str, list[tuple[str, str]]]:
             continue
         if own.synset().lexname() not in CONCRETE:
             continue
-        for relation, sense in norms._related(own.synset()):
+        for relation, sense in norms.related_senses(own.synset()):
             other = sense.lemmas()[0]
             if other.name().isalpha() and other.name().islower():
                 rarer, commoner = sorted((counts[own.key()], counts[other.key()]))

@@ -1,33 +1,40 @@
-"""`score`, and the result that it returns."""
+"""A model's result on a task."""
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from wslab._base import display
-from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.cache import cached, size_of
+from wslab._base.errors import WslabError, whole_number
+from wslab._base.paths import atomic_write
 from wslab._base.settings import name_of
 from wslab._base.version import __version__
-from wslab.clustering.cluster import Clusters
-from wslab.io.files import replacing
-from wslab.metrics import METRICS, Metric
 from wslab.scoring.candidates import Candidates
-from wslab.scoring.datasets.catalogue import TaskSource, load_task
-from wslab.scoring.kinds.association import RANKINGS
-from wslab.scoring.kinds.clustering import Clustering
-from wslab.scoring.kinds.kind import Model, Options
-from wslab.scoring.kinds.properties import RankedLists
+from wslab.scoring.kinds.kind import Options, Scorable
+from wslab.scoring.kinds.pictures import Picture
 from wslab.scoring.stats import intervals
-from wslab.scoring.task import KINDS, Task
+from wslab.scoring.stats.intervals import as_columns
+from wslab.scoring.task import Task, from_table
 
 RARE_BELOW = 20
 RECLUSTERINGS = 30
 FORMAT = 1
+
+
+class Rebuild(Protocol):
+    """The way to build a model again, with its candidates, on a seeded resample of its corpus."""
+
+    @property
+    def unit(self) -> str:
+        """What is resampled: documents, or blocks."""
+
+    def __call__(self, seed: int) -> tuple[Scorable, Candidates | None]: ...
 
 
 class Result:
@@ -49,24 +56,18 @@ class Result:
     clusters : Clusters or None
     """
 
-    def __init__(self, model: Model, task: Task, options: Options) -> None:
-        self.model, self.task, self._options = model, task, options
-        self._kind = kind = KINDS[task.kind]
-        self.clusters: Clusters | None = None
-        if isinstance(kind, Clustering):
-            self.items, self.clusters = kind.run(model, task._table, options)
-        else:
-            self.items = kind.judge(model, task._table, options)
-        self.measure = kind.measure
+    def __init__(
+        self, model: Scorable, task: Task, options: Options, rebuild: Rebuild | None = None
+    ) -> None:
+        kind = task.scorer
+        self.model, self.task, self.options, self._rebuild = model, task, options, rebuild
+        self.outcome = kind.run(model, task.table, options)
+        self.items, self.clusters = self.outcome.items, self.outcome.clusters
         self.details: dict[str, Any] = dict(self.items.attrs)
-        self._counted = kind.counted(self.items, options)
-        self._measures = kind.measures(intervals.as_columns(self._counted))
-        self.summary = self._measures | {"coverage": kind.coverage(self.items)}
-        # A recipe sets this: the model built again on a seeded resample of the corpus.
-        self._rebuild: Callable[[int], Model] | None = None
-        self._recandidates: Callable[[int], Candidates | None] | None = None
-        self._resampled_units = "documents"
-        self._reruns: dict[tuple[str, int], dict[str, float]] = {}
+        self._counted = _counted(self.items, options)
+        self.measure, self.measures = kind.measure, kind.measures(as_columns(self._counted))
+        self.summary = self.measures | {"coverage": kind.coverage(self.items)}
+        self.varies_over = [over for over in kind.varies_over if rebuild or over != "documents"]
 
     @cached_property
     def words(self) -> pd.DataFrame:
@@ -74,9 +75,7 @@ class Result:
         words = self.task.words
         frequency = getattr(self.model, "frequency", lambda word: None)
         counts = pd.array([frequency(word) for word in words], dtype="Int64")
-        missing = np.array([word not in self.model for word in words])
-        if self.clusters is not None:
-            missing = ~self.items["covered"].to_numpy()
+        missing = self.task.scorer.missing(self.outcome, words)
         rare = (counts < RARE_BELOW).to_numpy(bool, na_value=False) & ~missing
         return pd.DataFrame({"word": words, "frequency": counts, "rare": rare, "missing": missing})
 
@@ -89,13 +88,13 @@ class Result:
     def rule(self) -> str:
         """What a missing word does to the score."""
         skipped = "an item with a missing word is skipped"
-        return skipped if self._options.missing == "skip" else self._kind.worst
+        return skipped if self.options.missing == "skip" else self.task.scorer.worst
 
     @property
     def record(self) -> dict[str, Any]:
         """What was scored, on what and how, as plain JSON."""
         made = getattr(self.model, "record", {})
-        options = self._options._asdict() | {"metric": name_of(self._options.metric)}
+        options = self.options._asdict() | {"metric": name_of(self.options.metric)}
         del options["candidates"]
         options["method"] = self.clusters and self.clusters.method
         return {
@@ -104,7 +103,7 @@ class Result:
             "corpus": made.get("corpus"),
             "recipe": made.get("recipe"),
             "steps": made.get("steps"),
-            "task": {"name": self.task.name, "fingerprint": self.task._fingerprint},
+            "task": {"name": self.task.name, "fingerprint": self.task.fingerprint},
             "seed": options.pop("seed"),
             "options": options,
             "summary": {k: None if np.isnan(v) else v for k, v in self.summary.items()},
@@ -117,21 +116,16 @@ class Result:
         """Write the record, the words and the items as one JSON file."""
         tables = {"words": self.words, "items": self.items}
         plain = {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
-        with replacing(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_text(json.dumps(self.record | plain, indent=1), "utf-8")
 
     def confusion(self) -> pd.DataFrame:
         """For clustering: how many words of each class (column) are in each cluster (row)."""
-        if self.clusters is None:
-            raise WslabError(f"Only clustering has a confusion matrix; {self.task.name} has items.")
-        items = self.items[self.items["class"] != ""]
-        table = pd.crosstab(items["cluster"].fillna(-1).astype(int), items["class"])
-        table = table.reindex(sorted(table.index, key=lambda c: (c < 0, c)))
-        return table[list(items["class"].unique())].rename(index={-1: "missing"})
+        return self.task.scorer.confusion(self.items)
 
     def chance(self) -> pd.Series:
         """What guessing would score; `attrs["method"]` says how that is worked out."""
-        scores, method = self._kind.chance(self._counted)
+        scores, method = self.task.scorer.chance(self._counted)
         found = pd.Series(scores, name="chance")
         found.attrs["method"] = method
         return found
@@ -150,9 +144,7 @@ class Result:
         n
             The number of resamples: by default 1,000 of items, and otherwise 30.
         """
-        allowed = ["items"] if self.clusters is None else ["seeds"]
-        if self._rebuild is not None:
-            allowed.insert(self.clusters is None, "documents")
+        allowed = self.varies_over
         over = over or allowed[0]
         if over not in allowed:
             raise WslabError(
@@ -164,39 +156,48 @@ class Result:
         usual = intervals.RESAMPLES if over == "items" else RECLUSTERINGS
         n = whole_number(usual if n is None else n, "The number of resamples", 2)
         if over == "items":
-            return intervals.over_items(self._kind, self._counted, level, n, seed)
-        runs = "clustering seeds" if over == "seeds" else f"resamples of {self._resampled_units}"
-        scores = [self._rerun(over, seed + i) for i in range(n)]
-        return intervals.central(scores, level, f"range over {n} {runs}")
+            return intervals.over_items(self.task.scorer, self._counted, level, n, seed)
+        scores = [self.rerun(over, seed + i) for i in range(n)]
+        return intervals.central(scores, level, f"range over {n} {self.reruns_are(over)}")
 
-    def _rerun(self, over: str, seed: int) -> dict[str, float]:
-        if (over, seed) not in self._reruns:
-            model = self._rebuild(seed) if over == "documents" and self._rebuild else self.model
-            options = self._options._replace(seed=seed)
-            if over == "documents" and self._recandidates:
-                options = options._replace(candidates=self._recandidates(seed))
-            kind, table = self._kind, self.task._table
-            if isinstance(kind, Clustering):
-                items = kind.counted(kind.run_again(model, table, options), options)
-                self._reruns[over, seed] = kind.measures(intervals.as_columns(items))
-            else:
-                self._reruns[over, seed] = Result(model, self.task, options)._measures
-        return self._reruns[over, seed]
+    @cached
+    def rerun(self, over: str, seed: int) -> dict[str, float]:
+        """The scores with another seed: on a resample of the corpus, if `over` is documents."""
+        kind, model, options = self.task.scorer, self.model, self.options._replace(seed=seed)
+        if over == "documents" and self._rebuild:
+            model, candidates = self._rebuild(seed)
+            options = options._replace(candidates=candidates)
+        items = kind.judge_resample(model, self.task.table, options)
+        return kind.measures(as_columns(_counted(items, options)))
 
-    def _facts(self) -> dict[str, str]:
+    def reruns_are(self, over: str) -> str:
+        """What to call the runs of `rerun`."""
+        rebuild = self._rebuild if over == "documents" else None
+        return f"resamples of {rebuild.unit}" if rebuild else "clustering seeds"
+
+    def only(self, kept: NDArray[np.bool_]) -> "Result":
+        """The result again, on some of its items."""
+        if kept.all():
+            return self
+        task = from_table(self.task.name, self.task.scorer.table_of(self.items[kept]))
+        return Result(self.model, task, self.options, self._rebuild)
+
+    def picture(self, view: str | None = None) -> Picture:
+        """The numbers of the usual picture, or of another of its kind's views."""
+        return self.task.scorer.picture(self.outcome, view)
+
+    @property
+    def nbytes(self) -> int:
+        """About what it takes in memory."""
+        return size_of((self.model, self.items))
+
+    def facts(self) -> dict[str, str]:
+        """What its display says, in a notebook and on the command line."""
         facts = {name: f"{value:.3f}" for name, value in self.summary.items()}
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
         made = getattr(self.model, "record", {})
-        cuts = self.details.get("thresholds", {})
         return facts | {
-            "clustering": f"{self._options.ways} ways by {c.method}"
-            if (c := self.clusters)
-            else "",
-            "thresholds": ", ".join(f"{name} {cut:.3g}" for name, cut in cuts.items()),
-            "ranking": f"{ranking.title()}'s rule: {self.details['candidates']:,} candidates, "
-            f"last rank {self.details['last_rank']}"
-            if (ranking := self._options.ranking)
-            else "",
+            **self.task.scorer.facts(self.outcome),
             "missing": f"{display.some(self.missing)} ({self.rule})" if self.missing else "",
             "rare": display.some([f"{row.word} ({row.frequency})" for row in rare.itertuples()], 8),
             "corpus": made.get("corpus", {}).get("name", ""),
@@ -210,82 +211,9 @@ class Result:
         return f"<Result on {self.task.name}: {scores}>"
 
     def _repr_html_(self) -> str:
-        return display.card(f"Result on {self.task.name}", self._facts())
+        return display.card(f"Result on {self.task.name}", self.facts())
 
 
-def score(
-    model: Model | Mapping[str, Iterable[str]],
-    task: TaskSource,
-    *,
-    metric: str | Metric | None = None,
-    ways: int | None = None,
-    method: str | None = None,
-    seed: int = 0,
-    missing: str | None = None,
-    prune: bool = False,
-    idf: bool = False,
-    ranking: str | None = None,
-    candidates: Iterable[str] | Candidates | None = None,
-) -> Result:
-    """Score a space, or any model with `word in model` and `distances(words, candidates, metric)`.
-
-    Parameters
-    ----------
-    model
-        For property generation, also a dict of each word to its properties, best first.
-    task
-        Anything that `load_task` takes.
-    metric
-        By default that of the model's recipe, or else cosine.
-    ways
-        The number of clusters. The gold classes are the task's level with as many, if it has one,
-        and otherwise its column `class`.
-    method, prune, idf
-        As in `cluster`.
-    missing
-        `"skip"` leaves out the items with a missing word; `"worst"` counts them as wrong, misplaced
-        or least similar. Correlations skip by default, and the rest count.
-    ranking
-        For prediction. `"peirsman"`, the default, ranks the response among the 10,000 commonest
-        words and the responses, and stops at 101; `"wandmacher"` among all words, and at 100.
-    candidates
-        For a task that looks for neighbours: the words to search, in place of the model's own.
-    """
-    if isinstance(model, Mapping) and not hasattr(model, "distances"):
-        model = RankedLists(model)
-        if load_task(task).kind != "properties":
-            raise WslabError("A dict is not a model, but for the task 'properties'; give a space.")
-    if not (hasattr(model, "distances") and hasattr(model, "__contains__")):
-        raise WslabError(
-            f"{model!r:.60} is not a model; give a space, or call recipe.score(corpus, task)."
-        )
-    task = load_task(task)
-    if metric is None and not hasattr(model, "_metric"):
-        method = method or "agglo"  # I2 needs cosines, and this model's distances may be anything
-    metric = metric or getattr(model, "_metric", None) or "cosine"
-    if not callable(metric) and hasattr(model, "matrix"):
-        check_name(metric, METRICS, "metric")
-    missing = missing or KINDS[task.kind].default_missing
-    check_name(missing, ("skip", "worst"), "rule for missing words")
-    if ways is not None and task.kind != "clustering":
-        raise WslabError(f"{task.name} is not a clustering task; leave out ways.")
-    ways = next(iter(task.levels), None) if ways is None else whole_number(ways, "ways")
-    seed = whole_number(seed, "The seed", 0)
-    ranking = checked_ranking(task, ranking)
-    wanted = KINDS[task.kind].candidates(ranking)
-    if wanted == 0 and candidates is not None:
-        raise WslabError(f"{task.name} looks for no neighbours; leave out candidates.")
-    if wanted != 0 and not isinstance(candidates, Candidates):
-        candidates = Candidates.of(model, wanted, candidates)
-    assert isinstance(candidates, Candidates | None)
-    options = Options(metric, missing, seed, ways, method, prune, idf, ranking, candidates)
-    return Result(model, task, options)
-
-
-def checked_ranking(task: Task, ranking: str | None) -> str | None:
-    if task.kind == "prediction":
-        check_name(ranking or "peirsman", RANKINGS, "ranking")
-        return ranking or "peirsman"
-    if ranking is not None:
-        raise WslabError(f"{task.name} is not a prediction task; leave out ranking.")
-    return None
+def _counted(items: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """The items that the score is over."""
+    return items[items["covered"]] if options.missing == "skip" else items

@@ -14,28 +14,9 @@ from wslab._base import display
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words, normal
 from wslab.io.tables import column_name
-from wslab.scoring.kinds import clustering
-from wslab.scoring.kinds.association import Correlation, Discrimination, Prediction
-from wslab.scoring.kinds.categories import Categories
-from wslab.scoring.kinds.choice import Choice, Comparison
+from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Kind
-from wslab.scoring.kinds.properties import Properties
-from wslab.scoring.kinds.rating import Rating
 
-KINDS: dict[str, Kind] = {
-    kind.name: kind
-    for kind in (
-        Rating(),
-        Choice(),
-        Comparison(),
-        clustering.Clustering(),
-        Categories(),
-        Discrimination(),
-        Correlation(),
-        Prediction(),
-        Properties(),
-    )
-}
 SYNONYMS = {"similarity": "score", "rating": "score", "distractor": "distractor1"}
 
 
@@ -57,6 +38,11 @@ class Task:
     _default_ways: int | None = field(default=None, repr=False)
 
     @property
+    def scorer(self) -> Kind:
+        """What knows how to score and show a task of this kind."""
+        return KINDS[self.kind]
+
+    @property
     def table(self) -> pd.DataFrame:
         """A copy of the items, to edit and hand to `load_task`."""
         return self._table.copy()
@@ -64,24 +50,25 @@ class Task:
     @property
     def words(self) -> list[str]:
         """Each word of the task, once."""
-        cells = KINDS[self.kind].words_in(self._table).to_numpy().ravel()
+        cells = self.scorer.words_in(self._table).to_numpy().ravel()
         return [word for word in dict.fromkeys(cells) if word]
 
     @property
     def levels(self) -> dict[int, str]:
         """For clustering: each number of classes and its column, the default first."""
-        found = clustering.levels(self._table) if self.kind == "clustering" else {}
+        found = self.scorer.levels(self._table)
         return dict(sorted(found.items(), key=lambda level: level[0] != self._default_ways))
 
     def training(self) -> "Task":
         """The training part as a task of its own, on which to tune settings."""
-        table = KINDS[self.kind].training(self._table)
+        table = self.scorer.training(self._table)
         if table.empty:
             raise WslabError(f"{self.name} has no training part; tune on other items.")
         return from_table(f"{self.name} (training part)", table, self.note)
 
     @cached_property
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
+        """Equal for equal items. It is a key of caches and sweep files."""
         text = self._table.to_csv(index=False, lineterminator="\n")
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 

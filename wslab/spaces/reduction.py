@@ -165,7 +165,7 @@ class Reduction(Setting):
         check_name(self.method, REDUCTIONS, "reduction")
         if not isinstance(self.power, Real) or not np.isfinite(self.power):
             raise WslabError(f"The power must be a number such as 0.5, not {self.power!r}.")
-        self._set(
+        self.set_fields(
             dims=whole_number(self.dims, "The number of dimensions"),
             power=float(self.power),
             skip=whole_number(self.skip, "The number of dimensions to skip", 0),
@@ -173,22 +173,22 @@ class Reduction(Setting):
             seed=whole_number(self.seed, "The seed", 0),
         )
 
-    def _fit(self, matrix: Matrix, spare: int = 0) -> Basis:
+    def fit(self, matrix: Matrix, spare: int = 0) -> Basis:
         """Fit at least `spare` dimensions, where the matrix has as many."""
-        self._check(min(matrix.shape))
+        self.check_rank(min(matrix.shape))
         rank = min(max(self.dims + self.skip, spare), *matrix.shape)
         check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")
         return REDUCTIONS[self.method](matrix, rank, self.seed)
 
-    def _check(self, available: int) -> None:
+    def check_rank(self, available: int) -> None:
         if self.dims + self.skip > available:
             raise WslabError(
                 f"This matrix has at most {available:,} dimensions, not "
                 f"{self.dims + self.skip:,}; reduce it to fewer."
             )
 
-    def _project(self, matrix: Matrix, basis: Basis) -> Floats:
-        self._check(len(basis.components))
+    def project(self, matrix: Matrix, basis: Basis) -> Floats:
+        self.check_rank(len(basis.components))
         kept = slice(self.skip, self.skip + self.dims)
         sigma = basis.singular_values[kept]
         scale = np.power(sigma, self.power - 1, out=np.zeros(len(sigma)), where=sigma > 0)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,23 @@ from scipy import sparse
 from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Matrix
+from wslab._base.cache import size_of
 from wslab._base.errors import WslabError, look_up, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words, spellings
 from wslab._base.version import __version__
+from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.metrics import Metric
 from wslab.spaces.reduction import Basis, Reduction
 from wslab.weighting import WEIGHTINGS, Marginals, Weighting
+
+
+class Origin(NamedTuple):
+    """The ways back from a space's cells, which `explain` follows."""
+
+    lines: Callable[[str, str, int | None], pd.DataFrame] | None = None  # of a word and a column
+    unreduced: "Space | None" = None
+    project: Callable[[Matrix], Matrix] | None = None  # from rows of the unreduced space
 
 
 class Space:
@@ -53,6 +63,8 @@ class Space:
         frequencies: NDArray[np.int64] | None = None,
         record: Mapping[str, Any] | None = None,
         aliases: Mapping[str, str] | None = None,
+        metric: str | Metric = "cosine",
+        origin: Origin | None = None,
     ) -> None:
         self.matrix = arrays.canonical(matrix)
         self.rows, self.columns = _labels(rows), _labels(columns)
@@ -64,9 +76,9 @@ class Space:
         if not self.rows.is_unique:
             twice = self.rows[self.rows.duplicated()][0]
             raise WslabError(f"The word {twice!r} has two rows; keep one of them.")
-        self._marginals, self.frequencies = marginals, frequencies
+        self._marginals, self.frequencies = marginals and Marginals(*marginals), frequencies
         self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
-        self._aliases = dict(aliases or {})
+        self.aliases, self.metric, self.origin = dict(aliases or {}), metric, origin or Origin()
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Space":
@@ -118,7 +130,7 @@ class Space:
                 f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
                 f"{self.shape}; check it for a logarithm of 0 or a division by 0."
             )
-        return self._then(f"weight({name_of(weighting)!r})", matrix, marginals=self.marginals)
+        return self.derived(f"weight({name_of(weighting)!r})", matrix, marginals=self.marginals)
 
     def reduce(
         self,
@@ -131,48 +143,52 @@ class Space:
     ) -> "Space":
         """Fit a reduction on all these rows. The arguments are those of `Reduction`."""
         reduction = Reduction(method, dims, power=power, skip=skip, seed=seed)
-        return self._projected(reduction, reduction._fit(self.matrix))
+        basis = reduction.fit(self.matrix)
+        return self.projected(reduction, basis, partial(reduction.project, basis=basis))
 
-    def _projected(self, reduction: Reduction, basis: Basis) -> "Space":
+    def projected(
+        self, reduction: Reduction, basis: Basis, project: Callable[[Matrix], Matrix]
+    ) -> "Space":
+        """These rows on a fitted basis. The new space keeps `project` for doing so again."""
         r = reduction
-        columns = [f"{r.method}{i + 1}" for i in range(r.skip, r.skip + r.dims)]
-        step = f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})"
-        reduced = self._then(step, r._project(self.matrix, basis), columns)
-        reduced.record["singular_values"] = basis.singular_values[r.skip :][: r.dims].tolist()
-        reduced._unreduced = self, partial(r._project, basis=basis)
-        return reduced
+        return self.derived(
+            f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})",
+            r.project(self.matrix, basis),
+            [f"{r.method}{i + 1}" for i in range(r.skip, r.skip + r.dims)],
+            {"singular_values": basis.singular_values[r.skip :][: r.dims].tolist()},
+            origin=Origin(None, self, project),
+        )
 
     def select(self, words: Iterable[str]) -> "Space":
         """These words' rows, in this order, with the same marginals."""
-        rows = list(dict.fromkeys(self._row(word, empty=True) for word in as_words(words)))
-        marginals = self.marginals._replace(rows=self.marginals.rows[rows])
-        selected = Space(
-            self.matrix[rows],
-            self.rows[rows],
-            self.columns,
-            marginals=marginals,
+        rows = list(dict.fromkeys(self.require_row(word, empty=True) for word in as_words(words)))
+        return self.copy_with(
+            matrix=self.matrix[rows],
+            rows=self.rows[rows],
+            marginals=self.marginals._replace(rows=self.marginals.rows[rows]),
             frequencies=None if self.frequencies is None else self.frequencies[rows],
-            record=self.record,
-            aliases=self._aliases,
         )
-        selected._metric, selected._lines = self._metric, self._lines
-        selected._unreduced = self._unreduced
-        return selected
 
-    def _with_rows(self, other: "Space") -> "Space":
+    def with_rows(self, other: "Space") -> "Space":
         """These rows, and then those of a space with the same columns."""
         stack = sparse.vstack if sparse.issparse(self.matrix) else np.vstack
         rows = self.rows.append(other.rows)
-        return Space(stack([self.matrix, other.matrix]), rows, self.columns, aliases=other._aliases)
+        return Space(
+            stack([self.matrix, other.matrix]),
+            rows,
+            self.columns,
+            aliases=other.aliases,
+            metric=self.metric,
+        )
 
     def __contains__(self, word: object) -> bool:
         """Whether the word has a row that is not all zeros."""
-        row = self._find(word) if isinstance(word, str) else None
-        return row is not None and bool(self._filled[row])
+        row = self.find_row(word) if isinstance(word, str) else None
+        return row is not None and bool(self.filled[row])
 
     def frequency(self, word: str) -> int | None:
         """The word's corpus frequency, or None if the space does not know it."""
-        row = self._find(word)
+        row = self.find_row(word)
         return None if row is None or self.frequencies is None else int(self.frequencies[row])
 
     def distance(self, word: str, other: str, metric: str | Metric | None = None) -> float:
@@ -186,62 +202,53 @@ class Space:
         metric: str | Metric | None = None,
     ) -> pd.DataFrame:
         """From each word (by default all) to each candidate (by default the same words)."""
-        words = list(self.rows[self._filled]) if words is None else as_words(words)
+        words = list(self.rows[self.filled]) if words is None else as_words(words)
         candidates = words if candidates is None else as_words(candidates)
-        a, b = (self.matrix[[self._row(word) for word in some]] for some in (words, candidates))
-        found = metrics.distances(a, b, metric or self._metric)
+        a, b = self.matrix_of(words), self.matrix_of(candidates)
+        found = metrics.distances(a, b, metric or self.metric)
         return pd.DataFrame(found, _labels(words), _labels(candidates), copy=False)
 
     def neighbours(
         self, word: str, n: int = 10, metric: str | Metric | None = None
     ) -> pd.DataFrame:
         """The `n` nearest other words, in the columns word and distance."""
-        row = self._row(word)
-        found = metrics.distances(self.matrix[[row]], self.matrix, metric or self._metric)[0]
-        others = np.flatnonzero(self._filled & (np.arange(len(found)) != row))
+        row = self.require_row(word)
+        found = metrics.distances(self.matrix[[row]], self.matrix, metric or self.metric)[0]
+        others = np.flatnonzero(self.filled & (np.arange(len(found)) != row))
         order = np.argsort(found[others].round(12), kind="stable")
         nearest = others[order[: whole_number(n, "The number of neighbours")]]
         return pd.DataFrame({"word": self.rows[nearest].tolist(), "distance": found[nearest]})
 
     def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
         """The word's `n` heaviest contexts, in the columns context and weight."""
-        weights = arrays.dense(self.matrix[[self._row(word)]])[0]
+        weights = arrays.dense(self.matrix_of([word]))[0]
         seen = np.flatnonzero(weights)
         top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
         return pd.DataFrame({"context": self.columns[top].tolist(), "weight": weights[top]})
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
-        from wslab.spaces.loading import save_vectors
-
-        save_vectors(self, path, format)
+        formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
         """The filled cells, in the columns target, context and count."""
-        from wslab.io.vectors.triples import to_frame
-
-        return to_frame(self)
+        return triples.to_frame(self)
 
     def to_gensim(self) -> Any:
         """The rows as gensim's `KeyedVectors`, in single precision."""
-        from wslab.io.vectors.dense_vectors import to_gensim
-
-        return to_gensim(self)
-
-    _metric: str | Metric = "cosine"  # a recipe sets its own on the spaces that it builds
-    # For `explain`: `lines(word, column, n)` of a cell; the space before a reduction, and the map.
-    _lines: Callable[[str, str, int | None], pd.DataFrame] | None = None
-    _unreduced: "tuple[Space, Callable[[Matrix], Matrix]] | None" = None
+        return dense_vectors.to_gensim(self)
 
     @cached_property
-    def _filled(self) -> NDArray[np.bool_]:
+    def filled(self) -> NDArray[np.bool_]:
+        """For each row, whether it has any weight."""
         return arrays.row_sums(arrays.apply(lambda x: x != 0, self.matrix)) > 0
 
     @cached_property
     def _row_numbers(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.rows)}
 
-    def _find(self, word: str) -> int | None:
+    def find_row(self, word: str) -> int | None:
+        """The row of a word as written, in lower case, with its commonest tag, or by its lemma."""
         numbers = self._row_numbers
         if word in numbers:
             return numbers[word]
@@ -249,7 +256,7 @@ class Space:
         for table in (numbers, self._commonest_tags):
             if (row := next((table[form] for form in forms if form in table), None)) is not None:
                 return row
-        return next((numbers.get(self._aliases[f]) for f in forms if f in self._aliases), None)
+        return next((numbers.get(self.aliases[f]) for f in forms if f in self.aliases), None)
 
     @cached_property
     def _commonest_tags(self) -> dict[str, int]:
@@ -261,39 +268,53 @@ class Space:
         parts = ((labels[row].rpartition("/"), int(row)) for row in order[::-1])
         return {word: row for (word, _, tag), row in parts if word and tag.isupper()}
 
-    def _row(self, word: str, empty: bool = False) -> int:
-        row = self._find(word)
+    def require_row(self, word: str, empty: bool = False) -> int:
+        """As `find_row`, but an unknown word is an error; so is one of zeros, unless `empty`."""
+        row = self.find_row(word)
         if row is None:
             hint = suggestion(word, self.rows[:50_000], "count it as a target, or try another")
             raise WslabError(f"The word {word!r} is not in the space; {hint}")
-        if not (empty or self._filled[row]):
+        if not (empty or self.filled[row]):
             cause = "is not in the corpus" if self.frequency(word) == 0 else "has only zeros"
             raise WslabError(
                 f"The word {word!r} {cause}; check its spelling, or use more text or contexts."
             )
         return row
 
-    def _then(
+    def matrix_of(self, words: Iterable[str]) -> Matrix:
+        """These words' rows, none of which may be missing."""
+        return self.matrix[[self.require_row(word) for word in words]]
+
+    def row_label(self, word: str) -> str:
+        """A word as its row is labelled; an unknown one stays as it is."""
+        return word if (row := self.find_row(word)) is None else self.rows[row]
+
+    def copy_with(self, **changes: Any) -> "Space":
+        """A space with some of the constructor's arguments changed."""
+        names = "matrix", "rows", "columns", "frequencies", "record", "aliases", "metric", "origin"
+        own: dict[str, Any] = {name: getattr(self, name) for name in names}
+        own["marginals"] = self._marginals
+        return Space(**own | changes)
+
+    def derived(
         self,
         step: str,
         matrix: Matrix,
         columns: Iterable[str] | None = None,
-        marginals: Marginals | None = None,
+        facts: Mapping[str, Any] | None = None,
+        **changes: Any,
     ) -> "Space":
-        """The same words after one more step."""
+        """The same words after one more step, which the record tells along with any `facts`."""
         record = {key: value for key, value in self.record.items() if key != "recipe"}
-        space = Space(
-            matrix,
-            self.rows,
-            self.columns if columns is None else columns,
-            marginals=marginals,
-            frequencies=self.frequencies,
-            record=record | {"steps": [*self.record["steps"], step]},
-            aliases=self._aliases,
-        )
-        if columns is None:
-            space._lines, space._unreduced = self._lines, self._unreduced
-        return space
+        record |= {"steps": [*self.record["steps"], step], **(facts or {})}
+        new = {"matrix": matrix, "record": record, "marginals": None, "metric": "cosine"}
+        new_columns = {} if columns is None else {"columns": columns, "origin": None}
+        return self.copy_with(**new | new_columns | changes)
+
+    @property
+    def nbytes(self) -> int:
+        """About what it takes in memory, with a megabyte for its labels."""
+        return size_of((self.matrix, self.origin.unreduced)) + 2**20
 
     def __repr__(self) -> str:
         return f"<Space: {len(self.rows):,} words by {len(self.columns):,} dimensions>"
@@ -304,7 +325,7 @@ class Space:
             "corpus": self.record.get("corpus", {}).get("name", ""),
             "made by": " → ".join(self.record["steps"]),
             "non-zero cells": f"{cells:,} ({cells / max(1, np.prod(self.shape, dtype=float)):.1%})",
-            "missing": display.some(list(self.rows[~self._filled])),
+            "missing": display.some(list(self.rows[~self.filled])),
         }
         corner = pd.DataFrame(arrays.dense(self.matrix[:6, :10]), self.rows[:6], self.columns[:10])
         return display.card(repr(self).strip("<>"), facts, corner)

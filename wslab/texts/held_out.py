@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
-from wslab.counting.count import check_corpus
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.corpus.view import View
 from wslab.texts.model import Text, as_texts, words_of
 
 # A paragraph is known by its first words. Fewer than the least would match by chance.
@@ -37,26 +38,29 @@ def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
 
 def holders(corpus: Corpus, texts: Iterable[Text]) -> list[Numbers]:
     """For each text, the numbers of the documents that hold one of its paragraphs."""
-    view = corpus.by("word")._view
-    known: dict[Text, Numbers] = view.memo.setdefault("holders", {})
-    ids: dict[str, int | None] = view.memo.setdefault("ids", {})
-    words, given = view.layer.words, as_texts(texts)
+    return [_holders(corpus.by("word").view, text) for text in as_texts(texts)]
 
-    def places(opening: list[str]) -> Numbers:
-        ids.update({word: view.find(word) for word in opening if word not in ids})
-        run = np.array([-1 if ids[word] is None else ids[word] for word in opening])
-        if run.min() < 0:
-            return np.zeros(0, np.int64)
-        rarest = int(run.argmax())  # ids count from the commonest word
-        starts = view.occurrences(run[rarest]) - rarest
-        starts = starts[(starts >= 0) & (starts + len(run) <= len(words))]
-        for i, word in enumerate(run):
-            starts = starts[words[starts + i] == word]
-        return starts
 
-    for text in set(given) - known.keys():
-        paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
-        found = [places(p[:OPENING]) for p in paragraphs if len(p) >= LEAST]
-        sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *found]))
-        known[text] = np.unique(view.store.document_of(sentences))
-    return [known[text] for text in given]
+@cached
+def _holders(view: View, text: Text) -> Numbers:
+    paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
+    starts = [_starts(view, p[:OPENING]) for p in paragraphs if len(p) >= LEAST]
+    sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *starts]))
+    return np.unique(view.store.document_of(sentences))
+
+
+def _starts(view: View, opening: list[str]) -> Numbers:
+    """Where the corpus has these words in a row."""
+    ids, words = [_id_of(view, word) for word in opening], view.layer.words
+    if None in ids:
+        return np.zeros(0, np.int64)
+    run = np.array(ids)
+    rarest = int(run.argmax())  # ids count from the commonest word
+    starts = view.occurrences(run[rarest]) - rarest
+    starts = starts[(starts >= 0) & (starts + len(run) <= len(words))]
+    for i, word in enumerate(run):
+        starts = starts[words[starts + i] == word]
+    return starts
+
+
+_id_of = cached(View.find)

@@ -7,10 +7,9 @@ import pandas as pd
 
 from wslab import metrics
 from wslab._base import arrays
-from wslab._base.arrays import Floats, Matrix
+from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.errors import check_name
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
 from wslab.counting.documents import Documents
 from wslab.metrics import Metric
 from wslab.spaces.reduction import Reduction
@@ -66,7 +65,7 @@ class LSA(TextModel):
         check_name(weighting, WEIGHTINGS, "weighting for LSA")
         reduction = Reduction("svd", dims, seed=seed)
         counts = passage_counts(corpus, passages, min_count, stop_words)
-        reduction._check(min(counts.shape))
+        reduction.check_rank(min(counts.shape))
         self._logarithmic = weighting == "log-entropy"
         self._weights = np.ones(len(counts.rows))
         if self._logarithmic:
@@ -75,12 +74,12 @@ class LSA(TextModel):
         rank = max(300, reduction.dims)  # one fit serves every smaller number of dimensions
 
         def fit() -> dict[str, Floats]:
-            return reduction._fit(self._weighted(counts.matrix.T.tocsr()), rank)._asdict()
+            return reduction.fit(self._weighted(counts.matrix.T.tocsr()), rank)._asdict()
 
         basis = fitted(corpus, counts, ("lsa", weighting, rank, reduction.seed), fit)
         self._u = np.ascontiguousarray(basis["components"][:dims].T, float)
         self.singular_values = basis["singular_values"][:dims].copy()
-        words = counts._then(
+        words = counts.derived(
             f"LSA({dims}, weighting={weighting!r}, seed={seed})",
             self._u * self.singular_values,
             [f"svd{i + 1}" for i in range(dims)],
@@ -93,12 +92,14 @@ class LSA(TextModel):
         local = arrays.apply(np.log1p, counts) if self._logarithmic else counts
         return arrays.scale_columns(local, self._weights)
 
-    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
-        return self._weighted(self._counts(texts)) @ self._u * arrays.inverse(self.singular_values)
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
+        return (
+            self._weighted(self.term_counts(texts)) @ self._u * arrays.inverse(self.singular_values)
+        )
 
-    def _compared(self, texts: Iterable[Text]) -> Matrix:
+    def compared(self, texts: Iterable[Text]) -> Matrix:
         return self.vectors(texts) * self.singular_values
 
-    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
         root = np.sqrt(self.singular_values)
-        return 1 - metrics.cosine(self._u[words] * root, self._vectors([text]) * root)[:, 0]
+        return 1 - metrics.cosine(self._u[words] * root, self.fold_in([text]) * root)[:, 0]

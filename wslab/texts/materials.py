@@ -11,12 +11,11 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, look_up
-from wslab._base.paths import bundled
+from wslab._base.paths import bundled, gensim_file
 from wslab.corpus import english
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.loading import load_corpus
-from wslab.corpus.sample import gensim_file
 from wslab.corpus.tokeniser import split_sentences
 from wslab.io import downloads, nltk_data
 

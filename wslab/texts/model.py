@@ -13,11 +13,10 @@ from scipy import sparse
 
 from wslab import metrics
 from wslab._base import arrays, display
-from wslab._base.arrays import Floats, Matrix
+from wslab._base.arrays import Floats, Matrix, Numbers, starts_of
 from wslab._base.errors import WslabError, check_name
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
-from wslab.corpus.tokeniser import split_words, starts_of
+from wslab.corpus.tokeniser import split_words
 from wslab.metrics import Metric
 from wslab.spaces.space import Space
 
@@ -67,48 +66,48 @@ class TextModel(ABC):
     metric : str or function
     """
 
-    _metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
+    named_metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
 
     def __init__(self, space: Space, corpus: Corpus | None, metric: str | Metric) -> None:
-        self.space, self.corpus, self.metric = space, corpus, self._checked(metric)
+        self.space, self.corpus, self.metric = space, corpus, self.checked_metric(metric)
 
     def under(self, metric: str | Metric) -> Self:
         """The same model, comparing texts under another metric."""
         other = copy(self)
-        other.metric = self._checked(metric)
+        other.metric = self.checked_metric(metric)
         return other
 
     def vectors(self, texts: Iterable[Text]) -> Matrix:
         """A row for each text; all zeros for one with no known word."""
-        return self._vectors(self._rows(texts))
+        return self.fold_in(self.tokens(texts))
 
     def similarities(self, texts: Iterable[Text], others: Iterable[Text] | None = None) -> Floats:
         """Of each text to each of the `others` (by default the same); NaN with no known word.
 
         A similarity is the cosine, or else minus the metric's distance.
         """
-        a = self._compared(texts)
-        b = a if others is None else self._compared(others)
+        a = self.compared(texts)
+        b = a if others is None else self.compared(others)
         return self._between(a, b)
 
     def similarity(self, text: Text, other: Text) -> float:
         """Of two texts, each of which must have a known word."""
         for which, each in (("first", text), ("second", other)):
-            self._require(each, f"The {which} text")
+            self.require_tokens(each, f"The {which} text")
         return float(self.similarities([text], [other])[0, 0])
 
     def keywords(self, text: Text) -> pd.Series:
         """How well each known word of a text stands for it, the best first."""
-        rows = self._require(text, "The text")
+        rows = self.require_tokens(text, "The text")
         distinct = np.unique(rows)
-        fit = pd.Series(self._fit_of(distinct, rows), self.space.rows[distinct], name="fit")
+        fit = pd.Series(self.word_fit(distinct, rows), self.space.rows[distinct], name="fit")
         return fit.rename_axis("word").sort_values(ascending=False, kind="stable")
 
     def problems(self, texts: Iterable[Text]) -> list[str]:
         """For each text, why it has no vector; an empty string if it has one."""
         return [
             ""
-            if any(self._row_of(word) >= 0 for word in words)
+            if any(self.row_of(word) >= 0 for word in words)
             else f"has no word that the model knows ({display.some(words, 4)})"
             if words
             else "is empty"
@@ -116,55 +115,55 @@ class TextModel(ABC):
         ]
 
     @abstractmethod
-    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
         """From each text's tokens, as rows of `space`."""
 
     @abstractmethod
-    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
         """The similarity of some words to a text."""
 
-    def _compared(self, texts: Iterable[Text]) -> Matrix:
+    def compared(self, texts: Iterable[Text]) -> Matrix:
         """The vectors, scaled as two texts are compared."""
         return self.vectors(texts)
 
-    def _paired(self, texts: Iterable[Text], others: Iterable[Text]) -> Floats:
+    def paired(self, texts: Iterable[Text], others: Iterable[Text]) -> Floats:
         """The similarity of each text to its partner."""
-        a, b, step = self._compared(texts), self._compared(others), 50
+        a, b, step = self.compared(texts), self.compared(others), 50
         blocks = (slice(first, first + step) for first in range(0, a.shape[0], step))
         return np.concatenate([self._between(a[rows], b[rows]).diagonal() for rows in blocks])
 
     def _between(self, a: Matrix, b: Matrix) -> Floats:
         rows, columns = (np.flatnonzero(arrays.row_sums(abs(m))) for m in (a, b))
-        metric = self.metric if callable(self.metric) else self._metrics[self.metric]
+        metric = self.metric if callable(self.metric) else self.named_metrics[self.metric]
         apart = metrics.distances(a[rows], b[columns], metric)
         found = np.full((a.shape[0], b.shape[0]), np.nan)
         found[np.ix_(rows, columns)] = (self.metric == "cosine") - apart
         return found
 
-    def _checked(self, metric: str | Metric) -> str | Metric:
+    def checked_metric(self, metric: str | Metric) -> str | Metric:
         if not callable(metric):
-            check_name(metric, self._metrics, "metric")
+            check_name(metric, self.named_metrics, "metric")
         return metric
 
-    def _require(self, text: Text, name: str) -> Numbers:
+    def require_tokens(self, text: Text, name: str) -> Numbers:
         if problem := self.problems([text])[0]:
             raise WslabError(f"{name} {problem}; write some common content words.")
-        return self._rows([text])[0]
+        return self.tokens([text])[0]
 
     @cached_property
     def _looked_up(self) -> dict[str, int]:
         return {}
 
-    def _row_of(self, word: str) -> int:
+    def row_of(self, word: str) -> int:
         if word not in self._looked_up:
-            self._looked_up[word] = self.space._row(word) if word in self.space else -1
+            self._looked_up[word] = self.space.require_row(word) if word in self.space else -1
         return self._looked_up[word]
 
-    def _rows(self, texts: Iterable[Text]) -> list[Numbers]:
-        rows = (np.array([self._row_of(w) for w in words], np.int64) for words in words_of(texts))
+    def tokens(self, texts: Iterable[Text]) -> list[Numbers]:
+        rows = (np.array([self.row_of(w) for w in words], np.int64) for words in words_of(texts))
         return [found[found >= 0] for found in rows]
 
-    def _counts(self, texts: Sequence[Numbers]) -> Matrix:
+    def term_counts(self, texts: Sequence[Numbers]) -> Matrix:
         """A row of word counts for each text."""
         tokens = np.concatenate([np.zeros(0, np.int64), *texts])
         cells = np.ones(len(tokens)), tokens, starts_of(np.array([*map(len, texts)], np.int64))

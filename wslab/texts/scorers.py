@@ -35,7 +35,7 @@ def title_rank(model: TextModel, articles: Texts) -> TextResult:
         row = {"top_word": "", "rank": 1.0}
         if not problems[i]:
             fit = model.keywords(text).round(12)
-            own = fit.reindex(model.space.rows[model._rows([str(title)])[0]]).max()
+            own = fit.reindex(model.space.rows[model.tokens([str(title)])[0]]).max()
             row["top_word"] = fit.index[0]
             if np.isnan(own):
                 problems[i] = "has no title word that is both in the text and in the model"
@@ -119,7 +119,7 @@ def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
     correlations with it. With a column `kind` it has each kind's mean similarity.
     """
     table = _table(pairs, "text1", "text2")
-    items = table.assign(similarity=model._paired(table["text1"], table["text2"]))
+    items = table.assign(similarity=model.paired(table["text1"], table["text2"]))
     summary: dict[str, float] = {}
     if "score" in items:
         items["score"] = pd.to_numeric(items["score"], errors="coerce").astype(float)

@@ -1,6 +1,7 @@
 """Latent Dirichlet Allocation, with a topic for each token."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from numbers import Real
 from typing import Any, ClassVar
 from zlib import crc32
@@ -12,12 +13,11 @@ from numpy.typing import NDArray
 
 from wslab import metrics
 from wslab._base import arrays
-from wslab._base.arrays import Floats, Matrix
-from wslab._base.cache import Arrays
+from wslab._base.arrays import Floats, Matrix, Numbers
+from wslab._base.cache import Arrays, in_memory
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.parallel import progress
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
 from wslab.counting.documents import Documents
 from wslab.metrics import Metric
 from wslab.texts.divergences import jensen_shannon, symmetric_kl
@@ -44,7 +44,7 @@ class Topics(TextModel):
         `"symmetric-kl"`, `"jensen-shannon"`, or any metric of a space.
     """
 
-    _metrics: ClassVar[dict[str, Metric]] = {
+    named_metrics: ClassVar[dict[str, Metric]] = {
         "symmetric-kl": symmetric_kl,
         "jensen-shannon": jensen_shannon,
         **metrics.METRICS,
@@ -64,7 +64,7 @@ class Topics(TextModel):
         metric: str | Metric = "symmetric-kl",
         seed: int = 0,
     ) -> None:
-        self._checked(metric)
+        self.checked_metric(metric)
         topics = whole_number(topics, "The number of topics", 2)
         if topics > MOST_TOPICS:
             raise WslabError(f"{topics:,} topics are over the limit of {MOST_TOPICS:,}; use fewer.")
@@ -79,10 +79,9 @@ class Topics(TextModel):
         )["tokens"]
         self._phi = (tokens + beta) / (tokens + beta).sum(axis=0)
         step = f"Topics({topics}, {iterations=}, alpha={self._alpha:.3g}, {beta=}, {seed=})"
-        words = counts._then(
+        words = counts.derived(
             step, arrays.normalise(tokens, 1), map("topic{}".format, range(topics))
         )
-        self._mixtures: dict[bytes, Floats] = {}
         super().__init__(words, corpus, metric)
 
     def top_words(self, n: int = 8) -> pd.Series:
@@ -93,29 +92,27 @@ class Topics(TextModel):
 
     def assign(self, text: Text, seed: int = 0) -> pd.Series:
         """One sample of a topic for each token; missing for a word that the model does not know."""
-        rows, (words,) = self._require(text, "The text"), words_of([text])
+        rows, (words,) = self.require_tokens(text, "The text"), words_of([text])
         topics = pd.Series(pd.NA, pd.Index(words, name="word"), "Int64", name="topic")
-        known = np.flatnonzero([self._row_of(word) >= 0 for word in words])
+        known = np.flatnonzero([self.row_of(word) >= 0 for word in words])
         topics.iloc[known] = self._sampled(rows, whole_number(seed, "The seed", 0))[1]
         return topics
 
     def _sampled(self, text: Numbers, seed: int) -> tuple[Floats, Numbers]:
         # Seeded by its own words, a text gets one vector whatever texts come with it.
         random = np.random.default_rng([self._seed, seed, crc32(text.tobytes())])
-        return _fold_in(text, self._phi, self._alpha, random)
+        return _gibbs(text, self._phi, self._alpha, random)
 
-    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
-        found = np.zeros((len(texts), self._phi.shape[1]))
-        if len(self._mixtures) * found.shape[1] > 10_000_000:
-            self._mixtures.clear()
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
+        mixtures = np.zeros((len(texts), self._phi.shape[1]))
         for row, text in enumerate(texts):
-            if len(text) and text.tobytes() not in self._mixtures:
-                self._mixtures[text.tobytes()] = self._sampled(text, 0)[0]
-            found[row] = self._mixtures.get(text.tobytes(), 0)
-        return found
+            if len(text):
+                key = "mixture", self.space, text.tobytes()
+                mixtures[row] = in_memory.get(key, partial(self._sampled, text, 0))[0]
+        return mixtures
 
-    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
-        return self._phi[words] @ self._vectors([text])[0]
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
+        return self._phi[words] @ self.fold_in([text])[0]
 
 
 def _prior(value: object, name: str) -> float:
@@ -152,7 +149,7 @@ def _train(
 
 
 @numba.njit(cache=True, nogil=True)
-def _fold_in(text: Numbers, phi: Floats, alpha: float, random: Any) -> tuple[Floats, NDArray[Any]]:
+def _gibbs(text: Numbers, phi: Floats, alpha: float, random: Any) -> tuple[Floats, NDArray[Any]]:
     """Gibbs sampling with the topics held fixed: the mean mixture, and the last assignments.
 
     tomotopy can do this too, but only with a model from its own files, which hold a pickle.

@@ -59,11 +59,7 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
                 raise WslabError(f"{recipe!r:.60} is neither a space nor a recipe; give one.")
             space = recipe.build(corpus)
         # Without its ties to the corpus, a fitted pipeline can be stored and sent to workers.
-        bare = Space(
-            space.matrix, space.rows, space.columns,
-            frequencies=space.frequencies, record=space.record, aliases=space._aliases,
-        )  # fmt: skip
-        self.model_ = WordSum(bare)
+        self.model_ = WordSum(space.copy_with(origin=None))
         return self
 
     def transform(self, X: Iterable[Text]) -> Matrix:

@@ -7,9 +7,8 @@ from scipy import sparse
 
 from wslab import metrics
 from wslab._base import arrays
-from wslab._base.arrays import Floats, Matrix
+from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.errors import WslabError
-from wslab.corpus.spans import Numbers
 from wslab.metrics import Metric
 from wslab.spaces.space import Space
 from wslab.texts.model import TextModel
@@ -47,7 +46,7 @@ class WordSum(TextModel):
         if weights is not None:
             for word, weight in weights.items():
                 if word in space:
-                    factors[space._row(word)] = weight
+                    factors[space.require_row(word)] = weight
         elif space.frequencies is not None:
             tokens = (space.record.get("corpus") or {}).get("tokens") or space.frequencies.sum()
             factors = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + space.frequencies / max(tokens, 1))
@@ -55,9 +54,9 @@ class WordSum(TextModel):
             raise WslabError("Some of the weights are not numbers; give each word a finite one.")
         self._terms = arrays.scale_rows(arrays.normalise(space.matrix), factors)
 
-    def _vectors(self, texts: Sequence[Numbers]) -> Matrix:
-        summed = self._counts(texts) @ self._terms
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
+        summed = self.term_counts(texts) @ self._terms
         return arrays.canonical(summed) if sparse.issparse(summed) else summed
 
-    def _fit_of(self, words: Numbers, text: Numbers) -> Floats:
-        return 1 - metrics.cosine(self.space.matrix[words], self._vectors([text]))[:, 0]
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
+        return 1 - metrics.cosine(self.space.matrix[words], self.fold_in([text]))[:, 0]

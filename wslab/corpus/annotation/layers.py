@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from wslab._base.paths import atomic_write
 from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.corpus.disk import read_frame, write_frame
 from wslab.corpus.layer import Layer, link
 from wslab.corpus.piece import Piece
 from wslab.corpus.tokeniser import normalise
-from wslab.io.files import replacing
 
 UNITS = {
     "lemma": pl.col("lemma"),
@@ -54,7 +54,7 @@ def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
             if not path.exists():
                 table = _from_all(parses) if full else usual.from_sample(parses)
                 path.parent.mkdir(exist_ok=True)
-                with replacing(path) as draft:
+                with atomic_write(path) as draft:
                     write_frame(table, draft)
     return read_frame(path)
 

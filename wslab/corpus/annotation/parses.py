@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 from filelock import FileLock
 
+from wslab._base.arrays import Numbers
 from wslab._base.parallel import Executor, cores, in_order, progress
+from wslab._base.paths import atomic_write
 from wslab.corpus.annotation import parser
 from wslab.corpus.disk import read_frame, write_array, write_frame
-from wslab.corpus.spans import Numbers
 from wslab.corpus.store import Store
-from wslab.io.files import replacing
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format
@@ -73,15 +73,17 @@ class Parses:
         wanted = np.unique(sentences).astype(np.int64)
         if self.is_full:
             chunks, firsts = np.unique(wanted // CHUNK, return_index=True)
-            shares = dict(zip(map(self._chunk, chunks), np.split(wanted, firsts[1:]), strict=False))
+            by_file = dict(
+                zip(map(self._chunk, chunks), np.split(wanted, firsts[1:]), strict=False)
+            )
         else:
-            shares, new = self._find(wanted)
+            by_file, new = self._find(wanted)
             if len(new):
                 self._parse(new)
-                shares, _ = self._find(wanted)
+                by_file, _ = self._find(wanted)
         parts = [
-            read_frame(path).filter(pl.col("sentence").is_in(pl.Series(share).implode()))
-            for path, share in shares.items()
+            read_frame(path).filter(pl.col("sentence").is_in(pl.Series(sentences).implode()))
+            for path, sentences in by_file.items()
         ]
         table = pl.concat([pl.DataFrame(schema=parser.TOKENS), *parts])
         return table.sort("sentence", maintain_order=True)
@@ -101,7 +103,7 @@ class Parses:
 
     def _find(self, wanted: Numbers) -> tuple[dict[Path, Numbers], Numbers]:
         """Which file holds which of the sentences, and those that none holds."""
-        shares, left = {}, np.ones(len(wanted), bool)
+        by_file, left = {}, np.ones(len(wanted), bool)
         for path in sorted((self.folder / "sampled").glob("[!.]*.parquet")) if len(wanted) else []:
             if path not in self._sampled:
                 self._sampled[path] = np.fromfile(path.with_suffix(".bin"), "<i8")
@@ -109,8 +111,8 @@ class Parses:
             places = np.minimum(np.searchsorted(wanted, held), len(wanted) - 1)
             places = places[(wanted[places] == held) & left[places]]
             if len(places):
-                shares[path], left[places] = wanted[places], False
-        return shares, wanted[left]
+                by_file[path], left[places] = wanted[places], False
+        return by_file, wanted[left]
 
     def _parse(self, sentences: Numbers) -> None:
         folder = self.folder / "sampled"
@@ -125,5 +127,5 @@ class Parses:
 
 def _parse_into(store: Path, model: str, numbers: Sequence[int], path: Path) -> None:
     tokens = parser.parse(model, numbers, Store(store).sentences(numbers))
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         write_frame(tokens, draft)

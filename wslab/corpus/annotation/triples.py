@@ -1,10 +1,9 @@
 """Dependency triples, as the word ids of a layer."""
 
-from functools import lru_cache
-
 import numpy as np
 import polars as pl
 
+from wslab._base.cache import cached
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.annotation.layers import IS_A_WORD, UNITS
 from wslab.corpus.layer import Layer
@@ -44,7 +43,7 @@ def arcs(tokens: pl.DataFrame, layer: Layer, unit: str, *, full: bool) -> pl.Dat
     return pl.DataFrame(table).filter(is_a_word & is_a_word[firsts + heads] & (heads != places))
 
 
-@lru_cache(maxsize=2)
+@cached
 def all_arcs(annotation: Annotation, layer: Layer, unit: str) -> pl.DataFrame:
     """The arcs of a full annotation."""
     chunks = annotation.parses.each_chunk()
@@ -60,6 +59,6 @@ def inverted(arcs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@lru_cache(maxsize=4)
+@cached
 def ids_of(layer: Layer) -> dict[str, int]:
     return {word: i for i, word in enumerate(layer.vocabulary)}

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
 from wslab.corpus.annotation import parser
 from wslab.corpus.annotation.parses import Parses, in_processes
 from wslab.corpus.concordance import locate
-from wslab.corpus.spans import Numbers
 from wslab.corpus.store import Store
 from wslab.corpus.tokeniser import normalise
 
@@ -20,6 +21,7 @@ REACH = 3  # words on each side of a form that is tagged by itself
 UNTAGGED = "X"
 
 
+@cached
 def background(store: Store) -> Numbers:
     """The seeded sample of sentences that stands for the whole corpus."""
     size = min(BACKGROUND, store.sentence_count)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, partial
 from typing import IO, Any
 
 import pandas as pd
@@ -17,7 +17,7 @@ FIELDS = ("text", "title", "genre")
 
 
 def read_jsonl(file: IO[str], options: Options) -> Iterator[Document]:
-    wanted = _wanted(options.columns)
+    places_in = cache(partial(_places, wanted=_wanted(options.columns)))  # most lines are alike
     for number, line in enumerate(file, 1):
         if line.isspace():
             continue
@@ -30,7 +30,7 @@ def read_jsonl(file: IO[str], options: Options) -> Iterator[Document]:
                 f'line {number} is not a JSON object; each line must read like {{"text": "..."}}.'
             )
         try:
-            places = _places(tuple(record), wanted)
+            places = places_in(tuple(record))
             yield _document(list(record.values()), places, options)
         except WslabError as error:
             raise WslabError(f"line {number}: {error}") from None
@@ -79,7 +79,6 @@ def _wanted(columns: Columns) -> tuple[str, ...]:
     return (*given, *FIELDS[len(given) :])[:3]
 
 
-@lru_cache(maxsize=32)
 def _places(header: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[int | None, ...]:
     names, places = list(map(tables.column_name, header)), list[int | None]()
     for field, name in zip(FIELDS, map(tables.column_name, wanted), strict=True):

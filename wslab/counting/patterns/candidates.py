@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached
 from wslab.corpus.layer import Layer
-from wslab.corpus.spans import Numbers
 from wslab.counting.patterns.notation import Edge, Group, Node, Repeat, Token
 
 Mask = NDArray[np.bool_]
@@ -38,9 +38,9 @@ class Finder:
         self.forms: dict[str, list[str]] = defaultdict(list)
         for form, lemma in lemmas.items():
             self.forms[lemma].append(form)
-        self.positions = lru_cache(maxsize=256)(self._positions)
 
-    def _positions(self, attribute: str, value: str) -> Numbers:
+    @cached
+    def positions(self, attribute: str, value: str) -> Numbers:
         """Where any of the words or lemmas `a|b` may stand."""
         forms, ids = set(), set[int]()
         for word in value.lower().split("|"):

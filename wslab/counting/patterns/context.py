@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,16 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
-from wslab._base.arrays import Floats
+from wslab._base.arrays import Floats, Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.settings import YES_OR_NO
 from wslab._base.spelling import as_words, spellings
-from wslab.corpus import concordance
-from wslab.corpus.annotation import samples, usual
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
+from wslab.corpus import concordance, parsed_samples
+from wslab.corpus.annotation import triples, usual
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.counting.count import check_corpus
 from wslab.counting.patterns.rules import INVERSE, Rule, Source, rules_of
 from wslab.counting.patterns.search import is_sampled, reference, search
 from wslab.weighting import Marginals
@@ -60,15 +59,15 @@ class Patterns(Context):
     cap: int | None = None
     sampled: bool = False
 
-    _has_fixed_columns = False
-    _reads_parses = True
+    has_fixed_columns = False
+    reads_parses = True
 
     def __post_init__(self) -> None:
         rules = rules_of(self.source)
         if not isinstance(self.source, str) or self.source.endswith(".toml"):
-            self._set(source=tuple(map(tuple, rules)))  # a file may change; a setting may not
+            self.set_fields(source=tuple(map(tuple, rules)))  # a file may change; a setting may not
         if self.cap is not None:
-            self._set(cap=whole_number(self.cap, "The cap"))
+            self.set_fields(cap=whole_number(self.cap, "The cap"))
         if self.relations is not None:
             given = as_words(self.relations) if isinstance(self.relations, Iterable) else []
             names = tuple(dict.fromkeys(name.replace("^-1", INVERSE) for name in given))
@@ -77,7 +76,7 @@ class Patterns(Context):
                 raise WslabError(f"No relation is chosen; choose from {', '.join(known)}.")
             for name in names:
                 check_name(name, known, "relation")
-            self._set(relations=names)
+            self.set_fields(relations=names)
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -102,36 +101,38 @@ class Patterns(Context):
         if words is None:
             found = search(corpus, self.rules, None, self.cap, self.sampled)
         else:
-            found = self._found(corpus, words).sort("row", maintain_order=True)
+            found = self._matched(corpus, words).sort("row", maintain_order=True)
             found = found.with_columns(target=pl.Series(words, dtype=pl.String)[found["row"]])
         names = ("target", "feature", "relation", "pattern", "sentence")
         table = pd.DataFrame({name: found[name].to_numpy() for name in names})
         if lines:
             table = concordance.Lines(table.join(_in_context(corpus, found, None)))
-        table.attrs["annotation"] = self._described(corpus)["annotation"]
-        if words is None and not corpus._annotation.full:
-            told = table.attrs["annotation"].replace(samples.description(), "the background sample")
+        table.attrs["annotation"] = self.provenance(corpus)["annotation"]
+        if words is None and not corpus.annotation.full:
+            told = table.attrs["annotation"].replace(
+                parsed_samples.description(), "the background sample"
+            )
             table.attrs["annotation"] = told
         return table
 
-    def _choices(self) -> dict[str, dict[str, Any]]:
+    def choices(self) -> dict[str, dict[str, Any]]:
         names = list(dict.fromkeys(rule.relation for rule in rules_of(self.source)))
         relations = {"all": None, **{name: (name,) for name in names}}
-        return {"relations": relations, "cap": CAPS, "inverses": super()._choices()["inverses"]}
+        return {"relations": relations, "cap": CAPS, "inverses": YES_OR_NO}
 
-    def _described(self, corpus: Corpus) -> dict[str, object]:
-        annotation = corpus._annotation
+    def provenance(self, corpus: Corpus) -> dict[str, object]:
+        annotation = corpus.annotation
         few = dict.fromkeys(r.relation for r in self.rules if self.sampled or is_sampled(r))
         how = "; patterns searched in the whole corpus"
         if few and not annotation.full:
             every = len(few) == len({rule.relation for rule in self.rules})
             how = "; patterns searched" if every else f"{how}, but {', '.join(few)}"
-            how += f" in {samples.description()}"
-        return corpus._record() | {"annotation": annotation.description + how}
+            how += f" in {parsed_samples.description()}"
+        return corpus.record() | {"annotation": annotation.description + how}
 
-    def _found(self, corpus: Corpus, words: list[str]) -> pl.DataFrame:
+    def _matched(self, corpus: Corpus, words: list[str]) -> pl.DataFrame:
         """The matches of the words, with each word's place in the list as `row`."""
-        whole = (corpus._original or corpus).by("lemma")._view.layer
+        whole = (corpus.original or corpus).by("lemma").view.layer
         wanted = []
         for row, word in enumerate(words):
             lemma, _, tag = word.rpartition("/") if "/" in word[1:] else (word, "", "")
@@ -146,13 +147,15 @@ class Patterns(Context):
         found = search(corpus, self.rules, lemmas, self.cap, self.sampled)
         found = found.join(targets, "target", maintain_order="left")
         found = found.filter((pl.col("tag") == "") | (pl.col("tag") == pl.col("target_tag")))
-        return _inside(found, corpus._view)
+        return _inside(found, corpus.view)
 
-    def _count(self, corpus: Corpus, view: View, rows: Numbers, cuts: Cuts) -> Counts:
+    def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         relations = tuple(dict.fromkeys(rule.relation for rule in self.rules))
-        lemmas = corpus.by("lemma")._view
+        lemmas = corpus.by("lemma").view
         ids, labels = _columns(lemmas.original or lemmas, relations, cuts._replace(cutoff=0))
-        found = self._found(corpus, np.where(rows < 0, "", view.layer.vocabulary[rows]).tolist())
+        found = self._matched(
+            corpus, np.where(rows < 0, "", corpus.view.layer.vocabulary[rows]).tolist()
+        )
         row, times = found["row"].to_numpy(), found["times"].to_numpy()
         column = _column_of(found, lemmas, relations, ids)
         kept = column >= 0
@@ -167,11 +170,11 @@ class Patterns(Context):
         self, corpus: Corpus, relations: tuple[str, ...], ids: Numbers
     ) -> tuple[Floats, float]:
         """Each column's total over all targets, and the sum of all columns, before any cap."""
-        lemmas = corpus.by("lemma")._view
+        lemmas = corpus.by("lemma").view
         seen = _inside(reference(corpus, self.rules), lemmas)
         column, times = _column_of(seen, lemmas, relations, ids), seen["times"].to_numpy()
         totals = np.bincount(column[column >= 0], times[column >= 0], len(relations) * len(ids))
-        if corpus._annotation.full:
+        if corpus.annotation.full:
             return totals.astype(float), float(times.sum())
         # Witten-Bell: the more kinds of feature a relation showed in the sample, the more of its
         # total is shared out among all words, by their frequency.
@@ -180,14 +183,17 @@ class Patterns(Context):
         kinds = np.array([part["feature"].n_unique() + 1 for part in parts])[:, None]
         prior = np.maximum(lemmas.frequencies[ids], 1) / lemmas.size
         shares = (totals.reshape(len(relations), -1) + kinds * prior) / (sums + kinds)
-        in_sample = lemmas.selection.times_at(usual.background(corpus._store)).sum()
+        in_sample = lemmas.selection.times_at(usual.background(corpus.store)).sum()
         estimates = (sums + 1) * lemmas.selection.size() / max(1, in_sample)
         return (shares * estimates).ravel(), float(estimates.sum())
 
-    def _lines(
-        self, corpus: Corpus, view: View, word: int, column: str, cuts: Cuts, n: int | None
+    def lines(
+        self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
-        found, lemmas = self._found(corpus, [view.layer.vocabulary[word]]), corpus.by("lemma")._view
+        found, lemmas = (
+            self._matched(corpus, [corpus.view.layer.vocabulary[word]]),
+            corpus.by("lemma").view,
+        )
         features = pl.Series(
             lemmas.layer.vocabulary[_feature_ids(found, lemmas)].tolist(), dtype=pl.String
         )
@@ -201,10 +207,10 @@ def _inside(found: pl.DataFrame, view: View) -> pl.DataFrame:
 
 def _in_context(corpus: Corpus, found: pl.DataFrame, n: int | None) -> pd.DataFrame:
     places = found.select("sentence", "target_at", "feature_at").to_numpy()
-    return concordance.parsed_lines(corpus._store, corpus._annotation.parses.of, places, n)
+    return concordance.parsed_lines(corpus.store, corpus.annotation.parses.of, places, n)
 
 
-@lru_cache(maxsize=8)
+@cached
 def _columns(lemmas: View, relations: tuple[str, ...], cuts: Cuts) -> tuple[Numbers, pd.Index]:
     """Each relation has a column for each kept lemma, so columns owe nothing to the targets."""
     ids = kept_words(lemmas, cuts.min_count, cuts.stop_words)[: cuts.dims]
@@ -212,15 +218,12 @@ def _columns(lemmas: View, relations: tuple[str, ...], cuts: Cuts) -> tuple[Numb
     return ids, pd.Index(np.concatenate([f"{name}:" + words for name in relations]), dtype=object)
 
 
-def _feature_ids(found: pl.DataFrame, lemmas: View) -> Numbers:
+def _feature_ids(matches: pl.DataFrame, lemmas: View) -> Numbers:
     """A rare form may have no usual lemma on the quick path, and then stands for itself."""
-    layer = lemmas.layer
-    pairs = list(found.select("feature", "feature_form").iter_rows())
-    ids = (lemmas.original or lemmas).memo.setdefault("feature ids", {})  # resamples ask again
-    for lemma, form in set(pairs) - ids.keys():
-        tried = map(layer.find, (lemma, layer.aliases.get(form, form)))
-        ids[lemma, form] = next((i for i in tried if i is not None), -1)
-    return np.array([ids[pair] for pair in pairs], np.int64)
+    ids, usual_lemma = triples.ids_of(lemmas.layer), lemmas.layer.aliases
+    pairs = matches.select("feature", "feature_form").iter_rows()
+    own = (ids.get(lemma, ids.get(usual_lemma.get(form, form), -1)) for lemma, form in pairs)
+    return np.fromiter(own, np.int64, len(matches))
 
 
 def _column_of(

@@ -11,9 +11,8 @@ from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import normal
 from wslab.association import MEASURES
 from wslab.corpus import concordance
-from wslab.corpus.corpus import Corpus
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
-from wslab.counting.count import check_corpus
 
 RANKINGS = ("frequency", "mi2", "chi-squared", "log-likelihood")
 GENERAL = {"PUNCT", "DET", "CCONJ", "SYM"}  # a link of these alone joins any two nouns
@@ -53,14 +52,14 @@ def induce_patterns(
     pairs, gap = _checked(seeds), whole_number(gap, "The gap")
     min_sentences = whole_number(min_sentences, "min_sentences")
     per_pair, seed = whole_number(per_pair, "per_pair"), whole_number(seed, "The seed", 0)
-    view = corpus.by("lemma")._view
+    view = corpus.by("lemma").view
     drawn = {
         (sentence, pair)
         for pair in pairs
         for sentence in _sentences(view, pair, gap, per_pair, seed)
     }
     sentences = np.unique(np.array([sentence for sentence, _ in drawn], np.int64))
-    tokens = corpus._annotation.parses.of(sentences)
+    tokens = corpus.annotation.parses.of(sentences)
     # Corpora repeat sentences, and a copy is no further evidence.
     seen = dict.fromkeys(_links(tokens, drawn, gap))
     found = pd.DataFrame(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NoReturn
 
 import polars as pl
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.spelling import normal
 
@@ -76,7 +76,7 @@ class Edge:
 Node = Token | Group | Repeat | Edge
 
 
-@lru_cache(maxsize=1024)
+@cached
 def read(pattern: str) -> Group:
     """The tree of a pattern, which must have both slots."""
     tree = _Reader(pattern).whole()

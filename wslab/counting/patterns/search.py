@@ -1,16 +1,18 @@
 """Searching a corpus: candidates from the index, parses of those alone, and then the matcher."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from wslab._base.arrays import Numbers
+from wslab._base.cache import cached, in_memory
 from wslab._base.errors import WslabError
-from wslab.corpus.annotation import samples, usual
+from wslab.corpus import parsed_samples
+from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Numbers
 from wslab.counting.patterns.candidates import Finder, is_indexed
 from wslab.counting.patterns.matcher import FOUND, match
 from wslab.counting.patterns.notation import read
@@ -18,7 +20,6 @@ from wslab.counting.patterns.rules import Rule
 
 MOST_SENTENCES = 60_000  # that one search may ask the quick path to parse
 MANY_TARGETS = 300  # beyond which one pass over a full annotation beats the index
-MOST_KEPT = 500  # searches of one corpus for one rule
 ANY = ""  # stands for the lemma where no targets are named
 SWAPPED = {"target": "feature", "feature": "target"}
 PAIRS = pl.Schema({"key": pl.String(), "sentence": pl.Int64()})
@@ -30,21 +31,25 @@ def search(
     corpus: Corpus, rules: Sequence[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
 ) -> pl.DataFrame:
     """The matches whose target is one of the lemmas. A resample gets its original's."""
-    corpus = (corpus._original or corpus).by("word")
-    kept = corpus._view.memo.setdefault("patterns", {})
-    setting = (corpus._annotation.name, lemmas, cap, sampled)
-    found = {rule: kept.get((rule, setting)) for rule in rules}
-    if new := [rule for rule in rules if found[rule] is None]:
-        found |= _search(corpus, new, lemmas, cap, sampled)
-        if len(kept) > MOST_KEPT:
-            kept.clear()
-        kept |= {(rule, setting): found[rule] for rule in new}
-    return _joined(found)
+    corpus = (corpus.original or corpus).by("word")
+    keys = {
+        rule: ("matches", corpus, corpus.annotation, rule, lemmas, cap, sampled) for rule in rules
+    }
+    # The rules that are new are searched together, so that each sentence is read once.
+    searched: dict[Rule, pl.DataFrame] = {}
+
+    def matches(rule: Rule) -> pl.DataFrame:
+        if rule not in searched:
+            new = [other for other in rules if keys[other] not in in_memory]
+            searched.update(_search(corpus, new, lemmas, cap, sampled))
+        return searched[rule]
+
+    return _joined({rule: in_memory.get(key, partial(matches, rule)) for rule, key in keys.items()})
 
 
 def reference(corpus: Corpus, rules: Sequence[Rule]) -> pl.DataFrame:
     """The matches that totals come from: all there are, or those of the background sample."""
-    return _joined({rule: _reference(corpus._annotation, rule) for rule in rules})
+    return _joined({rule: _reference(corpus.annotation, rule) for rule in rules})
 
 
 def is_sampled(rule: Rule) -> bool:
@@ -65,18 +70,18 @@ def _joined(found: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
 def _search(
     corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
 ) -> dict[Rule, pl.DataFrame]:
-    annotation = corpus._annotation
+    annotation = corpus.annotation
     if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
         found = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
         for rule, table in found.items():
-            inside = corpus._view.selection.times_at(table["sentence"].to_numpy()) > 0
+            inside = corpus.view.selection.times_at(table["sentence"].to_numpy()) > 0
             found[rule] = table.filter(inside)
         return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
     found = {rule: _keyed(FOUND.to_frame(), lemmas).clear() for rule in rules}
     # Under a cap, candidates are parsed in rounds, and only until a word has enough.
-    size = 2 * cap if cap else corpus._store.sentence_count
+    size = 2 * cap if cap else corpus.store.sentence_count
     while any(len(pairs) for pairs in waiting.values()):
         turn = _rank() <= size
         batch = {rule: pairs.filter(turn) for rule, pairs in waiting.items()}
@@ -97,17 +102,19 @@ def _candidates(
     corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
 ) -> dict[Rule, pl.DataFrame]:
     """For each rule, the sentences to try for each lemma."""
-    annotation, selection = corpus._annotation, corpus._view.selection
+    annotation, selection = corpus.annotation, corpus.view.selection
     finder = _finder(annotation)
     parts: dict[Rule, list[pl.DataFrame]] = {rule: [PAIRS.to_frame()] for rule in rules}
     from_sample = {rule: not annotation.full and (sampled or is_sampled(rule)) for rule in rules}
-    needed = np.zeros(corpus._store.sentence_count, bool)
+    needed = np.zeros(corpus.store.sentence_count, bool)
     for lemma in [ANY] if lemmas is None else lemmas:
         sample = None
         if any(from_sample.values()):
             whole = lemma == ANY
             sample = (
-                usual.background(corpus._store) if whole else samples.sentences_of(corpus, lemma)
+                usual.background(corpus.store)
+                if whole
+                else parsed_samples.sentences_of(corpus, lemma)
             )
         for rule in rules:
             sentences = _indexed(finder, rule, lemma)
@@ -168,12 +175,12 @@ def _capped(table: pl.DataFrame, cap: int | None) -> pl.DataFrame:
     return table.sort("sentence", "target_at", "feature_at")
 
 
-@lru_cache(maxsize=4)
+@cached
 def _finder(annotation: Annotation) -> Finder:
     return Finder(annotation.parses.store.layer, annotation.layer("lemma").aliases)
 
 
-@lru_cache(maxsize=200)
+@cached
 def _reference(annotation: Annotation, rule: Rule) -> pl.DataFrame:
     if not annotation.full:
         return _matched(rule, _background(annotation))
@@ -184,6 +191,6 @@ def _reference(annotation: Annotation, rule: Rule) -> pl.DataFrame:
     )
 
 
-@lru_cache(maxsize=2)
+@cached
 def _background(annotation: Annotation) -> pl.DataFrame:
     return annotation.parses.of(usual.background(annotation.parses.store))

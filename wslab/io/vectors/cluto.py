@@ -5,38 +5,38 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from wslab._base.arrays import check_fits
+from wslab._base.arrays import check_fits, starts_of
 from wslab._base.errors import WslabError
-from wslab.corpus.tokeniser import starts_of
-from wslab.io.files import opened, replacing
-from wslab.spaces.space import Space
+from wslab._base.paths import atomic_write
+from wslab.io.files import opened
+from wslab.io.vectors.labelled import Labelled, Parts
 
 LABELS = {"rlabel": "row", "clabel": "column"}
 
 
-def write(space: Space, path: Path) -> None:
+def write(space: Labelled, path: Path) -> None:
     for label in [*space.rows, *space.columns]:
         if label.strip() != label or len(label.splitlines()) != 1:
             raise WslabError(f"The label {label!r} does not fit on a line; rename it.")
     matrix = space.matrix
     with opened(path, "wt", encoding="utf-8", newline="\n") as file:
         if not sparse.issparse(matrix):
-            file.write("{} {}\n".format(*space.shape))
+            file.write("{} {}\n".format(*space.matrix.shape))
             file.writelines(" ".join(map(repr, row.tolist())) + "\n" for row in matrix)
             return
-        file.write("{} {} {}\n".format(*space.shape, matrix.nnz))
+        file.write("{} {} {}\n".format(*space.matrix.shape, matrix.nnz))
         for cells in map(slice, matrix.indptr, matrix.indptr[1:]):
             pairs = (matrix.indices[cells] + 1).tolist(), matrix.data[cells].tolist()
             file.write(" ".join(map("{} {!r}".format, *pairs)) + "\n")
 
 
-def write_labels(space: Space, path: Path) -> None:
+def write_labels(space: Labelled, path: Path) -> None:
     for suffix, labels in zip(LABELS, (space.rows, space.columns), strict=True):
-        with replacing(f"{path}.{suffix}") as draft:
+        with atomic_write(f"{path}.{suffix}") as draft:
             draft.write_text("".join(f"{label}\n" for label in labels), "utf-8", newline="\n")
 
 
-def read(path: Path, limit: int | None) -> Space:
+def read(path: Path, limit: int | None) -> Parts:
     """Rows and columns that have no file of labels are numbered."""
     with opened(path, "rt", encoding="utf-8-sig") as file:
         try:
@@ -60,7 +60,7 @@ def read(path: Path, limit: int | None) -> Space:
         except ValueError as error:
             raise WslabError(f"{path} is not a CLUTO matrix ({error}); mend it.") from None
     words, contexts = (_labels(path, *pair) for pair in zip(LABELS, (rows, columns), strict=True))
-    return Space(matrix[:limit], words[:limit], contexts)
+    return {"matrix": matrix[:limit], "rows": words[:limit], "columns": contexts}
 
 
 def _labels(path: Path, suffix: str, n: int) -> list[str]:

@@ -12,49 +12,63 @@ import numpy as np
 from wslab._base.arrays import check_fits, dense
 from wslab._base.errors import WslabError
 from wslab.io.files import opened
-from wslab.spaces.space import Space
+from wslab.io.vectors.labelled import Labelled, Parts
 
 ONE_NUMBER_TOO_MANY = re.compile(rb"\s-?\d[\d.eE+-]*$")
 FEWER = "read the first words only, with the limit option"
 
 
-def numbered(words: Any, matrix: Any) -> Space:
+def _numbered(words: Any, matrix: Any) -> Parts:
     if not np.isfinite(matrix).all():
         raise WslabError("Some vectors hold a NaN or an infinity; mend them first.")
-    return Space(matrix, words, [f"d{i + 1}" for i in range(matrix.shape[1])])
+    return {
+        "matrix": matrix,
+        "rows": words,
+        "columns": [f"d{i + 1}" for i in range(matrix.shape[1])],
+    }
 
 
-def to_gensim(space: Space) -> Any:
+def to_gensim(space: Labelled) -> Any:
     from gensim.models import KeyedVectors
 
-    check_fits(*space.shape, "A set of dense vectors", "reduce the space or select rows first")
-    vectors = KeyedVectors(space.shape[1])
+    check_fits(
+        len(space.rows),
+        len(space.columns),
+        "A set of dense vectors",
+        "reduce the space or select rows first",
+    )
+    vectors = KeyedVectors(space.matrix.shape[1])
     vectors.add_vectors(list(space.rows), dense(space.matrix).astype(np.float32))
     for row, word in enumerate(space.rows):  # gensim writes words in the order of this
         vectors.set_vecattr(word, "count", len(space.rows) - row)
     return vectors
 
 
-def from_gensim(vectors: Any, limit: int | None = None) -> Space:
-    return numbered(map(str, vectors.index_to_key[:limit]), vectors.vectors[:limit].copy())
+def from_gensim(vectors: Any, limit: int | None = None) -> Parts:
+    return _numbered(map(str, vectors.index_to_key[:limit]), vectors.vectors[:limit].copy())
 
 
-def write_text(space: Space, path: Path, sizes: bool = True) -> None:
+def write_text(space: Labelled, path: Path, sizes: bool = True) -> None:
     _check_writable(space)
     with opened(path, "wt", encoding="utf-8", newline="\n") as file:
-        file.write("{} {}\n".format(*space.shape) * sizes)
+        file.write("{} {}\n".format(*space.matrix.shape) * sizes)
         for row, word in enumerate(space.rows):
             numbers = dense(space.matrix[row : row + 1])[0].tolist()
             file.write(f"{word} {' '.join(map(repr, numbers))}\n")
 
 
-def write_binary(space: Space, path: Path) -> None:
+def write_binary(space: Labelled, path: Path) -> None:
     _check_writable(space)
     to_gensim(space).save_word2vec_format(str(path.absolute()), binary=True)
 
 
-def _check_writable(space: Space) -> None:
-    check_fits(*space.shape, "A file of dense vectors", "reduce the space or select rows first")
+def _check_writable(space: Labelled) -> None:
+    check_fits(
+        len(space.rows),
+        len(space.columns),
+        "A file of dense vectors",
+        "reduce the space or select rows first",
+    )
     for word in space.rows:
         if word.split() != [word]:
             raise WslabError(
@@ -69,7 +83,7 @@ def _sizes(line: bytes) -> tuple[int, int] | None:
     return (int(fields[0]), int(fields[1])) if is_sizes else None
 
 
-def read_binary(path: Path, limit: int | None) -> Space:
+def read_binary(path: Path, limit: int | None) -> Parts:
     from gensim.models import KeyedVectors
 
     with opened(path, "rb") as file:
@@ -82,7 +96,7 @@ def read_binary(path: Path, limit: int | None) -> Space:
     return from_gensim(KeyedVectors.load_word2vec_format(path.absolute(), binary=True, limit=limit))
 
 
-def read_text(path: Path, limit: int | None, sizes: bool = True) -> Space:
+def read_text(path: Path, limit: int | None, sizes: bool = True) -> Parts:
     """The line of sizes is optional. As bytes, since a word may hold a no-break space."""
     with opened(path, "rb") as file:
         lines: Iterator[tuple[int, bytes]] = (x for x in enumerate(file, 1) if not x[1].isspace())
@@ -119,4 +133,4 @@ def read_text(path: Path, limit: int | None, sizes: bool = True) -> Space:
             )
         if limit is None and next(lines, None):
             raise WslabError(f"{path} has more words than its first line says; mend that line.")
-    return numbered(words, matrix)
+    return _numbered(words, matrix)

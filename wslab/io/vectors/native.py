@@ -9,21 +9,20 @@ import numpy as np
 from scipy import sparse
 
 from wslab._base.errors import WslabError
-from wslab.spaces.space import Space
-from wslab.weighting import Marginals
+from wslab.io.vectors.labelled import Parts
 
 FORMAT = 1
 SPARSE = ("data", "indices", "indptr")
 
 
-def write(space: Space, path: Path) -> None:
+def write(space: Any, path: Path) -> None:
     about = {
         "format": FORMAT,
         "rows": list(space.rows),
         "columns": list(space.columns),
         "total": space.marginals.total,
-        "aliases": space._aliases,
-        "metric": space._metric if isinstance(space._metric, str) else "cosine",
+        "aliases": space.aliases,
+        "metric": space.metric if isinstance(space.metric, str) else "cosine",
         "record": space.record,
     }
     arrays: dict[str, Any] = {
@@ -41,35 +40,29 @@ def write(space: Space, path: Path) -> None:
         np.savez(file, **arrays)
 
 
-def read(path: Path, limit: int | None) -> Space:
+def read(path: Path, limit: int | None) -> Parts:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
             about = json.loads(saved["about"].tobytes())
-            space = _space(about, saved) if about["format"] <= FORMAT else None
+            if about["format"] <= FORMAT:
+                return _parts(about, saved)
     except (BadZipFile, KeyError, ValueError, TypeError):
         raise WslabError(
             f"{path} is damaged, or is no space of wslab's; get a whole copy."
         ) from None
-    if space is None:
-        raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
-    return space if limit is None else space.select(space.rows[:limit])
+    raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
 
 
-def _space(about: dict[str, Any], saved: Any) -> Space:
+def _parts(about: dict[str, Any], saved: Any) -> Parts:
     if "dense" in saved:
         matrix = saved["dense"]
     else:
         shape = len(about["rows"]), len(about["columns"])
         matrix = sparse.csr_array(tuple(saved[name] for name in SPARSE), shape)
         matrix.check_format()
-    space = Space(
-        matrix,
-        about["rows"],
-        about["columns"],
-        marginals=Marginals(saved["row_totals"], saved["column_totals"], about["total"]),
-        frequencies=saved.get("frequencies"),
-        record=about["record"],
-        aliases=about["aliases"],
-    )
-    space._metric = about["metric"]
-    return space
+    return {
+        "matrix": matrix,
+        "marginals": (saved["row_totals"], saved["column_totals"], about["total"]),
+        "frequencies": saved.get("frequencies"),
+        **{name: about[name] for name in ("rows", "columns", "record", "aliases", "metric")},
+    }

@@ -15,7 +15,7 @@ from wslab._base import memory
 from wslab._base.errors import WslabError
 from wslab.io import tables
 from wslab.io.files import opened
-from wslab.spaces.space import Space
+from wslab.io.vectors.labelled import Labelled, Parts
 
 NAMES = {
     "target": ("target", "word", "term", "word1", "row"),
@@ -26,7 +26,7 @@ NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 BYTES_PER_TRIPLE = 40
 
 
-def to_frame(space: Space) -> pd.DataFrame:
+def to_frame(space: Labelled) -> pd.DataFrame:
     """The filled cells. An empty row gets one zero, so that its word is not lost."""
     memory.check(space.matrix.size * BYTES_PER_TRIPLE, "This table of triples", "select rows first")
     cells = sparse.coo_array(space.matrix)
@@ -42,7 +42,7 @@ def to_frame(space: Space) -> pd.DataFrame:
     )
 
 
-def write(space: Space, path: Path) -> None:
+def write(space: Labelled, path: Path) -> None:
     """CSV has a header and is safe in a spreadsheet; TSV is bare, for R's `read.dsm.triplet`."""
     table = to_frame(space)
     if _is_csv(path):
@@ -55,7 +55,7 @@ def write(space: Space, path: Path) -> None:
         file.writelines(map("{}\t{}\t{}\n".format, *(table[name] for name in NAMES)))
 
 
-def from_frame(frame: pd.DataFrame) -> Space:
+def from_frame(frame: pd.DataFrame) -> Parts:
     places = _places(list(map(tables.column_name, frame.columns)))
     if places is None:
         raise WslabError(
@@ -67,7 +67,7 @@ def from_frame(frame: pd.DataFrame) -> Space:
     return _summed(enumerate(frame.iloc[:, places].astype(str).itertuples(False, None), 1))
 
 
-def read(path: Path, limit: int | None) -> Space:
+def read(path: Path, limit: int | None) -> Parts:
     """With no header, the count may come first or last, and the two words may share a cell."""
     with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
         head = list(islice(file, tables.HEADER_WITHIN))
@@ -81,10 +81,9 @@ def read(path: Path, limit: int | None) -> Space:
                 rows = _bare(head, lines, _is_csv(path))
             if _is_csv(path):
                 rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
-            space = _summed(rows)
+            return _summed(rows)
         except WslabError as error:
             raise WslabError(f"{path}: {error}") from None
-    return space if limit is None else space.select(space.rows[:limit])
 
 
 def _is_csv(path: Path) -> bool:
@@ -116,7 +115,7 @@ def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
     return ((n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in each(lines))
 
 
-def _summed(rows: Iterator[tuple[int, Any]]) -> Space:
+def _summed(rows: Iterator[tuple[int, Any]]) -> Parts:
     """A pair that comes twice has its counts added."""
     targets, contexts = dict[str, int](), dict[str, int]()
     places, counts = (array("i"), array("i")), array("d")
@@ -136,4 +135,4 @@ def _summed(rows: Iterator[tuple[int, Any]]) -> Space:
     values = values.astype(np.int64) if (values % 1 == 0).all() else values
     matrix = sparse.csr_array((values, places), (len(targets), len(contexts)))
     matrix.eliminate_zeros()
-    return Space(matrix, targets, contexts)
+    return {"matrix": matrix, "rows": list(targets), "columns": list(contexts)}

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import pandas as pd
 
 from wslab._base.errors import WslabError, suggestion
-from wslab._base.paths import bundled
+from wslab._base.paths import bundled, gensim_file
 from wslab.io.downloads import at_hand
 from wslab.io.tables import read_table
 from wslab.scoring.datasets import development, gold, norms
@@ -37,8 +37,6 @@ def _concreteness() -> pd.DataFrame:
 
 
 def _from_gensim(name: str) -> pd.DataFrame:
-    from wslab.corpus.sample import gensim_file
-
     columns = ["word1", "word2", "score"]
     return pd.read_csv(
         gensim_file(name), sep="\t", comment="#", names=columns, keep_default_na=False

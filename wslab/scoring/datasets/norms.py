@@ -38,7 +38,7 @@ def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
     for word in words:
         sense = nltk_data.wordnet().synset(f"{word}.n.{SENSES.get(word, 1):02}")
         found = []
-        for relation, other in _related(sense):
+        for relation, other in related_senses(sense):
             if names := [name for name in _names(other) if name != word]:
                 count = sum(lemma.count() for lemma in other.lemmas())
                 found.append((-count, names[0], relation, _listed(names, "n")))
@@ -47,7 +47,7 @@ def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
     return table.drop_duplicates(["word", "property"]).groupby("word").head(most)
 
 
-def _related(sense: Any) -> Iterator[tuple[str, Any]]:
+def related_senses(sense: Any) -> Iterator[tuple[str, Any]]:
     for kind in {kind for path in sense.hypernym_paths() for kind in path}:
         if kind.lemma_names()[0] in TOO_GENERAL:
             continue
@@ -66,7 +66,7 @@ def answers(feature: str) -> str:
     for word in last.split("/"):
         found.append(word)
         for tag in _likely_tags(before, word):
-            if base := _base(word, tag):
+            if base := base_form(word, tag):
                 found += _listed([base, *_names(wordnet.synsets(base, tag)[0])], tag).split("|")
                 break
     return "|".join(dict.fromkeys(found))
@@ -80,7 +80,7 @@ def _likely_tags(before: list[str], word: str) -> str:
     return "anvr" if before in (["is"], ["tastes"], ["smells"], ["feels"]) else "nvar"
 
 
-def _base(word: str, tag: str) -> str | None:
+def base_form(word: str, tag: str) -> str | None:
     """`wings` is an entry of its own in WordNet, but far rarer than `wing`."""
     lemmas = [lemma for sense in nltk_data.wordnet().synsets(word, tag) for lemma in sense.lemmas()]
     bases = [lemma for lemma in lemmas if word in _forms(lemma.name().lower(), tag)]

@@ -10,7 +10,8 @@ from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix
 from wslab._base.errors import WslabError
 from wslab.metrics import Metric
-from wslab.scoring.kinds.kind import AccuracyKind, Model, Options, nearer
+from wslab.scoring.kinds.kind import AccuracyKind, Options, Outcome, Scorable, nearer
+from wslab.scoring.kinds.pictures import Bars, Picture
 from wslab.spaces.space import Space
 
 
@@ -26,7 +27,7 @@ class Categories(AccuracyKind):
             raise WslabError("There is only one category; give at least two.")
         return table.drop_duplicates(["word", "category"])
 
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
         covered = np.array([word in model for word in table["word"]])
         items = table.assign(nearest="", correct=False, covered=covered)
         if not covered.any():
@@ -35,7 +36,7 @@ class Categories(AccuracyKind):
         own, names = pd.factorize(table["category"][covered].to_numpy())
         members = np.eye(len(names))[own]
         if isinstance(model, Space):
-            vectors = model.matrix[[model._row(word) for word in words]].astype(float)
+            vectors = model.matrix_of(words).astype(float)
             distances = _to_centres(vectors, members, own, options.metric)
         else:
             between = np.asarray(model.distances(words, words, options.metric), float).copy()
@@ -55,6 +56,14 @@ class Categories(AccuracyKind):
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return {"accuracy": 1 / max(1, items["category"].nunique())}, "one over the categories"
+
+    def picture(self, outcome: Outcome, view: str | None) -> Picture:
+        right = outcome.items["correct"].astype(float).rename("accuracy")
+        accuracy = right.groupby(outcome.items["category"]).mean().sort_values(ascending=False)
+        if len(accuracy) <= 20:
+            return Bars(accuracy)
+        title = f"The ten best and ten worst of {len(accuracy)} categories"
+        return Bars(pd.concat([accuracy.head(10), accuracy.tail(10)]), title)
 
 
 def _to_centres(

@@ -1,9 +1,9 @@
-"""Multiple choice, as in TOEFL's synonym test, and Bullinaria & Levy's distance comparison."""
+"""Multiple choice, as in TOEFL's synonym test."""
 
 import numpy as np
 import pandas as pd
 
-from wslab.scoring.kinds.kind import AccuracyKind, Model, Options, item_distances, nearer
+from wslab.scoring.kinds.kind import AccuracyKind, Options, Scorable, item_distances, nearer
 
 
 class Choice(AccuracyKind):
@@ -14,7 +14,7 @@ class Choice(AccuracyKind):
     word_columns = r"word|answer|distractor\d+"
     may_be_empty = r"distractor(?!1$)\d+"
 
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
         offered = np.column_stack([table["answer"], table.filter(regex=r"^distractor\d+$")])
         distances = item_distances(model, list(table["word"]), offered, options.metric)
         unused = offered == ""
@@ -27,23 +27,3 @@ class Choice(AccuracyKind):
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         choices = 1 + (items.filter(regex=r"^distractor\d+$") != "").sum(axis=1)
         return {"accuracy": float((1 / choices).mean())}, "one over the number of choices"
-
-
-class Comparison(AccuracyKind):
-    """An item scores the share of its controls that lie farther from the word than the related."""
-
-    name = "comparison"
-    columns = ("word", "related", "control1")
-    word_columns = r"word|related|control\d+"
-    may_be_empty = r"control(?!1$)\d+"
-
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        offered = np.column_stack([table["related"], table.filter(regex=r"^control\d+$")])
-        distances = item_distances(model, list(table["word"]), offered, options.metric)
-        used = offered != ""
-        farther = nearer(distances[:, :1], distances[:, 1:]).sum(axis=1)
-        covered = ~(used & np.isnan(distances)).any(axis=1)
-        return table.assign(correct=farther / used[:, 1:].sum(axis=1), covered=covered)
-
-    def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
-        return {"accuracy": 0.5}, "a coin toss for each comparison"

@@ -1,15 +1,19 @@
 """Clustering words, scored by purity and entropy against their classes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, whole_number
 from wslab.clustering import quality
 from wslab.clustering.cluster import Clusters, TooFewWords, cluster_words
-from wslab.scoring.kinds.kind import Columns, Kind, Model, Options
+from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable
+from wslab.scoring.kinds.pictures import Grid, Picture, Words
 
 LEVEL = r"class(_\w+)?"
 SHUFFLES = 1_000
@@ -28,6 +32,10 @@ class Clustering(Kind):
     word_columns = "word"
     may_be_empty = LEVEL
     worst = "a missing word counts as misplaced"
+    own_options = ("ways",)
+    varies_over = ("documents", "seeds")  # clustered words are not independent items
+    views = ("map", "tree", "confusion")
+    if_no_score = "Give the words classes to get one."
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         table = table.drop_duplicates(["word", *_class_columns(table)])
@@ -36,15 +44,28 @@ class Clustering(Kind):
             raise WslabError(f"The word {twice.iloc[0]!r} is in two classes; keep it in one.")
         return table
 
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        return self.run(model, table, options)[0]
+    def levels(self, table: pd.DataFrame) -> dict[int, str]:
+        columns: dict[int, str] = {}
+        for name in _class_columns(table):
+            columns.setdefault(len(set(table[name]) - {""}), name)
+        return {ways: name for ways, name in columns.items() if ways}
 
-    def run(
-        self, model: Model, table: pd.DataFrame, options: Options
-    ) -> tuple[pd.DataFrame, Clusters]:
-        if options.ways is None:
+    def ways_to_offer(self, table: pd.DataFrame, levels: Sequence[int]) -> list[int]:
+        classes, n = next(iter(levels), 0), len(table)
+        usual = classes if classes > 1 else max(2, min(12, round((n / 2) ** 0.5)))
+        return list(dict.fromkeys([usual, *levels, *range(2, min(12, n) + 1)]))
+
+    def with_defaults(self, options: Options, levels: Sequence[int]) -> Options:
+        if options.ways is None and not levels:
             raise WslabError("These words have no classes; say how many clusters with ways=.")
-        classes = table[levels(table).get(options.ways, "class")]
+        ways = levels[0] if options.ways is None else whole_number(options.ways, "ways")
+        return options._replace(ways=ways)
+
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+        return self.run(model, table, options).items
+
+    def run(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        classes = self._classes(table, options)
         held_out = (classes == "") & (table[_class_columns(table)] != "").any(axis=1)
         o = options
         words = list(table["word"][~held_out])
@@ -68,9 +89,11 @@ class Clustering(Kind):
                 "covered": labels >= 0,
             }
         )
-        return items, clusters
+        return Outcome(model, table, options, items, clusters)
 
-    def run_again(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge_resample(
+        self, model: Scorable, table: pd.DataFrame, options: Options
+    ) -> pd.DataFrame:
         """The items under a resampled model, which may have fewer words than there are clusters.
 
         Each word left is then a cluster of its own. To leave such resamples out would flatter a
@@ -80,7 +103,7 @@ class Clustering(Kind):
             return self.judge(model, table, options)
         except TooFewWords as error:
             covered = table["word"].isin(error.present).to_numpy()
-        classes = table[levels(table).get(options.ways or 0, "class")]
+        classes = self._classes(table, options)
         alone = np.where(covered, np.arange(len(table)), np.nan)
         return pd.DataFrame({"class": classes, "cluster": alone, "covered": covered})
 
@@ -99,13 +122,64 @@ class Clustering(Kind):
         method = f"the mean over {SHUFFLES:,} shuffles of the classes, with these clusters"
         return pd.DataFrame(shuffles).mean().to_dict(), method
 
+    def missing(self, outcome: Outcome, words: Sequence[str]) -> NDArray[np.bool_]:
+        return ~outcome.items["covered"].to_numpy()  # pruning may have emptied a row
 
-def levels(table: pd.DataFrame) -> dict[int, str]:
-    """For each number of classes, the column that has as many."""
-    found: dict[int, str] = {}
-    for name in _class_columns(table):
-        found.setdefault(len(set(table[name]) - {""}), name)
-    return {ways: name for ways, name in found.items() if ways}
+    def table_of(self, items: pd.DataFrame) -> pd.DataFrame:
+        # Words that were placed after the clustering have no class here, and stay out.
+        return super().table_of(items[items["class"] != ""])
+
+    def picture(self, outcome: Outcome, view: str | None) -> Picture:
+        items, clusters = outcome.items, outcome.clusters
+        if view == "confusion" or clusters is None:
+            return Grid(self.confusion(items))
+        classes, misplaced = items.set_index("word")["class"], self.misplaced(items)
+        return Words(clusters.distances, classes, clusters.labels, misplaced, view == "tree")
+
+    def facts(self, outcome: Outcome) -> dict[str, str]:
+        method = outcome.clusters and outcome.clusters.method
+        return {"clustering": f"{outcome.options.ways} ways by {method}"}
+
+    def overview(self, items: pd.DataFrame) -> pd.DataFrame:
+        misplaced = items["word"].isin(self.misplaced(items))
+        return pd.DataFrame(
+            {
+                "cluster": cluster,
+                "mostly": ", ".join(members["class"][members["correct"]].unique()),
+                "words": " ".join(members["word"][~misplaced]),
+                "misplaced": " ".join(members["word"][misplaced]),
+            }
+            for cluster, members in items.groupby("cluster")
+        )
+
+    def confusion(self, items: pd.DataFrame) -> pd.DataFrame:
+        items = items[items["class"] != ""]
+        table = pd.crosstab(items["cluster"].fillna(-1).astype(int), items["class"])
+        table = table.reindex(sorted(table.index, key=lambda c: (c < 0, c)))
+        return table[list(items["class"].unique())].rename(index={-1: "missing"})
+
+    def misplaced(self, items: pd.DataFrame) -> list[str]:
+        return list(items["word"][items["covered"] & (items["class"] != "") & ~items["correct"]])
+
+    def company(self, outcome: Outcome, word: str) -> tuple[str, list[str]]:
+        items = outcome.items[outcome.items["covered"]]
+        own = items["word"].map(outcome.model.row_label) == word
+        if not own.any():
+            return "", []
+        item = items[own].iloc[0]
+        rest = items[(items["cluster"] == item["cluster"]) & ~own]
+        classes = rest["class"][rest["class"] != ""].value_counts()
+        others = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
+        where = f"with {others}" if len(rest) else "alone in its cluster"
+        return (f"class {item['class']}; " if item["class"] else "") + where, list(rest["word"])
+
+    def as_judged(self, outcome: Outcome, words: Sequence[str]) -> Any:
+        """The space after CLUTO's preprocessing, unless some of the words never went through it."""
+        clustered = outcome.clusters.model if outcome.clusters else outcome.model
+        return clustered if all(word in clustered for word in words) else outcome.model
+
+    def _classes(self, table: pd.DataFrame, options: Options) -> pd.Series:
+        return table[self.levels(table).get(options.ways or 0, "class")]
 
 
 def _class_columns(table: pd.DataFrame) -> list[str]:
@@ -117,7 +191,7 @@ def _codes(classes: np.ndarray) -> np.ndarray:
 
 
 def _with_late_words(
-    clusters: Clusters, model: Model, words: list[str], options: Options
+    clusters: Clusters, model: Scorable, words: list[str], options: Options
 ) -> Clusters:
     members = clusters.labels.dropna()
     present = [w for w in words if w in members.index or (w not in clusters.labels and w in model)]

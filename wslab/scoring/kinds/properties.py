@@ -9,7 +9,7 @@ from scipy import sparse
 
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words, normal
-from wslab.scoring.kinds.kind import Columns, Kind, Model, Options
+from wslab.scoring.kinds.kind import Columns, Kind, Options, Scorable, mean
 
 CUTS = (10, 20, 30)
 CANDIDATES = 10_000
@@ -55,10 +55,14 @@ class Properties(Kind):
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.drop_duplicates(["word", "property"])
 
+    def scorable(self, model: Any) -> Any:
+        is_dict = isinstance(model, Mapping) and not hasattr(model, "distances")
+        return RankedLists(model) if is_dict else model
+
     def candidates(self, ranking: str | None) -> int | None:
         return CANDIDATES
 
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
         gold: dict[str, dict[str, set[str]]] = {}
         for row in table.to_dict("records"):
             answers = (row.get("answers") or row["property"]).split("|")
@@ -77,8 +81,7 @@ class Properties(Kind):
         return pd.DataFrame(items)
 
     def measures(self, items: Columns) -> dict[str, float]:
-        names = [f"precision_{n}" for n in CUTS]
-        return {name: float(items[name].mean()) if len(items[name]) else np.nan for name in names}
+        return {f"precision_{n}": mean(items[f"precision_{n}"]) for n in CUTS}
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         scores = {f"precision_{n}": float(items[f"chance_{n}"].mean()) for n in CUTS}
@@ -102,7 +105,9 @@ def credited(guesses: Sequence[str], features: Mapping[str, set[str]]) -> list[s
     return [feature for feature, guess in zip(features, matches, strict=True) if guess >= 0]
 
 
-def _guesses(model: Model, words: list[str], options: Options) -> tuple[list[list[str]], set[str]]:
+def _guesses(
+    model: Scorable, words: list[str], options: Options
+) -> tuple[list[list[str]], set[str]]:
     """Each word's guesses, and the words that they were chosen from."""
     if isinstance(model, RankedLists):
         lists = [model.ranked(word) for word in words]

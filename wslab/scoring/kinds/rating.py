@@ -4,21 +4,25 @@ import numpy as np
 import pandas as pd
 
 from wslab._base.arrays import Floats
-from wslab.scoring.kinds.kind import Columns, Kind, Model, Options, item_distances
+from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable, item_distances
+from wslab.scoring.kinds.pictures import Picture, Scatter
 
 CORRELATIONS = ("spearman", "pearson", "kendall")
 
 
 class Rating(Kind):
+    """Does similarity rise with the rating?"""
+
     name = "rating"
     measure = "spearman"
     columns: tuple[str, ...] = ("word1", "word2", "score")
     word_columns = "word1|word2"
     number_columns: tuple[str, ...] = ("score",)
+    gold_label = "rating in the task"
     default_missing = "skip"
     worst = "a pair with a missing word ranks as least similar"
 
-    def judge(self, model: Model, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
         first, second, _ = self.columns
         distances = item_distances(model, list(table[first]), table[second], options.metric)[:, 0]
         similarity = similarities(distances, options)
@@ -42,6 +46,17 @@ class Rating(Kind):
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return dict.fromkeys(CORRELATIONS, 0.0), "the expected correlation of shuffled pairs"
+
+    def exchangeable(self, items: Columns, measure: str) -> Columns:
+        from scipy.stats import rankdata, zscore
+
+        scale = zscore if measure == "pearson" else rankdata
+        return {**items, "similarity": scale(items["similarity"])}
+
+    def picture(self, outcome: Outcome, view: str | None) -> Picture:
+        pairs = outcome.items[outcome.items["covered"]]
+        gold = pairs[self.columns[2]].rename(self.gold_label)
+        return Scatter(gold, pairs["similarity"].rename("similarity in the model"))
 
 
 def similarities(distances: Floats, options: Options) -> Floats:

@@ -24,15 +24,15 @@ def central(scores: Iterable[dict[str, float]], level: float, method: str) -> pd
 
 def over_items(kind: Kind, items: pd.DataFrame, level: float, n: int, seed: int) -> pd.DataFrame:
     """Wilson's interval for right-or-wrong items, which stays honest at 100%; else a bootstrap."""
-    if len(items) and kind.measure == "accuracy" and items["correct"].dtype == bool:
+    columns, random = as_columns(items), np.random.default_rng(seed)
+    hits = kind.hits(columns, kind.measure)
+    if hits is not None and len(hits) and len(kind.measures(columns)) == 1:
         from scipy.stats import binomtest
 
-        ends = binomtest(int(items["correct"].sum()), len(items)).proportion_ci(level, "wilson")
-        table = pd.DataFrame([ends], ["accuracy"], ["low", "high"])
-        if len(kind.measures(as_columns(items))) == 1:
-            table.attrs["method"] = f"{level:.0%} Wilson interval over {len(items):,} items"
-            return table
-    columns, random = as_columns(items), np.random.default_rng(seed)
+        ends = binomtest(int(hits.sum()), len(hits)).proportion_ci(level, "wilson")
+        table = pd.DataFrame([ends], [kind.measure], ["low", "high"])
+        table.attrs["method"] = f"{level:.0%} Wilson interval over {len(hits):,} items"
+        return table
     draws = (random.integers(max(len(items), 1), size=len(items)) for _ in range(n))
     scores = (kind.measures({name: c[draw] for name, c in columns.items()}) for draw in draws)
     return central(scores, level, f"percentile bootstrap, {n:,} resamples of {len(items):,} items")

@@ -13,6 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from PIL import Image
 
+from wslab._base.cache import cached
+
 _LONGEST_STAMP = 30  # characters
 
 
@@ -42,7 +44,7 @@ class _Renderer(RendererAgg):
             self.draw_image(gc, round(x) - left, round(self.height - y) - below, pixels)
 
 
-@lru_cache(maxsize=4096)
+@cached
 def _stamp(s: str, font: FontProperties, angle: float, dpi: float) -> tuple[np.ndarray, int, int]:
     """A text's ink, bottom row first, and how far it reaches left of and below its origin."""
     em = int(font.get_size_in_points() * dpi / 72) + 1

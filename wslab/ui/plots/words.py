@@ -17,6 +17,7 @@ from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
 
 from wslab._base.errors import WslabError
+from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.labels import Labels
 from wslab.ui.plots.look import GREY, UNCLASSED, Style, axes_for, finish, fonts, plain, styles
 
@@ -41,15 +42,16 @@ class _Words(NamedTuple):
 
 
 def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
-    wrong: set[str] = set()
+    wrong: Iterable[str] = ()
+    source = source.picture() if hasattr(source, "picture") else source
     if isinstance(source, pd.DataFrame):
         distances = source
-    elif getattr(source, "clusters", None) is not None:
-        distances, items = source.clusters.distances, source.items.set_index("word")
+    elif isinstance(source, Words):
+        distances = source.distances
         if classes is None and clusters is None:
-            wrong = set(items.index[(items["class"] != "") & ~items["correct"]])
-        classes = items["class"] if classes is None else classes
-        clusters = source.clusters.labels if clusters is None else clusters
+            wrong = source.misplaced
+        classes = source.classes if classes is None else classes
+        clusters = source.clusters if clusters is None else clusters
     else:
         raise WslabError(
             "A map or tree needs the result of a clustering task, or a square table of "

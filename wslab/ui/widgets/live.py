@@ -38,6 +38,11 @@ class Page:
     height: int = 0
     text: str = ""  # all but the picture, without markup
 
+    @property
+    def nbytes(self) -> int:
+        """About what it takes in memory."""
+        return len(self.picture) + len(self.above) + len(self.below) + len(self.text)
+
     @classmethod
     def of(cls, output: Any) -> "Page":
         """The page for a figure, table, text or object with an HTML form, or a tuple of them."""
@@ -165,12 +170,12 @@ class Live(widgets.VBox):
     def settle(self) -> None:
         """Finish any work that was put off until after the picture."""
 
-    def still(self) -> Page:
+    def snapshot(self) -> Page:
         """What a reader without a kernel sees."""
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        page = self.still()
+        page = self.snapshot()
         data = dict(super()._repr_mimebundle_(**options))
         data["text/plain"] = "A widget: run this cell in JupyterLab to use it."
         pictured = page if page.picture else Page.of(_typeset(page.text))

@@ -79,7 +79,7 @@ class Marking(Live):
         marks = self._sample.index.map(self._file.marks())
         return self._sample.assign(hit=marks == HIT)[marks.isin([HIT, MISS])].reset_index(drop=True)
 
-    def still(self) -> Page:
+    def snapshot(self) -> Page:
         shown = self._shown()
         rows = "".join(
             f"<p>hit / miss &emsp; {self._line(shown.loc[i])}</p>" for i in shown.index[:5]

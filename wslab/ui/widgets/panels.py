@@ -1,10 +1,10 @@
 """Controls on a plain function."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from inspect import signature
 from typing import Any
 
+from wslab._base.cache import in_memory
 from wslab.ui.widgets.controls import NO_DEFAULT, control, value_of
 from wslab.ui.widgets.live import Live, Page, View, control_box
 
@@ -20,7 +20,6 @@ class Panel(Live):
         }
         self.function, self.view = function, View()
         super().__init__([control_box(list(controls.values())), self.view], controls)
-        self._cached = lru_cache(maxsize=128)(lambda _setting: self._compute())
         try:
             self._update()
         except Exception:
@@ -30,7 +29,7 @@ class Panel(Live):
         for widget in controls.values():
             widget.observe(self.guarded(self._update), "value")
 
-    def still(self) -> Page:
+    def snapshot(self) -> Page:
         return self.view.page
 
     def _compute(self) -> Page:
@@ -39,7 +38,7 @@ class Panel(Live):
     def _update(self) -> None:
         setting = tuple(getattr(w, "index", w.value) for w in self.controls.values())
         with self.view.working():
-            self.view.show(self._cached(repr(setting)))
+            self.view.show(in_memory.get((self, repr(setting)), self._compute))
 
 
 def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:

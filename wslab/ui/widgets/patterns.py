@@ -8,8 +8,7 @@ import ipywidgets as widgets
 
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
-from wslab.corpus.corpus import Corpus
-from wslab.counting.count import check_corpus
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.patterns.context import Patterns
 from wslab.ui.widgets.live import Html
 from wslab.ui.widgets.panels import Panel

@@ -1,11 +1,11 @@
 """The explorer for a finished space, such as loaded vectors, which has no corpus to recount."""
 
-from functools import lru_cache
 from typing import Any
 
 from wslab._base import arrays
+from wslab._base.cache import cached
 from wslab.scoring.datasets.catalogue import TASKS, TaskSource, load_task
-from wslab.scoring.result import score
+from wslab.scoring.score import score
 from wslab.spaces.space import Space
 from wslab.ui.widgets.controls import STEPS
 from wslab.ui.widgets.explorer import pages
@@ -21,11 +21,11 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     tasks |= {name: name for name in [*TASKS, UPLOADED] if name not in tasks}
     button = upload_button()
 
-    @lru_cache(maxsize=2)
+    @cached
     def varied(dimensions: int, weighting: str) -> Space:
         weighted = space if weighting == "frequency" else space.weight(weighting)
         kept = slice(dimensions)
-        return weighted._then(f"[:{dimensions}]", weighted.matrix[:, kept], space.columns[kept])
+        return weighted.derived(f"[:{dimensions}]", weighted.matrix[:, kept], space.columns[kept])
 
     def show(
         task: Any, metric: str, word: str, dimensions: int = space.shape[1], **more: Any
@@ -43,7 +43,7 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     steps = [n for n in STEPS["dims"] if n and n < space.shape[1]]
     controls = {
         "task": tasks,
-        "metric": space._metric if isinstance(space._metric, str) else "cosine",
+        "metric": space.metric if isinstance(space.metric, str) else "cosine",
         "dimensions": [*steps, space.shape[1]],
         "word": next((word for word in given.words if word in space), space.rows[0]),
     }

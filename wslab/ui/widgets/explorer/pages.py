@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from wslab._base import display
 from wslab._base.errors import WslabError
 from wslab.analysis.explain import explain
 from wslab.io.tables import write_csv
+from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.charts import plot_curves
 from wslab.ui.plots.look import COLOURS, DPI, figure, number
-from wslab.ui.plots.results import plot_confusion, plot_result
-from wslab.ui.plots.words import plot_map, plot_tree
+from wslab.ui.plots.results import draw
 from wslab.ui.widgets.explorer.setting import Scores, Setting
 from wslab.ui.widgets.live import Html
 
-PICTURES = {"map": plot_map, "tree": plot_tree, "confusion": plot_confusion}
 PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
 
 
@@ -36,9 +36,11 @@ def headline(result: Any, pinned: float | None = None) -> Html:
         "Missing": words["word"][words["missing"]],
         "Rare in this corpus": words["word"][words["rare"] & ~words["missing"]],
     }
-    notes = [f"{name}: {_some(list(found))}." for name, found in flagged.items() if len(found)]
-    if np.isnan(score) and result.task.kind == "clustering":
-        notes.insert(0, "Give the words classes to get one.")
+    notes = [
+        f"{name}: {display.some(list(found), 6)}." for name, found in flagged.items() if len(found)
+    ]
+    if np.isnan(score) and result.task.scorer.if_no_score:
+        notes.insert(0, result.task.scorer.if_no_score)
     return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
 
 
@@ -47,27 +49,20 @@ def _score(result: Any) -> str:
     return "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
 
 
-def _some(words: list[str], most: int = 6) -> str:
-    more = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
-
-
 def picture(result: Any, view: str) -> Figure:
-    """The map, tree or confusion matrix of a clustering; the usual picture of another result."""
-    fig, ax = figure(size=PICTURE_SIZE)
-    if result.task.kind != "clustering":
-        return plot_result(result, ax=ax)
-    if view == "confusion":
-        return plot_confusion(result, ax=ax)
+    """One view of a result, or its usual picture if it has no such view."""
+    (fig, ax), numbers = figure(size=PICTURE_SIZE), result.picture(view)
+    if not isinstance(numbers, Words):
+        return draw(numbers, None, ax)
     # Margins set by hand save a second pass over all the text, a third of the wait.
     fig.set_layout_engine("none")
-    key = 0.03 + 0.04 * (1 + min(result.items["class"].nunique(), 22) // 5)
-    if view == "map":
+    key = 0.03 + 0.04 * (1 + min(numbers.classes.nunique(), 22) // 5)
+    if not numbers.as_tree:
         ax.set_position((0.01, key - 0.02, 0.98, 1.01 - key))
     else:
-        leaves = min(0.4, 0.03 + 0.016 * result.items["word"].str.len().max())
+        leaves = min(0.4, 0.03 + 0.016 * numbers.classes.index.str.len().max())
         ax.set_position((0.09, leaves, 0.9, 1 - leaves - key))
-    return PICTURES[view](result, ax=ax)
+    return draw(numbers, None, ax)
 
 
 def curve(
@@ -120,22 +115,6 @@ def items(result: Any) -> pd.DataFrame:
     return result.items.merge(result.words[["word", "frequency", "rare"]], "left", on="word")
 
 
-def clusters(result: Any) -> pd.DataFrame:
-    """A row for each cluster: its words, and those of them that are misplaced."""
-    found = result.items[result.items["covered"]]
-    wrong = (found["class"] != "") & ~found["correct"]
-    rows = [
-        {
-            "cluster": cluster,
-            "mostly": ", ".join(group["class"][group["correct"]].unique()),
-            "words": " ".join(group["word"][~wrong]),
-            "misplaced": " ".join(group["word"][wrong]),
-        }
-        for cluster, group in found.groupby("cluster")
-    ]
-    return pd.DataFrame(rows)
-
-
 def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tuple[Any, ...]:
     """A word's top contexts and corpus lines in this setting, and if `near` its neighbours."""
     if len(word.split()) != 1:
@@ -143,16 +122,16 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
     word, corpus = word.strip(), scores.corpus(setting.size)
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
     if scores.parses_for(setting):  # 10,000 rows would mean parsing most of the corpus
-        setting.recipe._in_units(corpus)._view.require(word)
-        found = setting.recipe.build(corpus, [word, *setting.source.task.words]).neighbours(
-            word, 10, setting.recipe.metric
-        )
+        setting.recipe.in_units(corpus).view.require(word)
+        space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
+        found = space.neighbours(word, 10)
         neighbours = found.rename(columns={"word": "neighbour in the task"})
     elif near:
         found = scores.neighbours(setting.recipe, setting.size, word)
         neighbours = found.rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
-    contexts = setting.recipe.vary(reduction=None).build(corpus, [word]).top_contexts(word, 10)
+    unreduced = {"rank": None} if "rank" in setting.recipe.settings() else {}
+    contexts = setting.recipe.vary(**unreduced).vectors(corpus, [word]).top_contexts(word, 10)
     excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
     return (
         neighbours,
@@ -166,20 +145,17 @@ def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, .
     result, others = scores.result(setting), other.replace(",", " ").split()
     if len(word.split()) > 1:
         raise WslabError("Type one word in the first box, and press Enter.")
-    wrong: list[str] = []
-    if result.clusters is not None:
-        found = result.items
-        wrong = list(found["word"][found["covered"] & (found["class"] != "") & ~found["correct"]])
+    wrong = result.task.scorer.misplaced(result.items)
     word = word.strip() or next(iter(wrong or result.words["word"][~result.words["missing"]]), "")
     if not word:
         raise WslabError("None of the task's words is in the corpus; type a word that is.")
     source = result
     if not all(each in result.model for each in [word, *others]):
-        corpus = scores.corpus(setting.size).by(setting.recipe.unit or scores.whole.unit)
+        corpus = setting.recipe.in_units(scores.corpus(setting.size))
         for each in [word, *others]:
-            corpus.concordance(each, n=1)  # an unknown word is refused, with close spellings
+            corpus.view.require(each)
         source = setting.recipe.build(corpus, [word, *(others or result.task.words)])
-    hint = f"Misplaced: {_some(wrong, 20)}." if wrong else None
+    hint = f"Misplaced: {display.some(wrong, 20)}." if wrong else None
     return hint, explain(source, word, others or None)
 
 
@@ -202,7 +178,7 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
         was, now = (r.items["correct"] for r in (old, new))
         for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
             if changed.any():
-                lines.append(f"{name}: {_some(list(new.items['word'][changed]), 15)}.")
+                lines.append(f"{name}: {display.some(list(new.items['word'][changed]), 15)}.")
     return "\n".join(lines), picture(old, view)
 
 

@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pprint import pformat
 from typing import Any
 
 import pandas as pd
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError
-from wslab.models.recipe import Recipe
+from wslab.models.model import Model
 from wslab.scoring.datasets.catalogue import TASKS, load_task
+from wslab.ui.plots.look import number
 
-CONTEXT_SETTINGS = {"window": "size", "side": "side", "shape": "shape"}  # control: attribute
-RECIPE_SETTINGS = ("dims", "weighting", "metric")
+USUAL_CONTROLS = ("window", "side", "shape", "dims", "weighting", "metric")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def typed_task(text: str, beside: Any = None) -> Source:
     """
     known: dict[str, str] = {}
     if beside is not None:
-        if beside.kind != "clustering":
+        if beside.scorer.columns != ("word", "class"):
             raise WslabError(
                 f"Words cannot be added to {beside.name}, which is not a clustering task; "
                 "choose another task, or untick the box."
@@ -66,56 +66,40 @@ def typed_task(text: str, beside: Any = None) -> Source:
     return Source.of(pd.DataFrame({"word": list(words), "class": list(words.values())}))
 
 
-def cluster_counts(task: Any) -> list[int | None]:
-    """The numbers of clusters worth offering for a task, the usual one first."""
-    if task.kind != "clustering":
-        return [None]
-    n = len(task.words)
-    classes = next(iter(task.levels), 0)
-    usual = classes if classes > 1 else max(2, min(12, round((n / 2) ** 0.5)))
-    return list(dict.fromkeys([usual, *task.levels, *range(2, min(12, n) + 1)]))
-
-
 @dataclass(frozen=True)
 class Setting:
     """A position of all the controls."""
 
     source: Source
-    recipe: Recipe
+    recipe: Model
     size: int | None = None
     ways: int | None = None
 
     def values(self) -> dict[str, Any]:
-        """The value of each control that applies to this kind of context."""
-        context = self.recipe.context
-        return {
-            **{k: getattr(context, a) for k, a in CONTEXT_SETTINGS.items() if hasattr(context, a)},
-            **{name: getattr(context, name) for name in self.choices()},
-            **{name: getattr(self.recipe, name) for name in RECIPE_SETTINGS},
-            "size": self.size,
-        }
+        """The value of each control. A setting in which a model's parts differ gets none."""
+        own = self.recipe.settings()
+        names = (name for name in [*self.choices(), *USUAL_CONTROLS] if name in own)
+        return {name: own[name] for name in names if own[name] is not ...} | {"size": self.size}
 
     def shown(self) -> dict[str, Any]:
-        """As `values`, with a context's own choices by their labels."""
+        """As `values`, with a model's own choices by their labels."""
         values = self.values()
         for name, options in self.choices().items():
             values[name] = next(label for label, v in options.items() if v == values[name])
         return values
 
     def choices(self) -> dict[str, dict[str, Any]]:
-        """The controls that this kind of context brings, each with its values by label."""
-        context, found = self.recipe.context, {}
-        for name, options in context._choices().items():
-            own = getattr(context, name)
-            label = ", ".join(map(str, own)) if isinstance(own, tuple) else str(own)
-            found[name] = options if own in options.values() else {label: own, **options}
-        return found
+        """The controls that this model brings, each with its values by label."""
+        values, choices = self.recipe.settings(), {}
+        for name, options in self.recipe.choices().items():
+            if (own := values[name]) is not ...:
+                label = ", ".join(map(str, own)) if isinstance(own, tuple) else number(own)
+                choices[name] = options if own in options.values() else {label: own, **options}
+        return choices
 
     def vary(self, **changes: Any) -> "Setting":
         """The setting with some controls moved."""
         own = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
-        if of_context := {name: changes.pop(name) for name in self.choices() if name in changes}:
-            changes["context"] = replace(self.recipe.context, **of_context)
         return replace(self, recipe=self.recipe.vary(**changes), **own)
 
     def python(self, corpus: Any) -> str:
@@ -137,11 +121,6 @@ class Scores:
 
     def __init__(self, corpus: Any) -> None:
         self.whole = corpus
-        self.corpus = lru_cache(maxsize=12)(self._corpus)
-        # Results hold their spaces, so few are kept; scores are small.
-        self.result = lru_cache(maxsize=4)(self._result)
-        self.score = lru_cache(maxsize=4096)(self._score)
-        self.neighbours = lru_cache(maxsize=256)(self._neighbours)
 
     def sizes(self) -> list[int | None]:
         """Steps for the corpus size, from about a hundredth of it up to all."""
@@ -155,25 +134,25 @@ class Scores:
 
     def parses_for(self, setting: Setting) -> bool:
         """Whether each new row has to wait for the parser."""
-        words = self.whole.by("word")
-        return (
-            "annotation" in setting.recipe.context._described(words) and not words._annotation.full
-        )
+        return setting.recipe.reads_parses and not self.whole.by("word").annotation.full
 
-    def _corpus(self, size: int | None) -> Any:
+    def corpus(self, size: int | None) -> Any:
         return self.whole if size is None else self.whole.subset(size=size)
 
-    def _result(self, setting: Setting) -> Any:
+    @cached
+    def result(self, setting: Setting) -> Any:
         corpus = self.corpus(setting.size)
         return setting.recipe.score(corpus, setting.source.task, ways=setting.ways)
 
-    def _neighbours(self, recipe: Recipe, size: int | None, word: str) -> pd.DataFrame:
+    @cached
+    def neighbours(self, recipe: Model, size: int | None, word: str) -> pd.DataFrame:
         return recipe.neighbours(self.corpus(size), word, n=10)
 
-    def _score(self, setting: Setting) -> float:
-        """The headline measure; NaN for an impossible setting."""
+    @cached
+    def score(self, setting: Setting, **changes: Any) -> float:
+        """The headline measure, after any `changes`; NaN for an impossible setting."""
         try:
-            result = self._result(setting)
+            result = self.result(setting.vary(**changes))
         except WslabError:
             return float("nan")
         return float(result.summary[result.measure])

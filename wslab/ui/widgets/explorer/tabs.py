@@ -1,7 +1,7 @@
 """The tabs under the explorer's picture. A new one is a subclass of `Tab`, listed in `TABS`."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -9,9 +9,6 @@ from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.setting import Setting, Source, typed_task
 from wslab.ui.widgets.live import Html, Page, View
 from wslab.ui.widgets.upload import HINT, upload_button, uploaded
-
-if TYPE_CHECKING:
-    from wslab.ui.widgets.explorer.widget import Explorer
 
 # Past this many tokens, finding neighbours at each move of a control would hold up the next move.
 LARGE = 20_000_000
@@ -22,7 +19,7 @@ class Tab(widgets.VBox):
 
     title = ""
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Any) -> None:
         self.explorer, self.view = explorer, View(overflow="auto", flex="1 1 0")
         self.controls = self.make_controls()
         rows = list(self.controls.values())
@@ -48,9 +45,8 @@ class Table(Tab):
 
     def output(self) -> Any:
         result = self.explorer.scores.result(self.explorer.setting)
-        if result.task.kind == "clustering":
-            return pages.clusters(result), pages.items(result)
-        return result.task.note or None, pages.items(result)
+        overview = result.task.scorer.overview(result.items)
+        return result.task.note or None, overview, pages.items(result)
 
 
 class Word(Tab):
@@ -80,7 +76,7 @@ class Word(Tab):
 class Why(Tab):
     title = "Why is it here?"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Any) -> None:
         super().__init__(explorer)
         self.layout.height = "480px"
 
@@ -140,7 +136,7 @@ class OwnWords(Tab):
 class Pinned(Tab):
     title = "Pinned"
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: Any) -> None:
         super().__init__(explorer)
         self.layout.height = "520px"
 

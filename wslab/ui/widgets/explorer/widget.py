@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -12,10 +11,13 @@ import ipywidgets as widgets
 import numpy as np
 from PIL import Image
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError
-from wslab.counting.count import check_corpus
+from wslab.corpus.corpus import check_corpus
+from wslab.models.model import Model
 from wslab.models.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TASKS
+from wslab.scoring.kinds import KINDS
 from wslab.spaces.space import Space
 from wslab.ui.plots.look import CSS_DPI, number
 from wslab.ui.plots.raster import compress
@@ -23,10 +25,11 @@ from wslab.ui.widgets.controls import STEPS, TABLES, choice, with_step
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.later import Later, collection_put_off
 from wslab.ui.widgets.explorer.of_space import explore_space
-from wslab.ui.widgets.explorer.setting import Scores, Setting, Source, cluster_counts
+from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
 from wslab.ui.widgets.explorer.tabs import TABS
 from wslab.ui.widgets.live import Live, Page, View, control_box
 
+VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
 CAPTIONS = {
     "window": "window",
     "dims": "dimensions",
@@ -47,18 +50,18 @@ class Explorer(Live):
         The result that is on show.
     """
 
-    def __init__(self, corpus: Any, task: Any, recipe: Recipe) -> None:
+    def __init__(self, corpus: Any, task: Any, recipe: Model) -> None:
         source = Source.of(task)
         self.scores = Scores(corpus)
-        self.setting = Setting(source, recipe, ways=cluster_counts(source.task)[0])
+        self.setting = Setting(source, recipe, ways=_ways(source.task)[1])
         self._first = self.setting  # so that a method which gave way to a metric comes back
         self.pinned: Setting | None = None
         self._sources = {source.task.name: source}
-        self._picture = lru_cache(maxsize=64)(self._draw)
         self._later = Later(self.guarded)
         self._adjusting = False
 
         self.controls = self._setting_controls()
+        self._of_setting = {name: self.controls[name] for name in self.setting.values()}
         top = control_box(list(self.controls.values()))
         for control in self.controls.values():
             control.observe(self.guarded(self._moved), "value")
@@ -91,7 +94,7 @@ class Explorer(Live):
     def settle(self) -> None:
         self._later.finish()
 
-    def still(self) -> Page:
+    def snapshot(self) -> Page:
         self.settle()
         pictures = [view.page for view in (self.picture, self.curve) if view.page.picture]
         values = self.setting.shown()
@@ -113,14 +116,16 @@ class Explorer(Live):
             slider = steps is not None and len(options) > 1
             controls[name] = choice(CAPTIONS[name], options, values[name], slider)
         controls["task"] = choice("task", self._task_names(), task.name)
-        controls["ways"] = choice("clusters", _ways(task), self.setting.ways)
+        controls["ways"] = choice("clusters", *_ways(task))
         return controls
 
     def _middle(self) -> list[widgets.Widget]:
         """The score and the buttons, above the picture and the curve."""
         captions = {_caption(name): name for name in self.controls if name in self.setting.values()}
-        view = widgets.ToggleButtons(options=list(pages.PICTURES), style={"button_width": "auto"})
-        along = choice("score along", captions, None)
+        view = widgets.ToggleButtons(options=VIEWS, style={"button_width": "auto"})
+        # Each step of the curve would be a new fit, so for such a model it waits to be asked for.
+        first = None if self.setting.recipe.is_fitted else next(iter(captions.values()))
+        along = choice("score along", captions | {"nothing": None}, first)
         along.layout.width = "auto"
         pin = widgets.ToggleButton(description="Pin", icon="thumb-tack", layout={"width": "75px"})
         pin.tooltip = "Keep this setting, to compare the next ones with"
@@ -153,19 +158,23 @@ class Explorer(Live):
             source = self._sources[name]
             if source is not self.setting.source:
                 self._adjusting = True
-                self.controls["ways"].offer(_ways(source.task), cluster_counts(source.task)[0])
+                self.controls["ways"].offer(*_ways(source.task))
                 self._adjusting = False
-            chosen = {k: self.controls[k].chosen for k in (*self.setting.values(), "ways")}
-            self.setting = self._first.vary(source=source, **chosen)
+            chosen, first = {k: c.chosen for k, c in self._of_setting.items()}, self._first.values()
+            moved = {k: value for k, value in chosen.items() if value != first[k]}
+            self.setting = self._first.vary(
+                source=source, ways=self.controls["ways"].chosen, **moved
+            )
             self._show()
 
-    def _draw(self, setting: Setting, view: str) -> Page:
+    @cached
+    def _picture(self, setting: Setting, view: str) -> Page:
         return Page.of(pages.picture(self.scores.result(setting), view))
 
     def _show(self) -> None:
         """The score and the picture now; the tab and the curve after them."""
-        clustering = self.setting.source.task.kind == "clustering"
-        self.controls["view"].disabled = self.controls["ways"].disabled = not clustering
+        self.controls["view"].disabled = not self.setting.source.task.scorer.views
+        self.controls["ways"].disabled = self.setting.ways is None
         headline = ""
         with self.picture.working():
             pinned = self._comparable()
@@ -184,14 +193,14 @@ class Explorer(Live):
         self.curve.add_class("wslab-busy")
         self._later.start(self._rest(self.setting, self.controls["along"].chosen))
 
-    def _rest(self, setting: Setting, along: str) -> Iterator[None]:
+    def _rest(self, setting: Setting, along: str | None) -> Iterator[None]:
         self._refresh_tab()
         yield
         try:
             result = self.scores.result(setting)
         except WslabError:
             result = None
-        if result is None or np.isnan(result.summary[result.measure]):
+        if along is None or result is None or np.isnan(result.summary[result.measure]):
             self.curve.show(Page())
             self.curve.remove_class("wslab-busy")
             return
@@ -204,7 +213,7 @@ class Explorer(Live):
             bases["pinned"] = pinned
         for name, base in bases.items():
             for step in steps:
-                lines.setdefault(name, []).append(self.scores.score(base.vary(**{along: step})))
+                lines.setdefault(name, []).append(self.scores.score(base, **{along: step}))
                 yield
         chance = self.scores.chance(setting)
         yield
@@ -232,9 +241,10 @@ def _caption(name: str) -> str:
     return CAPTIONS.get(name, name.replace("_", " "))
 
 
-def _ways(task: Any) -> dict[str, int | None]:
-    counts = cluster_counts(task)
-    return {"–": None} if counts == [None] else {str(n): n for n in sorted(filter(None, counts))}
+def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
+    """The numbers of clusters to offer, by label, and the usual one."""
+    ways = task.scorer.ways_to_offer(task.table, list(task.levels))
+    return ({str(n): n for n in sorted(ways)}, ways[0]) if ways else ({"–": None}, None)
 
 
 def _side_by_side(parts: list[Page]) -> Page:
@@ -248,7 +258,7 @@ def _side_by_side(parts: list[Page]) -> Page:
     return Page(picture=compress(np.array(sheet)), size=size)
 
 
-def explore(corpus: Any, task: Any = "nouns", recipe: Recipe | None = None) -> Live:
+def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Live:
     """A widget that scores `task` on `corpus` again whenever a setting is moved.
 
     Parameters
@@ -263,6 +273,6 @@ def explore(corpus: Any, task: Any = "nouns", recipe: Recipe | None = None) -> L
     if isinstance(corpus, Space):
         return explore_space(corpus, task)
     check_corpus(corpus)
-    if not isinstance(recipe, Recipe | None):
-        raise WslabError("Only a plain Recipe has controls; explore recipe.build(corpus, words).")
+    if not isinstance(recipe, Model | None):
+        raise WslabError(f"{recipe!r:.60} is not a model; give one like ws.load_recipe('best').")
     return Explorer(corpus, task, recipe or Recipe())

@@ -10,8 +10,8 @@ import pandas as pd
 
 from wslab._base import display
 from wslab._base.errors import WslabError
+from wslab.scoring.paired import check_comparable
 from wslab.scoring.result import Result
-from wslab.scoring.stats.paired import check_comparable
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
             "Friedman's test needs two or more results; give a dict of name to result."
         )
     check_comparable(*results.values())
-    if any(result.clusters is not None for result in results.values()):
+    if any("items" not in result.varies_over for result in results.values()):
         raise WslabError(
             "Clustered words are not independent items; use ws.compare on two results."
         )
@@ -69,7 +69,7 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
     n, names = int(shared.sum()), list(results)
     if n < 2:
         raise WslabError("Fewer than two items are covered by every model; leave out the sparsest.")
-    scores = np.column_stack([r._kind.item_scores(r.items[shared]) for r in results.values()])
+    scores = np.column_stack([r.task.scorer.item_scores(r.items[shared]) for r in results.values()])
     places = rankdata(-scores, axis=1)
     means = places.mean(axis=0)
     # Taken from the places themselves, the variance allows for ties. It is 0 if all are ties.

@@ -4,10 +4,9 @@ import numpy as np
 
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab.scoring.kinds.kind import Columns
-from wslab.scoring.result import RECLUSTERINGS, Result, score
+from wslab.scoring.result import RECLUSTERINGS, Result
 from wslab.scoring.stats.estimate import Estimate, middle
 from wslab.scoring.stats.intervals import RESAMPLES, as_columns
-from wslab.scoring.task import from_table
 
 
 def compare(
@@ -29,23 +28,24 @@ def compare(
     """
     check_comparable(a, b)
     measure = measure or a.measure
-    check_name(measure, a._measures, "measure")
-    usual = RESAMPLES if a.clusters is None else RECLUSTERINGS
+    check_name(measure, a.measures, "measure")
+    over = next(unit for unit in a.varies_over if unit in b.varies_over)
+    usual = RESAMPLES if over == "items" else RECLUSTERINGS
     n = whole_number(usual if n is None else n, "The number of resamples", 2)
     both = (a.items["covered"] & b.items["covered"]).to_numpy()
-    if both.sum() < max(2, a._options.ways or 0, b._options.ways or 0):
+    if both.sum() < max(2, a.options.ways or 0, b.options.ways or 0):
         return Estimate(np.nan, np.nan, np.nan, "too few items are covered by both")
-    if a.clusters is None:
+    if over == "items":
         return _over_items(a, b, both, measure, n, seed)
-    return _over_runs(_on_words(a, both), _on_words(b, both), measure, n, seed)
+    return _over_runs(a.only(both), b.only(both), over, measure, n, seed)
 
 
 def check_comparable(*results: Result) -> None:
     if not all(isinstance(result, Result) for result in results):
         raise WslabError("Only results can be compared; score each model first.")
-    if len({result.task._fingerprint for result in results}) > 1:
+    if len({result.task.fingerprint for result in results}) > 1:
         raise WslabError("These results are of different items; score the models on one task.")
-    if len({result._options.ranking for result in results}) > 1:
+    if len({result.options.ranking for result in results}) > 1:
         raise WslabError("These results rank by different rules; score them with one ranking.")
 
 
@@ -53,10 +53,10 @@ def _over_items(
     a: Result, b: Result, both: np.ndarray, measure: str, n: int, seed: int
 ) -> Estimate:
     first, second = (as_columns(result.items[both]) for result in (a, b))
-    size, random = int(both.sum()), np.random.default_rng(seed)
+    kind, size, random = a.task.scorer, int(both.sum()), np.random.default_rng(seed)
 
     def difference(x: Columns, y: Columns, rows: np.ndarray | slice = slice(None)) -> float:
-        scores = [a._kind.one_measure({k: v[rows] for k, v in c.items()}, measure) for c in (x, y)]
+        scores = [kind.one_measure({k: v[rows] for k, v in c.items()}, measure) for c in (x, y)]
         return scores[0] - scores[1]
 
     value = difference(first, second)
@@ -64,17 +64,17 @@ def _over_items(
         [difference(first, second, random.integers(size, size=size)) for _ in range(n)], 0.95
     )
     method = f"95% paired bootstrap over {size:,} items"
-    if measure == "accuracy" and first["correct"].dtype == bool:
+    own, other = kind.hits(first, measure), kind.hits(second, measure)
+    if own is not None and other is not None:
         from scipy.stats import binomtest
 
-        differ = first["correct"] != second["correct"]
-        wins = int(first["correct"][differ].sum())
-        p = binomtest(wins, int(differ.sum())).pvalue if differ.any() else 1.0
+        wins = own[own != other]
+        p = binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
         return Estimate(value, *ends, f"{method}; McNemar's exact test", float(p))
     if np.isnan(value):
         return Estimate(value, *ends, method)
 
-    first, second = (_on_one_scale(columns, measure) for columns in (first, second))
+    first, second = (kind.exchangeable(columns, measure) for columns in (first, second))
     as_large = 0
     for _ in range(n):
         swap = random.random(size) < 0.5
@@ -84,33 +84,7 @@ def _over_items(
     return Estimate(value, *ends, f"{method}; randomisation test", (as_large + 1) / (n + 1))
 
 
-def _on_one_scale(columns: Columns, measure: str) -> Columns:
-    """Two models' similarities can change places only in common units, which keep the score."""
-    if "similarity" not in columns or measure not in ("spearman", "pearson", "kendall"):
-        return columns
-    from scipy.stats import rankdata, zscore
-
-    return {
-        **columns,
-        "similarity": (zscore if measure == "pearson" else rankdata)(columns["similarity"]),
-    }
-
-
-def _on_words(result: Result, kept: np.ndarray) -> Result:
-    """The result again, on only some of its words."""
-    if kept.all():
-        return result
-    items = result.items
-    # Words that were placed after the clustering have no class here, and stay out.
-    task = from_table(result.task.name, items.loc[kept & (items["class"] != ""), ["word", "class"]])
-    again = score(result.model, task, **result._options._asdict())
-    again._rebuild, again._resampled_units = result._rebuild, result._resampled_units
-    return again
-
-
-def _over_runs(a: Result, b: Result, measure: str, n: int, seed: int) -> Estimate:
-    over = "documents" if a._rebuild and b._rebuild else "seeds"
-    runs = [a._rerun(over, seed + i)[measure] - b._rerun(over, seed + i)[measure] for i in range(n)]
-    what = "clustering seeds" if over == "seeds" else f"resamples of {a._resampled_units}"
-    method = f"95% range over {n} paired {what}, {len(a.items)} words"
+def _over_runs(a: Result, b: Result, over: str, measure: str, n: int, seed: int) -> Estimate:
+    runs = [a.rerun(over, seed + i)[measure] - b.rerun(over, seed + i)[measure] for i in range(n)]
+    method = f"95% range over {n} paired {a.reruns_are(over)}, {len(a.items)} words"
     return Estimate(a.summary[measure] - b.summary[measure], *middle(runs, 0.95), method)

@@ -1,41 +1,38 @@
 """Which of a word's sentences are parsed for its row."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
 
+from wslab._base.arrays import Numbers
 from wslab.corpus.annotation import annotation, usual
-from wslab.corpus.spans import Numbers
+from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import View
 
-if TYPE_CHECKING:
-    from wslab.corpus.corpus import Corpus
 
-
-def sentences_of(corpus: "Corpus", word: str) -> Numbers:
+def sentences_of(corpus: Corpus, word: str) -> Numbers:
     """The rising numbers of the sentences that stand for a word's lemma; none if it is unknown.
 
     Under full annotation these are all that hold it, and otherwise a uniform sample of at most
     `SENTENCES_PER_WORD`. A tag on the word, as in `owl/NOUN`, is ignored.
     """
-    view = corpus.by("lemma")._view
+    view = corpus.by("lemma").view
     lemma = view.find(word)
     if lemma is None and "/" in word:
         lemma = view.find(word.rpartition("/")[0])
     if lemma is None:
         return np.zeros(0, np.int64)
-    return _all(view, lemma) if corpus._annotation.full else _sample(view, lemma)
+    return _all(view, lemma) if corpus.annotation.full else _sample(view, lemma)
 
 
-def prepare_quick(corpus: "Corpus", words: Iterable[str]) -> None:
+def prepare_quick(corpus: Corpus, words: Iterable[str]) -> None:
     """Build the layers of lemmas and parse these words' samples, so that no row need wait."""
     for unit in ("lemma", "lemma/tag"):
         corpus.by(unit)
     samples = [sentences_of(corpus, word) for word in words]
-    if samples and not corpus._annotation.full:
-        corpus._annotation.parses.of(np.concatenate(samples))
+    if samples and not corpus.annotation.full:
+        corpus.annotation.parses.of(np.concatenate(samples))
 
 
 def description() -> str:
@@ -58,10 +55,8 @@ def _sample(view: View, lemma: int) -> Numbers:
     sentences = _all(view, lemma)
     if len(sentences) <= annotation.SENTENCES_PER_WORD:
         return sentences
-    if "background" not in view.memo:
-        view.memo["background"] = usual.background(view.store)
     lots = _lots(sentences, crc32(view.layer.vocabulary[lemma].encode()))
-    order = np.lexsort((lots, ~np.isin(sentences, view.memo["background"])))
+    order = np.lexsort((lots, ~np.isin(sentences, usual.background(view.store))))
     return np.sort(sentences[order[: annotation.SENTENCES_PER_WORD]])
 
 

@@ -1,0 +1,95 @@
+"""The workshop's third free-association task: predicting people's first response."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wslab._base.arrays import Floats
+from wslab._base.errors import look_up
+from wslab.scoring.kinds.association import InParts, tested
+from wslab.scoring.kinds.kind import (
+    Columns,
+    Options,
+    Outcome,
+    Scorable,
+    item_distances,
+    mean,
+    nearer,
+)
+from wslab.scoring.kinds.pictures import Bars, Picture
+
+
+class Ranking(NamedTuple):
+    among: int | None  # so many commonest words, or all, and the responses
+    cap: int
+
+
+RANKINGS = {"peirsman": Ranking(10_000, 101), "wandmacher": Ranking(None, 100)}
+USUAL = "peirsman"
+
+
+class Prediction(InParts):
+    """How far down the cue's neighbours does people's first response come?"""
+
+    name = "prediction"
+    measure = "mean_rank"
+    lower_is_better = True
+    own_options = ("ranking",)
+    columns = ("cue", "response")
+    worst = "a pair with a missing word gets the last rank"
+
+    def accepts(self, header: Sequence[str]) -> bool:
+        return super().accepts(header) and "type" not in header
+
+    def with_defaults(self, options: Options, levels: Sequence[int]) -> Options:
+        return options._replace(ranking=options.ranking or USUAL)
+
+    def candidates(self, ranking: str | None) -> int | None:
+        return look_up(ranking or USUAL, RANKINGS, "ranking").among
+
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+        assert options.candidates is not None
+        table, cap = tested(table), RANKINGS[options.ranking or USUAL].cap
+        cues, label = list(table["cue"]), options.candidates.label
+        own = item_distances(model, cues, table["response"], options.metric)
+        near = options.candidates.nearest(cues, cap, options.metric, table["response"])
+        response = np.array([label(word) for word in table["response"]], object)
+        rivals = (near.words != "") & (near.words != response[:, None])
+        rank = 1 + (rivals & ~nearer(own, near.distances)).sum(axis=1)
+        covered = ~np.isnan(own[:, 0])
+        # A response with the cue's own lemma is no candidate, and an endless distance no answer.
+        is_ranked = np.isfinite(own[:, 0]) & (response != [label(cue) for cue in cues])
+        items = table.assign(
+            nearest=near.words[:, 0],
+            rank=np.where(is_ranked, np.minimum(rank, cap), cap),
+            covered=covered,
+        )
+        items.attrs = {"candidates": near.searched, "last_rank": cap}
+        return items
+
+    def measures(self, items: Columns) -> dict[str, float]:
+        rank = items["rank"]
+        return {"mean_rank": mean(rank), "first": mean(rank == 1), "top_10": mean(rank <= 10)}
+
+    def item_scores(self, items: pd.DataFrame) -> Floats:
+        return -items["rank"].to_numpy(float)
+
+    def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
+        ranks = np.arange(1, max(items.attrs["candidates"], 2))  # the cue is not among them
+        scores = self.measures({"rank": np.minimum(ranks, items.attrs["last_rank"])})
+        return scores, "the candidates in a random order"
+
+    def picture(self, outcome: Outcome, view: str | None) -> Picture:
+        covered, last = outcome.items["covered"], outcome.items.attrs["last_rank"]
+        bands = ["1", "2", "3 to 5", "6 to 10", "11 to 30", f"31 to {last - 1}", f"{last} or worse"]
+        edges = [0, 1, 2, 5, 10, 30, last - 1, last]
+        ranks = pd.cut(outcome.items["rank"][covered], edges, labels=bands).value_counts()
+        counts = pd.Series({**ranks[bands], "missing": (~covered).sum()}, name="cues")
+        return Bars(counts, "The rank of people's first response")
+
+    def facts(self, outcome: Outcome) -> dict[str, str]:
+        rule, details = str(outcome.options.ranking).title(), outcome.items.attrs
+        among = f"{details['candidates']:,} candidates, last rank {details['last_rank']}"
+        return {"ranking": f"{rule}'s rule: {among}"}

@@ -1,0 +1,96 @@
+"""`score`: from a model and a task to a result."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from wslab._base.errors import WslabError, check_name, whole_number
+from wslab.metrics import Metric, check_metric
+from wslab.scoring.candidates import Candidates
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
+from wslab.scoring.kinds.kind import Options, Scorable
+from wslab.scoring.result import Result
+from wslab.scoring.task import Task
+from wslab.spaces.space import Space
+
+
+def score(
+    model: Scorable | Mapping[str, Iterable[str]],
+    task: TaskSource,
+    *,
+    metric: str | Metric | None = None,
+    ways: int | None = None,
+    method: str | None = None,
+    seed: int = 0,
+    missing: str | None = None,
+    prune: bool = False,
+    idf: bool = False,
+    ranking: str | None = None,
+    candidates: Iterable[str] | Candidates | None = None,
+) -> Result:
+    """Score a space, or any model with `word in model` and `distances(words, candidates, metric)`.
+
+    Parameters
+    ----------
+    model
+        For property generation, also a dict of each word to its properties, best first.
+    task
+        Anything that `load_task` takes.
+    metric
+        By default that of the model's recipe, or else cosine.
+    ways
+        The number of clusters. The gold classes are the task's level with as many, if it has one,
+        and otherwise its column `class`.
+    method, prune, idf
+        As in `cluster`.
+    missing
+        `"skip"` leaves out the items with a missing word; `"worst"` counts them as wrong, misplaced
+        or least similar. Correlations skip by default, and the rest count.
+    ranking
+        For prediction. `"peirsman"`, the default, ranks the response among the 10,000 commonest
+        words and the responses, and stops at 101; `"wandmacher"` among all words, and at 100.
+    candidates
+        For a task that looks for neighbours: the words to search, in place of the model's own.
+    """
+    task = load_task(task)
+    scorable = task.scorer.scorable(model)
+    if not (hasattr(scorable, "distances") and hasattr(scorable, "__contains__")):
+        raise WslabError(
+            f"{model!r:.60} is not a model for {task.name}; give a space, or call "
+            "recipe.score(corpus, task)."
+        )
+    options = options_for(
+        scorable, task, metric=metric, ways=ways, method=method, seed=seed, missing=missing,
+        prune=prune, idf=idf, ranking=ranking, candidates=candidates,
+    )  # fmt: skip
+    return Result(scorable, task, options)
+
+
+def options_for(
+    model: Any,
+    task: Task,
+    *,
+    metric: str | Metric | None = None,
+    missing: str | None = None,
+    seed: int = 0,
+    candidates: Iterable[str] | Candidates | None = None,
+    **others: Any,
+) -> Options:
+    """The options of `score`, checked, and with the model's and the task's defaults filled in."""
+    kind = task.scorer
+    for name, value in others.items():
+        check_name(name, Options._fields, "option of scoring")
+        if name in ("ways", "ranking") and name not in kind.own_options and value is not None:
+            raise WslabError(f"{task.name} is a {kind.name} task; leave out {name}.")
+    if isinstance(model, Space):
+        check_metric(metric := metric or model.metric)
+    elif metric is None:  # I2 needs cosines, and this model's distances may be anything
+        others["method"] = others.get("method") or "agglo"
+    missing = missing or kind.default_missing
+    check_name(missing, ("skip", "worst"), "rule for missing words")
+    wanted = kind.candidates(others.get("ranking"))
+    if wanted == 0 and candidates is not None:
+        raise WslabError(f"{task.name} looks for no neighbours; leave out candidates.")
+    if wanted != 0 and not isinstance(candidates, Candidates):
+        candidates = Candidates.of(model, wanted, candidates)
+    others |= {"seed": whole_number(seed, "The seed", 0), "candidates": candidates}
+    return kind.with_defaults(Options(metric or "cosine", missing, **others), list(task.levels))
