@@ -2,6 +2,7 @@
 
 python run.py lab [--folder FOLDER] [JupyterLab's arguments]
 python run.py test [pytest's arguments]
+python run.py quick [pytest's arguments]    the tests without the notebooks and the slow ones
 """
 
 # This file runs before anything is installed: standard library only, and Python 3.8 will do.
@@ -19,7 +20,9 @@ ROOT = Path(__file__).resolve().parent
 PREFIX = ROOT / ".wslab-env"
 STAMP = PREFIX / "wslab-stamp"
 WINDOWS = os.name == "nt"
-COMMANDS = {"lab": ["wslab", "lab"], "test": ["python", "-m", "pytest"]}
+PYTEST = ["python", "-m", "pytest"]
+QUICK = ["-m", "not notebook and not slow", "--numprocesses", "auto", "--maxprocesses", "4", "-q"]
+COMMANDS = {"lab": ["wslab", "lab"], "test": PYTEST, "quick": PYTEST + QUICK}
 
 
 def find_conda() -> str | None:
@@ -86,7 +89,7 @@ def main(arguments: list[str]) -> int:
     variables = activated()
     program, *rest = COMMANDS[arguments[0]] + arguments[1:]
     command = [shutil.which(program, path=variables["PATH"]) or program, *rest]
-    if arguments[0] == "test":
+    if arguments[0] != "lab":
         os.chdir(ROOT)
     if not WINDOWS:
         os.execve(command[0], command, variables)
