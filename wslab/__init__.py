@@ -75,7 +75,28 @@ __all__ = [
 def explore(corpus: Corpus | Space, task: TaskSource = "nouns", recipe: Model | None = None) -> Any:
     """The explorer: a widget that scores and draws a task as its controls move.
 
-    A finished space, such as loaded vectors, gets the controls that need no corpus.
+    Parameters
+    ----------
+    corpus
+        The corpus to count in. A finished space, such as loaded vectors, gets the controls
+        that need no corpus.
+    task
+        The task to start with: anything that `load_task` takes.
+    recipe
+        The model to start with. Its settings that have no control stay as they are.
+
+    Returns
+    -------
+    Widget
+        It shows itself as the last value of a cell. For a corpus, its `result` is the result
+        on show, and `python()` the program that gives it.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> ws.explore(toy, {"animal": ["owl", "bat"], "thing": ["cup"]}).result.summary["purity"]
+    1.0
     """
     from wslab.ui.widgets.explorer import explore
 

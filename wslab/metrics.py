@@ -95,10 +95,10 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
     if function in METRICS.values():
         return function(a, b)
     step = max(1, 10_000_000 // max(1, a.shape[1]))
-    found = np.empty((a.shape[0], b.shape[0]))
+    table = np.empty((a.shape[0], b.shape[0]))
     for i in range(0, a.shape[0], step):
         for j in range(0, b.shape[0], step):
-            block = found[i : i + step, j : j + step]
+            block = table[i : i + step, j : j + step]
             given = dense(function(dense(a[i : i + step]).copy(), dense(b[j : j + step]).copy()))
             if given.shape != block.shape or np.isnan(given).any():
                 raise WslabError(
@@ -106,7 +106,7 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
                     f"{block.shape}; return a number for each row of a and each row of b."
                 )
             block[:] = given
-    return found
+    return table
 
 
 def _distributions(matrix: Matrix, metric: str) -> Matrix:

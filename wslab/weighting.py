@@ -107,8 +107,8 @@ def log_entropy(counts: Matrix, marginals: Marginals) -> Matrix:
 
 def entropy_weights(counts: Matrix) -> Floats:
     """1 − H / ln n for each row: 1 for a word in one of n contexts, 0 for one spread evenly."""
-    shares = scale_rows(counts, inverse(row_sums(counts)))
-    entropy = row_sums(apply(lambda p: -p * _log(p), shares))
+    probabilities = scale_rows(counts, inverse(row_sums(counts)))
+    entropy = row_sums(apply(lambda p: -p * _log(p), probabilities))
     return (1 - entropy / (np.log(counts.shape[1]) or 1)).round(14)
 
 
@@ -117,9 +117,9 @@ def log_context_entropy(counts: Matrix, marginals: Marginals) -> Matrix:
 
     LSA's log-entropy does the reverse. A row here depends on which other rows were counted.
     """
-    shares = scale_columns(counts, inverse(column_sums(counts)))
+    probabilities = scale_columns(counts, inverse(column_sums(counts)))
     # Rounding must not leave a weight on a context that only one word has.
-    entropy = column_sums(apply(lambda p: -p * _log(p), shares)).round(14)
+    entropy = column_sums(apply(lambda p: -p * _log(p), probabilities)).round(14)
     return scale_columns(log(counts, marginals), entropy)
 
 

@@ -117,23 +117,23 @@ def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
         return np.vstack([block @ b for block in blocks])
     marks = np.searchsorted(a.indptr, np.linspace(0, a.nnz, 2 * cores() + 1))
     marks[-1] = a.shape[0]
-    found = np.zeros((a.shape[0], b.shape[1]), b.dtype)
+    result = np.zeros((a.shape[0], b.shape[1]), b.dtype)
     cells = a.indices, a.data.astype(b.dtype, copy=False)
 
     def fill(first: int, end: int) -> None:
-        _add_products(a.indptr[first : end + 1], *cells, b, found[first:end])
+        _add_products(a.indptr[first : end + 1], *cells, b, result[first:end])
 
     list(in_order(fill, pairwise(marks)))
-    return found
+    return result
 
 
 @numba.njit(cache=True, nogil=True)
-def _add_products(starts: Any, columns: Any, cells: Any, b: Any, found: Any) -> None:
+def _add_products(starts: Any, columns: Any, cells: Any, b: Any, result: Any) -> None:
     """CSR times dense, a band of `b` at a time: SciPy leaps about it, and misses the cache."""
     reached = starts[:-1].copy()
     for top in range(BAND, len(b) + BAND, BAND):
-        for row in range(len(found)):
-            sums, cell = found[row], reached[row]
+        for row in range(len(result)):
+            sums, cell = result[row], reached[row]
             while cell < starts[row + 1] and columns[cell] < top:
                 weight, other = cells[cell], b[columns[cell]]
                 for i in range(len(sums)):

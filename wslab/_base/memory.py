@@ -13,8 +13,10 @@ def budget() -> int:
     """`WSLAB_MEMORY` in bytes."""
     if not (given := os.environ.get("WSLAB_MEMORY")):
         return USUAL
-    found = SIZE.fullmatch(given.strip().upper())
-    size = float(found[1].replace(",", ".")) * 1000 ** (2 + "MGT".index(found[2])) if found else 0
+    parsed = SIZE.fullmatch(given.strip().upper())
+    size = (
+        float(parsed[1].replace(",", ".")) * 1000 ** (2 + "MGT".index(parsed[2])) if parsed else 0
+    )
     if size < LEAST:
         raise WslabError(
             f"WSLAB_MEMORY is {given!r}; give 200MB or more, with its unit, as in 8GB."

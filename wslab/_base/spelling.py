@@ -18,8 +18,8 @@ def spellings(word: str) -> tuple[str, ...]:
 
 def as_words(words: Iterable[str]) -> list[str]:
     """A list of words; a lone string is one word, not its letters."""
-    found = [words] if isinstance(words, str) else list(words)
-    for word in found:
+    listed = [words] if isinstance(words, str) else list(words)
+    for word in listed:
         if not isinstance(word, str):
             raise WslabError(f"{word!r} is not a word; give words as strings.")
-    return found
+    return listed

@@ -51,7 +51,20 @@ class Clusters:
     model: Any = field(default=None, repr=False)  # as it was clustered, after any preprocessing
 
     def diagnose(self) -> Diagnostics:
-        """CLUTO's diagnostics: the features that make each cluster, and how well each word fits."""
+        """CLUTO's diagnostics: the features that make each cluster, and how well each word fits.
+
+        Returns
+        -------
+        Diagnostics
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "an eagle flies", "my cup broke"])
+        >>> space = ws.count(toy, targets=["owl", "eagle", "cup"])
+        >>> ws.cluster(space, 2).diagnose().table(1).shape[1]
+        3
+        """
         if not isinstance(self.model, Space):
             raise WslabError("These clusters have no features behind them; cluster a space.")
         return Diagnostics(self.model, self.labels)
@@ -80,12 +93,31 @@ def cluster(
 
     Parameters
     ----------
+    space, k
+        The words, and the number of clusters.
     method
-        CLUTO's `direct`, `rb` or `rbr`, which maximise I2 and need the cosine; or `agglo`, average
-        linkage under any metric. By default `rbr` for the cosine, and otherwise `agglo`.
+        CLUTO's `direct`, `rb` or `rbr`, which maximise I2 and need the cosine; or `agglo`,
+        average linkage under any metric. By default `rbr` for the cosine, and otherwise
+        `agglo`.
+    metric
+        A name or a function; by default that of the space's recipe, or else cosine.
+    seed
+        It draws the starting points, and breaks ties.
     prune, idf
-        CLUTO's own preprocessing: drop the columns that fewer than three rows have, and multiply
-        each column by log2(rows / rows that have it).
+        CLUTO's own preprocessing: drop the columns that fewer than three rows have, and
+        multiply each column by log2(rows / rows that have it).
+
+    Returns
+    -------
+    Clusters
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "an eagle flies", "my cup broke"])
+    >>> space = ws.count(toy, targets=["owl", "eagle", "cup"])
+    >>> ws.cluster(space, 2).labels.to_dict()
+    {'owl': 0, 'eagle': 0, 'cup': 1}
     """
     if not isinstance(space, Space):
         raise WslabError(
@@ -141,10 +173,10 @@ def cluster_words(
         )
     distances = (distances + distances.T) / 2
     np.fill_diagonal(distances, 0)
-    found = assign(distances, k, method, seed)
+    numbers = assign(distances, k, method, seed)
     are_cosines = method in PARTITIONAL or (metric == "cosine" and isinstance(model, Space))
-    criterion = partition.i2(1 - distances, found) if are_cosines else np.nan
-    labels = pd.Series(found, present, dtype="Int64", name="cluster").reindex(words)
+    criterion = partition.i2(1 - distances, numbers) if are_cosines else np.nan
+    labels = pd.Series(numbers, present, dtype="Int64", name="cluster").reindex(words)
     record = {"method": method, "clusters": k, "seed": seed, "prune": prune, "idf": idf}
     table = pd.DataFrame(distances, present, present)
     return Clusters(labels, criterion, method, table, record, model)

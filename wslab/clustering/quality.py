@@ -14,12 +14,22 @@ from wslab._base.errors import WslabError
 def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:
     """The share of words that belong to their cluster's commonest class.
 
-    A word with no cluster counts as misplaced; a word with no class is left out. Two Series or
-    dicts are matched by word, anything else by position.
+    A word with no cluster counts as misplaced; a word with no class is left out.
+
+    Parameters
+    ----------
+    labels, classes
+        Each word's cluster, and its gold class. Two Series or dicts are matched by word,
+        anything else by position.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
-    >>> purity([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
+    >>> import wslab as ws
+    >>> ws.purity([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
     0.75
     """
     return scores(*_codes(labels, classes))["purity"]
@@ -28,7 +38,23 @@ def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:
 def entropy(labels: Iterable[Any], classes: Iterable[Any]) -> float:
     """The mean entropy of the classes in a word's cluster, from 0 (pure) to 1 (evenly mixed).
 
-    A word with no cluster counts as 1. Words are matched as in `purity`.
+    A word with no cluster counts as 1; a word with no class is left out.
+
+    Parameters
+    ----------
+    labels, classes
+        Each word's cluster, and its gold class. Two Series or dicts are matched by word,
+        anything else by position.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> ws.entropy([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
+    0.5
     """
     return scores(*_codes(labels, classes))["entropy"]
 

@@ -38,6 +38,11 @@ def count(
 
     Parameters
     ----------
+    corpus
+        The text to count in.
+    context
+        What a column is: a `Window`, `Paragraphs`, `Documents`, `Dependencies`, `Links`, `Patterns`
+        or `SecondOrder`.
     targets
         The rows; by default every word, commonest first. An unknown target gets a row of zeros.
     dims
@@ -54,9 +59,15 @@ def count(
     executor
         A Dask `Client`, or a `concurrent.futures` executor, to share the rows among.
 
+    Returns
+    -------
+    Space
+        The raw counts, with the marginals that a weighting needs.
+
     Examples
     --------
-    >>> count(Corpus.from_texts(["x y z"]), Window(1)).to_frame()
+    >>> import wslab as ws
+    >>> ws.count(ws.Corpus.from_texts(["x y z"]), ws.Window(1)).to_frame()
        x  y  z
     x  0  1  0
     y  1  0  1
@@ -92,14 +103,14 @@ def count(
 
 def looked_up(view: View, targets: Iterable[str]) -> tuple[Numbers, np.ndarray, dict[str, str]]:
     """Each distinct target's id (-1 if it has none) and label; and the labels that differ."""
-    found, aliases = dict[str, int](), {}
+    ids, aliases = dict[str, int](), {}
     for target in as_words(targets):
         row = view.find(target)
         label = target if row is None else view.layer.vocabulary[row]
-        found[label] = -1 if row is None else row
+        ids[label] = -1 if row is None else row
         if label != target:
             aliases[target] = label
-    return np.array(list(found.values()), np.int64), np.array(list(found), object), aliases
+    return np.array(list(ids.values()), np.int64), np.array(list(ids), object), aliases
 
 
 def _check_case(corpus: Corpus, context: Context) -> None:

@@ -54,7 +54,8 @@ class Window(Context):
 
     Examples
     --------
-    >>> Window((10, 5), side="separate")
+    >>> import wslab as ws
+    >>> ws.Window((10, 5), side="separate")
     ws.Window((10, 5), side='separate')
     """
 

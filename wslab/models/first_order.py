@@ -33,6 +33,7 @@ class FirstOrder(Model):
     Parameters
     ----------
     context : Window
+        Where two words count as occurring together.
     measure
         The name of an association measure or any other weighting, or a weighting of your own.
     unit, cutoff
@@ -40,8 +41,9 @@ class FirstOrder(Model):
 
     Examples
     --------
-    >>> toy = Corpus.from_texts(["salt and pepper", "salt and pepper", "salt water"])
-    >>> FirstOrder(measure="frequency").neighbours(toy, "pepper")
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "salt water"])
+    >>> ws.FirstOrder(measure="frequency").neighbours(toy, "pepper")
        word  association
     0  salt          2.0
     1   and          2.0
@@ -97,10 +99,6 @@ class Associations:
 
     Attributes
     ----------
-    vocabulary : pandas.Series
-        Each word's frequency, commonest first.
-    rows : pandas.Index
-        Those words, as a space lists its own.
     record : dict
         How the model was made, as plain JSON.
     """
@@ -116,10 +114,12 @@ class Associations:
 
     @property
     def vocabulary(self) -> pd.Series:
+        """Each word's frequency, commonest first."""
         return self._corpus.vocabulary
 
     @property
     def rows(self) -> pd.Index:
+        """The corpus's words, as a space lists its own."""
         return self.vocabulary.index
 
     def __contains__(self, word: object) -> bool:
@@ -127,38 +127,119 @@ class Associations:
         return isinstance(word, str) and self.frequency(word) > 0
 
     def frequency(self, word: str) -> int:
-        """The word's corpus frequency."""
+        """The word's corpus frequency.
+
+        Parameters
+        ----------
+        word
+            It is looked up as written, and then in lower case.
+
+        Returns
+        -------
+        int
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
+        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
+        >>> associations.frequency("salt")
+        2
+        """
         if word in self.rows:  # far quicker than trying each spelling
             return int(self.vocabulary.array[self.rows.get_loc(word)])
         return self._corpus.frequency(word)
 
     def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
-        """The measure from each word to each candidate; minus infinity for a pair never seen."""
+        """The measure from each word to each candidate; minus infinity for a pair never seen.
+
+        Parameters
+        ----------
+        words, candidates
+            Words of the corpus. By default the candidates are the same words.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each word, and a column for each candidate.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
+        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
+        >>> associations.scores(["water"], ["salt", "pepper"])
+               salt  pepper
+        water   1.0    -inf
+        """
         words = as_words(words)
         candidates = words if candidates is None else as_words(candidates)
         arrays.check_fits(len(words), len(candidates), "A table", "ask for fewer words at a time")
         rows, columns = self._places(words), self._places(candidates)
-        found = np.empty((len(rows), len(columns)))
+        scores = np.empty((len(rows), len(columns)))
         for first in range(0, len(rows), ROWS_AT_ONCE):
             distinct, order = np.unique(rows[first : first + ROWS_AT_ONCE], return_inverse=True)
             seen, weights = (arrays.dense(part[:, columns]) for part in self._rows(distinct))
-            found[first : first + ROWS_AT_ONCE] = np.where(seen, weights, -np.inf)[order]
+            scores[first : first + ROWS_AT_ONCE] = np.where(seen, weights, -np.inf)[order]
         labels = (pd.Index(some, dtype=object) for some in (words, candidates))
-        return pd.DataFrame(found, *labels, copy=False)
+        return pd.DataFrame(scores, *labels, copy=False)
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
     ) -> pd.DataFrame:
-        """arccot(score) / π: the scores' order reversed, between 0 and 1. `metric` is not used.
+        """arccot(score) / π: the scores' order reversed, between 0 and 1.
 
         Unlike minus the score, this leaves a finite last place, 1, for a pair never seen.
+
+        Parameters
+        ----------
+        words, candidates
+            Words of the corpus. By default the candidates are the same words.
+        metric
+            It is not used.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each word, and a column for each candidate.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
+        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
+        >>> associations.distances(["water"], ["salt", "pepper"])
+               salt  pepper
+        water  0.25     1.0
         """
         scores = self.scores(words, candidates)
-        found = np.arctan2(1, scores.to_numpy()) / np.pi
-        return pd.DataFrame(found, scores.index, scores.columns, copy=False)
+        distances = np.arctan2(1, scores.to_numpy()) / np.pi
+        return pd.DataFrame(distances, scores.index, scores.columns, copy=False)
 
     def neighbours(self, word: str, n: int = 10, *, among: int | None = None) -> pd.DataFrame:
-        """The `n` other words most associated with `word`, in the columns word and association."""
+        """The other words that are most associated with a word.
+
+        Parameters
+        ----------
+        word, n
+            The word, and how many to list.
+        among
+            How many of the commonest words to search; by default all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are word and association.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
+        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
+        >>> associations.neighbours("water")
+           word  association
+        0  salt          1.0
+        """
         candidates = self.rows[: None if among is None else whole_number(among, "among")]
         scores = self.scores([word], candidates).iloc[0]
         scores = scores[np.isfinite(scores) & (candidates != self.row_label(word))]

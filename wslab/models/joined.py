@@ -43,9 +43,9 @@ class Joined(Model):
 
     Examples
     --------
-    >>> from wslab import Recipe, Window
-    >>> sides = [Recipe(context=Window(1, side), dims=1) for side in ("left", "right")]
-    >>> Joined(*sides).build(Corpus.from_texts(["a owl", "bat a"]), ["owl", "bat"]).to_frame()
+    >>> import wslab as ws
+    >>> sides = [ws.Recipe(context=ws.Window(1, side), dims=1) for side in ("left", "right")]
+    >>> ws.Joined(*sides).build(ws.Corpus.from_texts(["a owl", "bat a"]), ["owl", "bat"]).to_frame()
          1: a  2: a
     owl   1.0   0.0
     bat   0.0   1.0
@@ -134,12 +134,14 @@ class Joined(Model):
         rows = np.array(list(places.values()), np.int64).reshape(len(places), len(parts)).T
         blocks, frequencies = [], np.zeros(len(places), np.int64)
         for part, at, weight in zip(parts, rows, self.weights or [1] * len(parts), strict=True):
-            found = np.flatnonzero(at >= 0)
-            cells = np.full(len(found), float(weight)), (found, at[found])
+            present = np.flatnonzero(at >= 0)
+            cells = np.full(len(present), float(weight)), (present, at[present])
             choice = sparse.csr_array(cells, shape=(len(places), len(part.rows)))
             blocks.append(sparse.csr_array(choice @ arrays.normalise(part.matrix, self.p)))
             if part.frequencies is not None:
-                frequencies[found] = np.maximum(frequencies[found], part.frequencies[at[found]])
+                frequencies[present] = np.maximum(
+                    frequencies[present], part.frequencies[at[present]]
+                )
         matrix = sparse.hstack(blocks, format="csr")
         columns = [f"{i}: " + part.columns.to_numpy(object) for i, part in enumerate(parts, 1)]
         steps = " | ".join(" → ".join(part.record["steps"]) for part in parts)

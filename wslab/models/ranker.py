@@ -44,6 +44,16 @@ class Ranker(Model):
         One for each piece of evidence, in that order. `fit` finds them.
     power
         The similarity is the chance to this power.
+    unit
+        `"word"`, `"lemma"` or `"lemma/tag"`; by default the corpus's own.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
+    >>> ranker = ws.Ranker([ws.FirstOrder()], weights=[1, 0, 0])
+    >>> list(ranker.neighbours(toy, "pepper", 2)["word"])
+    ['and', 'salt']
     """
 
     parts: tuple[Model, ...]
@@ -91,6 +101,25 @@ class Ranker(Model):
         """A copy with the weights under which the tasks' training responses are likeliest.
 
         RANDOM pairs are not used, nor is a cue that any of the tasks has in its test part.
+
+        Parameters
+        ----------
+        corpus
+            The text that the evidence comes from.
+        tasks
+            One task or several, with the columns cue, response and part.
+
+        Returns
+        -------
+        Ranker
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
+        >>> pairs = pd.DataFrame({"cue": ["salt", "cup"], "response": ["pepper", "tea"]})
+        >>> len(ws.Ranker([ws.FirstOrder()]).fit(toy, pairs.assign(part=["train", "test"])).weights)
+        3
         """
         from scipy.optimize import minimize
 
@@ -108,8 +137,8 @@ class Ranker(Model):
             value = logsumexp(scores, axis=1).sum(dtype=float) + weights @ weights / 2
             return value, slope + weights
 
-        found = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B")
-        return replace(self, weights=tuple((found.x / spread).round(3).tolist()))
+        best = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B")
+        return replace(self, weights=tuple((best.x / spread).round(3).tolist()))
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Responses":
         if self.weights is None:
@@ -143,11 +172,30 @@ class Responses:
         return word in self._evidence.words
 
     def chances(self, cues: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
-        """Each candidate's chance after each cue. Those of the commonest words add up to 1."""
+        """Each candidate's chance after each cue. Those of the commonest words add up to 1.
+
+        Parameters
+        ----------
+        cues, candidates
+            Words of the corpus. By default the candidates are the cues.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each cue, and a column for each candidate.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
+        >>> ranker = ws.Ranker([ws.FirstOrder()], weights=[1, 0, 0])
+        >>> ranker.build(toy).chances(["salt"], ["pepper", "tea"]).idxmax(axis=1).item()
+        'pepper'
+        """
         cues, evidence = as_words(cues), self._evidence
         candidates = cues if candidates is None else as_words(candidates)
         arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
-        found = np.empty((len(cues), len(candidates)))
+        chances = np.empty((len(cues), len(candidates)))
         weights = np.array(self._ranker.weights, np.float32)
         labels = [evidence.label(word) for word in candidates]
         for first in range(0, len(cues), CUES_AT_ONCE):
@@ -156,13 +204,34 @@ class Responses:
             scores = np.tensordot(weights, table, 1).astype(float)
             others = np.array(some, object)[:, None] != evidence.common.to_numpy(object)
             total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
-            found[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, places] - total, 0))
-        return pd.DataFrame(found, *(pd.Index(words, object) for words in (cues, candidates)))
+            chances[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, places] - total, 0))
+        return pd.DataFrame(chances, *(pd.Index(words, object) for words in (cues, candidates)))
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
     ) -> pd.DataFrame:
-        """1 - chance ** power. `metric` is not used."""
+        """1 - chance ** power.
+
+        Parameters
+        ----------
+        words, candidates
+            Words of the corpus. By default the candidates are the same words.
+        metric
+            It is not used.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each word, and a column for each candidate.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
+        >>> ranker = ws.Ranker([ws.FirstOrder()], weights=[1, 0, 0])
+        >>> ranker.build(toy).distances(["salt"], ["pepper", "tea"]).idxmin(axis=1).item()
+        'pepper'
+        """
         return 1 - self.chances(words, candidates) ** self._ranker.power
 
     def __repr__(self) -> str:
@@ -185,16 +254,16 @@ class _Evidence:
     def table(self, cues: list[str], candidates: list[str]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Evidence by cue by word, the commonest words first; and where the candidates are."""
         words, n = pd.Index([*self.common, *candidates], object).unique(), len(self.common)
-        found = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
+        evidence = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
         rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
         for i, part in enumerate(self.parts):
-            found[2 * i] = part.evidence(self.corpus, cues, list(words), AMONG)
-            for row, values in enumerate(found[2 * i]):
+            evidence[2 * i] = part.evidence(self.corpus, cues, list(words), AMONG)
+            for row, values in enumerate(evidence[2 * i]):
                 # A tie takes the last of its places, so a pair never seen ranks far down.
                 beaten = np.searchsorted(np.sort(values[:n]), values)
-                found[2 * i + 1, row] = -np.log(rivals - beaten)
-        found[-1] = np.log(self.words.vocabulary[words].to_numpy() / self.corpus.size)
-        return found, words.get_indexer(pd.Index(candidates, object))
+                evidence[2 * i + 1, row] = -np.log(rivals - beaten)
+        evidence[-1] = np.log(self.words.vocabulary[words].to_numpy() / self.corpus.size)
+        return evidence, words.get_indexer(pd.Index(candidates, object))
 
     def contests(self, pairs: pd.DataFrame) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         """The evidence for a response and its rivals, and the log of how many each stands for."""

@@ -42,7 +42,8 @@ class Recipe(Model):
 
     Examples
     --------
-    >>> Recipe().vary(window=5, metric="kl")
+    >>> import wslab as ws
+    >>> ws.Recipe().vary(window=5, metric="kl")
     ws.Recipe(context=ws.Window(5), dims=50_000, weighting='ppmi', metric='kl')
     """
 

@@ -23,8 +23,26 @@ class Word2Vec(Model):
     """Skip-gram with negative sampling (Mikolov et al. 2013), scored like a `Recipe`.
 
     It is trained in one thread, so that a seed gives one model, and is then cached. Windows stay
-    within a paragraph, and a word under `min_count` is missing. The settings other than `unit` are
-    gensim's, with `dims` for `vector_size`.
+    within a paragraph.
+
+    Parameters
+    ----------
+    unit
+        `"word"`, `"lemma"` or `"lemma/tag"`; by default the corpus's own.
+    dims, window
+        The length of a vector, and the most words on each side.
+    epochs, negative, sample, seed
+        As in gensim: passes over the text, negative samples for each pair, the frequency
+        above which words are thinned out, and the seed.
+    min_count
+        A rarer word is missing.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies"] * 5)
+    >>> ws.Word2Vec(dims=4).build(toy)
+    <Space: 5 words by 4 dimensions>
     """
 
     unit: str | None = None

@@ -15,11 +15,25 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
 
     Parameters
     ----------
+    source
+        A path, `KeyedVectors` or a gensim model, or the DataFrame.
     format
-        `word2vec` (text, or GloVe's), `word2vec-binary`, `glove`, `cluto`, `triples` or `wslab`. By
-        default the suffix tells: `.bin`, `.mat`, `.tsv` or `.csv`, `.wslab`; any other is text.
+        `word2vec` (text, or GloVe's), `word2vec-binary`, `glove`, `cluto`, `triples` or
+        `wslab`. By default the suffix tells: `.bin`, `.mat`, `.tsv` or `.csv`, `.wslab`; any
+        other is text.
     limit
         Keep only so many of the first words.
+
+    Returns
+    -------
+    Space
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> cells = pd.DataFrame({"target": ["owl", "bat"], "context": "flies", "count": [3, 1]})
+    >>> ws.load_vectors(cells)
+    <Space: 2 words by 1 dimensions>
     """
     limit = None if limit is None else whole_number(limit, "The limit")
     source = getattr(source, "wv", source) if not isinstance(source, pd.DataFrame) else source

@@ -151,6 +151,15 @@ class Reduction(Setting):
         Leading dimensions to leave out; `dims` are kept after them.
     fit_on
         The number of commonest words to fit on. Other rows are projected.
+    seed
+        Of the randomised SVD, which a large matrix gets, and of NMF.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies"])
+    >>> ws.Recipe(reduction=ws.Reduction("svd", 2, power=0.5)).build(toy)
+    <Space: 5 words by 2 dimensions>
     """
 
     method: str = "svd"

@@ -35,22 +35,32 @@ class Origin(NamedTuple):
 class Space:
     """Words as rows, contexts as columns. No method changes a space: each returns a new one.
 
-    Attributes
+    The parameters are its attributes too.
+
+    Parameters
     ----------
-    rows, columns : pandas.Index
     matrix : scipy.sparse.csr_array or numpy.ndarray
+    rows, columns : pandas.Index
+        The labels. No word may have two rows.
     marginals : Marginals
-        The totals that weightings use.
+        The totals that weightings use; by default the matrix's own.
     frequencies : numpy.ndarray or None
         Each row's corpus frequency, where it is known.
     record : dict
         How the space was made, as plain JSON.
+    aliases : dict
+        The row for a word that has none of its own, such as the lemma for an inflected form.
+    metric
+        The metric to use where none is named.
+    origin
+        For wslab's own use: the way back to the corpus lines.
 
     Examples
     --------
-    >>> frame = pd.DataFrame([[3, 0], [3, 3]], ["owl", "bat"], ["hoots", "bites"])
-    >>> Space.from_frame(frame).distance("owl", "bat", metric="euclidean")
-    3.0
+    >>> import wslab as ws
+    >>> space = ws.Space(np.array([[3, 0], [3, 3]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> list(space.rows), space.distance("owl", "bat", metric="euclidean")
+    (['owl', 'bat'], 3.0)
     """
 
     def __init__(
@@ -82,7 +92,23 @@ class Space:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Space":
-        """A space from a table of numbers with words as its index; its marginals are its own."""
+        """A space from a table of numbers with words as its index; its marginals are its own.
+
+        Parameters
+        ----------
+        frame
+            A row for each word, and a column for each context.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Space.from_frame(pd.DataFrame({"hoots": [3, 0]}, index=["owl", "bat"]))
+        <Space: 2 words by 1 dimensions>
+        """
         matrix = frame.to_numpy(copy=True)
         if matrix.dtype.kind in "biu":
             matrix = matrix.astype(np.int64)
@@ -99,20 +125,52 @@ class Space:
         return cls(matrix, map(str, frame.index), map(str, frame.columns))
 
     def to_frame(self) -> pd.DataFrame:
-        """The matrix as a dense table."""
+        """The matrix as a dense table.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.count(ws.Corpus.from_texts(["owls hoot"])).to_frame()
+              hoot  owls
+        hoot     0     1
+        owls     1     0
+        """
         arrays.check_fits(*self.shape, "A frame", "select some rows first, or count fewer dims")
         return pd.DataFrame(arrays.dense(self.matrix), self.rows, self.columns, copy=True)
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self.rows), len(self.columns)
 
     @cached_property
     def marginals(self) -> Marginals:
+        """The totals of `rows` and `columns`, and the `total`, which give expected counts."""
         return self._marginals or Marginals.of(self.matrix)
 
     def weight(self, weighting: str | Weighting = "ppmi") -> "Space":
-        """Weight the counts, by a name or by a function `weighting(counts, marginals)`."""
+        """Weight the counts, by a name or by a function `weighting(counts, marginals)`.
+
+        Parameters
+        ----------
+        weighting
+            Such as `ppmi`, `probability` or `log-likelihood`. A cell never seen stays 0.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.weight("probability").to_frame().loc["owl"].to_dict()
+        {'flies': 0.5, 'a': 0.0, 'an': 0.5, 'bat': 0.0, 'owl': 0.0}
+        """
         if callable(weighting):
             rows, columns, total = self.marginals
             matrix = weighting(self.matrix.copy(), Marginals(rows.copy(), columns.copy(), total))
@@ -141,7 +199,26 @@ class Space:
         skip: int = 0,
         seed: int = 0,
     ) -> "Space":
-        """Fit a reduction on all these rows. The arguments are those of `Reduction`."""
+        """Fit a reduction on all these rows. The arguments are those of `Reduction`.
+
+        Parameters
+        ----------
+        method, dims
+            `"svd"` or `"nmf"`, and the number of dimensions to keep.
+        power, skip, seed
+            The power of the singular values; leading dimensions to leave out; and the seed.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> list(space.reduce("svd", 2).columns)
+        ['svd1', 'svd2']
+        """
         reduction = Reduction(method, dims, power=power, skip=skip, seed=seed)
         basis = reduction.fit(self.matrix)
         return self.projected(reduction, basis, partial(reduction.project, basis=basis))
@@ -160,7 +237,24 @@ class Space:
         )
 
     def select(self, words: Iterable[str]) -> "Space":
-        """These words' rows, in this order, with the same marginals."""
+        """These words' rows, in this order, with the same marginals.
+
+        Parameters
+        ----------
+        words
+            Each must have a row.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.select(["owl", "bat"])
+        <Space: 2 words by 5 dimensions>
+        """
         rows = list(dict.fromkeys(self.require_row(word, empty=True) for word in as_words(words)))
         return self.copy_with(
             matrix=self.matrix[rows],
@@ -187,12 +281,48 @@ class Space:
         return row is not None and bool(self.filled[row])
 
     def frequency(self, word: str) -> int | None:
-        """The word's corpus frequency, or None if the space does not know it."""
+        """The word's corpus frequency, or None if the space does not know it.
+
+        Parameters
+        ----------
+        word
+            It is looked up as written, and then in lower case.
+
+        Returns
+        -------
+        int or None
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.frequency("flies")
+        2
+        """
         row = self.find_row(word)
         return None if row is None or self.frequencies is None else int(self.frequencies[row])
 
     def distance(self, word: str, other: str, metric: str | Metric | None = None) -> float:
-        """The distance between two words; the metric is the recipe's, or else cosine."""
+        """The distance between two words.
+
+        Parameters
+        ----------
+        word, other
+            Neither may be missing.
+        metric
+            A name or a function; by default that of the space's recipe, or else cosine.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> round(space.distance("owl", "bat"), 3)
+        0.5
+        """
         return float(self.distances([word], [other], metric).iloc[0, 0])
 
     def distances(
@@ -201,41 +331,143 @@ class Space:
         candidates: Iterable[str] | None = None,
         metric: str | Metric | None = None,
     ) -> pd.DataFrame:
-        """From each word (by default all) to each candidate (by default the same words)."""
+        """From each word (by default all) to each candidate (by default the same words).
+
+        Parameters
+        ----------
+        words, candidates
+            None may be missing.
+        metric
+            A name or a function; by default that of the space's recipe, or else cosine.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each word, and a column for each candidate.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.distances(["owl"], ["bat", "flies"])
+             bat  flies
+        owl  0.5    1.0
+        """
         words = list(self.rows[self.filled]) if words is None else as_words(words)
         candidates = words if candidates is None else as_words(candidates)
         a, b = self.matrix_of(words), self.matrix_of(candidates)
-        found = metrics.distances(a, b, metric or self.metric)
-        return pd.DataFrame(found, _labels(words), _labels(candidates), copy=False)
+        table = metrics.distances(a, b, metric or self.metric)
+        return pd.DataFrame(table, _labels(words), _labels(candidates), copy=False)
 
     def neighbours(
         self, word: str, n: int = 10, metric: str | Metric | None = None
     ) -> pd.DataFrame:
-        """The `n` nearest other words, in the columns word and distance."""
+        """The other words that are nearest to a word.
+
+        Parameters
+        ----------
+        word, n
+            The word, and how many to list.
+        metric
+            A name or a function; by default that of the space's recipe, or else cosine.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are word and distance, and the nearest comes first.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.neighbours("owl", 1)
+          word  distance
+        0  bat       0.5
+        """
         row = self.require_row(word)
-        found = metrics.distances(self.matrix[[row]], self.matrix, metric or self.metric)[0]
-        others = np.flatnonzero(self.filled & (np.arange(len(found)) != row))
-        order = np.argsort(found[others].round(12), kind="stable")
+        distances = metrics.distances(self.matrix[[row]], self.matrix, metric or self.metric)[0]
+        others = np.flatnonzero(self.filled & (np.arange(len(distances)) != row))
+        order = np.argsort(distances[others].round(12), kind="stable")
         nearest = others[order[: whole_number(n, "The number of neighbours")]]
-        return pd.DataFrame({"word": self.rows[nearest].tolist(), "distance": found[nearest]})
+        return pd.DataFrame({"word": self.rows[nearest].tolist(), "distance": distances[nearest]})
 
     def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
-        """The word's `n` heaviest contexts, in the columns context and weight."""
+        """A word's heaviest contexts.
+
+        Parameters
+        ----------
+        word, n
+            The word, and how many to list.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are context and weight.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> list(space.weight("ppmi").top_contexts("owl")["context"])
+        ['an', 'flies']
+        """
         weights = arrays.dense(self.matrix_of([word]))[0]
         seen = np.flatnonzero(weights)
         top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
         return pd.DataFrame({"context": self.columns[top].tolist(), "weight": weights[top]})
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
+        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it.
+
+        Parameters
+        ----------
+        path, format
+            As in `load_vectors`: by default the suffix tells the format.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from tempfile import TemporaryDirectory
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> with TemporaryDirectory() as folder:
+        ...     space.save_vectors(f"{folder}/toy.wslab")
+        ...     ws.load_vectors(f"{folder}/toy.wslab")
+        <Space: 5 words by 5 dimensions>
+        """
         formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
-        """The filled cells, in the columns target, context and count."""
+        """The filled cells, one in each row.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are target, context and count.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.count(ws.Corpus.from_texts(["owls hoot"])).to_triples()
+          target context  count
+        0   hoot    owls      1
+        1   owls    hoot      1
+        """
         return triples.to_frame(self)
 
     def to_gensim(self) -> Any:
-        """The rows as gensim's `KeyedVectors`, in single precision."""
+        """The rows as gensim's `KeyedVectors`, in single precision.
+
+        Returns
+        -------
+        gensim.models.KeyedVectors
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
+        >>> space.to_gensim().most_similar("owl")[0][0]
+        'bat'
+        """
         return dense_vectors.to_gensim(self)
 
     @cached_property
