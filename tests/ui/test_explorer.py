@@ -1,6 +1,4 @@
 import asyncio
-import gc
-from threading import Timer
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,7 @@ import wslab as ws
 from wslab import ui
 from wslab._base.errors import WslabError
 from wslab.ui.testing import operate
-from wslab.ui.widgets.explorer import explore, later, pages, tabs
+from wslab.ui.widgets.explorer import explore, pages, tabs
 from wslab.ui.widgets.explorer.later import Later
 from wslab.ui.widgets.explorer.setting import typed_task
 
@@ -230,19 +228,3 @@ def test_the_why_tab_starts_on_a_misplaced_word_and_takes_any_pair(corpus):
     assert "the <b>swan</b> flew away" in view.page.below
     explorer.controls["why other"].value = "eagel"
     assert "did you mean 'eagle'" in view.page.text
-
-
-def test_garbage_collection_waits_for_the_picture_and_then_resumes(monkeypatch):
-    timers = []
-
-    def timer(*arguments):
-        timers.append(Timer(*arguments))
-        return timers[-1]
-
-    monkeypatch.setattr(later, "Timer", timer)
-    gc.enable()
-    with pytest.raises(WslabError), later.collection_put_off():
-        assert not gc.isenabled()
-        raise WslabError("An impossible setting.")
-    timers[0].join()
-    assert gc.isenabled()

@@ -1,30 +1,12 @@
 """Work done in small steps between a kernel's messages, so that controls stay responsive."""
 
 import asyncio
-import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import RLock, Timer
+from threading import RLock
 
 # Long enough for the picture to leave the kernel before more work competes with it.
 _FIRST_PAUSE, _PAUSE = 0.15, 0.005
 _DONE = object()
-
-
-@contextmanager
-def collection_put_off() -> Iterator[None]:
-    """Collect no garbage until the picture has left: a full pass takes longer than drawing it."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        # A timer, since the event loop may be held up by a long cell.
-        timer = Timer(_FIRST_PAUSE, gc.enable)
-        timer.daemon = True
-        timer.start()
 
 
 class Later:

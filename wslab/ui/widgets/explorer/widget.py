@@ -23,7 +23,7 @@ from wslab.ui.plots.look import CSS_DPI, number
 from wslab.ui.plots.raster import compress
 from wslab.ui.widgets.controls import STEPS, TABLES, choice, with_step
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.explorer.later import Later, collection_put_off
+from wslab.ui.widgets.explorer.later import Later
 from wslab.ui.widgets.explorer.of_space import explore_space
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
 from wslab.ui.widgets.explorer.tabs import TABS
@@ -152,7 +152,7 @@ class Explorer(Live):
         if self._adjusting:
             return
         name = self.controls["task"].chosen
-        with collection_put_off(), self.picture.working():
+        with self.picture.working():
             if name not in self._sources:
                 self._sources[name] = Source.of(name)
             source = self._sources[name]
