@@ -3,6 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 
 from wslab import ui
 from wslab._base.errors import WslabError
@@ -24,7 +25,12 @@ def swept():
 
 
 def lines(ax):
-    return {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+    """The runs of scores that are drawn in each colour."""
+    runs = {}
+    for line in ax.lines:
+        if len(line.get_ydata()):
+            runs.setdefault(to_hex(line.get_color()), []).append(list(line.get_ydata()))
+    return runs
 
 
 def band(ax):
@@ -33,9 +39,34 @@ def band(ax):
 
 def test_curves_show_each_hue_and_the_reference_lines(swept):
     fig = ui.plot_curves(swept, "window", hue="metric", chance=0.38, references={"paper": 0.9})
-    expected = {"cosine": [0.8, 0.6], "kl": [0.5, np.nan], "paper": [0.9] * 2, "chance": [0.38] * 2}
-    np.testing.assert_equal(lines(fig.axes[0]), expected)
-    assert [text.get_text() for text in fig.legends[0].get_texts()] == list(expected)
+    key, drawn = fig.legends[0], lines(fig.axes[0])
+    assert [text.get_text() for text in key.get_texts()] == ["cosine", "kl", "paper", "chance"]
+    runs = [drawn[to_hex(handle.get_color())] for handle in key.legend_handles]
+    assert runs == [[[0.8, 0.6]], [[0.5]], [[0.9, 0.9]], [[0.38, 0.38]]]
+
+
+@pytest.mark.parametrize("missing", [np.nan, np.inf, None])
+def test_a_missing_score_is_a_gap_in_its_line(missing):
+    frame = pd.DataFrame({"window": [5, 4, 3, 2, 1], "purity": [0.5, 0.4, missing, 0.2, 0.1]})
+    (runs,) = lines(ui.plot_curves(frame, "window", "purity").axes[0]).values()
+    assert runs == [[0.1, 0.2], [0.4, 0.5]]
+
+
+@pytest.mark.parametrize("plot", [ui.plot_curves, ui.plot_bars])
+def test_a_table_without_scores_gives_empty_axes(plot, swept):
+    assert png(plot(swept.assign(purity=np.nan), "window", "purity", hue="metric"))
+
+
+def test_each_bar_has_its_own_value_and_interval_when_a_hue_has_no_scores():
+    frame = pd.DataFrame({"task": list("aaabbb"), "system": list("xyzxyz")})
+    frame["value"] = [np.nan, 2, np.nan, np.nan, 4, 6]
+    frame = frame.assign(low=frame["value"] - 1, high=frame["value"] + 1)
+    ax = ui.plot_bars(frame, "task", "value", hue="system").axes[0]
+    bars = {bar.get_center()[1]: bar.get_width() for bar in ax.patches}
+    spans = [span for lines in ax.collections for span in lines.get_segments()]
+    assert list(bars.values()) == [2, 4, 6]
+    assert {span[0, 1]: span[:, 0].mean() for span in spans} == bars
+    assert {text.xy[1]: float(text.get_text()) for text in ax.texts} == bars
 
 
 def test_facets_get_a_panel_each(swept):
@@ -74,8 +105,17 @@ def test_bars_have_the_tables_lengths_and_draw_into_given_axes(swept):
 
 def test_a_heat_map_prints_its_numbers_but_not_the_missing_ones(swept):
     ax = ui.plot_heatmap(swept.pivot(index="metric", columns="window", values="purity")).axes[0]
-    cells = {text.get_position(): text.get_text() for text in ax.texts}
+    places = [(t.get_transform() - ax.transData).transform(t.get_position()) for t in ax.texts]
+    cells = {tuple(at): text.get_text() for at, text in zip(places, ax.texts, strict=True)}
     assert cells == {(0, 0): "0.80", (1, 0): "0.60", (0, 1): "0.50"}
+
+
+def test_shared_axes_keep_their_own_labels(swept):
+    _, axes = ui.figure(2, 2, sharex=True, sharey=True)
+    ui.plot_bars(swept, "window", ax=axes[0, 0])
+    ui.plot_curves(swept, "window", ax=axes[0, 1])
+    assert axes[0, 0].xaxis.label.get_visible()
+    assert axes[0, 1].yaxis.label.get_visible()
 
 
 def test_an_unknown_column_is_named(swept):

@@ -200,7 +200,7 @@ def test_each_kind_of_result_has_a_picture(sample, task):
     ax = ui.plot_result(result).axes[0]
     covered = result.items["covered"].sum()
     if task == "nouns":
-        counts = ui.plot_confusion(result).axes[0].images[0].get_array()
+        counts = ui.plot_confusion(result).axes[0].collections[0].get_array()
         assert len(ax.texts) == covered == counts[:6].sum()
         assert counts[6:].sum() == len(result.missing)
     elif task == "wordsim353":

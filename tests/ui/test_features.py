@@ -16,7 +16,7 @@ def test_the_map_draws_the_table_and_marks_the_misplaced_word():
     figure = ui.plot_features(result)
     ax = figure.axes[0]
     table = result.clusters.diagnose().table()
-    assert ax.images[0].get_array().filled(0) == pytest.approx(table.to_numpy())
+    assert ax.collections[0].get_array().filled(0) == pytest.approx(table.to_numpy())
     assert [x.get_text() for x in ax.get_xticklabels() if x.get_fontweight() == "bold"] == ["pan"]
     assert ax.get_yticklabels()[0].get_text() == r"\$bird\$"
     assert figure._repr_png_()[0].startswith(b"\x89PNG")

@@ -58,6 +58,21 @@ def test_each_cluster_is_one_run_of_leaves_even_against_the_distances():
     assert np.count_nonzero(np.diff(leaves)) == 4
 
 
+def test_the_box_round_a_cluster_reaches_its_root():
+    places = pd.Series({"a": 0, "b": 1, "c": 10, "d": 13, "e": 30})
+    distances = pd.DataFrame(squareform(pdist(places.to_frame())), places.index, places.index)
+    ax = ui.plot_tree(distances, clusters=dict(zip("abcde", "xxyyz", strict=True))).axes[0]
+    tops = np.array([box.get_y() + box.get_height() for box in ax.patches])
+    assert tops - tops[2] == pytest.approx([1, 3, 0])
+
+
+def test_the_deepest_tree_can_be_drawn():
+    places = np.exp(np.arange(600) / 1.2)[:, None] * 1e-100
+    names = [f"w{i}" for i in range(600)]
+    ax = ui.plot_tree(pd.DataFrame(squareform(pdist(places)), names, names)).axes[0]
+    assert len(ax.texts) == 600
+
+
 def test_a_class_has_one_colour_in_map_and_tree_whatever_else_is_shown():
     few = ["car", "owl", "truck"]
     figures = (

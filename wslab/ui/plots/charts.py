@@ -1,34 +1,37 @@
 """Charts of tidy tables: curves, bars and heat maps."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
+from matplotlib.transforms import Affine2D
 
 from wslab._base.errors import WslabError, check_name
 from wslab.ui.plots.labels import Uncrowded
 from wslab.ui.plots.look import (
-    COLOURS,
     FAINT,
     GREY,
-    INK,
     Style,
     axes_for,
     figure,
     finish,
     number,
+    palette,
     plain,
+    rc,
+    scale,
     styles,
 )
 
 SHARES = {"purity", "entropy", "accuracy", "coverage"}  # always drawn from 0 to 1
 _AXIS_NAMES = {"window": "window size", "dims": "dimensions", "size": "corpus size (tokens)"}
-_LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 8.5, "title_fontsize": 9}
+_SLANT: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 
 
 def plot_curves(
@@ -47,20 +50,33 @@ def plot_curves(
 
     Columns ``low`` and ``high`` are drawn as a band round the sweep's headline measure. Rows that
     share a point (parts of a corpus, say) are drawn as their mean, in a band from least to most.
+    A missing score is a gap in its line.
 
     Parameters
     ----------
+    frame
+        The table, with a row for each score.
     x, y
         Columns. `y` is the sweep's headline measure unless given.
     hue, facet
         Columns that get a line, and a panel, for each value.
     chance, references
         Level lines: chance, and others by label, such as ``{"Bullinaria 2008": 0.89}``.
-    ax
-        Axes to draw in; with `facet`, one for each panel.
+    title, ax
+        A heading, and axes to draw in instead of a new figure; with `facet`, one for each panel.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame({"window": [1, 2, 5], "purity": [0.7, 0.8, 0.6]})
+    >>> fig = plot_curves(scores, "window", "purity", chance=0.38)
     """
     y = _measure(frame, y, x, hue, facet)
-    panels = _groups(frame, facet)
+    panels = _labels(frame, facet).unique()
     if ax is None:
         columns = len(panels) if len(panels) <= 4 else 3
         fig, grid = figure(-(-len(panels) // columns), columns, sharey=True, squeeze=False)
@@ -71,25 +87,23 @@ def plot_curves(
         axes = list(np.ravel(ax))
     if len(axes) != len(panels):
         raise WslabError(f"There are {len(panels)} panels to draw; give as many axes, or none.")
-    look = styles(_groups(frame, hue))
-    for axis, (name, panel) in zip(axes, panels.items(), strict=True):
-        positions = _x_axis(axis, frame[x])
-        for label, rows in _groups(panel, hue).items():
-            at = rows[x].map(number if isinstance(positions, dict) else float)
-            line = _points(rows, at.map(positions) if positions else at, y, frame)
-            _curve(axis, line, look[label], plain(label) if hue else None)
+    look = styles(_labels(frame, hue))
+    for axis, name in zip(axes, panels, strict=True):
+        at = _x_axis(axis, frame[x])
+        points = _points(frame, at, y, hue, within=_labels(frame, facet).to_numpy() == name)
+        axis.set(xlabel=plain(_AXIS_NAMES.get(x, x)), ylabel=plain(y))
+        _curves(axis, points, look)
         _levels(axis.axhline, chance, references)
-        axis.set_xlabel(plain(_AXIS_NAMES.get(x, x)))
-        axis.grid(axis="y", color=FAINT)
+        axis.grid(axis="y", color=rc("grid.color"))
         if y in SHARES:
             axis.set_ylim(0, 1.03)
         spec = axis.get_subplotspec()
-        if not facet or spec is None or spec.is_first_col():
-            axis.set_ylabel(plain(y))
+        if facet and spec is not None and not spec.is_first_col():
+            axis.set_ylabel("")
         finish(axis, f"{facet}: {name}" if facet else title)
     fig = finish(axes[0], None)
     if facet and title:
-        fig.suptitle(plain(title), x=0.01, ha="left", fontsize=11)
+        fig.suptitle(plain(title), x=0.01, ha="left")
     legend(axes, hue, beside=ax is None)
     return fig
 
@@ -107,7 +121,29 @@ def plot_bars(
 ) -> Figure:
     """A horizontal bar of length `y` for each value of `x`, or for each entry of a Series.
 
-    The other arguments, and the intervals, are those of `plot_curves`.
+    Intervals and repeated rows are treated as in `plot_curves`.
+
+    Parameters
+    ----------
+    data
+        A tidy table, or a Series of lengths.
+    x, y
+        A table's columns. `y` is the sweep's headline measure unless given.
+    hue
+        A column that gets a colour for each value.
+    chance, references
+        Level lines: chance, and others by label.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> fig = plot_bars(pd.Series({"cosine": 0.8, "euclidean": 0.6}, name="purity"))
     """
     if isinstance(data, pd.Series):
         x, y = "", str(data.name or "value")
@@ -115,36 +151,43 @@ def plot_bars(
     if x is None:
         raise WslabError("Say which column names the bars, as in plot_bars(frame, 'metric').")
     y = _measure(data, y, x, hue)
-    names = {name: i for i, name in enumerate(_groups(data, x))}
-    groups = _groups(data, hue)
+    at, names = pd.factorize(_labels(data, x))
+    look = styles(_labels(data, hue))
     # Where each name has one hue, the hue only colours its bar.
-    abreast = len(groups) if hue and data.groupby(x)[hue].nunique().max() > 1 else 1
+    abreast = len(look) if hue and data.groupby(x)[hue].nunique().max() > 1 else 1
     beside = ax is None
     ax = axes_for(ax, (7, 1.1 + len(names) * (0.12 + 0.17 * abreast)))
-    look, thickness = styles(groups), 0.78 / abreast
-    counts = data[y].dtype.kind in "iu"
-    for i, (label, rows) in enumerate(groups.items()):
-        bars = _points(rows, rows[x].map(number).map(names), y, data).dropna(subset="y")
-        at = bars.index.to_numpy(float) + (i % abreast - (abreast - 1) / 2) * thickness
-        name = plain(label) if hue else None
-        ax.barh(at, bars["y"], 0.92 * thickness, color=look[label].colour, label=name)
-        ax.hlines(at, bars["low"], bars["high"], color=INK, lw=1)
-        for place, value, end in zip(at, bars["y"], bars.max(axis=1), strict=True):
-            ax.annotate(
-                cell(value, counts),
-                (max(end, 0), place),
-                (3, 0),
-                textcoords="offset points",
-                va="center",
-                fontsize=8,
-            )
+    points, earlier = _points(data, at, y, hue), len(ax.containers)
+    sns.barplot(
+        points,
+        x="y",
+        y="at",
+        hue="hue",
+        hue_order=list(look),
+        palette={name: style.colour for name, style in look.items()},
+        saturation=1,
+        orient="y",
+        native_scale=True,
+        dodge=abreast > 1,
+        gap=0.08,
+        errorbar=None,
+        legend=False,
+        ax=ax,
+    )
+    for name, bars in zip(look, ax.containers[earlier:], strict=False):
+        bars.set_label(plain(name) if hue else "_nolegend_")
+        rows = points[points["hue"] == name].dropna(subset="y")
+        rows["at"] = [bar.get_center()[1] for bar in bars]
+        intervals(ax, rows, rc("text.color"))
+        ends = rows[["y", "high"]].max(axis=1).clip(lower=0)
+        print_values(ax, rows["y"], ends, rows["at"], whole=data[y].dtype.kind in "iu")
     _levels(ax.axvline, chance, references)
     ax.set_yticks(range(len(names)), [plain(name) for name in names])
-    ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=plain(y), ylabel=plain(_AXIS_NAMES.get(x, x)))
-    ax.margins(x=0.12)
+    ax.set(ylim=(len(names) - 0.4, -0.6), xmargin=0.12, ylabel=plain(_AXIS_NAMES.get(x, x)))
+    ax.set_xlabel(plain(y), visible=True)  # seaborn hides that of a shared axis
     if y in SHARES:
         ax.set_xlim(0, 1.08)
-    ax.grid(axis="x", color=FAINT)
+    ax.grid(axis="x", color=rc("grid.color"))
     ax.tick_params(axis="y", length=0)
     legend([ax], hue, beside)
     return finish(ax, title)
@@ -162,10 +205,24 @@ def plot_heatmap(
 
     Parameters
     ----------
+    table
+        The numbers, labelled by its index and columns.
     label
         What the numbers are. It names a colour bar, which a table too large to print has anyway.
     limits
         The values of the palest and darkest shade, to hold them still between plots.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> counts = pd.DataFrame({"flies": [4, 0], "cuts": [0, 3]}, index=["owl", "knife"])
+    >>> fig = plot_heatmap(counts, label="count")
     """
     values = table.to_numpy(float, na_value=np.nan)
     if not np.isfinite(values).any():
@@ -174,51 +231,119 @@ def plot_heatmap(
     ax = axes_for(ax, (min(9.5, 2.6 + 0.6 * columns), min(9, 1.5 + 0.3 * rows)))
     finite = values[np.isfinite(values)]
     low, high = limits or (finite.min(), finite.max())
-    signed = low < 0 < high
-    if signed and not limits:
+    if low < 0 < high and not limits:
         low, high = -max(-low, high), max(-low, high)
-    shades = "RdBu" if signed else "Blues"
-    image = ax.imshow(values, shades, vmin=low, vmax=high, aspect="auto", interpolation="nearest")
-    ax.set_facecolor(FAINT)
-    printed = columns <= 16 and rows <= 30
-    if printed:
-        whole = bool((finite == finite.round()).all())
-        for (row, column), value in np.ndenumerate(values):
-            if np.isfinite(value):
-                dark = sum(image.cmap(image.norm(value))[:3]) < 1.6
-                text = cell(value, whole)
-                colour = "white" if dark else INK if value else "#B0B0B0"
-                ax.text(column, row, text, ha="center", va="center", fontsize=8.5, color=colour)
-    if label or not printed:
-        bar = ax.figure.colorbar(image, ax=ax, label=plain(label or ""), fraction=0.05, pad=0.02)
-        bar.ax.tick_params(labelsize=8)
+    printed, whole = columns <= 16 and rows <= 30, bool((finite == finite.round()).all())
+    shade(
+        ax,
+        values,
+        (low, high),
+        annot=pd.DataFrame(values).map(_cell, whole=whole) if printed else False,
+        cbar=bool(label) or not printed,
+        cbar_kws={"label": plain(label or ""), "fraction": 0.05, "pad": 0.02},
+    )
+    for text in ax.texts:
+        if text.get_text() in ("0", "0.00"):
+            text.set_alpha(0.4)  # so that the few counts of a sparse table stand out
     heads = [plain(number(name)) for name in table.columns]
     slant: dict[str, Any] = {}
     if columns > 24:
-        slant = {"rotation": 90, "fontsize": 7.5}
+        slant = {"rotation": 90, "fontsize": "x-small"}
     elif max(map(len, heads)) > 5 or columns > 16:
-        slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        slant = _SLANT
     ax.set_xticks(range(columns), heads, **slant)
     ax.set_yticks(range(rows), [plain(number(name)) for name in table.index])
-    ax.set(xlabel=plain(table.columns.name or ""), ylabel=plain(table.index.name or ""))
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.set(xlabel=plain(table.columns.name or ""), ylabel=plain(table.index.name or ""), fc=FAINT)
     return finish(ax, title)
 
 
+def shade(ax: Axes, values: np.ndarray, limits: tuple[float, float], **options: Any) -> None:
+    """``seaborn.heatmap`` without ticks, and with the cell of row i and column j at (j, i)."""
+    # seaborn puts a cell's corner there, but notebooks draw on these axes by the centres.
+    centred = Affine2D().translate(-0.5, -0.5) + ax.transData
+    (low, high), (rows, columns) = limits, values.shape
+    sns.heatmap(
+        values,
+        vmin=low,
+        vmax=high,
+        cmap="RdBu" if low < 0 < high else "Blues",
+        fmt="",
+        annot_kws={"size": "small", "transform": centred},
+        transform=centred,
+        xticklabels=False,
+        yticklabels=False,
+        rasterized=True,
+        ax=ax,
+        **options,
+    )
+    ax.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
+    ax.tick_params(length=0)
+    ax.grid(False)
+
+
 def one_legend(fig: Figure) -> Figure:
-    """Replace the legends of a figure's panels by one beside them all, and return the figure."""
-    own = [found for ax in fig.axes if (found := ax.get_legend())]
+    """Replace the legends of a figure's panels by one beside them all.
+
+    Parameters
+    ----------
+    fig
+        A figure whose panels have been drawn.
+
+    Returns
+    -------
+    Figure
+        The same figure.
+
+    Examples
+    --------
+    >>> fig, axes = figure(1, 2)
+    >>> for ax in axes:
+    ...     fig = plot_bars(pd.Series({"cosine": 0.8}), chance=0.38, ax=ax)
+    >>> len(one_legend(fig).legends)
+    1
+    """
+    own = [key for ax in fig.axes if (key := ax.get_legend())]
     title = own[0].get_title().get_text().replace(r"\$", "$") if own else None
-    for each in own:
-        each.remove()
+    for key in own:
+        key.remove()
     if not fig.legends:
         legend(fig.axes, title, beside=True)
     return fig
 
 
-def cell(value: float, whole: bool) -> str:
-    if abs(value) >= 100 or (whole and value == round(value)):
+def dots(ax: Axes, rows: pd.DataFrame, label: str, **options: Any) -> None:
+    """A marker for each row's `value`, at the height `at`."""
+    sns.pointplot(
+        x=rows["value"].to_numpy(float, na_value=np.nan),
+        y=rows["at"].to_numpy(),
+        orient="y",
+        native_scale=True,
+        errorbar=None,
+        linestyle="none",
+        markeredgewidth=scale("lines.linewidth"),
+        label=plain(label),
+        legend=False,
+        ax=ax,
+        **options,
+    )
+
+
+def intervals(ax: Axes, rows: pd.DataFrame, colour: str, **options: Any) -> None:
+    """A line from `low` to `high` at each height `at`. seaborn draws only intervals of its own."""
+    width = scale("lines.linewidth")
+    ax.hlines(rows["at"], rows["low"], rows["high"], color=colour, lw=width, **options)
+
+
+def print_values(ax: Axes, values: pd.Series, x: pd.Series, y: pd.Series, whole: bool) -> None:
+    """Print each value to the right of its point; without decimals if they are `whole`."""
+    beside: dict[str, Any] = {"textcoords": "offset fontsize", "va": "center", "size": "small"}
+    for value, *point in zip(values, x, y, strict=True):
+        if np.isfinite(value):
+            ax.annotate(_cell(value, whole), tuple(point), (0.6, 0), **beside)
+
+
+def _cell(value: float, whole: bool) -> str:
+    if abs(value) >= 100 or (whole and value % 1 == 0):
         return f"{value:,.0f}"
     return f"{value:.2f}" if abs(value) >= 0.01 or value == 0 else f"{value:.1g}"
 
@@ -236,32 +361,33 @@ def _measure(frame: pd.DataFrame, y: str | None, *others: str | None) -> str:
     return y
 
 
-def _groups(frame: pd.DataFrame, column: str | None) -> dict[Any, pd.DataFrame]:
-    if column is None:
-        return {"": frame}
-    return dict(list(frame.groupby(frame[column].map(number).to_numpy(), sort=False)))
+def _labels(frame: pd.DataFrame, column: str | None) -> pd.Series:
+    """Each row's value in the column, as it is printed."""
+    return pd.Series("" if column is None else list(map(number, frame[column])), frame.index)
 
 
-def _points(rows: pd.DataFrame, at: pd.Series, y: str, frame: pd.DataFrame) -> pd.DataFrame:
-    """y, low and high at each position."""
-    scores = rows[y].astype(float).groupby(at.to_numpy())
-    points = scores.agg(y="mean", low="min", high="max")
-    if {"low", "high"} <= set(rows) and frame.attrs.get("measure", y) == y:
-        bounds = rows[["low", "high"]].astype(float).groupby(at.to_numpy())
-        points.update(bounds.agg({"low": "min", "high": "max"}))
-    return points
+def _points(
+    frame: pd.DataFrame, at: np.ndarray, y: str, hue: str | None, within: Any = slice(None)
+) -> pd.DataFrame:
+    """y, low and high for each hue and position, from the rows `within`."""
+    bounded = {"low", "high"} <= set(frame) and frame.attrs.get("measure", y) == y
+    columns = [y, "low", "high"] if bounded else [y, y, y]
+    values = frame[columns].to_numpy(float, na_value=np.nan)
+    rows = pd.DataFrame(np.where(np.isinf(values), np.nan, values), columns=["y", "low", "high"])
+    rows = rows.fillna({"low": rows["y"], "high": rows["y"]})
+    groups = rows.assign(hue=_labels(frame, hue).array, at=at)[within].groupby(["hue", "at"])
+    return groups.agg({"y": "mean", "low": "min", "high": "max"}).reset_index()
 
 
-def _x_axis(ax: Axes, values: pd.Series) -> dict[str, int] | None:
-    """Set up the axis. Values that are not all numbers get even steps, which are returned."""
+def _x_axis(ax: Axes, values: pd.Series) -> np.ndarray:
+    """Set up the axis, and place each value on it: in even steps, unless all are numbers."""
     if values.isna().any() or values.infer_objects().dtype.kind not in "iuf":
-        steps = {name: i for i, name in enumerate(dict.fromkeys(values.map(number)))}
-        slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        at, steps = pd.factorize(np.array(list(map(number, values))))
         inches = 0.85 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
-        crowded = len(steps) * max(map(len, steps)) > min(32, 14 * inches)
-        ax.set_xticks(range(len(steps)), map(plain, steps), **(slant if crowded else {}))
+        crowded = len(steps) * max(map(len, steps)) * scale("font.size") > min(32, 14 * inches)
+        ax.set_xticks(range(len(steps)), map(plain, steps), **(_SLANT if crowded else {}))
         ax.set_xlim(-0.4, len(steps) - 0.6)
-        return steps
+        return at
     ticks = np.unique(values.to_numpy(float))
     logarithmic = ticks[0] > 0 and ticks[-1] >= 16 * ticks[0] and np.ptp(np.diff(ticks)) > 0
     if logarithmic:
@@ -270,27 +396,53 @@ def _x_axis(ax: Axes, values: pd.Series) -> dict[str, int] | None:
     if len(ticks) <= 14:
         ax.xaxis.set_major_locator(Uncrowded(ticks))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
-    return None
+    return values.to_numpy(float)
 
 
-def _curve(ax: Axes, line: pd.DataFrame, style: Style, label: str | None) -> None:
-    if line["y"].isna().all():
+def _curves(ax: Axes, points: pd.DataFrame, look: dict[Hashable, Style]) -> None:
+    scored = points.dropna(subset="y")
+    names = [name for name in look if name in set(scored["hue"])]
+    if not names:
         return
-    size = 4.5 if len(line) <= 25 else 0
-    ax.plot(line.index, line["y"], color=style.colour, marker=style.marker, ms=size, label=label)
-    if (line["high"] > line["low"]).any():
-        ax.fill_between(line.index, line["low"], line["high"], color=style.colour, alpha=0.14, lw=0)
+    # seaborn would bridge a missing score, so each run between two is a unit of its own.
+    runs = points["y"].isna().cumsum()[scored.index]
+    hues = scored["hue"].map(plain)
+    sns.lineplot(
+        scored,
+        x="at",
+        y="y",
+        hue=hues,
+        style=hues,
+        units=runs,
+        estimator=None,
+        hue_order=list(map(plain, names)),
+        style_order=list(map(plain, names)),
+        palette=[look[name].colour for name in names],
+        markers=[look[name].marker for name in names],
+        markersize=rc("lines.markersize") if points["at"].nunique() <= 25 else 0,
+        dashes=False,
+        legend=names != [""],
+        ax=ax,
+    )
+    if key := ax.get_legend():
+        key.remove()  # `legend` makes one for all panels, with the level lines
+    for name, line in points.groupby("hue"):
+        if (line["high"] > line["low"]).any():
+            colour = look[name].colour
+            ax.fill_between(line["at"], line["low"], line["high"], color=colour, alpha=0.14, lw=0)
 
 
 def _levels(draw: Any, chance: float | None, references: Mapping[str, float] | None) -> None:
-    looks = zip(cycle(["--", "-.", (0, (8, 2))]), cycle([INK, COLOURS[7]]))
+    width = scale("lines.linewidth")
+    looks = zip(cycle(["--", "-.", (0, (8, 2))]), cycle([rc("text.color"), palette()[7]]))
     for (name, level), (dashes, colour) in zip((references or {}).items(), looks, strict=False):
-        draw(level, color=colour, ls=dashes, lw=1, label=plain(name), gid="level")
+        draw(level, color=colour, ls=dashes, lw=width, label=plain(name), gid="level")
     if chance is not None and not np.isnan(chance):
-        draw(chance, color=GREY, ls=":", lw=1.3, label="chance", gid="level")
+        draw(chance, color=GREY, ls=":", lw=1.3 * width, label="chance", gid="level")
 
 
 def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
+    """One legend for all the axes, level lines last: beside the figure, or in the last axes."""
     entries = {
         name: handle
         for ax in axes
@@ -300,8 +452,14 @@ def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
         return
     levels = {line.get_label() for ax in axes for line in ax.lines if line.get_gid() == "level"}
     names = sorted(entries, key=lambda name: name in levels)
-    key = ([entries[name] for name in names], names)
-    options: dict[str, Any] = _LEGEND | {"title": title and plain(title), "alignment": "left"}
+    key = [entries[name] for name in names], names
+    options: dict[str, Any] = {
+        "title": title and plain(title),
+        "title_fontsize": rc("legend.title_fontsize"),
+        "fontsize": rc("legend.fontsize"),
+        "frameon": False,
+        "alignment": "left",
+    }
     if beside:
         axes[0].figure.legend(*key, loc="outside right center", **options)
     else:

@@ -9,7 +9,8 @@ from matplotlib.patches import Patch
 
 from wslab._base.errors import WslabError
 from wslab.clustering.cluster import Clusters
-from wslab.ui.plots.look import GREY, UNCLASSED, axes_for, finish, plain, styles
+from wslab.ui.plots.charts import shade
+from wslab.ui.plots.look import GREY, UNCLASSED, axes_for, finish, plain, rc, scale, styles
 
 MOST_WORDS = 150
 
@@ -27,6 +28,20 @@ def plot_features(
         The result of a clustering task, or what `cluster` returns.
     n
         The number of features of each kind for each cluster.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> counts = pd.DataFrame({"flies": [4, 3, 0], "cuts": [0, 1, 3]}, ["owl", "hen", "knife"])
+    >>> fig = plot_features(ws.cluster(ws.Space.from_frame(counts), 2))
     """
     clusters = getattr(source, "clusters", source)
     if not isinstance(clusters, Clusters):
@@ -42,25 +57,26 @@ def plot_features(
     ax = axes_for(ax, (float(np.clip(3 + 0.2 * columns, 5, 9.5)), min(11, 2 + 0.15 * rows)))
     values = table.to_numpy()
     high = np.abs(values).max()
-    shades, low = ("RdBu", -high) if values.min() < 0 else ("Blues", 0)
-    cells = np.ma.masked_equal(values, 0)  # white, to tell nothing from a little
-    image = ax.imshow(cells, shades, vmin=low, vmax=high, aspect="auto", interpolation="nearest")
-    bar = ax.figure.colorbar(image, ax=ax, fraction=0.03, pad=0.015)
-    bar.set_label("weight in the word's unit vector", fontsize=9)
-    bar.ax.tick_params(labelsize=8)
+    shade(
+        ax,
+        values,
+        (-high if values.min() < 0 else 0, high),
+        mask=values == 0,  # blank, to tell nothing from a little
+        cbar_kws={"label": "weight in the word's unit vector", "fraction": 0.03, "pad": 0.015},
+    )
+    ax.set_facecolor("white")  # in any style, nothing must be paler than a little
     labels = diagnostics.labels[table.columns].to_numpy()
     for edge in np.flatnonzero(np.diff(labels)):
-        ax.axvline(edge + 0.5, color=GREY, lw=0.8)
+        ax.axvline(edge + 0.5, color=GREY, lw=0.8 * scale("lines.linewidth"))
     numbers = np.unique(labels)
     above = ax.secondary_xaxis("top")
     above.set_ticks([np.flatnonzero(labels == c).mean() for c in numbers], map(str, numbers))
-    above.set_xlabel("cluster", fontsize=9)
-    above.tick_params(length=0, labelsize=8.5)
-    size = min(8.5, 450 / columns)
-    ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=size)
-    ax.set_yticks(range(rows), map(plain, table.index), fontsize=min(8, 550 / rows))
-    ax.tick_params(length=0)
-    ax.spines[:].set(visible=True, color=GREY)
+    above.set_xlabel("cluster", fontsize="small")
+    above.tick_params(length=0, labelsize="small")
+    across, down = (scale("font.size") * min(8.3, room) for room in (450 / columns, 550 / rows))
+    ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=across)
+    ax.set_yticks(range(rows), map(plain, table.index), fontsize=down)
+    ax.spines[:].set(visible=True, color=rc("axes.edgecolor"))
     if source is not clusters:
         _mark_classes(ax, source.items.set_index("word"), list(table.columns))
     return finish(ax, title)
@@ -82,7 +98,7 @@ def _mark_classes(ax: Axes, items: Any, words: list[str]) -> None:
             borderaxespad=3.2,
             ncols=6,
             frameon=False,
-            fontsize=8.5,
+            fontsize=rc("legend.fontsize"),
             handlelength=1,
             columnspacing=1.1,
         )

@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import Locator
 from matplotlib.transforms import IdentityTransform
 
-from wslab.ui.plots.look import GREY, number
+from wslab.ui.plots.look import GREY, number, scale
 
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -56,7 +56,8 @@ class Uncrowded(Locator):
         ends = axis.get_transform().transform(np.append(axis.get_view_interval(), self._ticks))
         inches = axis.axes.bbox.width / axis.figure.dpi
         at = inches * ends[2:] / (abs(ends[1] - ends[0]) or 1)
-        half = [0.03 + 0.042 * len(number(tick)) for tick in self._ticks]  # inches, in 9 points
+        em = axis.get_major_ticks(1)[0].label1.get_size() / 72  # inches
+        half = [em * (0.24 + 0.34 * len(number(tick))) for tick in self._ticks]
         kept: list[int] = []
         for i in (0, len(at) - 1, *range(1, len(at) - 1)):  # the ends matter most
             if all(abs(at[i] - at[j]) >= half[i] + half[j] for j in kept):
@@ -72,7 +73,7 @@ class Labels(Artist):
     def __init__(self, ax: Axes, points: np.ndarray, texts: Sequence[Text]) -> None:
         super().__init__()
         self._ax, self._points, self._texts = ax, points, texts
-        self._leaders = LineCollection([], colors=GREY, linewidths=0.5, zorder=1.5)
+        self._leaders = LineCollection([], colors=GREY, lw=scale("lines.linewidth") / 2, zorder=1.5)
         self._leaders.set_transform(IdentityTransform())
         for artist in (self, self._leaders, *texts):
             artist.set_in_layout(False)

@@ -1,14 +1,17 @@
-"""The one look of every plot: figures, colours and markers."""
+"""The one look of every plot: figures, colours and markers. The user's rc settings come first."""
 
 from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import count
+from threading import RLock
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
@@ -26,12 +29,32 @@ COLOURS = (
 # One more than the colours, so that a pair recurs only after 110 classes.
 MARKERS = "os^DvPX<>ph"
 INK, GREY, FAINT = "#222222", "#767676", "#E6E6E6"
-OTHER_SCRIPTS = (
+_OTHER_SCRIPTS = (
     *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Noto Sans Devanagari", "Noto Sans Thai"),
     *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
 )
+_FALLBACK_FONTS = sorted(
+    {*fontManager.get_font_names()} & {*_OTHER_SCRIPTS}, key=_OTHER_SCRIPTS.index
+)
 CSS_DPI = 96
 DPI = 144  # drawn larger than shown, to be sharp on a dense screen
+# What wslab prefers, where the user has left matplotlib's default.
+LOOK: dict[str, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": GREY,
+    "axes.titlelocation": "left",
+    "axes.titlesize": "medium",
+    "grid.color": FAINT,
+    "legend.fontsize": "small",
+    "legend.title_fontsize": "small",
+    "text.color": INK,
+    "text.hinting": "no_hinting",  # slow, and does nothing for a picture that the browser scales
+    "xtick.labelsize": "small",
+    "ytick.labelsize": "small",
+}
+# matplotlib looks up fonts and makes ticks only when it draws.
+_READ_LATE = ("font.", "mathtext.", "text.hinting", "xtick.", "ytick.", "grid.")
+_DRAWING = RLock()  # two threads in rc_context at once could leave the settings changed
 
 
 class Style(NamedTuple):
@@ -42,20 +65,53 @@ class Style(NamedTuple):
 
     @property
     def ink(self) -> str:
-        """The colour darkened enough to be read as text."""
-        red, green, blue = (0.8 * part for part in to_rgb(self.colour))
-        return to_hex((red, green, blue))
+        """The colour moved far enough towards that of text to be read as text."""
+        mixed = 0.8 * np.array(to_rgb(self.colour)) + 0.2 * np.array(to_rgb(rcParams["text.color"]))
+        return to_hex(tuple(mixed))
 
 
 UNCLASSED = Style(GREY, "o")
 
 
 class NotebookFigure(Figure):
-    """A figure that shows itself as a small PNG, and that pyplot does not keep alive."""
+    """A figure that shows itself as a small PNG, and that pyplot does not keep alive.
+
+    A notebook shows it after any ``rc_context`` has ended, so it remembers its rc settings.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._rc: Any = {key: rc(key) for key in rcParamsDefault if key.startswith(_READ_LATE)}
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _DRAWING, rc_context(self._rc):
+            super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         width, height = css_size(self)
         return png(self), {"width": width, "height": height}
+
+
+def rc(key: Any) -> Any:
+    """The user's rc setting, or wslab's where the user has left matplotlib's default."""
+    return LOOK.get(key, rcParams[key]) if is_default(key) else rcParams[key]
+
+
+def is_default(key: Any) -> bool:
+    """Whether the user has left an rc setting alone."""
+    return bool(rcParams[key] == rcParamsDefault[key])
+
+
+def scale(key: Any) -> float:
+    """How many times matplotlib's default a size is, such as ``lines.linewidth``."""
+    return float(rcParams[key] / rcParamsDefault[key])
+
+
+def palette() -> list[str]:
+    """The user's colour cycle, filled up from `COLOURS` so that a short one still parts classes."""
+    cycle = rcParams["axes.prop_cycle"].by_key().get("color", [])
+    own = [] if is_default("axes.prop_cycle") else [to_hex(colour) for colour in cycle]
+    return [*own, *COLOURS[len(own) :]]
 
 
 def figure(
@@ -72,32 +128,42 @@ def figure(
     **options
         For ``Figure.subplots``: ``sharey``, ``width_ratios`` and so on.
 
+    Returns
+    -------
+    fig, axes
+        The figure, and its one axes or an array of them.
+
     Examples
     --------
     >>> fig, (left, right) = figure(1, 2)
     >>> lines = left.plot([1, 2, 5], [0.7, 0.8, 0.6])
     """
     size = size or (min(9.5, 2.5 + 3.7 * columns), 0.6 + 3.0 * rows)
-    fig = NotebookFigure(figsize=size, dpi=DPI, layout="constrained", facecolor="white")
+    # The PNG is opaque, and some notebook front ends ask for a transparent figure.
+    face = rc("figure.facecolor") if to_rgba(rc("figure.facecolor"))[3] == 1 else "white"
+    fig = NotebookFigure(figsize=size, dpi=DPI, layout="constrained", facecolor=face)
     axes = fig.subplots(rows, columns, **options)
     for ax in fig.axes:
-        ax.set_prop_cycle(color=COLOURS)
+        if is_default("axes.prop_cycle"):
+            ax.set_prop_cycle(color=COLOURS)
         ax.spines[["top", "right"]].set_visible(False)
-        ax.spines[["left", "bottom"]].set_color(GREY)
-        ax.tick_params(color=GREY, labelcolor=INK, labelsize=9)
-        ax.set_axisbelow(True)
+        ax.spines[:].set_color(rc("axes.edgecolor"))
+        ax.set_axisbelow(rc("axes.axisbelow"))
+        for axis in ("x", "y"):
+            ax.tick_params(axis, labelsize=rc(f"{axis}tick.labelsize"))
     return fig, axes
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
-    """The caller's axes, or those of a new figure."""
-    return figure(size=size)[1] if ax is None else ax
+    """The caller's axes, or those of a new figure, which grows with the font to hold its text."""
+    room = max(1, scale("font.size"))
+    return figure(size=(room * size[0], room * size[1]))[1] if ax is None else ax
 
 
-def finish(ax: Axes, title: str | None) -> Figure:
+def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
-        ax.set_title(plain(title), loc="left", fontsize=10.5, color=INK)
+        ax.set_title(plain(title), loc=rc("axes.titlelocation"), size=rc("axes.titlesize"), pad=pad)
     return cast(Figure, ax.figure)
 
 
@@ -106,11 +172,9 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-@cache
 def fonts() -> list[str]:
-    """The usual font, and then any installed one for the scripts that it lacks."""
-    installed = {font.name for font in fontManager.ttflist}
-    return ["sans-serif", *(name for name in OTHER_SCRIPTS if name in installed)]
+    """The user's font, and then any installed one for the scripts that it lacks."""
+    return [*rcParams["font.family"], *_FALLBACK_FONTS]
 
 
 def number(value: object) -> str:
@@ -144,22 +208,17 @@ def _usual_slots() -> dict[Hashable, int]:
 
 
 def _assign(names: list[Hashable], usual: dict[Hashable, int]) -> dict[Hashable, int]:
-    slots: dict[Hashable, int] = {}
-    for name in names:
-        if name in usual and usual[name] not in slots.values():
-            slots[name] = usual[name]
-    free = (slot for slot in count() if slot not in slots.values())
-    for name in names:
-        if name not in slots:
-            slots[name] = next(free)
-    return slots
+    """Each name's usual slot, unless an earlier name has it; otherwise the first free one."""
+    owners = {usual[name]: name for name in reversed(names) if name in usual}
+    free = (slot for slot in count() if slot not in owners)
+    return {name: usual[name] if name in owners.values() else next(free) for name in names}
 
 
 def styles(names: Iterable[Hashable]) -> dict[Hashable, Style]:
     """A different style for each name. Bundled classes and settings keep theirs in every plot."""
     distinct = list(dict.fromkeys(name for name in names if not pd.isna(name)))
-    slots = _assign(distinct, _usual_slots())
+    slots, colours = _assign(distinct, _usual_slots()), palette()
     return {
-        name: Style(COLOURS[slots[name] % len(COLOURS)], MARKERS[slots[name] % len(MARKERS)])
+        name: Style(colours[slots[name] % len(colours)], MARKERS[slots[name] % len(MARKERS)])
         for name in distinct
     }

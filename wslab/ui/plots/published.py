@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from wslab._base.errors import WslabError, check_name
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
-from wslab.ui.plots.charts import SHARES, cell, legend
-from wslab.ui.plots.look import COLOURS, FAINT, GREY, INK, axes_for, finish, number, plain
+from wslab.ui.plots.charts import SHARES, dots, intervals, legend, print_values
+from wslab.ui.plots.look import GREY, axes_for, finish, number, palette, plain, rc, scale
 
 KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
 _WORDING = {"ways": "{}-way", "window": "window {}"}
@@ -47,6 +47,18 @@ def plot_published(
         Which of the paper's measures to draw, if `theirs` has several. By default our headline.
     chance
         One chance level for all lines.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> from wslab.replication import published
+    >>> fig = plot_published({"nouns": 0.8}, published("bullinaria"), measure="purity")
     """
     if not isinstance(theirs, pd.DataFrame) or not {"measure", "value"} <= set(theirs):
         raise WslabError("The paper's figures come second; get them from published('author').")
@@ -57,8 +69,8 @@ def plot_published(
     theirs = theirs[theirs["measure"] == measure]
     keys = _keys(ours, theirs, by)
     if not isinstance(ours, pd.DataFrame):
-        ours = pd.DataFrame([_row(key, keys, found, measure) for key, found in ours.items()])
-    paper, own = _named(theirs, keys)["value"], _named(_scores(ours, measure), keys)
+        ours = pd.DataFrame([_row(key, keys, score, measure) for key, score in ours.items()])
+    paper, own = _named(theirs, keys)[["value"]], _named(_scores(ours, measure), keys)
     if chance is not None:
         own["chance"] = chance
     lines = list(dict.fromkeys([*own.index, *paper.index]))
@@ -67,23 +79,27 @@ def plot_published(
     ax = axes_for(ax, (8, 1.2 + 0.42 * len(lines)))
     corpora = ", ".join(filter(None, theirs["corpus"].unique())) if "corpus" in theirs else ""
     source = f"paper ({corpora})" if 0 < len(corpora) <= 28 else "paper"
-    ax.plot(paper, at - 0.17, "D", color=COLOURS[1], ms=5.5, label=plain(source))
     spread = "ours, with its interval" if own["low"].notna().any() else "ours"
-    ax.plot(own["value"], at + 0.17, "o", color=COLOURS[0], ms=6, label=spread)
-    ax.hlines(at + 0.17, own["low"], own["high"], color=COLOURS[0], lw=1.5)
+    colours, width = palette(), scale("lines.linewidth")
+    paper, own = paper.assign(at=at - 0.17), own.assign(at=at + 0.17)
+    for rows, name, marker, colour in (
+        (paper, source, "D", colours[1]),
+        (own, spread, "o", colours[0]),
+    ):
+        dots(ax, rows, name, color=colour, marker=marker, markersize=5 * scale("lines.markersize"))
+        ends = rows.filter(["value", "high"]).max(axis=1)
+        print_values(ax, rows["value"], ends, rows["at"], whole=False)
+    intervals(ax, own, colours[0])
     if own["chance"].notna().any():
-        ax.vlines(own["chance"], at - 0.4, at + 0.4, color=GREY, ls=":", lw=1.3, label="chance")
-    ends = own[["value", "high"]].max(axis=1)
-    for values, places, heights in ((paper, paper, at - 0.17), (own["value"], ends, at + 0.17)):
-        for value, *point in zip(values, places, heights, strict=True):
-            if np.isfinite(value):
-                place: dict[str, Any] = {"textcoords": "offset points", "va": "center"}
-                ax.annotate(cell(value, False), tuple(point), (6, 0), size=8, color=INK, **place)
-    ax.hlines(at[1:] - 0.5, 0, 1, color=FAINT, lw=0.8, transform=ax.get_yaxis_transform())
+        dotted: dict[str, Any] = {"color": GREY, "ls": ":", "lw": 1.3 * width}
+        ax.vlines(own["chance"], at - 0.4, at + 0.4, label="chance", **dotted)
+    across = ax.get_yaxis_transform()
+    ax.hlines(at[1:] - 0.5, 0, 1, color=rc("grid.color"), lw=0.8 * width, transform=across)
+    ax.grid(False, axis="y")
     ax.set_yticks(at, map(plain, lines))
-    ax.set(ylim=(len(lines) - 0.5, -0.5), xlabel=plain(measure))
-    ax.margins(x=0.12)
-    if measure in SHARES and not (paper > 1).any():
+    ax.set(ylim=(len(lines) - 0.5, -0.5), xmargin=0.12, ylabel="")
+    ax.set_xlabel(plain(measure), visible=True)  # seaborn hides that of a shared axis
+    if measure in SHARES and not (paper["value"] > 1).any():
         ax.set_xlim(-0.02, 1.09)
     ax.tick_params(axis="y", length=0)
     legend([ax], None, beside=len(ax.figure.axes) == 1)
@@ -94,11 +110,11 @@ def _headline(ours: Any, printed: list[str]) -> str:
     if isinstance(ours, pd.DataFrame):
         named = [ours.attrs.get("measure"), *ours.columns]
     else:
-        named = [found.measure for found in ours.values() if isinstance(found, Result)]
-    found = printed if len(printed) == 1 else [name for name in named if name in printed]
-    if not found:
+        named = [score.measure for score in ours.values() if isinstance(score, Result)]
+    shared = printed if len(printed) == 1 else [name for name in named if name in printed]
+    if not shared:
         raise WslabError(f"The paper gives {', '.join(printed)}; choose one with measure=.")
-    return str(found[0])
+    return str(shared[0])
 
 
 def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[str]:
@@ -122,19 +138,19 @@ def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[s
     return keys
 
 
-def _row(key: Any, keys: list[str], found: Any, measure: str) -> dict[str, Any]:
+def _row(key: Any, keys: list[str], score: Any, measure: str) -> dict[str, Any]:
     values = key if isinstance(key, tuple) else (key,)
     if len(values) != len(keys):
         raise WslabError(f"The key {key!r} does not fit the columns {keys}; name them with by=.")
     row = dict(zip(keys, values, strict=True))
-    if isinstance(found, Result):
+    if isinstance(score, Result):
         # Papers have their own names for a task's one score.
-        name = measure if measure in found.summary else found.measure
-        row |= {"value": found.summary[name], "chance": found.chance().get(name)}
-        return row | found.interval().reindex([name]).iloc[0].to_dict()
-    if isinstance(found, Estimate):
-        return row | {"value": found.value, "low": found.low, "high": found.high}
-    return row | {"value": found}
+        name = measure if measure in score.summary else score.measure
+        row |= {"value": score.summary[name], "chance": score.chance().get(name)}
+        return row | score.interval().reindex([name]).iloc[0].to_dict()
+    if isinstance(score, Estimate):
+        return row | {"value": score.value, "low": score.low, "high": score.high}
+    return row | {"value": score}
 
 
 def _scores(ours: pd.DataFrame, measure: str) -> pd.DataFrame:

@@ -1,25 +1,26 @@
 """From a figure to a small PNG, quickly enough to follow a slider."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from io import BytesIO
-from threading import RLock
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import rcParams
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image
 
-from wslab._base.cache import cached
+_LONGEST_STAMP, _MOST_KEPT = 30, 8192  # characters; sizes and stamps
+_kept: dict[tuple, Any] = {}
 
-_LONGEST_STAMP = 30  # characters
 
-
-class _Renderer(RendererAgg):
+class Stamper(RendererAgg):
     """Stamps words that it has drawn before: setting type is half the cost of a word map."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
+        return self._once(super().get_text_width_height_descent, s, prop, ismath)
 
     def draw_text(
         self,
@@ -34,40 +35,35 @@ class _Renderer(RendererAgg):
     ) -> None:
         *colour, opacity = gc.get_rgb()
         if ismath or opacity < 1 or angle not in (0, 90) or len(s) > _LONGEST_STAMP:
-            super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
-            return
-        ink, left, below = _stamp(s, prop.copy(), angle, self.dpi)
+            return super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
+        ink, left, below = self._once(self._stamp, s, prop, angle)
         pixels = np.empty((*ink.shape, 4), np.uint8)
-        pixels[..., :3] = np.round(np.multiply(colour, 255))
-        pixels[..., 3] = ink
-        if ink.size:
-            self.draw_image(gc, round(x) - left, round(self.height - y) - below, pixels)
+        pixels[..., :3], pixels[..., 3] = np.round(np.multiply(colour, 255)), ink
+        self.draw_image(gc, round(x) - left, round(self.height - y) - below, pixels)
 
+    def _once(self, make: Callable[..., Any], s: str, font: FontProperties, how: Any) -> Any:
+        # The rc settings decide which file a family such as "sans-serif" means.
+        face = font.copy(), findfont(font), rcParams["text.hinting"], self.dpi
+        key = make.__name__, s, how, face
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
+        return _kept.get(key) or _kept.setdefault(key, make(s, font, how))
 
-@cached
-def _stamp(s: str, font: FontProperties, angle: float, dpi: float) -> tuple[np.ndarray, int, int]:
-    """A text's ink, bottom row first, and how far it reaches left of and below its origin."""
-    em = int(font.get_size_in_points() * dpi / 72) + 1
-    along, across, margin = em * (2 * len(s) + 4), 4 * em, 2 * em
-    width, height = (across, along) if angle else (along, across)
-    sheet = RendererAgg(width, height, dpi)
-    sheet.draw_text(sheet.new_gc(), margin, height - margin, s, font, angle)
-    ink = np.asarray(sheet.buffer_rgba())[::-1, :, 3]
-    rows, columns = (np.flatnonzero(ink.any(axis=axis)) for axis in (1, 0))
-    if not len(rows):
-        return ink[:0, :0].copy(), 0, 0
-    cropped = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-    return cropped, margin - int(columns[0]), margin - int(rows[0])
+    def _stamp(self, s: str, font: FontProperties, angle: float) -> tuple[np.ndarray, int, int]:
+        """A text's ink, bottom row first, and how far it reaches left of and below its origin."""
+        em = int(font.get_size_in_points() * self.dpi / 72) + 1
+        along, across, margin = em * (2 * len(s) + 4), 4 * em, 2 * em
+        width, height = (across, along) if angle else (along, across)
+        sheet = RendererAgg(width, height, self.dpi)
+        sheet.draw_text(sheet.new_gc(), margin, height - margin, s, font, angle)
+        ink = np.asarray(sheet.buffer_rgba())[::-1, :, 3]
+        left, bottom, right, top = Image.fromarray(ink).getbbox() or (0, 0, 1, 1)
+        return ink[bottom:top, left:right].copy(), margin - left, margin - bottom
 
 
 class _Canvas(FigureCanvasAgg):
-    """Shares renderers between figures: matplotlib measures each text anew for each renderer."""
-
-    lock = RLock()
-    shared = staticmethod(lru_cache(maxsize=6)(_Renderer))
-
     def get_renderer(self) -> RendererAgg:
-        return self.shared(*self.get_width_height(physical=True), self.figure.dpi)
+        return Stamper(*self.get_width_height(physical=True), self.figure.dpi)
 
 
 def png(fig: Figure) -> bytes:
@@ -77,14 +73,13 @@ def png(fig: Figure) -> bytes:
 
 def pixels_of(fig: Figure) -> np.ndarray:
     """The figure as RGBA."""
-    # Hinting is slow, and does nothing for a picture that the browser scales.
-    with _Canvas.lock, rc_context({"text.hinting": "no_hinting"}):
-        canvas = _Canvas(fig)
-        try:
-            canvas.draw()
-            return np.array(canvas.buffer_rgba())
-        finally:
-            FigureCanvasAgg(fig)  # later drawing, such as savefig's, gets a renderer of its own
+    canvas: FigureCanvasAgg = _Canvas(fig)
+    try:
+        canvas.draw()
+    except Exception:  # renderers change between releases; a fault of the figure's is raised again
+        (canvas := FigureCanvasAgg(fig)).draw()
+    FigureCanvasAgg(fig)  # later drawing, such as savefig's, is matplotlib's own
+    return np.asarray(canvas.buffer_rgba())
 
 
 def compress(pixels: np.ndarray) -> bytes:

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon, Rectangle
-from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.cluster.hierarchy import cophenet, dendrogram, linkage
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist, squareform
@@ -19,7 +19,18 @@ from scipy.stats import rankdata
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.labels import Labels
-from wslab.ui.plots.look import GREY, UNCLASSED, Style, axes_for, finish, fonts, plain, styles
+from wslab.ui.plots.look import (
+    GREY,
+    UNCLASSED,
+    Style,
+    axes_for,
+    finish,
+    fonts,
+    plain,
+    rc,
+    scale,
+    styles,
+)
 
 MOST_WORDS = 600
 _SHADE, _OUTLINE = "#8C96A524", "#8C96A5"
@@ -141,6 +152,19 @@ def plot_map(
         The result of a clustering task, or a square DataFrame of distances between words.
     classes, clusters
         Each word's class and cluster, as a dict or Series. A result brings its own.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> words = ["owl", "hen", "cup"]
+    >>> distances = pd.DataFrame([[0, 1, 4], [1, 0, 3], [4, 3, 0]], words, words)
+    >>> fig = plot_map(distances, classes={"owl": "bird", "hen": "bird", "cup": "tool"})
     """
     words = _gather(source, classes, clusters)
     ax = axes_for(ax, (8, 5.2))
@@ -152,7 +176,7 @@ def plot_map(
     for cluster in range(words.clusters.max() + 1):
         cloud = (points[words.clusters == cluster, None] + halo).reshape(-1, 2)
         outline = cloud[ConvexHull(cloud).vertices]
-        ax.add_artist(Polygon(outline, fc=_SHADE, ec=_OUTLINE, lw=0.6, zorder=0.5))
+        ax.add_artist(Polygon(outline, zorder=0.5, **_cluster_look()))
     _labelled(ax, words, points)
     reach = np.maximum(np.abs(points).max(axis=0), 0.8)
     ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
@@ -169,9 +193,28 @@ def plot_words(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Words at given places: the two columns of `points`, whose names label the axes.
+    """Words at given places.
 
-    `classes` colours them, and the `marked` ones are bold and ringed.
+    Parameters
+    ----------
+    points
+        A row for each word and two columns, whose names label the axes.
+    classes
+        Each word's class, as a dict or Series, which colours it.
+    marked
+        Words to draw bold and ringed.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> points = pd.DataFrame({"flies": [4, 0], "cuts": [0, 3]}, index=["owl", "knife"])
+    >>> fig = plot_words(points, marked=["owl"])
     """
     if points.shape[1] != 2 or not np.isfinite(places := points.to_numpy(float)).all():
         raise WslabError("Give a table with a word in each row, and two columns of numbers.")
@@ -181,7 +224,7 @@ def plot_words(
     words = words._replace(misplaced=points.index.isin(list(marked)))
     _labelled(ax, words, places)
     for line in (ax.axhline, ax.axvline):
-        line(0, color=_OUTLINE, lw=0.6, zorder=0.5)
+        line(0, color=_OUTLINE, lw=0.6 * scale("lines.linewidth"), zorder=0.5)
     ax.margins(0.08)
     ax.set(xlabel=plain(points.columns[0]), ylabel=plain(points.columns[1]))
     return finish(ax, title)
@@ -220,55 +263,83 @@ def plot_tree(
     """A tree of words: leaves coloured by class, and a box round each cluster.
 
     Words are joined by average distance, first within the clusters and then between them, so
-    the tree shows the clusters that were scored. Takes what `plot_map` takes.
+    the tree shows the clusters that were scored.
+
+    Parameters
+    ----------
+    source
+        The result of a clustering task, or a square DataFrame of distances between words.
+    classes, clusters
+        Each word's class and cluster, as a dict or Series. A result brings its own.
+    title, ax
+        A heading, and axes to draw in instead of a new figure.
+
+    Returns
+    -------
+    Figure
+        The figure that holds the plot.
+
+    Examples
+    --------
+    >>> words = ["owl", "hen", "cup"]
+    >>> distances = pd.DataFrame([[0, 1, 4], [1, 0, 3], [4, 3, 0]], words, words)
+    >>> fig = plot_tree(distances, classes={"owl": "bird", "hen": "bird", "cup": "tool"})
     """
     words = _gather(source, classes, clusters)
     n = len(words.names)
     ax = axes_for(ax, (float(np.clip(1.5 + 0.18 * n, 5, 9.5)), 4.4))
     merges = tree(words.distances, words.clusters)
-    order = leaves_list(merges)
+    branches = dendrogram(merges, no_plot=True)
+    order = np.array(branches["leaves"])
     low, high = merges[:, 2].min(), merges[:, 2].max()
     span = (high - low) or high or 1
     floor = max(0, low - 0.12 * span)
-    x, y, links = list(np.argsort(order).astype(float)), [floor] * n, []
-    inside = list(words.clusters)  # the cluster that holds each node whole, or -1
-    for (a, b), height in zip(merges[:, :2].astype(int), merges[:, 2], strict=True):
-        links.append([(x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])])
-        x.append((x[a] + x[b]) / 2)
-        y.append(height)
-        inside.append(inside[a] if inside[a] == inside[b] else -1)
-    ax.add_collection(LineCollection(links, colors="#555555", linewidths=0.9))
+    # SciPy puts the leaves at 5, 15, 25 and so on.
+    links = np.dstack([np.divide(branches["icoord"], 10) - 0.5, np.fmax(branches["dcoord"], floor)])
+    joined = squareform(cophenet(merges))  # the height at which each two words meet
+    ax.add_collection(LineCollection(list(links), colors=GREY, linewidths=scale("lines.linewidth")))
     for cluster in range(words.clusters.max() + 1):
         run = np.flatnonzero(words.clusters[order] == cluster)
         # A box up to the cluster's own root, as R's rect.hclust draws.
-        top = y[n + np.flatnonzero(np.equal(inside[n:], cluster)).max()] if len(run) > 1 else floor
+        top = joined[order[run[0]], order[run]].max(initial=floor)
         corner = (run[0] - 0.32, floor - 0.03 * span)
-        box = Rectangle(corner, len(run) - 0.36, top - floor + 0.05 * span, zorder=0.5)
-        box.set(facecolor=_SHADE, edgecolor=_OUTLINE, linewidth=0.6)
-        ax.add_artist(box)
+        width, height = len(run) - 0.36, top - floor + 0.05 * span
+        ax.add_artist(Rectangle(corner, width, height, zorder=0.5, **_cluster_look()))
     _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
     room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72 / n  # in points
-    below = ax.get_xaxis_transform()
+    below, size = ax.get_xaxis_transform(), min(9 * scale("font.size"), 0.95 * room)
     for at, i in enumerate(order):
-        lettering: dict[str, Any] = _lettering(words, i) | {"fontsize": min(9, 0.95 * room)}
+        lettering: dict[str, Any] = _lettering(words, i) | {"fontsize": size}
         name = plain(words.names[i])
         ax.text(at, -0.01, name, transform=below, rotation=90, ha="center", va="top", **lettering)
     ax.set(xlim=(-0.8, n - 0.2), ylim=(floor - 0.035 * span, high + 0.05 * span), xticks=[])
-    ax.set_ylabel("average distance", fontsize=9)
+    ax.set_ylabel("average distance")
     ax.ticklabel_format(axis="y", useOffset=False)
     ax.locator_params(axis="y", nbins=4)
     ax.spines["bottom"].set_visible(False)
     _legend(ax, words, below=False)
-    if title:
-        ax.set_title(plain(title), loc="left", fontsize=10.5, pad=24)
-    return finish(ax, None)
+    return finish(ax, title, pad=24 * scale("font.size"))
+
+
+def _cluster_look() -> dict[str, Any]:
+    return {"fc": _SHADE, "ec": _OUTLINE, "lw": 0.6 * scale("lines.linewidth")}
+
+
+def _mark_look(style: Style) -> dict[str, Any]:
+    size = 5.5 * scale("lines.markersize")
+    return {"ls": "", "marker": style.marker, "color": style.colour, "ms": size, "mew": 0}
+
+
+def _ring_look() -> dict[str, Any]:
+    size, ink = 9.5 * scale("lines.markersize"), rc("text.color")
+    return {"ls": "", "marker": "o", "ms": size, "mfc": "none", "mec": ink, "mew": 0.7}
 
 
 def _lettering(words: _Words, i: int) -> dict[str, Any]:
     return {
         "color": words.style(i).ink,
         "family": fonts(),
-        "fontsize": 9 if len(words.names) <= 70 else 7,
+        "fontsize": scale("font.size") * (9 if len(words.names) <= 70 else 7),
         "fontweight": "bold" if words.misplaced[i] else "normal",
     }
 
@@ -278,30 +349,28 @@ def _marks(ax: Axes, words: _Words, points: np.ndarray, order: np.ndarray) -> No
     each = [words.style(i) for i in order]
     for style in dict.fromkeys(each):
         x, y = points[[other == style for other in each]].T
-        ax.plot(x, y, ls="", marker=style.marker, color=style.colour, ms=5.5, mew=0)
+        ax.plot(x, y, **_mark_look(style))
     x, y = points[words.misplaced[order]].T
-    ax.plot(x, y, ls="", marker="o", ms=9.5, mfc="none", mec="black", mew=0.7)
+    ax.plot(x, y, **_ring_look())
 
 
 def _legend(ax: Axes, words: _Words, below: bool) -> None:
     entries: list[tuple[Any, str]] = [
-        (Line2D([], [], ls="", marker=style.marker, color=style.colour, ms=6, mew=0), plain(name))
-        for name, style in words.styles.items()
+        (Line2D([], [], **_mark_look(style)), plain(name)) for name, style in words.styles.items()
     ]
     if len(entries) > 22:  # a key to so many would be larger than the picture
         entries = []
     if entries and pd.isna(words.classes).any():
-        entries.append((Line2D([], [], ls="", marker="o", color=GREY, ms=6, mew=0), "no class"))
+        entries.append((Line2D([], [], **_mark_look(UNCLASSED)), "no class"))
     if words.clusters.max() >= 0:
-        entries.append((Patch(fc=_SHADE, ec=_OUTLINE, lw=0.6), "cluster"))
+        entries.append((Patch(**_cluster_look()), "cluster"))
     if words.misplaced.any():
-        ring = Line2D([], [], ls="", marker="o", ms=8, mfc="none", mec="black", mew=0.7)
-        entries.append((ring, "misplaced"))
+        entries.append((Line2D([], [], **_ring_look()), "misplaced"))
     if not entries:
         return
     handles, names = zip(*entries, strict=True)
     inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
-    needed = sum(0.3 + 0.065 * len(name) for name in names)
+    needed = scale("font.size") * sum(0.3 + 0.065 * len(name) for name in names)
     rows = int(np.ceil(needed / inches))
     ax.legend(
         handles,
@@ -310,7 +379,7 @@ def _legend(ax: Axes, words: _Words, below: bool) -> None:
         bbox_to_anchor=(0.5, 0 if below else 1),
         ncols=-(-len(names) // rows),
         frameon=False,
-        prop={"family": fonts(), "size": 8.5},
+        prop={"family": fonts(), "size": rc("legend.fontsize")},
         handlelength=1,
         handletextpad=0.4,
         columnspacing=1.1,
