@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image
 
-_LONGEST_STAMP, _MOST_KEPT = 30, 8192  # characters; sizes and stamps
-_kept: dict[tuple, Any] = {}
+from wslab._base.cache import in_memory
+
+_LONGEST_STAMP = 30  # characters
 
 
 class Stamper(RendererAgg):
@@ -44,10 +45,7 @@ class Stamper(RendererAgg):
     def _once(self, make: Callable[..., Any], s: str, font: FontProperties, how: Any) -> Any:
         # The rc settings decide which file a family such as "sans-serif" means.
         face = font.copy(), findfont(font), rcParams["text.hinting"], self.dpi
-        key = make.__name__, s, how, face
-        if len(_kept) >= _MOST_KEPT:
-            _kept.clear()
-        return _kept.get(key) or _kept.setdefault(key, make(s, font, how))
+        return in_memory.get((make.__name__, s, how, face), lambda: make(s, font, how))
 
     def _stamp(self, s: str, font: FontProperties, angle: float) -> tuple[np.ndarray, int, int]:
         """A text's ink, bottom row first, and how far it reaches left of and below its origin."""

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.pictures import Bars, Grid, Picture, Scatter, Strips, Words
 from wslab.ui.plots.charts import plot_bars, plot_heatmap
-from wslab.ui.plots.look import FAINT, INK, axes_for, finish, plain
+from wslab.ui.plots.look import axes_for, finish, plain, rc
 from wslab.ui.plots.words import plot_map, plot_tree
 
 
@@ -78,7 +78,7 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
         case Scatter(x, y):
             ax = axes_for(ax, (6, 4.2))
             sns.scatterplot(x=x, y=y, s=18, linewidth=0, alpha=0.5, ax=ax)
-            ax.grid(color=FAINT)
+            ax.grid(color=rc("grid.color"))
         case Strips(values, groups, order, lines, label):
             ax = axes_for(ax, (7, 3.2))
             # seaborn's own jitter is not seeded, and a picture should not change from run to run.
@@ -87,7 +87,7 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
             look = {"s": 18, "linewidth": 0, "alpha": 0.6, "legend": False}
             sns.scatterplot(x=values, y=rows, hue=groups, hue_order=order, ax=ax, **look)
             for i, x in enumerate(lines):
-                ax.axvline(x, color=INK, ls="--", lw=1, label=None if i else label)
+                ax.axvline(x, color=rc("text.color"), ls="--", lw=1, label=None if i else label)
             ax.set_yticks(range(len(order)), map(plain, order))
             ax.set_ylim(len(order) - 0.2, -0.5)
             ax.legend(loc="lower right", fontsize="small", edgecolor="none")
