@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ from wslab._base.parallel import Executor
 from wslab.corpus import concordance
 from wslab.corpus.annotation.annotation import Annotation, annotation_of
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.blocks import blocks
 from wslab.corpus.encoder import temporary_store
 from wslab.corpus.in_memory import labelled
 from wslab.corpus.spans import Spans
@@ -328,7 +328,7 @@ def _subset(
         selection = selection.weighted(store.document_starts, chosen)
         arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
     if size is not None:
-        selection = blocks(store, selection, size, part, seed)
+        selection = _blocks(store, selection, size, part, seed)
         arguments["size"] = float(size) if size <= 1 else int(size)
         arguments |= {name: value for name, value in {"part": part, "seed": seed}.items() if value}
     call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
@@ -339,3 +339,26 @@ def _subset(
 def check_corpus(corpus: object) -> None:
     if not isinstance(corpus, Corpus):
         raise WslabError(f"{corpus!r:.60} is not a corpus; open one with ws.load_corpus first.")
+
+
+def _blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:
+    """Blocks from one shuffle, so that size is not confounded with genre."""
+    if isinstance(size, bool) or not isinstance(size, Real) or not float(size) > 0:
+        raise WslabError(f"A size is a number of tokens or a share such as 0.5, not {size!r}.")
+    marks = store.block_starts
+    pieces = selection.cut_at(marks)
+    starts, ends, times = pieces.in_tokens(store.layer.sentence_starts)
+    block = np.searchsorted(marks, pieces.starts, side="right") - 1
+    sizes = np.bincount(block, (ends - starts) * times, len(marks) - 1)
+    total = int(sizes.sum())
+    tokens = size * total if size <= 1 else size
+    if tokens * (part + 1) > total + 1e-6:
+        wanted = f"{part + 1} disjoint parts of " * (part > 0) + f"{tokens:,.0f} tokens"
+        raise WslabError(f"There are only {total:,} tokens, too few for {wanted}; ask for less.")
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    before = np.empty_like(sizes)
+    before[order] = np.cumsum(sizes[order]) - sizes[order]
+    chosen = (part * tokens <= before) & (before < (part + 1) * tokens)
+    if not sizes[chosen].any():
+        raise WslabError("Parts are made of blocks of about 1,000 tokens; ask for a larger size.")
+    return selection.weighted(marks, chosen)

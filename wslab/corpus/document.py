@@ -1,9 +1,11 @@
-"""What every reader hands to the encoder."""
+"""What every reader is told about a file, and what it hands to the encoder."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 SENTENCE_BREAK = "\u2028"
 INNER_SPACE = "\x1f"  # in a token such as "ice cream": white space to Python, but not to Polars
+Columns: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 
 
 class Token(NamedTuple):
@@ -37,3 +39,11 @@ class Document(NamedTuple):
     genre: str = ""
     continues: bool = False
     sentences: tuple[Sentence, ...] = ()
+
+
+class Options(NamedTuple):
+    """`title` and `genre` are for documents that bring none of their own."""
+
+    title: str = ""
+    genre: str = ""
+    columns: Columns = None

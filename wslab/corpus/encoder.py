@@ -19,7 +19,7 @@ from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab._base.paths import cache_folder
 from wslab.corpus import tokeniser
-from wslab.corpus.annotation import given
+from wslab.corpus.annotation.parses import Parses, write_given
 from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
 from wslab.corpus.layer import link
@@ -127,10 +127,9 @@ def encode(
     link([shard / "word" for shard in folders], layer)
     for shard_path in folders:  # what follows uses the shards up
         (shard_path / DONE).unlink()
+        shutil.rmtree(shard_path / "word")
     for unit in ("documents", "paragraphs"):
         _link_starts(folders, shard_starts, folder, f"{unit}.bin")
-    for shard_path in folders:
-        shutil.rmtree(shard_path / "word")
     if tokenising != Tokenising():  # the same text now gives other words
         digest.update(b"cased" * tokenising.keep_case)
         for part in ("words.bin", "alphabetical.bin"):
@@ -148,7 +147,7 @@ def encode(
     }
     (folder / "store.json").write_text(json.dumps(about), "utf-8")
     if about["annotated"]:
-        given.keep(Store(folder), folders)
+        Parses(Store(folder), None).keep_given(folders)
 
 
 def _shard(batch: list[Document], folder: Path, how: Tokenising, digest: str) -> dict[str, Any]:
@@ -202,7 +201,7 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
         sentences = pl.Series([sentence.text for sentence in annotated])
         firsts = starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
         folder.mkdir(parents=True, exist_ok=True)
-        parsed = given.write_shard(annotated, folder)
+        parsed = write_given(annotated, folder)
     else:
         sentences, firsts = tokeniser.split_sentences(texts)
     text = texts.str.join("").cast(pl.Binary).item()

@@ -1,16 +1,15 @@
 """Documents from Python's own objects: texts, lists of tokens, and tables."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, zip_longest
 from typing import Any
 
 import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import INNER_SPACE, Document
+from wslab.corpus.document import INNER_SPACE, Columns, Document, Options
 from wslab.corpus.readers import records
-from wslab.corpus.readers.options import Columns, Options
 from wslab.corpus.tokenising import Tokenising
 
 
@@ -45,17 +44,16 @@ def labelled(
     texts: Iterable[str], titles: Iterable[str] | None, genres: Iterable[str] | None
 ) -> Iterator[Document]:
     given = {k: v for k, v in {"title": titles, "genre": genres}.items() if v is not None}
-    labels = {name: iter(values) for name, values in given.items()}
-    uneven = WslabError("The texts, titles and genres differ in number; give one for each text.")
-    for number, text in enumerate(texts):
+    absent = object()
+    for number, (text, *labels) in enumerate(zip_longest(texts, *given.values(), fillvalue=absent)):
+        if text is absent or any(label is absent for label in labels):
+            raise WslabError(
+                "The texts, titles and genres differ in number; give one for each text."
+            )
         if not isinstance(text, str):
             raise WslabError(f"Text {number} is {text!r:.40}, not a string; give only strings.")
-        found = {name: next(values, uneven) for name, values in labels.items()}
-        if uneven in found.values():
-            raise uneven
-        yield Document(text, str(found.get("title", "")), str(found.get("genre", "")))
-    if any(next(values, uneven) is not uneven for values in labels.values()):
-        raise uneven
+        row = dict(zip(given, map(str, labels), strict=True))
+        yield Document(text, row.get("title", ""), row.get("genre", ""))
 
 
 def _joined(tokens: object) -> str:

@@ -2,11 +2,11 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -21,14 +21,25 @@ LONGEST_FOR_32_BITS = 2**32 - 1
 
 
 class Layer:
-    """Ids count from the commonest word down, with ties in alphabetical order."""
+    """Ids count from the commonest word down, with ties in alphabetical order.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        # What a layer of lemmas sets: its tokens as written, and each form's usual lemma.
-        self.surface: Layer | None = None
-        self.aliases: dict[str, str] = {}
-        self.tagged = False
+    A layer of lemmas has a `surface`, the same tokens as they were written, and `aliases`, each
+    form's usual lemma. It is `tagged` if its words read like `owl/NOUN`.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        surface: "Layer | None" = None,
+        aliases: dict[str, str] | None = None,
+        tagged: bool = False,
+    ) -> None:
+        self.folder, self.surface, self.aliases, self.tagged = (
+            folder,
+            surface,
+            aliases or {},
+            tagged,
+        )
         about = json.loads((folder / "layer.json").read_text("utf-8"))
         self.words = open_array(folder / "words.bin", "<i4")
         self.positions = open_array(folder / "positions.bin", about["positions"])
@@ -70,6 +81,46 @@ class Layer:
 
     def sentence_of(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
+
+
+class Piece(NamedTuple):
+    """One shard's tokens under ids of its own, before the shards are linked into a layer.
+
+    Token i is `types[ids[i]]`; `lengths` are the sentences'. Two types may be spelt alike.
+    """
+
+    types: pl.Series
+    ids: NDArray[np.uint32]
+    lengths: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, sentences: pl.Series) -> "Piece":
+        """From a list of tokens for each sentence."""
+        tokens = sentences.explode(empty_as_null=False).cast(pl.Categorical(pl.Categories.random()))
+        ids = tokens.to_physical().to_numpy()
+        an_example = np.zeros(int(ids.max()) + 1 if len(ids) else 0, np.int64)
+        an_example[ids] = np.arange(len(ids))
+        return cls(tokens.gather(an_example).cast(pl.String), ids, sentences.list.len().to_numpy())
+
+    def split(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
+        """Replace each token by a list of tokens. `function` sees each distinct token only once."""
+        parts = Piece.of(function(self.types))
+        sizes = parts.lengths[self.ids]
+        starts = starts_of(sizes)
+        shifts = starts_of(parts.lengths)[self.ids] - starts[:-1]
+        ids = parts.ids[np.repeat(shifts, sizes) + np.arange(starts[-1])]
+        return Piece(parts.types, ids, np.diff(starts[starts_of(self.lengths)]))
+
+    def spelt(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
+        return self._replace(types=function(self.types))
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        counts = np.bincount(self.ids, minlength=len(self.types))
+        table = pl.DataFrame({"word": self.types, "count": counts})
+        write_frame(table, folder / "types.parquet", compression="uncompressed", statistics=False)
+        write_array(self.ids, folder / "ids.bin", "<u4")
+        write_array(self.lengths, folder / "lengths.bin", "<u4")
 
 
 def link(pieces: Sequence[Path], folder: Path) -> None:

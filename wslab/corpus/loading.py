@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +14,20 @@ from wslab._base.errors import WslabError, check_name, suggestion
 from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder
 from wslab._base.settings import name_of
-from wslab.corpus import downloaded, in_memory, readers
+from wslab.corpus import downloaded, english, in_memory, readers, sample
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.document import Document
+from wslab.corpus.document import Columns, Document
 from wslab.corpus.encoder import open_or_build, temporary_store
-from wslab.corpus.readers.formats import READERS
-from wslab.corpus.readers.options import Columns
 from wslab.corpus.store import Store
 from wslab.corpus.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
 
-INSTALLED = ("english", "sample")
-NAMED = (*INSTALLED, *downloaded.CORPORA)
-
 Read = Callable[[], Iterable[Document]]
+NAMED: dict[str, tuple[object, Read]] = {
+    "english": (english.EDITION, english.documents),
+    "sample": (sample.EDITION, sample.documents),
+    **{name: (downloaded.EDITION, read) for name, read in downloaded.CORPORA.items()},
+}
 
 
 def load_corpus(
@@ -69,9 +68,11 @@ def load_corpus(
         A Dask `Client`, or a `concurrent.futures` executor, to encode the shards.
     """
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
-    tokenising, reading = Tokenising(tokeniser, keep_case).checked(), codec(encoding)
+    if tokeniser is not None and not callable(tokeniser):
+        check_name(tokeniser, ["whitespace"], "named tokeniser")
+    tokenising, reading = Tokenising(tokeniser, bool(keep_case)), codec(encoding)
     if format is not None:
-        check_name(format, READERS, "format")
+        check_name(format, readers.READERS, "format")
     given = {"format": format, "columns": columns, "tokeniser": tokeniser, "keep_case": keep_case}
     given |= {"encoding": encoding != "utf-8" and encoding, "parser": parser}
     options = "".join(
@@ -87,7 +88,7 @@ def load_corpus(
 
     code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{options})"
     if isinstance(source, str) and source in NAMED:
-        name, (state, read) = source, _named(source)
+        name, (state, read) = source, NAMED[source]
     elif len(paths) == 1 and (Path(paths[0]).expanduser() / "store.json").is_file():
         return Corpus(Store(Path(paths[0]).expanduser().resolve()), code, parser=parser)
     else:
@@ -112,13 +113,6 @@ def _paths(source: object) -> list[str] | None:
         if next(looks) and all(isinstance(item, str | os.PathLike) for item in source):
             return list(map(os.fspath, source))
     return None
-
-
-def _named(name: str) -> tuple[object, Read]:
-    if name in INSTALLED:
-        module = import_module(f"wslab.corpus.{name}")
-        return module.EDITION, module.documents
-    return downloaded.EDITION, downloaded.CORPORA[name]
 
 
 def _files(
@@ -156,8 +150,6 @@ def _matches(name: str) -> list[Path]:
 
 
 def _default() -> str:
-    from wslab.corpus import english
-
     if english.available():
         return "english"
     print(

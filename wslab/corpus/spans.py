@@ -15,10 +15,6 @@ class Spans(NamedTuple):
     ends: Numbers
     times: Numbers
 
-    @classmethod
-    def whole(cls, length: int) -> "Spans":
-        return cls(np.array([0]), np.array([length]), np.array([1]))
-
     def cut_at(self, marks: Numbers) -> "Spans":
         """The same stretches, split at the rising `marks`."""
         first = np.searchsorted(marks, self.starts, side="right")

@@ -25,7 +25,7 @@ STRETCH = re.compile(rf".{{1,{LONGEST_SENTENCE}}}(?:\s+|$)|\S+\s*", re.DOTALL)
 def split_sentences(texts: pl.Series) -> tuple[pl.Series, NDArray[np.int64]]:
     """The sentences, which join up to the texts exactly, and the number of each text's first."""
     nested = texts.str.extract_all(UP_TO_A_STOP)
-    pieces = flatten(nested)
+    pieces = nested.explode(empty_as_null=False)
     opens_text = np.zeros(len(pieces), bool)
     opens_text[starts_of(nested.list.len().to_numpy())[:-1]] = True
 
@@ -67,8 +67,3 @@ def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
     """The stored spelling: lower case, NFC, plain apostrophes."""
     words = words if keep_case else words.str.to_lowercase()
     return words.str.normalize("NFC").str.replace_all("’", "'", literal=True)
-
-
-def flatten(lists: pl.Series) -> pl.Series:
-    """The lists' elements in a row; an empty list adds nothing."""
-    return lists.explode(empty_as_null=False)

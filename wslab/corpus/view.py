@@ -27,7 +27,9 @@ class View:
     ) -> None:
         self.store, self.layer, self.original = store, layer, original
         self.is_whole = selection is None
-        self.selection = selection or Spans.whole(store.sentence_count)
+        self.selection = selection or Spans(
+            np.array([0]), np.array([store.sentence_count]), np.array([1])
+        )
         self.tokens = self.selection.in_tokens(layer.sentence_starts)
         self.size = self.tokens.size()
 

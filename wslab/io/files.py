@@ -13,7 +13,6 @@ from typing import IO, Any
 
 from wslab._base.errors import WslabError
 
-HEADER_WITHIN = 50  # lines, in a table with a title above it
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 

@@ -2,6 +2,7 @@
 
 from wslab.corpus.annotation import layers, usual
 from wslab.corpus.annotation.parses import Parses
+from wslab.corpus.layer import Layer
 from wslab.corpus.store import Store
 
 SENTENCES_PER_WORD = 200  # that the quick path parses for a target
@@ -25,9 +26,9 @@ class Annotation:
         self.description = f"{'full' if full else 'quick'} ({how}, by {parses.edition})"
         if parses.is_given:
             self.description = "full (from the corpus's own files)"
-        self._layers: dict[str, layers.UnitLayer] = {}
+        self._layers: dict[str, Layer] = {}
 
-    def layer(self, unit: str) -> layers.UnitLayer:
+    def layer(self, unit: str) -> Layer:
         if unit not in self._layers:
             self._layers[unit] = layers.unit_layer(self.parses, unit, self.full)
         return self._layers[unit]

@@ -1,7 +1,7 @@
 """Layers whose words are lemmas, or lemmas with their tags."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,7 @@ from wslab._base.paths import atomic_write
 from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.corpus.disk import read_frame, write_frame
-from wslab.corpus.layer import Layer, link
-from wslab.corpus.piece import Piece
+from wslab.corpus.layer import Layer, Piece, link
 from wslab.corpus.tokeniser import normalise
 
 UNITS = {
@@ -23,27 +22,18 @@ IS_A_WORD = pl.col("form").str.contains(r"[\p{L}\p{Nd}]")
 SENTENCES_IN_A_PIECE = 200_000
 
 
-class UnitLayer(Layer):
-    """`surface` has the same tokens as they were written, for finding them in the text."""
-
-    def __init__(self, folder: Path, surface: Layer, forms: pl.DataFrame, unit: str) -> None:
-        super().__init__(folder)
-        self.surface = surface
-        self.aliases = dict(forms.select("form", UNITS[unit]).iter_rows())
-        self.tagged = unit == "lemma/tag"
-
-
-def unit_layer(parses: Parses, unit: str, full: bool) -> UnitLayer:
+def unit_layer(parses: Parses, unit: str, full: bool) -> Layer:
     """The layer of a unit, which is built on first use."""
-    folder = parses.folder / ("full" if full else "quick")
+    folder = parses.folder / ("full" if full else "quick") / unit.replace("/", "-")
     forms = usual_forms(parses, full)
-    own = folder / unit.replace("/", "-")
     if full:
-        _build(parses, folder / "form", lambda: _parsed_pieces(parses, pl.col("form")))
-        _build(parses, own, lambda: _parsed_pieces(parses, UNITS[unit]))
-        return UnitLayer(own, Layer(folder / "form"), forms, unit)
-    _build(parses, own, lambda: _mapped_pieces(parses.store.layer, forms, UNITS[unit]))
-    return UnitLayer(own, parses.store.layer, forms, unit)
+        _build(parses, folder.with_name("form"), _parsed_pieces(parses, pl.col("form")))
+        _build(parses, folder, _parsed_pieces(parses, UNITS[unit]))
+    else:
+        _build(parses, folder, _mapped_pieces(parses.store.layer, forms, UNITS[unit]))
+    surface = Layer(folder.with_name("form")) if full else parses.store.layer
+    aliases = dict(forms.select("form", UNITS[unit]).iter_rows())
+    return Layer(folder, surface, aliases, tagged=unit == "lemma/tag")
 
 
 def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
@@ -68,7 +58,8 @@ def _from_all(parses: Parses) -> pl.DataFrame:
     return usual.usual(pl.concat(tallies))
 
 
-def _build(parses: Parses, folder: Path, pieces: Callable[[], Iterable[Piece]]) -> None:
+def _build(parses: Parses, folder: Path, pieces: Iterator[Piece]) -> None:
+    """Link a layer unless it exists, in which case no piece is computed."""
     if folder.exists():
         return
     with parses.lock("layers"):
@@ -77,7 +68,7 @@ def _build(parses: Parses, folder: Path, pieces: Callable[[], Iterable[Piece]]) 
         partial = folder.with_name(folder.name + ".partial")
         shutil.rmtree(partial, ignore_errors=True)
         written = []
-        for number, piece in enumerate(pieces()):
+        for number, piece in enumerate(pieces):
             written.append(partial / str(number))
             piece.write(written[-1])
         link(written, partial / "layer")

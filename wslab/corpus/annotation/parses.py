@@ -1,6 +1,8 @@
 """Parsed sentences on disk: all of a corpus in chunks, or single ones as they are asked for."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -14,13 +16,16 @@ from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab._base.paths import atomic_write
 from wslab.corpus.annotation import parser
 from wslab.corpus.disk import read_frame, write_array, write_frame
+from wslab.corpus.document import Sentence
 from wslab.corpus.store import Store
+from wslab.corpus.tokeniser import normalise
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format
 CHUNK = 2_000  # sentences in a file of the full annotation
 JOB = 500  # sentences in a file of a sample
 WORTH_PROCESSES = 4  # jobs; a worker takes some seconds to load its model
+IN_A_SHARD = "tokens.parquet"  # given annotation, until the shards are linked
 
 
 def in_processes(
@@ -42,7 +47,6 @@ class Parses:
         self.is_given = bool(store.about.get("annotated")) and model is None
         self.edition = GIVEN if self.is_given else parser.edition(self.model)
         self.folder = store.folder / "annotation" / f"{FORMAT}-{self.edition}"
-        self.chunks = -(-store.sentence_count // CHUNK)
         self._sampled: dict[Path, Numbers] = {}
 
     @property
@@ -55,11 +59,10 @@ class Parses:
             if self.is_full:
                 return
             (self.folder / "full").mkdir(exist_ok=True)
-            end = self.store.sentence_count
             jobs = [
-                (self.store.folder, self.model, range(n * CHUNK, min((n + 1) * CHUNK, end)), path)
-                for n in range(self.chunks)
-                if not (path := self._chunk(n)).exists()
+                (self.store.folder, self.model, numbers, path)
+                for numbers, path in self._chunks()
+                if not path.exists()
             ]
             if executor is None:
                 in_processes(_parse_into, jobs, "Annotating", workers)
@@ -90,9 +93,21 @@ class Parses:
 
     def each_chunk(self) -> Iterator[tuple[range, pl.DataFrame]]:
         """The full annotation: each chunk's sentence numbers and tokens."""
-        for n in range(self.chunks):
-            numbers = range(n * CHUNK, min((n + 1) * CHUNK, self.store.sentence_count))
-            yield numbers, read_frame(self._chunk(n))
+        return ((numbers, read_frame(path)) for numbers, path in self._chunks())
+
+    def keep_given(self, shards: Sequence[Path]) -> None:
+        """Move the tokens that came with the corpus's files into chunks, as if they were parsed."""
+        (self.folder / "full").mkdir(parents=True)
+        tokens, chunks = pl.DataFrame(schema=parser.TOKENS), deque(self._chunks())
+        for shard, (first, end) in zip(shards, pairwise(self.store.shard_starts), strict=True):
+            given = read_frame(shard / IN_A_SHARD).with_columns(pl.col("sentence") + int(first))
+            (shard / IN_A_SHARD).unlink()
+            tokens = pl.concat([tokens, given])
+            while chunks and chunks[0][0].stop <= end:
+                numbers, path = chunks.popleft()
+                write_frame(tokens.filter(pl.col("sentence") < numbers.stop), path)
+                tokens = tokens.filter(pl.col("sentence") >= numbers.stop)
+        (self.folder / "full" / "done").touch()
 
     def lock(self, name: str) -> FileLock:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -100,6 +115,11 @@ class Parses:
 
     def _chunk(self, number: int) -> Path:
         return self.folder / "full" / f"{number:06}.parquet"
+
+    def _chunks(self) -> Iterator[tuple[range, Path]]:
+        """Each chunk's sentence numbers and file."""
+        sentences = range(self.store.sentence_count)
+        return ((sentences[n : n + CHUNK], self._chunk(n // CHUNK)) for n in sentences[::CHUNK])
 
     def _find(self, wanted: Numbers) -> tuple[dict[Path, Numbers], Numbers]:
         """Which file holds which of the sentences, and those that none holds."""
@@ -129,3 +149,12 @@ def _parse_into(store: Path, model: str, numbers: Sequence[int], path: Path) -> 
     tokens = parser.parse(model, numbers, Store(store).sentences(numbers))
     with atomic_write(path) as draft:
         write_frame(tokens, draft)
+
+
+def write_given(sentences: Sequence[Sentence], shard: Path) -> bool:
+    """Keep a shard's own annotation for `keep_given`, and say whether any token has a head."""
+    rows = [(n, *token) for n, sentence in enumerate(sentences) for token in sentence.tokens]
+    table = pl.DataFrame(rows, parser.TOKENS, orient="row")
+    write_frame(table.with_columns(normalise(table["lemma"])), shard / IN_A_SHARD)
+    places = table.select(pl.int_range(pl.len()).over("sentence")).to_series()
+    return bool((table["head"] != places).any())

@@ -1,4 +1,4 @@
-"""Readers: each turns one kind of file into documents."""
+"""Readers: each turns one kind of file into documents. A file's name or start tells its kind."""
 
 import io
 import lzma
@@ -9,17 +9,38 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, TypeVar
+from typing import IO, Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Document
-from wslab.corpus.readers.formats import BINARY, BY_SUFFIX, READERS, by_content
-from wslab.corpus.readers.options import Columns, Options
+from wslab.corpus.document import Columns, Document, Options
+from wslab.corpus.readers import annotated, conllu, extracts, plain, records, tagged, tei, vertical
 from wslab.io.files import COMPRESSIONS, uncompressed
 
 NOT_CORPUS = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 P = TypeVar("P", bound=PurePath)
+READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
+    "text": plain.read,
+    "jsonl": records.read_jsonl,
+    "csv": records.read_csv,
+    "parquet": records.read_parquet,
+    "conllu": conllu.read,
+    "vertical": vertical.read,
+    "tei": tei.read,
+    "tagged": tagged.read,
+    "wikiextractor": extracts.read_wikiextractor,
+    "leipzig": extracts.read_leipzig,
+}
+BINARY = ("parquet", "tei")
+BY_SUFFIX = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".vrt", ".vert"], "vertical"),
+    ".parquet": "parquet",
+    ".conllu": "conllu",
+}
+TEI = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus|bncDoc|bnc)\b")
+UPPER_TAG = re.compile(r"[A-Z][A-Z0-9$+-]*|\W+")
 
 
 def read(
@@ -62,7 +83,7 @@ def _read(
     format = format or BY_SUFFIX.get(inner.suffix.lower())
     if format is None:
         with opened() as raw, uncompressed(raw, name) as file:
-            format = by_content(file.read(2**15).decode(encoding, "replace"), inner.suffix.lower())
+            format = _by_content(file.read(2**15).decode(encoding, "replace"), inner.suffix.lower())
     with opened() as raw, uncompressed(raw, name) as file:
         stream = file if format in BINARY else io.TextIOWrapper(file, encoding)
         yield from READERS[format](stream, Options(inner.stem, genre, columns))
@@ -82,3 +103,38 @@ def _naming(path: PurePath, encoding: str) -> Iterator[None]:
     # A zip archive with a password raises RuntimeError.
     except (OSError, EOFError, lzma.LZMAError, zlib.error, BadZipFile, RuntimeError) as error:
         raise WslabError(f"{path} cannot be read ({error}); mend or remove the file.") from None
+
+
+def _by_content(start: str, suffix: str) -> str:
+    """The format of a file that begins so. ukWaC's vertical files, for one, are called `.xml`."""
+    lines = [line for line in start.split("\n")[:200] if line.strip()]
+    lines = lines[:-1] if len(lines) > 3 else lines  # the last may be cut short
+    first = lines[0].lstrip() if lines else ""
+    if first.startswith("<"):
+        if TEI.search(start):
+            return "tei"
+        tokens = [line for line in lines if not vertical.TAG.match(line)]
+        if _most([bool(re.match(r"[^\s<]+\t\S", line)) for line in tokens]):
+            return "vertical"
+        if first.startswith("<doc "):
+            return "wikiextractor"
+        if first.startswith(("<text", "<corpus")) and _most([" " not in t for t in tokens]):
+            return "vertical"
+    if suffix == ".xml":
+        return "tei"
+    if re.match(r'\{\s*"', first):
+        return "jsonl"
+    if any(re.match(r"1(\t[^\t]+){9}$", line) for line in lines):
+        return "conllu"
+    if _most([bool(re.match(r"\d+\t[^\t]+$", line)) for line in lines]):
+        return "leipzig"
+    found = [tagged.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
+    return "tagged" if _most([bool(item and _is_a_tag(item[2])) for item in found]) else "text"
+
+
+def _is_a_tag(text: str) -> bool:
+    return bool(UPPER_TAG.fullmatch(text)) or ("penn", text.upper()) in annotated.tagsets()
+
+
+def _most(marks: list[bool]) -> bool:
+    return sum(marks) > 0.7 * len(marks)

@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from wslab._base.paths import bundled
-from wslab.corpus.document import Document, Sentence, Token
-from wslab.corpus.readers.options import Options
+from wslab.corpus.document import Document, Options, Sentence, Token
 
 SENTENCES_IN_A_PART = 1_000
 NO_LEMMA = {"", "_", "<unknown>", "@card@", "@ord@"}
@@ -22,6 +21,7 @@ class Opening(NamedTuple):
 
 PARAGRAPH = None  # between sentences, where a new paragraph begins
 Event = Sentence | Opening | None
+Row = tuple[int, list[str]]  # a token's line number and fields
 
 
 def documents(events: Iterable[Event], options: Options) -> Iterator[Document]:

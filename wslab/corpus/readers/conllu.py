@@ -2,41 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Document, Sentence, Token
+from wslab.corpus.document import Document, Options, Sentence, Token
 from wslab.corpus.readers import annotated
-from wslab.corpus.readers.options import Options
 
 MARK = re.compile(r"#\s*(newdoc|newpar)(?:\s+id\s*=\s*(.*)|\s*$)")
 ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
 
-Row = tuple[int, list[str]]  # a line's number and fields
-
 
 def read(file: IO[str], options: Options) -> Iterator[Document]:
     """`# newdoc` opens a document, titled by its id, and `# newpar` a paragraph."""
-
-    def events() -> Iterator[annotated.Event]:
-        for marks, rows in _blocks(file):
-            if marks:
-                yield (
-                    annotated.Opening(marks["newdoc"]) if "newdoc" in marks else annotated.PARAGRAPH
-                )
-            yield _sentence(rows)
-
-    return annotated.documents(events(), options)
+    return annotated.documents(_events(file), options)
 
 
-def _blocks(file: IO[str]) -> Iterator[tuple[dict[str, str], list[Row]]]:
-    """Each sentence's lines, with the marks before them."""
+def _events(file: IO[str]) -> Iterator[annotated.Event]:
     marks: dict[str, str] = {}
-    rows: list[Row] = []
-    for number, line in enumerate(file, 1):
-        line = line.strip()
+    rows: list[annotated.Row] = []
+    for number, line in enumerate(chain(map(str.strip, file), [""]), 1):
         if not line and rows:
-            yield marks, rows
+            if "newdoc" in marks:
+                yield annotated.Opening(marks["newdoc"])
+            elif marks:
+                yield annotated.PARAGRAPH
+            yield _sentence(rows)
             marks, rows = {}, []
         elif mark := MARK.match(line):
             marks[mark[1]] = mark[2] or ""
@@ -48,11 +39,9 @@ def _blocks(file: IO[str]) -> Iterator[tuple[dict[str, str], list[Row]]]:
                     "with tabs between them and _ for an empty one."
                 )
             rows.append((number, fields))
-    if rows:
-        yield marks, rows
 
 
-def _sentence(rows: list[Row]) -> Sentence:
+def _sentence(rows: list[annotated.Row]) -> Sentence:
     """A multiword range gives the text of the words that it covers; an empty node is no token."""
     tokens: list[Token] = []
     text, covered, farthest = "", 0, (0, 0)

@@ -2,31 +2,24 @@
 
 import html
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Document
-from wslab.corpus.readers.options import Options
+from wslab.corpus.document import Document, Options
 from wslab.corpus.readers.vertical import attributes
 
 
 def read_wikiextractor(file: IO[str], options: Options) -> Iterator[Document]:
     """The title, which WikiExtractor repeats as the first line, is not counted as text."""
     title, lines = options.title, list[str]()
-
-    def article() -> Document:
-        text = "\n".join(lines[lines[0] == title :])
-        return Document(text, title, options.genre)
-
-    for line in map(str.strip, file):
+    for line in chain(map(str.strip, file), ["</doc>"]):
         if line.startswith("<doc ") or line == "</doc>":
             if lines:
-                yield article()
+                yield Document("\n".join(lines[lines[0] == title :]), title, options.genre)
             title, lines = attributes(line).get("title", options.title), []
         elif line:
             lines.append(html.unescape(line) if ";" in line else line)
-    if lines:
-        yield article()
 
 
 def read_leipzig(file: IO[str], options: Options) -> Iterator[Document]:

@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import IO
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Document
-from wslab.corpus.readers.options import Options
+from wslab.corpus.document import Document, Options
 
 CHUNK = 500_000
 WITHIN_A_PARAGRAPH = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")

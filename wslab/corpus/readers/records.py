@@ -9,8 +9,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, check_name
-from wslab.corpus.document import Document
-from wslab.corpus.readers.options import Columns, Options
+from wslab.corpus.document import Columns, Document, Options
 from wslab.io import tables
 
 FIELDS = ("text", "title", "genre")

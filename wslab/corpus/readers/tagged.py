@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from wslab.corpus.document import Document
+from wslab.corpus.document import Document, Options
 from wslab.corpus.readers import annotated
-from wslab.corpus.readers.annotated import PARAGRAPH, Event
-from wslab.corpus.readers.options import Options
 
 TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
 
@@ -15,12 +13,12 @@ TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
 def read(file: IO[str], options: Options) -> Iterator[Document]:
     """A word is its own lemma. One with no tag gets `X`."""
 
-    def events() -> Iterator[Event]:
+    def events() -> Iterator[annotated.Event]:
         for line in file:
             tokens = []
             for place, item in enumerate(line.split()):
                 form, tag = found.groups() if (found := TAGGED.fullmatch(item)) else (item, "")
                 tokens.append(annotated.token(place, form.replace("\\/", "/"), "", tag.upper()))
-            yield annotated.spaced(tokens) if tokens else PARAGRAPH
+            yield annotated.spaced(tokens) if tokens else annotated.PARAGRAPH
 
     return annotated.documents(events(), options)

@@ -5,10 +5,8 @@ from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Document, Sentence, Token
+from wslab.corpus.document import Document, Options, Sentence, Token
 from wslab.corpus.readers import annotated
-from wslab.corpus.readers.annotated import PARAGRAPH, Event, Opening
-from wslab.corpus.readers.options import Options
 
 TEXTS = {"TEI", "TEI.2", "bncDoc"}
 BODIES = {"body", "wtext", "stext"}
@@ -44,7 +42,7 @@ def _text(text: Element, options: Options) -> Iterator[Document]:
     bodies = list(_bodies(text))
     genre = next((body.get("type", "") for body in bodies if body.tag != "body"), "")
     if any(ANNOTATION & word.attrib.keys() for body in bodies for word in body.iter("w")):
-        return annotated.documents([Opening(title, genre), *_events(bodies)], options)
+        return annotated.documents([annotated.Opening(title, genre), *_events(bodies)], options)
     pieces = (piece for body in bodies for piece in _pieces(body, False) if isinstance(piece, str))
     lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
     whole = "\n".join(filter(None, lines))
@@ -73,7 +71,7 @@ def _pieces(element: Element, by_word: bool) -> Iterator[str | Element]:
     yield edge
 
 
-def _events(bodies: list[Element]) -> Iterator[Event]:
+def _events(bodies: list[Element]) -> Iterator[annotated.Event]:
     tokens: list[Token] = []
     text = ""
     for piece in (piece for body in bodies for piece in _pieces(body, True)):
@@ -96,4 +94,4 @@ def _events(bodies: list[Element]) -> Iterator[Event]:
             yield Sentence(text.rstrip() + " ", tuple(tokens))
             tokens, text = [], ""
         if ends and isinstance(piece, str):
-            yield PARAGRAPH
+            yield annotated.PARAGRAPH

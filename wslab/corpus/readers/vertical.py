@@ -7,18 +7,14 @@ from itertools import chain, islice
 from typing import IO
 
 from wslab._base.errors import WslabError, check_name
-from wslab.corpus.document import SENTENCE_BREAK, Document, Sentence
+from wslab.corpus.document import SENTENCE_BREAK, Document, Options, Sentence
 from wslab.corpus.readers import annotated
-from wslab.corpus.readers.annotated import PARAGRAPH, Event, Opening
-from wslab.corpus.readers.options import Options
 
 NAMES = ("word", "lemma", "tag", "c5", "upos", "id", "head", "relation", "-")
 TAG = re.compile(r"<(/?)([A-Za-z?!][\w:.-]*)([^\t]*)>\s*$")
 ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
 ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos);")
 LONGEST_SENTENCE = 1_000  # tokens, where a file marks no ends
-
-Row = tuple[int, list[str]]
 
 
 def read(file: IO[str], options: Options) -> Iterator[Document]:
@@ -62,9 +58,9 @@ def _columns(options: Options, head: list[str]) -> list[str]:
     return names[:width]
 
 
-def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[Event]:
-    rows: list[Row] = []
-    for number, line in enumerate(lines, 1):
+def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[annotated.Event]:
+    rows: list[annotated.Row] = []
+    for number, line in enumerate(chain(lines, ["</s>"]), 1):
         tag = TAG.match(line) if line[0] == "<" else None
         if not tag and not line.isspace():
             fields = line.rstrip("\r\n").split("\t")
@@ -83,14 +79,12 @@ def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[Event]:
         if tag and name in ("text", "doc") and not tag[1]:
             about = attributes(tag[3])
             title = about.get("title") or about.get("id", "")
-            yield Opening(title, about.get("genre") or about.get("type", ""))
+            yield annotated.Opening(title, about.get("genre") or about.get("type", ""))
         elif name in ("p", "head"):
-            yield PARAGRAPH
-    if rows:
-        yield _sentence(rows, names)
+            yield annotated.PARAGRAPH
 
 
-def _sentence(rows: list[Row], names: Sequence[str]) -> Sentence:
+def _sentence(rows: list[annotated.Row], names: Sequence[str]) -> Sentence:
     records = [dict(zip(names, map(_unescaped, fields), strict=False)) for _, fields in rows]
     places = {record.get("id", str(place + 1)): place for place, record in enumerate(records)}
     tokens = []
