@@ -50,13 +50,13 @@ def near(
     `reach` is (left, right). The nearest `skip` words on each side do not count, and the words
     with the ids `gaps` take no place.
     """
-    here, others = view.occurrences(word), view.occurrences(other)
-    at, others_at = here, others
+    positions, others = view.occurrences(word), view.occurrences(other)
+    at, others_at = positions, others
     if gaps is not None and len(gaps):
         closed = np.sort(np.concatenate([view.layer.occurrences(gap) for gap in gaps]))
-        at, others_at = (p - np.searchsorted(closed, p) for p in (here, others))
+        at, others_at = (p - np.searchsorted(closed, p) for p in (positions, others))
     spans = view.spans(boundary) if isinstance(boundary, str) else boundary
-    span = np.searchsorted(spans.ends, here, side="right")
+    span = np.searchsorted(spans.ends, positions, side="right")
     before = np.searchsorted(others_at, at - skip, side="left")
     after = np.searchsorted(others_at, at + skip, side="right") + 1
     others, others_at = (np.concatenate([[-(2**62)], p, [2**62]]) for p in (others, others_at))
@@ -64,7 +64,7 @@ def near(
     on_left = (to_left <= reach[0]) & (others[before] >= spans.starts[span])
     on_right = (to_right <= reach[1]) & (others[after] < spans.ends[span])
     partner = others[np.where(on_left & (~on_right | (to_left <= to_right)), before, after)]
-    return here[on_left | on_right], partner[on_left | on_right]
+    return positions[on_left | on_right], partner[on_left | on_right]
 
 
 def lines(
@@ -93,8 +93,8 @@ def parsed_lines(
     rows = []
     for (sentence, at, other), text in zip(chosen, store.sentences(chosen[:, 0]), strict=True):
         words = [unicodedata.normalize("NFC", form) for form in forms[sentence]]
-        text, found = locate(" ".join(text.split()), words)
-        rows.append(_excerpt(store, sentence, text, found[at], found[other], 60))
+        text, extents = locate(" ".join(text.split()), words)
+        rows.append(_excerpt(store, sentence, text, extents[at], extents[other], 60))
     table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(places)
     return table

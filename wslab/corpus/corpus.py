@@ -127,8 +127,8 @@ class Corpus:
 
     def frequency(self, word: str) -> int:
         """How often the word occurs; 0 if it does not."""
-        found = self.view.find(word)
-        return 0 if found is None else int(self.view.frequencies[found])
+        word_id = self.view.find(word)
+        return 0 if word_id is None else int(self.view.frequencies[word_id])
 
     def label(self, word: str) -> str:
         """The word as this corpus spells it; an unknown one stays as it is."""
@@ -164,8 +164,8 @@ class Corpus:
         sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
         low, high = np.searchsorted(store.paragraph_starts, [first, end])
         marks = store.paragraph_starts[low : high + 1] - first
-        found = (list(filter(None, sentences[a:b])) for a, b in pairwise(marks))
-        return [paragraph for paragraph in found if paragraph]
+        paragraphs = (list(filter(None, sentences[a:b])) for a, b in pairwise(marks))
+        return [paragraph for paragraph in paragraphs if paragraph]
 
     def subset(
         self,

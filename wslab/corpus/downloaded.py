@@ -13,7 +13,7 @@ EDITION = 1  # Raise it whenever the text changes, so that stored copies are reb
 ARTICLE = re.compile(r"= ([^=].*) =")
 
 
-def _as_they_are(name: str) -> Iterator[Document]:
+def _read_download(name: str) -> Iterator[Document]:
     for path in downloads.fetch(name).values():
         yield from readers.read(path, "", "utf-8")
 
@@ -21,19 +21,19 @@ def _as_they_are(name: str) -> Iterator[Document]:
 def _wikitext() -> Iterator[Document]:
     """A row is a line of tokens. A table's key looks like a title, but follows no empty row."""
     title, lines, after_a_gap = "", list[str](), True
-    for row in chain(_as_they_are("wikitext103"), [Document(""), Document("= End =")]):
+    for row in chain(_read_download("wikitext103"), [Document(""), Document("= End =")]):
         line = re.sub(r" @([-,.])@ ", r"\1", row.text.strip())
-        if after_a_gap and (found := ARTICLE.fullmatch(line)):
+        if after_a_gap and (heading := ARTICLE.fullmatch(line)):
             if lines:
                 yield Document(detokenise("\n".join(lines)), detokenise(title))
-            title, lines = found[1], []
+            title, lines = heading[1], []
         elif line:
             lines.append(line.strip("= "))
         after_a_gap = not line
 
 
 CORPORA: dict[str, Callable[[], Iterator[Document]]] = {
-    "simplewiki": lambda: _as_they_are("simplewiki"),
+    "simplewiki": lambda: _read_download("simplewiki"),
     "wikitext103": _wikitext,
-    "text8": lambda: _as_they_are("text8"),
+    "text8": lambda: _read_download("text8"),
 }

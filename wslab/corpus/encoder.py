@@ -70,12 +70,16 @@ def temporary_store(
 
 
 def _build(
-    documents: Iterable[Document], partial: Path, name: str, how: Tokenising, executor: Executor
+    documents: Iterable[Document],
+    partial: Path,
+    name: str,
+    tokenising: Tokenising,
+    executor: Executor,
 ) -> None:
     for stale in ("layers", "annotation"):
         shutil.rmtree(partial / stale, ignore_errors=True)
     try:
-        encode(documents, partial, name, how, executor)
+        encode(documents, partial, name, tokenising, executor)
     except WslabError:  # the files must change, and this store's name with them
         shutil.rmtree(partial, ignore_errors=True)
         raise
@@ -150,13 +154,15 @@ def encode(
         Parses(Store(folder), None).keep_given(folders)
 
 
-def _shard(batch: list[Document], folder: Path, how: Tokenising, digest: str) -> dict[str, Any]:
+def _shard(
+    batch: list[Document], folder: Path, tokenising: Tokenising, digest: str
+) -> dict[str, Any]:
     """Encode a shard, unless an earlier run has, from the same text."""
     with suppress(OSError, ValueError, KeyError):
         if (about := json.loads((folder / DONE).read_bytes()))["digest"] == digest:
             return dict(about)
     (folder / DONE).unlink(missing_ok=True)
-    about = _encode_shard(batch, folder, how) | {"digest": digest}
+    about = _encode_shard(batch, folder, tokenising) | {"digest": digest}
     (folder / DONE).write_text(json.dumps(about), "utf-8")
     return about
 

@@ -58,13 +58,13 @@ class Layer:
 
     def find(self, word: str) -> int | None:
         """The id of exactly this word."""
-        found = self.beginning_with(word, most=1)
-        return int(found[0]) if len(found) and self.vocabulary[found[0]] == word else None
+        word_ids = self.beginning_with(word, most=1)
+        return int(word_ids[0]) if len(word_ids) and self.vocabulary[word_ids[0]] == word else None
 
     def with_any_tag(self, word: str) -> list[int]:
         """The ids of the word itself and, where words have tags, of `word/TAG`."""
-        found = [self.find(word), *(self.beginning_with(word + "/") if self.tagged else ())]
-        labels = [(int(i), self.vocabulary[i]) for i in found if i is not None]
+        word_ids = [self.find(word), *(self.beginning_with(word + "/") if self.tagged else ())]
+        labels = [(int(i), self.vocabulary[i]) for i in word_ids if i is not None]
         return [i for i, label in labels if word in (label, label.rpartition("/")[0])]
 
     def beginning_with(self, prefix: str, most: int | None = None) -> NDArray[np.int32]:
@@ -125,15 +125,15 @@ class Piece(NamedTuple):
 
 def link(pieces: Sequence[Path], folder: Path) -> None:
     """Join the shards' pieces into a layer, holding only the vocabulary and a piece in memory."""
-    shared = pl.Categorical(pl.Categories.random())
+    categorical = pl.Categorical(pl.Categories.random())
     new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
     for piece in pieces:
         types = read_frame(piece / "types.parquet")
-        words = types["word"].cast(shared)
+        words = types["word"].cast(categorical)
         codes = words.to_physical().to_numpy()
         if (highest := int(codes.max(initial=0))) >= len(counts):
-            more = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
-            counts, known = np.pad(counts, (0, more)), np.pad(known, (0, more))
+            growth = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
+            counts, known = np.pad(counts, (0, growth)), np.pad(known, (0, growth))
         np.add.at(counts, codes, types["count"].to_numpy())
         new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
         known[codes] = True
@@ -170,10 +170,10 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
         sentences.write(np.array([start], "<i8").data)
 
     # The index is filled a stretch at a time, each in one pass over the tokens.
-    room = np.empty(max(1, min(start, memory.budget() // 4 // np.dtype(dtype).itemsize)), dtype)
+    buffer = np.empty(max(1, min(start, memory.budget() // 4 // np.dtype(dtype).itemsize)), dtype)
     with (folder / "positions.bin").open("wb") as positions:
-        for first in range(0, start, len(room)):
-            stretch = room[: start - first]
+        for first in range(0, start, len(buffer)):
+            stretch = buffer[: start - first]
             _index(open_array(folder / "words.bin", "<i4"), offsets, first, stretch)
             positions.write(stretch.data)
     (folder / "layer.json").write_text(json.dumps({"positions": dtype}), "utf-8")

@@ -70,7 +70,7 @@ def load_corpus(
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
     if tokeniser is not None and not callable(tokeniser):
         check_name(tokeniser, ["whitespace"], "named tokeniser")
-    tokenising, reading = Tokenising(tokeniser, bool(keep_case)), codec(encoding)
+    tokenising, codec_name = Tokenising(tokeniser, bool(keep_case)), codec(encoding)
     if format is not None:
         check_name(format, readers.READERS, "format")
     given = {"format": format, "columns": columns, "tokeniser": tokeniser, "keep_case": keep_case}
@@ -92,7 +92,10 @@ def load_corpus(
     elif len(paths) == 1 and (Path(paths[0]).expanduser() / "store.json").is_file():
         return Corpus(Store(Path(paths[0]).expanduser().resolve()), code, parser=parser)
     else:
-        name, (state, read) = Path(paths[0]).resolve().name, _files(paths, reading, format, columns)
+        name, (state, read) = (
+            Path(paths[0]).resolve().name,
+            _files(paths, codec_name, format, columns),
+        )
     if edition := tokenising.edition(read):
         state = [state, edition]
     key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
@@ -106,11 +109,11 @@ def _paths(source: object) -> list[str] | None:
     if isinstance(source, str | os.PathLike):
         return [os.fspath(source)]
     if isinstance(source, list | tuple) and source:
-        looks = (
+        are_paths = (
             isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))
             for item in source
         )
-        if next(looks) and all(isinstance(item, str | os.PathLike) for item in source):
+        if next(are_paths) and all(isinstance(item, str | os.PathLike) for item in source):
             return list(map(os.fspath, source))
     return None
 
@@ -118,12 +121,12 @@ def _paths(source: object) -> list[str] | None:
 def _files(
     paths: list[str], encoding: str, format: str | None, columns: Columns
 ) -> tuple[object, Read]:
-    found = [path for name in paths for path in _matches(name)]
-    root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in found]))
-    every = {file for p in found for file in (p.rglob("*") if p.is_dir() else [p])}
-    files = readers.genres_of(filter(Path.is_file, every), root)
-    if not files and len(found) == 1 and found[0].is_file():  # hidden, but asked for by name
-        files = {found[0]: ""}
+    matches = [path for name in paths for path in _matches(name)]
+    root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in matches]))
+    all_files = {file for p in matches for file in (p.rglob("*") if p.is_dir() else [p])}
+    files = readers.genres_of(filter(Path.is_file, all_files), root)
+    if not files and len(matches) == 1 and matches[0].is_file():  # hidden, but asked for by name
+        files = {matches[0]: ""}
     if not files:
         raise WslabError(f"There are no files in {paths[0]}; put the corpus's text files there.")
 
@@ -139,14 +142,14 @@ def _matches(name: str) -> list[Path]:
     if not name:
         raise WslabError(f"The corpus has no name; give one of {', '.join(NAMED)}, or a path.")
     path = Path(name).expanduser()
-    found = (
+    matches = (
         [path] if os.path.exists(path) else list(map(Path, glob.glob(str(path), recursive=True)))
     )
-    if not found:
-        beside = map(str, path.parent.glob("*")) if os.path.isdir(path.parent) else ()
-        hint = suggestion(str(path), [*NAMED, *beside], f"give {', '.join(NAMED)} or a path")
+    if not matches:
+        siblings = map(str, path.parent.glob("*")) if os.path.isdir(path.parent) else ()
+        hint = suggestion(str(path), [*NAMED, *siblings], f"give {', '.join(NAMED)} or a path")
         raise WslabError(f"There is no corpus, file or folder {str(path)!r:.200}; {hint}")
-    return [path.absolute() for path in found]
+    return [path.absolute() for path in matches]
 
 
 def _default() -> str:

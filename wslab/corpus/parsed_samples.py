@@ -23,7 +23,7 @@ def sentences_of(corpus: Corpus, word: str) -> Numbers:
         lemma = view.find(word.rpartition("/")[0])
     if lemma is None:
         return np.zeros(0, np.int64)
-    return _all(view, lemma) if corpus.annotation.full else _sample(view, lemma)
+    return _all_sentences(view, lemma) if corpus.annotation.full else _sample(view, lemma)
 
 
 def prepare_quick(corpus: Corpus, words: Iterable[str]) -> None:
@@ -40,7 +40,7 @@ def description() -> str:
     return f"up to {annotation.SENTENCES_PER_WORD} sentences for each word"
 
 
-def _all(view: View, lemma: int) -> Numbers:
+def _all_sentences(view: View, lemma: int) -> Numbers:
     return np.unique(view.layer.sentence_of(view.occurrences(lemma)))
 
 
@@ -52,15 +52,15 @@ def _sample(view: View, lemma: int) -> Numbers:
     if view.original:  # a resample draws from what its original has parsed
         drawn = _sample(view.original, lemma)
         return drawn[view.selection.times_at(drawn) > 0]
-    sentences = _all(view, lemma)
+    sentences = _all_sentences(view, lemma)
     if len(sentences) <= annotation.SENTENCES_PER_WORD:
         return sentences
-    lots = _lots(sentences, crc32(view.layer.vocabulary[lemma].encode()))
-    order = np.lexsort((lots, ~np.isin(sentences, usual.background(view.store))))
+    random_keys = _random_keys(sentences, crc32(view.layer.vocabulary[lemma].encode()))
+    order = np.lexsort((random_keys, ~np.isin(sentences, usual.background(view.store))))
     return np.sort(sentences[order[: annotation.SENTENCES_PER_WORD]])
 
 
-def _lots(sentences: Numbers, seed: int) -> Numbers:
+def _random_keys(sentences: Numbers, seed: int) -> Numbers:
     """A random number for each sentence that owes nothing to the others (SplitMix64)."""
     x = (sentences.astype(np.uint64) + np.uint64(seed << 32)) * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -41,12 +41,12 @@ class Store:
             self.layer = Layer(folder / "layers" / "word")
             self.paragraph_starts = open_array(folder / "paragraphs.bin", "<i8")
             self.document_starts = open_array(folder / "documents.bin", "<i8")
-            whole = len(self.layer.words) == len(self.layer.positions) == self.about["tokens"]
+            is_intact = len(self.layer.words) == len(self.layer.positions) == self.about["tokens"]
         except WslabError:
             raise
         except (OSError, ValueError, KeyError):
-            whole = False
-        if not whole:
+            is_intact = False
+        if not is_intact:
             raise WslabError(f"The store {folder} is damaged; delete that folder to build it anew.")
         self.fingerprint: str = self.about["fingerprint"]
         self.shard_starts = np.array(self.about["shard_starts"])
@@ -69,7 +69,7 @@ class Store:
 
     def fully_parsed_by(self) -> list[str]:
         """The annotations that are complete, and so change the scores that a cache may hold."""
-        return sorted(done.parts[-3] for done in self.folder.glob("annotation/*/full/done"))
+        return sorted(marker.parts[-3] for marker in self.folder.glob("annotation/*/full/done"))
 
     def starts(self, boundary: str) -> NDArray[np.int64]:
         """The first sentence of each document, paragraph or sentence, and then the end."""

@@ -53,10 +53,10 @@ class Tokenising(NamedTuple):
 
     def _cut(self, sentence: str) -> list[str]:
         assert callable(self.tokeniser)
-        given = self.tokeniser(sentence.strip()) if sentence.strip() else []
-        if isinstance(given, str) or not isinstance(given, Iterable):
-            raise WslabError(f"Your tokeniser gave {given!r:.40}; it must return a list of words.")
-        return [word for token in given if (word := str(token).strip())]
+        tokens = self.tokeniser(sentence.strip()) if sentence.strip() else []
+        if isinstance(tokens, str) or not isinstance(tokens, Iterable):
+            raise WslabError(f"Your tokeniser gave {tokens!r:.40}; it must return a list of words.")
+        return [word for token in tokens if (word := str(token).strip())]
 
 
 def _stretches(text: bytes, sentence_starts: NDArray[np.int64]) -> Piece:
@@ -75,10 +75,13 @@ def _number_stretches(
     text: Bytes, starts: NDArray[np.int64]
 ) -> tuple[Bytes, NDArray[np.uint32], NDArray[np.int64]]:
     """The distinct stretches, each with a space after it; the ids; the sentences' lengths."""
-    most = len(text) // 2 + len(starts)
-    ids, lengths = np.empty(most, np.uint32), np.zeros(len(starts) - 1, np.int64)
-    spellings, places = np.empty(len(text) + most, np.uint8), np.zeros(most + 1, np.int32)
-    hashes = np.empty(most, np.uint32)
+    most_tokens = len(text) // 2 + len(starts)
+    ids, lengths = np.empty(most_tokens, np.uint32), np.zeros(len(starts) - 1, np.int64)
+    spellings, places = (
+        np.empty(len(text) + most_tokens, np.uint8),
+        np.zeros(most_tokens + 1, np.int32),
+    )
+    hashes = np.empty(most_tokens, np.uint32)
     table = np.full(2**12, -1, np.int32)  # open addressing, at most a quarter full
     tokens = types = 0
     for sentence in range(len(lengths)):
@@ -94,19 +97,19 @@ def _number_stretches(
                 continue
             code ^= code >> 15
             slot = code & (len(table) - 1)
-            found = table[slot]
-            while found >= 0:
-                place = places[found]
-                if hashes[found] == code and places[found + 1] - place == size + 1:
-                    same = 0
-                    while same < size and spellings[place + same] == text[start + same]:
-                        same += 1
-                    if same == size:
+            type_id = table[slot]
+            while type_id >= 0:
+                place = places[type_id]
+                if hashes[type_id] == code and places[type_id + 1] - place == size + 1:
+                    matched = 0
+                    while matched < size and spellings[place + matched] == text[start + matched]:
+                        matched += 1
+                    if matched == size:
                         break
                 slot = (slot + 1) & (len(table) - 1)
-                found = table[slot]
-            if found < 0:
-                found, place = types, places[types]
+                type_id = table[slot]
+            if type_id < 0:
+                type_id, place = types, places[types]
                 for i in range(size):
                     spellings[place + i] = text[start + i]
                 spellings[place + size] = ord(" ")
@@ -114,7 +117,7 @@ def _number_stretches(
                 types += 1
                 if 4 * types > len(table):
                     table = _hash_table(hashes[:types], 4 * len(table))
-            ids[tokens] = found
+            ids[tokens] = type_id
             tokens += 1
             lengths[sentence] += 1
     return spellings[: places[types]], ids[:tokens], lengths

@@ -72,19 +72,19 @@ class View:
             usual = self.layer.aliases.get(lemma, "").rpartition("/")[0] + "/" + tag.upper()
         frequencies = (self.original or self).frequencies
         for form in [*forms, usual] if usual else forms:
-            found = max(self.layer.with_any_tag(form), key=frequencies.__getitem__, default=None)
-            if found is not None and self.frequencies[found]:
-                return found
+            word_id = max(self.layer.with_any_tag(form), key=frequencies.__getitem__, default=None)
+            if word_id is not None and self.frequencies[word_id]:
+                return word_id
         return None
 
     def require(self, word: str) -> int:
         """As `find`, but an unknown word is an error."""
-        found = self.find(word)
-        if found is None:
+        word_id = self.find(word)
+        if word_id is None:
             known = self.layer.vocabulary[self.ranking[:50_000]]
             hint = suggestion(word, known, "try another word or a larger corpus")
             raise WslabError(f"The word {word!r} is not in the corpus; {hint}")
-        return found
+        return word_id
 
     def occurrences(self, word: int) -> Numbers:
         """The word's positions, in rising order."""

@@ -30,11 +30,11 @@ class Download(NamedTuple):
 @cache
 def sets() -> dict[str, list[Download]]:
     """Each set's files, as `data/downloads.csv` pins them."""
-    found: dict[str, list[Download]] = {}
+    by_name: dict[str, list[Download]] = {}
     with (bundled("data") / "downloads.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            found.setdefault(row.pop("name"), []).append(Download(**row))
-    return found
+            by_name.setdefault(row.pop("name"), []).append(Download(**row))
+    return by_name
 
 
 def gold_sets() -> list[str]:
@@ -57,15 +57,15 @@ def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path
 
     With `to`, the files are also copied into that folder, which can then serve as `WSLAB_DATA`.
     """
-    found = {}
+    paths = {}
     for download in look_up(name, sets(), "download"):
         copy = None if to is None else Path(to).expanduser() / download.file
         if copy and _intact(copy, download):
-            found[download.file] = copy
+            paths[download.file] = copy
             continue
         path = _local(download) or _download(name, download)
-        found[download.file] = _copied(path, copy) if copy else path
-    return found
+        paths[download.file] = _copied(path, copy) if copy else path
+    return paths
 
 
 def _mirror() -> Path | None:

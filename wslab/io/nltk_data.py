@@ -59,13 +59,13 @@ def download_command(packages: list[str]) -> str:
 
 def require(*packages: str, purpose: str = "This") -> list[Path]:
     """The packages' folders or zip files, or an error with the command that fetches them."""
-    found = {package: find(package) for package in packages}
-    if missing := [package for package, path in found.items() if path is None]:
+    paths = {package: find(package) for package in packages}
+    if missing := [package for package, path in paths.items() if path is None]:
         raise WslabError(
             f"{purpose} needs NLTK data that is not installed; "
             f"get it with `{download_command(missing)}`."
         )
-    return [path for path in found.values() if path]
+    return [path for path in paths.values() if path]
 
 
 def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:

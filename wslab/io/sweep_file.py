@@ -16,7 +16,7 @@ class SweepFile:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
-        self._done: dict[str, dict[str, Any]] = {}
+        self._scores: dict[str, dict[str, Any]] = {}
         lines = self.path.read_bytes().splitlines() if self.path.is_file() else []
         if not lines:
             self._append(json.dumps({"kind": KIND, "format": FORMAT}))
@@ -28,10 +28,10 @@ class SweepFile:
             )
         if head.get("format", 0) > FORMAT:
             raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
-        self._done = {_text(row["key"]): row["scores"] for row in rows if "scores" in row}
+        self._scores = {_text(row["key"]): row["scores"] for row in rows if "scores" in row}
 
     def get(self, key: dict[str, Any]) -> dict[str, Any] | None:
-        scores = self._done.get(_text(key))
+        scores = self._scores.get(_text(key))
         return scores and {name: float("nan") if v is None else v for name, v in scores.items()}
 
     def add(self, key: dict[str, Any], scores: dict[str, Any]) -> None:

@@ -53,12 +53,12 @@ def read_table(
     # A pasted table may keep its Markdown fence, which would pass for a word with no class.
     lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
     try:
-        if (found := below_header(lines, is_header)) is None:
+        if (table := below_header(lines, is_header)) is None:
             return None
-        rows = dict(found[1])
+        rows = dict(table[1])
     except WslabError as error:
         raise WslabError(f"{path}: {error}") from None
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), found[0], object)
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), table[0], object)
 
 
 def below_header(
@@ -70,7 +70,7 @@ def below_header(
     comments may stand above it. One of several columns goes before one of a single column.
     """
     lines = iter(lines)
-    head, alone = list(islice(lines, HEADER_WITHIN)), None
+    head, one_column = list(islice(lines, HEADER_WITHIN)), None
     for above, line in enumerate(head):
         for separator in (*SEPARATORS, " "):
             try:
@@ -79,42 +79,44 @@ def below_header(
                 continue
             if not is_header([column_name(cell) for cell in header]):
                 continue
-            found = header, rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
+            table = header, rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
             if len(header) == 1:
-                alone = alone or (found if separator == "\t" else None)  # commas are then text
+                one_column = one_column or (
+                    table if separator == "\t" else None
+                )  # commas are then text
             # Between spaces, a title such as "My text samples" would pass for a header.
             elif separator != " " or not any(is_header([column_name(cell)]) for cell in header):
-                return found
-    return alone
+                return table
+    return one_column
 
 
 def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Rows:
     """Each row's line number, and its `width` cells."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    taken: list[str] = []
+    record_lines: list[str] = []
 
     def noted() -> Iterator[str]:
         for line in lines:
-            taken.append(line)
+            record_lines.append(line)
             yield line
 
     reader = _reader(noted(), separator, strict=True)
     while True:
         try:
-            found = [next(reader)]
+            records = [next(reader)]
         except StopIteration:
             return
         except csv.Error:
-            found = _loosely(taken, separator, above + 1)
-        for number, cells in enumerate(found, above + 1):
+            records = _loosely(record_lines, separator, above + 1)
+        for number, cells in enumerate(records, above + 1):
             if any(cell.strip() for cell in cells[width:]):
                 raise WslabError(
                     f"line {number} has more cells than the header; put quotation marks round "
                     f"any cell that holds {separator!r}."
                 )
             yield number, (cells + [""] * width)[:width]
-        above += len(taken)
-        taken.clear()
+        above += len(record_lines)
+        record_lines.clear()
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
@@ -166,13 +168,13 @@ def _read_sheet(
     if sheet is not None:
         check_name(sheet, book.sheetnames, "sheet")
     pages = (page for page in book.worksheets if sheet in (None, page.title))
-    found = {page.title: t for page in pages if (t := _sheet_table(page, is_header)) is not None}
-    if len(found) > 1:
+    tables = {page.title: t for page in pages if (t := _sheet_table(page, is_header)) is not None}
+    if len(tables) > 1:
         raise WslabError(
-            f"{path} has a table on each of the sheets {', '.join(found)}; choose one with the "
+            f"{path} has a table on each of the sheets {', '.join(tables)}; choose one with the "
             "sheet option."
         )
-    return next(iter(found.values()), None)
+    return next(iter(tables.values()), None)
 
 
 def _sheet_table(page: Any, is_header: Callable[[Sequence[str]], bool]) -> pd.DataFrame | None:

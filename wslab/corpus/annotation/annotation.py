@@ -36,10 +36,10 @@ class Annotation:
 
 def annotation_of(store: Store, model: str | None) -> Annotation:
     """The best annotation there is. A corpus no larger than the sample is parsed whole."""
-    known: Annotation | None = store.annotations.get(model)
-    parses = known.parses if known else Parses(store, model)
+    annotation: Annotation | None = store.annotations.get(model)
+    parses = annotation.parses if annotation else Parses(store, model)
     if store.sentence_count <= usual.BACKGROUND and not parses.is_full:
         parses.complete()
-    if known is None or known.full != parses.is_full:
-        known = store.annotations[model] = Annotation(parses, parses.is_full)
-    return known
+    if annotation is None or annotation.full != parses.is_full:
+        annotation = store.annotations[model] = Annotation(parses, parses.is_full)
+    return annotation

@@ -67,11 +67,11 @@ def _build(parses: Parses, folder: Path, pieces: Iterator[Piece]) -> None:
             return
         partial = folder.with_name(folder.name + ".partial")
         shutil.rmtree(partial, ignore_errors=True)
-        written = []
+        piece_folders = []
         for number, piece in enumerate(pieces):
-            written.append(partial / str(number))
-            piece.write(written[-1])
-        link(written, partial / "layer")
+            piece_folders.append(partial / str(number))
+            piece.write(piece_folders[-1])
+        link(piece_folders, partial / "layer")
         (partial / "layer").rename(folder)
         shutil.rmtree(partial)
 

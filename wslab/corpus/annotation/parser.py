@@ -67,8 +67,8 @@ def parse(model: str, numbers: Sequence[int], sentences: Sequence[str]) -> pl.Da
 def tag_at(model: str, snippets: Sequence[tuple[str, int]]) -> list[tuple[str, str]]:
     """The lemma and tag of the token at a character of each text. Needs no parse."""
     docs = _load(model).pipe((text for text, _ in snippets), batch_size=128, disable=["parser"])
-    found = []
+    lemmas_and_tags = []
     for doc, (_, place) in zip(docs, snippets, strict=True):
         token = doc[int(np.searchsorted([t.idx for t in doc], place, side="right")) - 1]
-        found.append((token.lemma_ or token.text, token.pos_ or "X"))
-    return found
+        lemmas_and_tags.append((token.lemma_ or token.text, token.pos_ or "X"))
+    return lemmas_and_tags

@@ -35,8 +35,8 @@ def in_processes(
     from joblib import Parallel, delayed
 
     workers = workers or (min(cores(), 4) if len(jobs) >= WORTH_PROCESSES else 1)
-    done = Parallel(workers, return_as="generator")(delayed(function)(*job) for job in jobs)
-    return list(progress(done, doing=doing, total=len(jobs)))
+    results = Parallel(workers, return_as="generator")(delayed(function)(*job) for job in jobs)
+    return list(progress(results, doing=doing, total=len(jobs)))
 
 
 class Parses:
@@ -67,8 +67,8 @@ class Parses:
             if executor is None:
                 in_processes(_parse_into, jobs, "Annotating", workers)
             else:
-                done = in_order(_parse_into, jobs, executor=executor)
-                list(progress(done, doing="Annotating", total=len(jobs)))
+                results = in_order(_parse_into, jobs, executor=executor)
+                list(progress(results, doing="Annotating", total=len(jobs)))
             (self.folder / "full" / "done").touch()
 
     def of(self, sentences: Numbers) -> pl.DataFrame:
@@ -123,25 +123,25 @@ class Parses:
 
     def _find(self, wanted: Numbers) -> tuple[dict[Path, Numbers], Numbers]:
         """Which file holds which of the sentences, and those that none holds."""
-        by_file, left = {}, np.ones(len(wanted), bool)
+        by_file, unparsed = {}, np.ones(len(wanted), bool)
         for path in sorted((self.folder / "sampled").glob("[!.]*.parquet")) if len(wanted) else []:
             if path not in self._sampled:
                 self._sampled[path] = np.fromfile(path.with_suffix(".bin"), "<i8")
-            held = self._sampled[path]
-            places = np.minimum(np.searchsorted(wanted, held), len(wanted) - 1)
-            places = places[(wanted[places] == held) & left[places]]
+            in_file = self._sampled[path]
+            places = np.minimum(np.searchsorted(wanted, in_file), len(wanted) - 1)
+            places = places[(wanted[places] == in_file) & unparsed[places]]
             if len(places):
-                by_file[path], left[places] = wanted[places], False
-        return by_file, wanted[left]
+                by_file[path], unparsed[places] = wanted[places], False
+        return by_file, wanted[unparsed]
 
     def _parse(self, sentences: Numbers) -> None:
         folder = self.folder / "sampled"
         folder.mkdir(parents=True, exist_ok=True)
         jobs = []
-        for some in np.array_split(sentences, -(-len(sentences) // JOB)):
+        for batch in np.array_split(sentences, -(-len(sentences) // JOB)):
             path = folder / f"{uuid4().hex}.parquet"
-            write_array(some, path.with_suffix(".bin"), "<i8")
-            jobs.append((self.store.folder, self.model, some.tolist(), path))
+            write_array(batch, path.with_suffix(".bin"), "<i8")
+            jobs.append((self.store.folder, self.model, batch.tolist(), path))
         in_processes(_parse_into, jobs, "Parsing", None)
 
 

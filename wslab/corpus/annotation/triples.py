@@ -23,11 +23,11 @@ def arcs(tokens: pl.DataFrame, layer: Layer, unit: str, *, full: bool) -> pl.Dat
     tokens = tokens.with_columns(normalise(tokens["form"]))
     labels = tokens.select(UNITS.get(unit, pl.col("form"))).to_series()
     aliases = {} if full else layer.aliases
-    found = (
+    word_ids = (
         ids.get(aliases.get(form, label), -1)
         for label, form in zip(labels.to_list(), tokens["form"].to_list(), strict=True)
     )
-    words = np.fromiter(found, np.int32, len(tokens))
+    words = np.fromiter(word_ids, np.int32, len(tokens))
     sentences, heads = tokens["sentence"].to_numpy(), tokens["head"].to_numpy()
     firsts = np.searchsorted(sentences, sentences)
     places = (np.arange(len(tokens)) - firsts).astype(np.int32)

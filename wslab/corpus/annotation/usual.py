@@ -43,22 +43,22 @@ def tallied(tokens: pl.DataFrame) -> pl.DataFrame:
 def from_sample(parses: Parses) -> pl.DataFrame:
     """The usual lemma and tag of the forms in the background sample, and of all common ones."""
     layer = parses.store.layer
-    seen = tallied(parses.of(background(parses.store)))
-    times = dict(seen.group_by("form").agg(pl.col("n").sum()).iter_rows())
+    tallies = tallied(parses.of(background(parses.store)))
+    sightings = dict(tallies.group_by("form").agg(pl.col("n").sum()).iter_rows())
     frequencies, random = np.diff(layer.offsets), np.random.default_rng(0)
     drawn = [np.zeros(0, np.int64)]
     for word in np.flatnonzero(frequencies[: max(SIGHTINGS)] >= LEAST_FREQUENCY):
         wanted = max(n for commonest, n in SIGHTINGS.items() if word < commonest)
         wanted = min(wanted, frequencies[word])
-        if (lacking := wanted - times.get(layer.vocabulary[word], 0)) > 0:
+        if (lacking := wanted - sightings.get(layer.vocabulary[word], 0)) > 0:
             drawn.append(layer.offsets[word] + random.choice(frequencies[word], lacking, False))
     positions = np.sort(layer.positions[np.concatenate(drawn)].astype(np.int64))
     jobs = [
         (parses.store.folder, parses.model, positions[first : first + 2_000])
         for first in range(0, len(positions), 2_000)
     ]
-    more = in_processes(_tag_occurrences, jobs, "Tagging rarer words", None)
-    return usual(pl.concat([seen, *more]))
+    rarer_tallies = in_processes(_tag_occurrences, jobs, "Tagging rarer words", None)
+    return usual(pl.concat([tallies, *rarer_tallies]))
 
 
 def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFrame:
@@ -75,9 +75,9 @@ def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFra
         left = places[max(0, position - start - REACH)][0]
         right = len(text) if end <= position + REACH + 1 else places[-1][1]
         snippets.append((text[left:right], places[position - start][0] - left))
-    found = pl.DataFrame(parser.tag_at(model, snippets), ["lemma", "tag"], orient="row")
+    tagged = pl.DataFrame(parser.tag_at(model, snippets), ["lemma", "tag"], orient="row")
     forms = pl.Series("form", layer.vocabulary[layer.words[positions]].tolist())
     # In a snippet the tagger takes many a rare noun for a name, even in lower case.
-    lower = pl.Series([text[place].islower() for text, place in snippets])
-    tags = pl.when(lower & (found["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
-    return tallied(found.with_columns(forms, normalise(found["lemma"]), tag=tags))
+    is_lower_case = pl.Series([text[place].islower() for text, place in snippets])
+    tags = pl.when(is_lower_case & (tagged["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
+    return tallied(tagged.with_columns(forms, normalise(tagged["lemma"]), tag=tags))

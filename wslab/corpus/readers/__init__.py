@@ -47,18 +47,20 @@ def read(
     path: Path, genre: str, encoding: str, format: str | None = None, columns: Columns = None
 ) -> Iterator[Document]:
     """The documents of one file or zip archive."""
-    one = partial(_read, encoding=encoding, format=format, columns=columns)
+    read_file = partial(_read, encoding=encoding, format=format, columns=columns)
     if path.suffix.lower() != ".zip":
         with _naming(path, encoding):
-            yield from one(lambda: path.open("rb"), path, genre)
+            yield from read_file(lambda: path.open("rb"), path, genre)
         return
     with _naming(path, encoding), ZipFile(path) as archive:
         names = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
         members = list(genres_of(names, PurePosixPath()))
         root = PurePosixPath(os.path.commonpath([str(member.parent) for member in members] or [""]))
-        for member, own in genres_of(members, root).items():
+        for member, subfolder in genres_of(members, root).items():
             with _naming(member, encoding):
-                yield from one(partial(archive.open, names[member]), member, own or genre)
+                yield from read_file(
+                    partial(archive.open, names[member]), member, subfolder or genre
+                )
 
 
 def genres_of(files: Iterable[P], root: PurePath) -> dict[P, str]:
@@ -128,8 +130,8 @@ def _by_content(start: str, suffix: str) -> str:
         return "conllu"
     if _most([bool(re.match(r"\d+\t[^\t]+$", line)) for line in lines]):
         return "leipzig"
-    found = [tagged.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
-    return "tagged" if _most([bool(item and _is_a_tag(item[2])) for item in found]) else "text"
+    matches = [tagged.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
+    return "tagged" if _most([bool(item and _is_a_tag(item[2])) for item in matches]) else "text"
 
 
 def _is_a_tag(text: str) -> bool:

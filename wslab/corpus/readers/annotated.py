@@ -26,27 +26,29 @@ Row = tuple[int, list[str]]  # a token's line number and fields
 
 def documents(events: Iterable[Event], options: Options) -> Iterator[Document]:
     """Sentences as documents, a long one in parts."""
-    held: list[Sentence] = []
+    sentences: list[Sentence] = []
     opening, continues = Opening(), False
 
     def part() -> Document:
         title, genre = opening.title or options.title, opening.genre or options.genre
-        return Document("".join(s.text for s in held), title, genre, continues, tuple(held))
+        return Document(
+            "".join(s.text for s in sentences), title, genre, continues, tuple(sentences)
+        )
 
     for event in events:
         if isinstance(event, Sentence):
-            if len(held) == SENTENCES_IN_A_PART:
+            if len(sentences) == SENTENCES_IN_A_PART:
                 yield part()
-                held, continues = [], True
-            held.append(event)
+                sentences, continues = [], True
+            sentences.append(event)
             continue
-        if held:
-            held[-1] = held[-1]._replace(text=held[-1].text.rstrip() + "\n")
+        if sentences:
+            sentences[-1] = sentences[-1]._replace(text=sentences[-1].text.rstrip() + "\n")
         if isinstance(event, Opening):
-            if held:
+            if sentences:
                 yield part()
-            held, opening, continues = [], event, False
-    if held:
+            sentences, opening, continues = [], event, False
+    if sentences:
         yield part()
 
 

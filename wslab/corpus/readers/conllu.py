@@ -46,19 +46,19 @@ def _sentence(rows: list[annotated.Row]) -> Sentence:
     tokens: list[Token] = []
     text, covered, farthest = "", 0, (0, 0)
     for number, (name, form, lemma, tag, fine_tag, _, head, relation, _, misc) in rows:
-        found = ID.fullmatch(name)
-        if found and found[2] == ".":
+        id_match = ID.fullmatch(name)
+        if id_match and id_match[2] == ".":
             continue
         place = len(tokens) + 1
-        if not found or int(found[1]) != place:
+        if not id_match or int(id_match[1]) != place:
             raise WslabError(
                 f"line {number} has the id {name!r} where {place} is due; number each "
                 "sentence's words from 1, and leave an empty line after it."
             )
         if place > covered:
             text += form + " " * ("SpaceAfter=No" not in misc.split("|"))
-        if found[2]:
-            covered = int(found[3])
+        if id_match[2]:
+            covered = int(id_match[3])
             continue
         if head != "_" and not head.isdecimal():
             raise WslabError(f"line {number} has the head {head!r}; give a word's id, 0 or _.")

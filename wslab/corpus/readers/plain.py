@@ -16,14 +16,14 @@ def read(file: IO[str], options: Options) -> Iterator[Document]:
     """Lines are paragraphs, unless the text is wrapped and has empty lines between paragraphs."""
     wrapped = None
     rest = ""
-    while text := rest + (more := file.read(CHUNK)):
+    while text := rest + (chunk := file.read(CHUNK)):
         if "\0" in text:
             raise WslabError(
                 "it holds NUL bytes, so it is no plain text; if it is UTF-16, say so with the "
                 "encoding option."
             )
         ends = (text.rfind(mark) + len(mark) for mark in ("\n\n", "\n", ". ", " ") if mark in text)
-        end = next(ends, len(text)) if len(more) == CHUNK else len(text)
+        end = next(ends, len(text)) if len(chunk) == CHUNK else len(text)
         text, rest = text[:end], text[end:]
         continues = wrapped is not None
         wrapped = _is_wrapped(text) if wrapped is None else wrapped

@@ -37,13 +37,13 @@ def read_jsonl(file: IO[str], options: Options) -> Iterator[Document]:
 
 def read_csv(file: IO[str], options: Options) -> Iterator[Document]:
     wanted = _wanted(options.columns)
-    found = tables.below_header(file, lambda header: tables.column_name(wanted[0]) in header)
-    if found is None:
+    table = tables.below_header(file, lambda header: tables.column_name(wanted[0]) in header)
+    if table is None:
         raise WslabError(
             f"it has no column called {wanted[0]!r}; name the one with the text in the columns "
             "option."
         )
-    header, rows = found
+    header, rows = table
     places = _places(tuple(header), wanted)
     cells = (cells for _, cells in rows if any(c.strip(" \t`") for c in cells) and cells != header)
     return (_document(row, places, options) for row in cells)

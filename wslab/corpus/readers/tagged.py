@@ -17,7 +17,7 @@ def read(file: IO[str], options: Options) -> Iterator[Document]:
         for line in file:
             tokens = []
             for place, item in enumerate(line.split()):
-                form, tag = found.groups() if (found := TAGGED.fullmatch(item)) else (item, "")
+                form, tag = match.groups() if (match := TAGGED.fullmatch(item)) else (item, "")
                 tokens.append(annotated.token(place, form.replace("\\/", "/"), "", tag.upper()))
             yield annotated.spaced(tokens) if tokens else annotated.PARAGRAPH
 

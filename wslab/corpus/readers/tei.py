@@ -20,17 +20,17 @@ ANNOTATION = {"hw", "c5", "lemma", "pos"}
 
 def read(file: IO[bytes], options: Options) -> Iterator[Document]:
     """A document for each text's body, without the editors' notes. XML names its own encoding."""
-    found = False
+    has_text = False
     try:
         for _, element in iterparse(file):
             element.tag = element.tag.rpartition("}")[2]
             if element.tag in TEXTS:
-                found = True
+                has_text = True
                 yield from _text(element, options)
                 element.clear()
     except ParseError as error:
         raise WslabError(f"it is not well-formed XML ({error}); mend it.") from None
-    if not found:
+    if not has_text:
         raise WslabError(
             "it is XML, but has no TEI or bncDoc element; save its text as plain text."
         )

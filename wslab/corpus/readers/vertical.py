@@ -21,12 +21,12 @@ def read(file: IO[str], options: Options) -> Iterator[Document]:
     """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence."""
     head = list(islice(file, 2_000))
     names = _columns(options, head)
-    found = annotated.documents(_events(chain(head, file), names), options)
+    documents = annotated.documents(_events(chain(head, file), names), options)
     if set(names) - {"word", "-"}:
-        return found
+        return documents
     return (
         d._replace(text=SENTENCE_BREAK.join(s.text for s in d.sentences), sentences=())
-        for d in found
+        for d in documents
     )
 
 
@@ -109,4 +109,4 @@ def _sentence(rows: list[annotated.Row], names: Sequence[str]) -> Sentence:
 
 
 def _unescaped(field: str) -> str:
-    return ENTITY.sub(lambda found: html.unescape(found[0]), field) if "&" in field else field
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), field) if "&" in field else field

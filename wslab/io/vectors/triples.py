@@ -91,8 +91,8 @@ def _is_csv(path: Path) -> bool:
 
 
 def _places(header: Sequence[str]) -> list[int] | None:
-    found = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
-    return None if -1 in found else found
+    places = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
+    return None if -1 in places else places
 
 
 def _has_columns(header: Sequence[str]) -> bool:
@@ -104,15 +104,17 @@ def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
         cells = line.strip().split("\t")
         return cells if len(cells) == 3 else line.split()
 
-    def each(lines: Iterable[str]) -> tables.Rows:
+    def split_rows(lines: Iterable[str]) -> tables.Rows:
         if is_csv:
             return tables.rows(lines, ";" if all(";" in line for line in head[:3]) else ",", 3)
         return enumerate(map(cut, lines), 1)
 
-    seen = [cells for _, cells in each(head) if any(cells)]
-    ends_in_a_number = all(NUMBER.fullmatch(cells[-1]) for cells in seen)
-    count_first = not ends_in_a_number and all(NUMBER.fullmatch(cells[0]) for cells in seen)
-    return ((n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in each(lines))
+    first_rows = [cells for _, cells in split_rows(head) if any(cells)]
+    ends_in_a_number = all(NUMBER.fullmatch(cells[-1]) for cells in first_rows)
+    count_first = not ends_in_a_number and all(NUMBER.fullmatch(cells[0]) for cells in first_rows)
+    return (
+        (n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in split_rows(lines)
+    )
 
 
 def _summed(rows: Iterator[tuple[int, Any]]) -> Parts:
@@ -124,8 +126,8 @@ def _summed(rows: Iterator[tuple[int, Any]]) -> Parts:
             continue
         if len(cells) != 3 or not NUMBER.fullmatch(cells[2]):
             raise WslabError(f"line {number} is not a target, a context and a number; mend it.")
-        for cell, known, found in zip(cells, (targets, contexts), places, strict=False):
-            found.append(known.setdefault(cell.strip(), len(known)))
+        for cell, ids, indices in zip(cells, (targets, contexts), places, strict=False):
+            indices.append(ids.setdefault(cell.strip(), len(ids)))
         counts.append(float(cells[2]))
         if len(counts) % 1_000_000 == 0:
             memory.check(len(counts) * BYTES_PER_TRIPLE, "Reading on", "cut the rare pairs first")
