@@ -44,7 +44,8 @@ class Corpus:
 
     Examples
     --------
-    >>> toy = Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
     >>> toy.size, toy.frequency("owl"), "eagle" in toy
     (6, 2, False)
     """
@@ -84,7 +85,26 @@ class Corpus:
         titles: Iterable[str] | None = None,
         genres: Iterable[str] | None = None,
     ) -> "Corpus":
-        """A corpus with one document per string; a document's lines are its paragraphs."""
+        """A corpus with one document per string; a document's lines are its paragraphs.
+
+        Parameters
+        ----------
+        texts
+            The documents. A lone string is one document.
+        titles, genres
+            One for each text; by default they are empty.
+
+        Returns
+        -------
+        Corpus
+            It is not cached, and lasts as long as it is used.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."], titles=["Day", "Night"])
+        <Corpus texts: 6 tokens>
+        """
         if isinstance(texts, str):
             texts = [texts]
         store = temporary_store(labelled(texts, titles, genres), Tokenising())
@@ -95,6 +115,25 @@ class Corpus:
 
         This uses the full annotation where `wslab annotate` has made it, and otherwise the quick
         one, which takes a minute or two the first time.
+
+        Parameters
+        ----------
+        unit
+            `"word"`, `"lemma"` or `"lemma/tag"`.
+
+        Returns
+        -------
+        Corpus
+            Its frequencies, and the rows and columns counted from it, are of that unit.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "Two owls hoot."])
+        >>> toy.by("word").frequency("owl")
+        1
+        >>> toy.by("lemma").frequency("owl")  # doctest: +SKIP
+        2
         """
         check_name(unit, UNITS, "unit")
         if unit == self.unit:
@@ -113,7 +152,21 @@ class Corpus:
     def annotate(self, *, workers: int | None = None, executor: Executor = None) -> None:
         """Lemmatise, tag and parse every sentence. An interrupted run goes on where it stopped.
 
-        The work goes to `workers` local processes, or to an `executor` such as a Dask `Client`.
+        The annotation is kept with the corpus, where `by` and the contexts that need parses find
+        it. A sub-corpus has the whole of its corpus annotated.
+
+        Parameters
+        ----------
+        workers
+            How many local processes parse; by default up to four.
+        executor
+            A Dask `Client`, or a `concurrent.futures` executor, to parse in their place.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+        >>> toy.annotate(workers=1)  # doctest: +SKIP
         """
         Parses(self.store, self.parser).complete(workers, executor)
 
@@ -126,7 +179,25 @@ class Corpus:
         return isinstance(word, str) and self.view.find(word) is not None
 
     def frequency(self, word: str) -> int:
-        """How often the word occurs; 0 if it does not."""
+        """How often the word occurs; 0 if it does not.
+
+        Parameters
+        ----------
+        word
+            It is looked up as written, then in lower case, then with its commonest tag. Among
+            lemmas, an inflected form stands for its usual lemma.
+
+        Returns
+        -------
+        int
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+        >>> toy.frequency("Owl"), toy.frequency("eagle")
+        (2, 0)
+        """
         word_id = self.view.find(word)
         return 0 if word_id is None else int(self.view.frequencies[word_id])
 
@@ -137,14 +208,41 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> pd.Series:
-        """Each word's frequency, commonest first."""
+        """Each word's frequency, commonest first.
+
+        Returns
+        -------
+        pandas.Series
+            `frequency` by `word`. Ties are in alphabetical order.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+        >>> toy.vocabulary.head(3).to_dict()
+        {'owl': 2, 'an': 1, 'hoots': 1}
+        """
         view = self.view
         words = pd.Index(view.layer.vocabulary[view.ranking], dtype=object, name="word")
         return pd.Series(view.frequencies[view.ranking], words, name="frequency")
 
     @cached_property
     def documents(self) -> pd.DataFrame:
-        """Title, genre and tokens of each document that has text here, by its number."""
+        """Title, genre and tokens of each document that has text here, by its number.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `title`, `genre` and `tokens`. In a sub-corpus a document keeps its
+            number, and only its tokens there count.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Corpus.from_texts(["Owls hoot."], titles=["Night"], genres=["poem"]).documents
+           title genre  tokens
+        0  Night  poem       2
+        """
         pieces = self.view.selection.cut_at(self.store.document_starts)
         starts, ends, times = pieces.in_tokens(self.view.layer.sentence_starts)
         sizes = pd.Series((ends - starts) * times).groupby(self.store.document_of(pieces.starts))
@@ -152,11 +250,40 @@ class Corpus:
 
     @cached_property
     def genres(self) -> pd.Series:
-        """The tokens of each genre, largest first."""
+        """The tokens of each genre, largest first.
+
+        Returns
+        -------
+        pandas.Series
+            `tokens` by `genre`. Documents with no genre count under `""`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil prices rose."], genres=["poem", "news"])
+        >>> toy.genres.to_dict()
+        {'news': 3, 'poem': 2}
+        """
         return self.documents.groupby("genre")["tokens"].sum().sort_values(ascending=False)
 
     def paragraphs(self, document: int) -> list[list[str]]:
-        """A whole document, by its number: paragraphs, each a list of sentences as written."""
+        r"""A whole document, by its number: paragraphs, each a list of sentences as written.
+
+        Parameters
+        ----------
+        document
+            Its number in `documents`, counting from 0.
+
+        Returns
+        -------
+        list of list of str
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> ws.Corpus.from_texts(["Night falls. Owls hoot.\nDay breaks."]).paragraphs(0)
+        [['Night falls.', 'Owls hoot.'], ['Day breaks.']]
+        """
         store = self.store
         if whole_number(document, "A document's number", 0) >= len(store.document_starts) - 1:
             raise WslabError(f"There is no document {document}; see corpus.documents.")
@@ -185,6 +312,21 @@ class Corpus:
             Which of the disjoint sub-corpora of that size, counting from 0.
         genre
             One genre or several, chosen before the size.
+        seed
+            Of the shuffle.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil prices rose."], genres=["poem", "news"])
+        >>> toy.subset(genre="news")
+        <Corpus texts (genre='news'): 3 tokens>
+        >>> ws.Corpus.from_texts(["An old owl hoots."] * 1_000).subset(0.5, part=1).size
+        2000
         """
         genres = (genre,) if isinstance(genre, str) else None if genre is None else tuple(genre)
         if size is None and part:
@@ -196,7 +338,25 @@ class Corpus:
         return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
 
     def without(self, documents: Iterable[int]) -> "Corpus":
-        """A sub-corpus that lacks some documents, given by their numbers in `documents`."""
+        """A sub-corpus that lacks some documents, given by their numbers in `documents`.
+
+        Parameters
+        ----------
+        documents
+            The numbers of those to leave out. The others keep their numbers.
+
+        Returns
+        -------
+        Corpus
+            It has its own frequencies.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+        >>> toy.without([0]).vocabulary.to_dict()
+        {'an': 1, 'hoots': 1, 'owl': 1}
+        """
         store, words = self.store, self.by("word")
         numbers = sorted({whole_number(number, "A document's number", 0) for number in documents})
         if not numbers:
@@ -224,8 +384,35 @@ class Corpus:
     ) -> pd.DataFrame:
         """A seeded sample of `n` lines with `word`, in the columns left, word, right, title, genre.
 
-        With `other`, only lines that have it in the same sentence, or within `window` words.
-        `attrs["matches"]` is the number of lines that the sample was drawn from.
+        Parameters
+        ----------
+        word
+            It is looked up as in `frequency`, and must occur.
+        other
+            Keep only lines that have this word in the same sentence, or within `window` words.
+        n
+            How many lines at most; `None` for all.
+        window
+            How many words away `other` may be, on either side and within the document.
+        width
+            About how many characters to show on each side. A line stays within its sentence,
+            unless it must go further to reach `other`.
+        seed
+            Of the sample.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `left`, `word`, `right`, `title` and `genre`, in the corpus's order.
+            `attrs["matches"]` is the number of lines that the sample was drawn from.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
+        >>> toy.concordance("owl", "hoots")[["left", "word", "right"]]
+          left word   right
+        0   An  owl  hoots.
         """
         view = self.view
         n = None if n is None else whole_number(n, "The number of lines")

@@ -66,6 +66,19 @@ def load_corpus(
         By default a file's own annotation is kept, and other text gets `en_core_web_sm`.
     executor
         A Dask `Client`, or a `concurrent.futures` executor, to encode the shards.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> ws.load_corpus(["The owl sleeps.", "An owl hoots."])
+    <Corpus texts: 6 tokens>
+    >>> rows = [{"body": "Turkey exports turkey.", "genre": "news"}]
+    >>> ws.load_corpus(rows, columns="body", keep_case=True).vocabulary.to_dict()
+    {'Turkey': 1, 'exports': 1, 'turkey': 1}
     """
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
     if tokeniser is not None and not callable(tokeniser):

@@ -45,9 +45,20 @@ def gold_sets() -> list[str]:
 def at_hand(name: str) -> bool:
     """Whether a downloadable set is whole in `WSLAB_DATA` or the cache. It never downloads.
 
+    Parameters
+    ----------
+    name
+        A set that `wslab fetch` knows, such as `"battig"` or `"text8"`.
+
+    Returns
+    -------
+    bool
+        True if each of its files is there, with the right checksum.
+
     Examples
     --------
-    >>> categories = "battig" if at_hand("battig") else "semantic-categories"
+    >>> import wslab as ws
+    >>> categories = "battig" if ws.at_hand("battig") else "semantic-categories"
     """
     return all(_local(download) for download in look_up(name, sets(), "download"))
 

@@ -43,7 +43,23 @@ def _qualified(package: str) -> str:
 
 
 def find(package: str) -> Path | None:
-    """The folder or zip file of a package, or None where it is not installed."""
+    """The folder or zip file of a package, or None where it is not installed.
+
+    Parameters
+    ----------
+    package
+        A corpus such as `"brown"`, or a path in NLTK's data such as `"taggers/universal_tagset"`.
+
+    Returns
+    -------
+    pathlib.Path or None
+
+    Examples
+    --------
+    >>> from wslab.io import nltk_data
+    >>> nltk_data.find("no_such_corpus") is None
+    True
+    """
     for root in search_path():
         for path in (root / _qualified(package), root / f"{_qualified(package)}.zip"):
             if os.path.exists(path):
@@ -69,7 +85,26 @@ def require(*packages: str, purpose: str = "This") -> list[Path]:
 
 
 def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:
-    """The name and content of each file whose path in the package matches, sorted by name."""
+    """The name and content of each file whose path in the package matches, sorted by name.
+
+    Parameters
+    ----------
+    package
+        A corpus such as `"brown"`, or a path in NLTK's data such as `"taggers/universal_tagset"`.
+    pattern
+        A regular expression that the whole path must match.
+
+    Returns
+    -------
+    iterator of (str, bytes)
+        Each path within the package, with `/` between its parts, and the undecoded content.
+
+    Examples
+    --------
+    >>> from wslab.io import nltk_data
+    >>> [name for name, content in nltk_data.files("brown", "ca0[12]")]  # doctest: +SKIP
+    ['ca01', 'ca02']
+    """
     (source,) = require(package)
     wanted = re.compile(pattern).fullmatch
     if source.is_dir():
@@ -134,7 +169,19 @@ def _copy(source: Path, target: Path) -> None:
 
 @cache
 def wordnet() -> Any:
-    """NLTK's `WordNetCorpusReader` on the English WordNet 3.0."""
+    """NLTK's `WordNetCorpusReader` on the English WordNet 3.0.
+
+    Returns
+    -------
+    nltk.corpus.reader.WordNetCorpusReader
+        The same one at every call. The first call copies WordNet into the cache if need be.
+
+    Examples
+    --------
+    >>> from wslab.io import nltk_data
+    >>> nltk_data.wordnet().synset("owl.n.01").hypernyms()  # doctest: +SKIP
+    [Synset('bird_of_prey.n.01')]
+    """
     root = prepare("wordnet")
 
     from nltk.corpus.reader import WordNetCorpusReader
