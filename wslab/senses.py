@@ -1,7 +1,7 @@
 """Word senses, found by clustering a word's occurrences (Schütze 1998)."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -194,7 +194,7 @@ def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
         A document for each line; the one word that stands for the tagged token in them all,
         whatever its form; and each document's sense.
     """
-    files: Mapping[str, bytes] = dict(nltk_data.files("senseval", re.escape(f"{word}.pos")))
+    files = dict(nltk_data.files("senseval", re.escape(f"{word}.pos")))
     if not files:
         raise WslabError(f"Senseval has no {word!r}; choose hard, interest, line or serve.")
     (content,), target = files.values(), f"{word}0"

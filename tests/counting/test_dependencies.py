@@ -10,7 +10,7 @@ import wslab as ws
 from wslab.corpus import parsed_samples
 from wslab.corpus.annotation import annotation, parser, usual
 from wslab.counting import dependencies
-from wslab.counting.dependency_totals import Rates
+from wslab.counting.dependencies import Rates
 
 needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
 # A word, its context, a sentence that has them so related, and one that only has them both.

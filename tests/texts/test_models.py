@@ -7,8 +7,7 @@ from scipy.stats import entropy
 import wslab as ws
 from wslab import texts
 from wslab._base.cache import in_memory
-from wslab.texts.divergences import jensen_shannon, symmetric_kl
-from wslab.texts.topics import _gibbs
+from wslab.texts.topics import _gibbs, jensen_shannon, symmetric_kl
 
 WHOLE = {"passages": ws.Documents(), "min_count": 1}
 NINE = [" ".join(words) for words in common_texts]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 
 from wslab._base.arrays import Numbers
@@ -21,11 +22,13 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.layer import Layer
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.counting.dependency_totals import MOST_CONTEXTS, MOST_WORDS, Rates, counted
 from wslab.weighting import Marginals
 
 SAMPLES = ("word", "background")
 MOST_SENTENCES = 60_000  # that one count may ask the quick path to parse
+# What the quick path keeps at most, as any word might stand in any relation.
+MOST_WORDS, MOST_CONTEXTS = 100_000, 1_000_000
+PRIOR_SIGHTINGS = 5  # a word seen so often in the sample counts as much as its tag's habits
 # Names that are no slip even where a small corpus lacks them. Others must occur in the parses.
 COMMON = ("nsubj", "obj", "dobj", "amod", "advmod", "conj", "compound", "nmod", "appos", "det")
 SYNONYMS = {"dobj": "obj"}  # spaCy's English models and Universal Dependencies
@@ -230,6 +233,54 @@ def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame
     return _arcs_of(usual.background(annotation.parses.store).tobytes(), layer, unit, annotation)
 
 
+class Rates(NamedTuple):
+    """How many contexts of each relation a token of each word provides, on average.
+
+    A word's own rate in the background sample is drawn towards that of all words with its usual
+    tag, which is add-one smoothed. So no rate is 0, and a rare verb still has a likely object.
+    """
+
+    relations: pl.Series
+    rates: NDArray[np.float32]  # the commonest words, by relation
+
+    @classmethod
+    def of(cls, arcs: pl.DataFrame, tokens: Numbers, tags: Numbers) -> "Rates":
+        """From the sample's triples and its words' ids, and the code of each word's usual tag."""
+        names = sorted(arcs["relation"].unique())
+        known = arcs.filter(pl.col("other").is_between(0, len(tags) - 1))
+        relations = known["relation"].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
+        seen = np.zeros((len(tags), len(names)), np.float32)
+        np.add.at(seen, (known["other"].to_numpy(), relations), 1)
+        sightings = np.bincount(tokens[tokens < len(tags)], minlength=len(tags))
+        of_tag = np.ones((tags.max() + 1, len(names)))
+        np.add.at(of_tag, (tags[known["other"].to_numpy()], relations), 1)
+        of_tag /= np.bincount(tags, sightings)[:, None] + len(names)
+        seen += (PRIOR_SIGHTINGS * of_tag).astype(np.float32)[tags]
+        seen /= (sightings + PRIOR_SIGHTINGS)[:, None]
+        return cls(pl.Series(names, dtype=pl.Categorical), seen)
+
+    def commonest(self, view: View, words: Numbers, n: int) -> pl.DataFrame:
+        """The likeliest `n` contexts of these words, and any that tie with the last."""
+        words = words[words < len(self.rates)]
+        totals = self.rates[words] * view.frequencies[words, None]
+        least = np.partition(totals, -n, axis=None)[-n] if n < totals.size else 0
+        word, relation = np.nonzero(totals >= least)
+        table = {
+            "relation": self.relations.gather(relation),
+            "other": words[word].astype(np.int32),
+            "total": totals[word, relation],
+            "rate": self.rates[words[word], relation],
+        }
+        return pl.DataFrame(table)
+
+    def total(self, view: View) -> float:
+        """The estimated number of all triples; the rarest words take the others' mean rate."""
+        frequencies = view.frequencies[: len(self.rates)]
+        return (
+            float(self.rates.sum(axis=1) @ frequencies) * view.size / (int(frequencies.sum()) or 1)
+        )
+
+
 @cached
 def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
     seen = context.checked(_background(layer, unit, annotation))
@@ -256,8 +307,12 @@ def _tokens_and_tags(layer: Layer, unit: str, annotation: Annotation) -> tuple[N
 
 @cached
 def _totals(context: Dependencies, corpus: Corpus, annotation: Annotation) -> pl.DataFrame:
+    """The `total` of each `relation` and `other` word in the corpus's sentences."""
     view = _parsed(corpus, annotation)
-    return counted(context.checked(triples.all_arcs(annotation, view.layer, corpus.unit)), view)
+    arcs = context.checked(triples.all_arcs(annotation, view.layer, corpus.unit))
+    times = view.selection.times_at(arcs["sentence"].to_numpy())
+    totals = arcs.select("relation", "other", total=times).filter(pl.col("total") > 0)
+    return totals.group_by("relation", "other").sum()
 
 
 @cached

@@ -73,10 +73,6 @@ class SecondOrder(Context):
     def _window(self) -> Window:
         return Window(self.size, boundary=self.boundary)
 
-    def _first_step(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
-        to_links = Cuts(self.links, 1, cuts.stop_words, self.min_link)
-        return self._window().count(corpus, rows, to_links)
-
     def _link_ids(self, view: View, cuts: Cuts) -> Numbers:
         return kept_words(view, 1, cuts.stop_words)[: self.links]
 
@@ -94,7 +90,8 @@ class SecondOrder(Context):
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         width = len(kept_words(corpus.view, cuts.min_count, cuts.stop_words)[: cuts.dims])
         arrays.check_fits(len(rows), width, "A second-order space", "use fewer targets or dims")
-        first = self._first_step(corpus, rows, cuts).matrix
+        to_links = Cuts(self.links, 1, cuts.stop_words, self.min_link)
+        first = self._window().count(corpus, rows, to_links).matrix
         links = self._second_step(corpus, cuts._replace(cutoff=0))
         matrix = np.zeros((len(rows), width), np.int64)
         cells = first.indptr.astype(np.int64), first.indices.astype(np.int32), first.data

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -169,16 +169,14 @@ class TextModel(ABC):
         cells = np.ones(len(tokens)), tokens, starts_of(np.array([*map(len, texts)], np.int64))
         return arrays.canonical(sparse.csr_array(cells, (len(texts), len(self.space.rows))))
 
-    def _facts(self) -> dict[str, Any]:
-        made = self.space.record
-        return {
-            "corpus": (made.get("corpus") or {}).get("name", ""),
-            "made by": " → ".join(made["steps"]),
-        }
-
     def __repr__(self) -> str:
         words, dims = self.space.shape
         return f"<{type(self).__name__}: {words:,} words in {dims:,} dimensions>"
 
     def _repr_html_(self) -> str:
-        return display.card(repr(self).strip("<>"), self._facts())
+        record = self.space.record
+        facts = {
+            "corpus": (record.get("corpus") or {}).get("name", ""),
+            "made by": " → ".join(record["steps"]),
+        }
+        return display.card(repr(self).strip("<>"), facts)

@@ -1,26 +1,89 @@
 """Kireyev's (2008) tests of how well a model represents texts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.stats import kendalltau, rankdata
 
+from wslab._base import display
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
 from wslab.clustering.cluster import assign
 from wslab.clustering.quality import purity
 from wslab.io.tables import column_name
+from wslab.scoring.stats.estimate import Estimate
 from wslab.texts.held_out import holders
 from wslab.texts.model import Text, TextModel, as_texts, words_of
-from wslab.texts.result import TextResult, pearson
 
 Texts: TypeAlias = pd.DataFrame | Mapping[str, str] | Iterable[str]
 
 SKIPPED = "such a text is skipped"
 FEWEST_PARAGRAPHS = 4  # with fewer, the paragraphs that are not adjacent have no spread
+
+
+@dataclass(frozen=True, eq=False)
+class TextResult:
+    """A model's score on a test of texts.
+
+    Attributes
+    ----------
+    summary : dict
+        The scores, the headline first, and `coverage`: the share of texts that could be judged.
+    items : pandas.DataFrame
+        The score of each article, category, text or pair.
+    missing : dict
+        For each text that could not be judged, why not.
+    rule : str
+        What such a text does to the score.
+    in_training : int
+        How many of the texts the model was trained on, as far as it knows: see `leave_out`.
+    details : dict
+    record : dict
+        How the model was made, as plain JSON.
+    """
+
+    test: str
+    summary: dict[str, float]
+    items: pd.DataFrame
+    missing: dict[str, str]
+    rule: str
+    in_training: int
+    record: dict[str, Any]
+    details: dict[str, Any]
+
+    @property
+    def measure(self) -> str:
+        return next(iter(self.summary))
+
+    def estimate(self) -> Estimate:
+        """The headline score with its interval."""
+        if self.measure == "pearson":
+            pairs = self.items.dropna(subset="similarity")
+            return Estimate.bootstrap(_pearson, pairs["score"], pairs["similarity"], of="pairs")
+        return Estimate.mean(self.items[self.measure], "items")
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{name} {value:.3f}" for name, value in self.summary.items())
+        seen = f"; {self.in_training} texts were trained on" if self.in_training else ""
+        return f"<{self.test}: {scores}{seen}>"
+
+    def _repr_html_(self) -> str:
+        facts = {name: f"{value:.3f}" for name, value in self.summary.items()}
+        if self.missing:
+            causes = np.array(list(self.missing.values()))
+            names = pd.Series(list(self.missing)).groupby(causes, sort=False)
+            told = [f"{display.some(list(some), 6)}: {cause}" for cause, some in names]
+            facts["missing"] = f"{'; '.join(told[:4])} ({self.rule})"
+        if self.in_training:
+            facts["warning"] = (
+                f"The model was trained on {self.in_training} of these texts, which flatters it; "
+                "train it on texts.leave_out(corpus, these)."
+            )
+        return display.card(self.test, facts)
 
 
 def title_rank(model: TextModel, articles: Texts) -> TextResult:
@@ -126,7 +189,7 @@ def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
         if (bad := items["score"].isna()).any():
             raise WslabError(f"Pair {bad.argmax() + 1} has no number as its score; give it one.")
         both = items.dropna(subset="similarity")[["score", "similarity"]].to_numpy().T
-        summary = {"pearson": pearson(*both), "spearman": pearson(*map(rankdata, both))}
+        summary = {"pearson": _pearson(*both), "spearman": _pearson(*map(rankdata, both))}
     summary["similarity"] = items["similarity"].mean()
     if "kind" in items:
         summary |= items.groupby("kind", sort=False)["similarity"].mean().to_dict()
@@ -158,6 +221,11 @@ def _by_paragraphs(
         rows.append({"paragraphs": len(known), "unknown": len(alike) - len(known), measure: found})
     items = table.drop(columns="text").join(pd.DataFrame(rows))
     return _result(test, model, {measure: items[measure].mean()}, items, table, problems, SKIPPED)
+
+
+def _pearson(x: Any, y: Any) -> float:
+    """NaN where either side does not vary."""
+    return float(np.corrcoef(x, y)[0, 1]) if len(x) > 1 and np.ptp(x) and np.ptp(y) else np.nan
 
 
 def _separation(near: Floats, far: Floats) -> float:

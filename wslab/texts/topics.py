@@ -10,6 +10,7 @@ import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from wslab import metrics
 from wslab._base import arrays
@@ -20,12 +21,23 @@ from wslab._base.parallel import progress
 from wslab.corpus.corpus import Corpus
 from wslab.counting.documents import Documents
 from wslab.metrics import Metric
-from wslab.texts.divergences import jensen_shannon, symmetric_kl
 from wslab.texts.model import Text, TextModel, words_of
 from wslab.texts.training import PASSAGES, fitted, passage_counts
 
 MOST_TOPICS = 32_767  # tomotopy's limit
 BURN_IN, SAMPLES = 20, 30  # sweeps over a new text
+
+
+def symmetric_kl(p: Floats, q: Floats) -> Floats:
+    """½ (KL(p, q) + KL(q, p)), in bits. No probability may be 0, and none is under a prior."""
+    log_p, log_q = np.log2(p), np.log2(q)
+    own = (p * log_p).sum(axis=1)[:, None] + (q * log_q).sum(axis=1)
+    return np.maximum(own - p @ log_q.T - log_p @ q.T, 0) / 2
+
+
+def jensen_shannon(p: Floats, q: Floats) -> Floats:
+    """½ (KL(p, m) + KL(q, m)) in bits, where m is the mean of p and q."""
+    return np.nan_to_num(cdist(p, q, "jensenshannon")) ** 2 / np.log(2)  # SciPy's is the root
 
 
 class Topics(TextModel):

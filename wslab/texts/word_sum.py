@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import sparse
 
 from wslab import metrics
 from wslab._base import arrays
@@ -55,8 +54,7 @@ class WordSum(TextModel):
         self._terms = arrays.scale_rows(arrays.normalise(space.matrix), factors)
 
     def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
-        summed = self.term_counts(texts) @ self._terms
-        return arrays.canonical(summed) if sparse.issparse(summed) else summed
+        return arrays.canonical(self.term_counts(texts) @ self._terms)
 
     def word_fit(self, words: Numbers, text: Numbers) -> Floats:
         return 1 - metrics.cosine(self.space.matrix[words], self.fold_in([text]))[:, 0]

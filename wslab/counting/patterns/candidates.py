@@ -44,8 +44,9 @@ class Finder:
         """Where any of the words or lemmas `a|b` may stand."""
         forms, ids = set(), set[int]()
         for word in value.lower().split("|"):
-            forms |= {word, *self.forms.get(word, ())} if attribute == "lemma" else {word}
-            forms |= _inflected(word) if attribute == "lemma" else set()
+            forms.add(word)
+            if attribute == "lemma":
+                forms.update(self.forms.get(word, ()), _inflected(word))
             if word in CLITICS and (attribute == "lemma" or word in ("not", "can")):
                 ids |= {i for i, w in enumerate(self.layer.vocabulary) if w.endswith(CLITICS[word])}
         for form in forms:

@@ -107,12 +107,10 @@ class Patterns(Context):
         table = pd.DataFrame({name: found[name].to_numpy() for name in names})
         if lines:
             table = concordance.Lines(table.join(_in_context(corpus, found, None)))
-        table.attrs["annotation"] = self.provenance(corpus)["annotation"]
-        if words is None and not corpus.annotation.full:
-            told = table.attrs["annotation"].replace(
-                parsed_samples.description(), "the background sample"
-            )
-            table.attrs["annotation"] = told
+        searched = str(self.provenance(corpus)["annotation"])
+        if words is None:
+            searched = searched.replace(parsed_samples.description(), "the background sample")
+        table.attrs["annotation"] = searched
         return table
 
     def choices(self) -> dict[str, dict[str, Any]]:
@@ -190,10 +188,8 @@ class Patterns(Context):
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
-        found, lemmas = (
-            self._matched(corpus, [corpus.view.layer.vocabulary[word]]),
-            corpus.by("lemma").view,
-        )
+        found = self._matched(corpus, [corpus.view.layer.vocabulary[word]])
+        lemmas = corpus.by("lemma").view
         features = pl.Series(
             lemmas.layer.vocabulary[_feature_ids(found, lemmas)].tolist(), dtype=pl.String
         )

@@ -36,17 +36,12 @@ class Rule(NamedTuple):
         return self._replace(relation=relation)
 
 
-def bundled_names() -> list[str]:
-    return sorted(path.stem for path in (bundled("data") / "patterns").glob("*.toml"))
-
-
 def rules_of(source: Source) -> tuple[Rule, ...]:
     """From a bundled name, a file, one pattern, `{relation: patterns}`, or rules themselves."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and source.endswith(".toml")):
         return _from_file(Path(source))
     if isinstance(source, str):
         if source.replace("-", "").isidentifier():
-            check_name(source, bundled_names(), "set of patterns")
             return _bundled(source)
         source = {UNNAMED: source}
     try:
@@ -68,7 +63,9 @@ def rules_of(source: Source) -> tuple[Rule, ...]:
 
 @cache
 def _bundled(name: str) -> tuple[Rule, ...]:
-    return _from_file(bundled("data") / "patterns" / f"{name}.toml")
+    files = {path.stem: path for path in (bundled("data") / "patterns").glob("*.toml")}
+    check_name(name, sorted(files), "set of patterns")
+    return _from_file(files[name])
 
 
 def _from_file(path: Path) -> tuple[Rule, ...]:

@@ -76,10 +76,10 @@ def _search(
         for rule, table in found.items():
             inside = corpus.view.selection.times_at(table["sentence"].to_numpy()) > 0
             found[rule] = table.filter(inside)
-        return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
+        return {rule: _capped(table, cap) for rule, table in found.items()}
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
-    found = {rule: _keyed(FOUND.to_frame(), lemmas).clear() for rule in rules}
+    found = {rule: _keyed(FOUND.to_frame(), lemmas) for rule in rules}
     # Under a cap, candidates are parsed in rounds, and only until a word has enough.
     size = 2 * cap if cap else corpus.store.sentence_count
     while any(len(pairs) for pairs in waiting.values()):
@@ -95,7 +95,7 @@ def _search(
             enough = found[rule].filter(_rank() == (cap or 0))
             waiting[rule] = waiting[rule].filter(~turn).join(enough, "key", "anti")
         size *= 2
-    return {rule: _capped(table, cap).drop("key") for rule, table in found.items()}
+    return {rule: _capped(table, cap) for rule, table in found.items()}
 
 
 def _candidates(
@@ -110,10 +110,9 @@ def _candidates(
     for lemma in [ANY] if lemmas is None else lemmas:
         sample = None
         if any(from_sample.values()):
-            whole = lemma == ANY
             sample = (
                 usual.background(corpus.store)
-                if whole
+                if lemma == ANY
                 else parsed_samples.sentences_of(corpus, lemma)
             )
         for rule in rules:
@@ -172,7 +171,7 @@ def _rank() -> pl.Expr:
 
 def _capped(table: pl.DataFrame, cap: int | None) -> pl.DataFrame:
     table = table.filter(_rank() <= cap) if cap else table
-    return table.sort("sentence", "target_at", "feature_at")
+    return table.sort("sentence", "target_at", "feature_at").drop("key")
 
 
 @cached
