@@ -59,8 +59,8 @@ def density(
     for first in range(0, len(words), BLOCK):
         block = slice(first, first + BLOCK)
         distances = space.distances(words[block], known, metric).to_numpy(copy=True)
-        own = pd.Index(known).get_indexer([space.row_label(w) for w in words[block]])
-        distances[np.arange(len(own)), own] = np.inf
+        self_columns = pd.Index(known).get_indexer([space.row_label(w) for w in words[block]])
+        distances[np.arange(len(self_columns)), self_columns] = np.inf
         inside = distances <= radius * (1 + 1e-9)
         counts[block] = inside.sum(axis=1)
         mean = distances.sum(axis=1, where=inside) / np.maximum(counts[block], 1)

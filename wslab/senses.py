@@ -94,10 +94,10 @@ class Senses:
             )
         points = arrays.normalise(sums[known])
         points = arrays.normalise(points - points.mean(axis=0))
-        found = KMeans(self.k, n_init=5, random_state=seed).fit(points)
-        by_size = np.argsort(-np.bincount(found.labels_, minlength=self.k), kind="stable")
+        kmeans = KMeans(self.k, n_init=5, random_state=seed).fit(points)
+        by_size = np.argsort(-np.bincount(kmeans.labels_, minlength=self.k), kind="stable")
         self.positions, self._senses = at, np.zeros(len(at), np.int64)
-        self._senses[known] = by_size.argsort()[found.labels_] + 1
+        self._senses[known] = by_size.argsort()[kmeans.labels_] + 1
         self.occurrences = pd.DataFrame(
             {
                 "word": view.layer.vocabulary[view.layer.words[at]],
@@ -111,9 +111,9 @@ class Senses:
         view = self.corpus.view
         content = np.setdiff1d(self._around.indices, stop_ids(view, "english"))
         counts = self.summed(self._around)[:, content]
-        telling = Space(counts, self.names, view.layer.vocabulary[content]).weight("z-score")
+        z_scores = Space(counts, self.names, view.layer.vocabulary[content]).weight("z-score")
         words = [
-            ", ".join(telling.top_contexts(name, n)["context"]) if name in telling else ""
+            ", ".join(z_scores.top_contexts(name, n)["context"]) if name in z_scores else ""
             for name in self.names
         ]
         return pd.DataFrame(
@@ -123,11 +123,11 @@ class Senses:
     def lines(self, n: int = 3) -> pd.DataFrame:
         """For each sense a seeded sample of `n` corpus lines: not its best ones."""
         view = self.corpus.view
-        found = {
+        by_sense = {
             name: concordance.lines(view, self.positions[self._senses == sense], None, n)
             for sense, name in enumerate(self.names, 1)
         }
-        return pd.concat(found, names=["sense"]).droplevel(1)[["left", "word", "right"]]
+        return pd.concat(by_sense, names=["sense"]).droplevel(1)[["left", "word", "right"]]
 
     @property
     def names(self) -> list[str]:
@@ -162,11 +162,11 @@ def with_senses(
     if any(split.corpus.fingerprint != corpus.fingerprint for split in senses):
         raise WslabError("These senses are of another corpus or unit; find them in this one.")
     view, split_words = corpus.view, {split.word for split in senses}
-    whole = recipe.vary(weighting="frequency").build(corpus, words)
-    whole = whole.select([word for word in whole.rows if word not in split_words])
-    columns = pd.Index(view.layer.vocabulary).get_indexer(whole.columns)
+    unsplit = recipe.vary(weighting="frequency").build(corpus, words)
+    unsplit = unsplit.select([word for word in unsplit.rows if word not in split_words])
+    columns = pd.Index(view.layer.vocabulary).get_indexer(unsplit.columns)
     left, right = window.sizes()
-    blocks, totals, frequencies = [whole.matrix], [whole.marginals.rows], [whole.frequencies]
+    blocks, totals, frequencies = [unsplit.matrix], [unsplit.marginals.rows], [unsplit.frequencies]
     for split in senses:
         around = _neighbours(view, split.positions, np.r_[-left:0, 1 : right + 1], window.boundary)
         counts = split.summed(_tallied(view, around))
@@ -175,12 +175,12 @@ def with_senses(
         frequencies.append(split.sizes())
     counts = Space(
         sparse.vstack(blocks, format="csr"),
-        [*whole.rows, *(name for split in senses for name in split.names)],
-        whole.columns,
-        marginals=Marginals(np.concatenate(totals), *whole.marginals[1:]),
+        [*unsplit.rows, *(name for split in senses for name in split.names)],
+        unsplit.columns,
+        marginals=Marginals(np.concatenate(totals), *unsplit.marginals[1:]),
         frequencies=np.concatenate(frequencies),  # type: ignore[arg-type]
-        record=whole.record,
-        aliases=whole.aliases,
+        record=unsplit.record,
+        aliases=unsplit.aliases,
     )
     return counts.weight(recipe.weighting).copy_with(metric=recipe.metric)
 
@@ -198,10 +198,16 @@ def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
     if not files:
         raise WslabError(f"Senseval has no {word!r}; choose hard, interest, line or serve.")
     (content,), target = files.values(), f"{word}0"
-    found = re.findall(r'(?s)senseid="(.*?)".*?<context>(.*?)</context>', content.decode("latin-1"))
-    marked = (re.sub(r"(?s)<head>.*?</head>", target, text, count=1) for _, text in found)
+    instances = re.findall(
+        r'(?s)senseid="(.*?)".*?<context>(.*?)</context>', content.decode("latin-1")
+    )
+    marked = (re.sub(r"(?s)<head>.*?</head>", target, text, count=1) for _, text in instances)
     texts = [" ".join(re.sub(r"<[^>]*>", " ", text).split()) for text in marked]
-    return Corpus.from_texts(texts), target, pd.Series([sense for sense, _ in found], name="sense")
+    return (
+        Corpus.from_texts(texts),
+        target,
+        pd.Series([sense for sense, _ in instances], name="sense"),
+    )
 
 
 def _neighbours(view: View, at: Numbers, offsets: Numbers, boundary: str) -> Numbers:

@@ -93,8 +93,8 @@ class Dependencies(Context):
 
     def provenance(self, corpus: Corpus) -> dict[str, object]:
         annotation = corpus.annotation
-        how = parsed_samples.description() if self.sample == "word" else "the background sample"
-        sampled = "" if annotation.full else f"; triples from {how}"
+        source = parsed_samples.description() if self.sample == "word" else "the background sample"
+        sampled = "" if annotation.full else f"; triples from {source}"
         return corpus.record() | {"annotation": annotation.description + sampled}
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
@@ -106,9 +106,9 @@ class Dependencies(Context):
                 "with a spaCy model, as in parser='en_core_web_sm'."
             )
         columns, labels = _columns(self._kind(), whole, annotation, cuts._replace(cutoff=0))
-        found = _triples(self, whole, annotation, tuple(rows.tolist()))
-        times = view.selection.times_at(found["sentence"].to_numpy())
-        cells = found.select("row", "relation", "other", times=times).filter(times > 0)
+        arcs = _triples(self, whole, annotation, tuple(rows.tolist()))
+        times = view.selection.times_at(arcs["sentence"].to_numpy())
+        cells = arcs.select("row", "relation", "other", times=times).filter(times > 0)
         cells = cells.join(columns, ["relation", "other"])
         places = cells["row"].to_numpy(), cells["column"].to_numpy().astype(np.int32)
         matrix = sparse.csr_array((cells["times"].to_numpy(), places), (len(rows), len(labels)))
@@ -116,25 +116,30 @@ class Dependencies(Context):
         matrix.eliminate_zeros()
 
         if annotation.full:
-            own = _totals(self._kind(), corpus, annotation)
-            joined = columns.join(own, ["relation", "other"], "left", maintain_order="left")
-            totals, total = joined["total"].fill_null(0).to_numpy(), float(own["total"].sum())
+            corpus_totals = _totals(self._kind(), corpus, annotation)
+            joined = columns.join(
+                corpus_totals, ["relation", "other"], "left", maintain_order="left"
+            )
+            totals, total = (
+                joined["total"].fill_null(0).to_numpy(),
+                float(corpus_totals["total"].sum()),
+            )
         else:
             frequencies = np.maximum(view.frequencies[columns["other"].to_numpy()], 1)
             totals = columns["rate"].to_numpy() * frequencies
             total = _rates(self._kind(), whole.view.layer, whole.unit, annotation).total(view)
-        row_totals = np.bincount(found["row"].to_numpy(), times, len(rows)).astype(float)
+        row_totals = np.bincount(arcs["row"].to_numpy(), times, len(rows)).astype(float)
         return Counts(matrix, labels, Marginals(row_totals, totals.astype(float), total))
 
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
         annotation = corpus.annotation
-        found = _triples(self, corpus.original or corpus, annotation, (int(word),))
-        found = found.filter(pl.col("other") >= 0)
-        found = found.filter(_labels(found, _parsed(corpus, annotation)) == column)
-        found = found.filter(corpus.view.selection.times_at(found["sentence"].to_numpy()) > 0)
-        places = found.select("sentence", "at", "other_at").sort(pl.all()).to_numpy()
+        arcs = _triples(self, corpus.original or corpus, annotation, (int(word),))
+        arcs = arcs.filter(pl.col("other") >= 0)
+        arcs = arcs.filter(_labels(arcs, _parsed(corpus, annotation)) == column)
+        arcs = arcs.filter(corpus.view.selection.times_at(arcs["sentence"].to_numpy()) > 0)
+        places = arcs.select("sentence", "at", "other_at").sort(pl.all()).to_numpy()
         return concordance.parsed_lines(corpus.view.store, annotation.parses.of, places, n)
 
     def _kind(self) -> "Dependencies":
@@ -155,8 +160,8 @@ class Dependencies(Context):
 
     def checked(self, arcs: pl.DataFrame) -> pl.DataFrame:
         """As `chosen`, for arcs that show which relations there are."""
-        seen = sorted(arcs["relation"].unique())
-        known = dict.fromkeys([*seen, *(name.partition(":")[0] for name in seen), *COMMON])
+        parsed = sorted(arcs["relation"].unique())
+        known = dict.fromkeys([*parsed, *(name.partition(":")[0] for name in parsed), *COMMON])
         for name in self.relations or ():
             check_name(name, known, "relation")
         return self.chosen(arcs)
@@ -249,15 +254,15 @@ class Rates(NamedTuple):
         names = sorted(arcs["relation"].unique())
         known = arcs.filter(pl.col("other").is_between(0, len(tags) - 1))
         relations = known["relation"].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
-        seen = np.zeros((len(tags), len(names)), np.float32)
-        np.add.at(seen, (known["other"].to_numpy(), relations), 1)
+        counts = np.zeros((len(tags), len(names)), np.float32)
+        np.add.at(counts, (known["other"].to_numpy(), relations), 1)
         sightings = np.bincount(tokens[tokens < len(tags)], minlength=len(tags))
         of_tag = np.ones((tags.max() + 1, len(names)))
         np.add.at(of_tag, (tags[known["other"].to_numpy()], relations), 1)
         of_tag /= np.bincount(tags, sightings)[:, None] + len(names)
-        seen += (PRIOR_SIGHTINGS * of_tag).astype(np.float32)[tags]
-        seen /= (sightings + PRIOR_SIGHTINGS)[:, None]
-        return cls(pl.Series(names, dtype=pl.Categorical), seen)
+        counts += (PRIOR_SIGHTINGS * of_tag).astype(np.float32)[tags]
+        counts /= (sightings + PRIOR_SIGHTINGS)[:, None]
+        return cls(pl.Series(names, dtype=pl.Categorical), counts)
 
     def commonest(self, view: View, words: Numbers, n: int) -> pl.DataFrame:
         """The likeliest `n` contexts of these words, and any that tie with the last."""
@@ -283,8 +288,8 @@ class Rates(NamedTuple):
 
 @cached
 def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
-    seen = context.checked(_background(layer, unit, annotation))
-    return Rates.of(seen, *_tokens_and_tags(layer, unit, annotation))
+    arcs = context.checked(_background(layer, unit, annotation))
+    return Rates.of(arcs, *_tokens_and_tags(layer, unit, annotation))
 
 
 @cached

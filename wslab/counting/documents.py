@@ -59,8 +59,8 @@ class Documents(Context):
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         view = corpus.view
         passages, layer = _passages(view, self, cuts.dims), view.layer
-        found = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
-        room = int(np.minimum(found, len(passages.labels)).sum())
+        occurrences = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
+        room = int(np.minimum(occurrences, len(passages.labels)).sum())
         starts, ends, times = passages.pieces
         columns, counts, lengths = _count_rows(
             rows, layer.positions, layer.offsets, starts, ends, times, passages.column_of, room
@@ -76,10 +76,10 @@ class Documents(Context):
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
         view = corpus.view
-        passages, here = _passages(view, self, cuts.dims), view.occurrences(word)
-        piece = np.searchsorted(passages.pieces.ends, here, side="right")
+        passages, positions = _passages(view, self, cuts.dims), view.occurrences(word)
+        piece = np.searchsorted(passages.pieces.ends, positions, side="right")
         inside = passages.column_of[piece] == passages.labels.get_loc(column)
-        return concordance.lines(view, here[inside], None, n)
+        return concordance.lines(view, positions[inside], None, n)
 
 
 class _Passages(NamedTuple):
@@ -93,15 +93,19 @@ class _Passages(NamedTuple):
 def _passages(view: View, context: Documents, dims: int | None) -> _Passages:
     marks = _marks(view, context.length)
 
-    def cut(of: View) -> tuple[Spans, Numbers, NDArray[Any]]:
-        pieces = of.selection.cut_at(marks)
+    def cut(text: View) -> tuple[Spans, Numbers, NDArray[Any]]:
+        pieces = text.selection.cut_at(marks)
         passage = np.searchsorted(marks, pieces.starts, side="right") - 1
-        starts, ends, times = tokens = pieces.in_tokens(of.layer.sentence_starts)
+        starts, ends, times = tokens = pieces.in_tokens(text.layer.sentence_starts)
         return tokens, passage, np.bincount(passage, (ends - starts) * times, len(marks))
 
     pieces, passage, sizes = cut(view)
-    usual = cut(view.original)[2] if view.original else sizes  # a resample keeps the columns
-    longest = np.argsort(-usual, kind="stable")[: np.count_nonzero(usual >= context.shortest)]
+    original_sizes = (
+        cut(view.original)[2] if view.original else sizes
+    )  # a resample keeps the columns
+    longest = np.argsort(-original_sizes, kind="stable")[
+        : np.count_nonzero(original_sizes >= context.shortest)
+    ]
     kept = np.sort(longest[:dims])
     if not len(kept):
         raise WslabError(f"No passage has {context.shortest} words; allow shorter ones.")

@@ -115,8 +115,8 @@ class Links(Context):
             view.layer.words, starts, ends, times, kinds, self.longest, place_of, len(ids),
             totals,
         )  # fmt: skip
-        seen = np.flatnonzero(totals)
-        codes = seen[np.argsort(-totals[seen], kind="stable")][: cuts.dims]
+        attested = np.flatnonzero(totals)
+        codes = attested[np.argsort(-totals[attested], kind="stable")][: cuts.dims]
         column_of = np.full(len(totals), -1, np.int32)
         column_of[codes] = np.arange(len(codes))
         way, place = np.divmod(codes, max(1, len(ids)))
@@ -132,9 +132,9 @@ class Links(Context):
             at, spans.starts[span], spans.ends[span], view.layer.words, self._kinds(view),
             self.longest, columns.place_of, len(columns.ids),
         )  # fmt: skip
-        found = np.full(codes.shape, -1)
-        found[codes >= 0] = columns.column_of[codes[codes >= 0]]
-        return partners, found, spans.times[span]
+        column_ids = np.full(codes.shape, -1)
+        column_ids[codes >= 0] = columns.column_of[codes[codes >= 0]]
+        return partners, column_ids, spans.times[span]
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         columns = self._columns(corpus, cuts)
@@ -144,15 +144,19 @@ class Links(Context):
             at = corpus.view.occurrences(word) if word >= 0 else np.zeros(0, np.int64)
             sums = np.zeros(width)
             for first in range(0, len(at), CELLS_AT_ONCE):
-                partners, found, times = self._linked(
+                partners, column_ids, times = self._linked(
                     corpus.view, columns, at[first:][:CELLS_AT_ONCE]
                 )
                 totals[row] += (partners >= 0).sum(axis=1) @ times
-                np.add.at(sums, found[found >= 0], np.repeat(times, (found >= 0).sum(axis=1)))
+                np.add.at(
+                    sums,
+                    column_ids[column_ids >= 0],
+                    np.repeat(times, (column_ids >= 0).sum(axis=1)),
+                )
             cells.append(np.flatnonzero(sums >= max(cuts.cutoff, 1)).astype(np.int32))
             counts.append(sums[cells[-1]].astype(np.int64))
         starts = np.cumsum([0, *map(len, cells)])
-        filled = (np.concatenate([*some, np.zeros(0, np.int32)]) for some in (counts, cells))
+        filled = (np.concatenate([*per_row, np.zeros(0, np.int32)]) for per_row in (counts, cells))
         matrix = sparse.csr_array((*filled, starts), shape=(len(rows), width), dtype=np.int64)
         marginals = Marginals(totals, columns.totals.astype(float), float(columns.total))
         return Counts(matrix, columns.labels, marginals)
@@ -162,9 +166,9 @@ class Links(Context):
     ) -> pd.DataFrame:
         view = corpus.view
         columns, at = self._columns(corpus, cuts), view.occurrences(word)
-        partners, found, _ = self._linked(view, columns, at)
-        which, side = np.nonzero(found == columns.labels.get_loc(column))
-        return concordance.lines(view, at[which], partners[which, side], n)
+        partners, column_ids, _ = self._linked(view, columns, at)
+        occurrence, side = np.nonzero(column_ids == columns.labels.get_loc(column))
+        return concordance.lines(view, at[occurrence], partners[occurrence, side], n)
 
 
 @numba.njit(cache=True, nogil=True, inline="always")

@@ -64,17 +64,17 @@ class Paragraphs(Context):
             return paragraphs
         lengths = paragraphs.ends - paragraphs.starts
         pieces = -(-lengths // self.longest)
-        whole = np.repeat(np.arange(len(pieces)), pieces)
-        starts, ends, times = (column[whole] for column in paragraphs)
-        later = np.flatnonzero(whole[1:] == whole[:-1]) + 1
-        cut = whole[later]
+        paragraph = np.repeat(np.arange(len(pieces)), pieces)
+        starts, ends, times = (column[paragraph] for column in paragraphs)
+        later = np.flatnonzero(paragraph[1:] == paragraph[:-1]) + 1
+        cut = paragraph[later]
         starts[later] += lengths[cut] * (later - starts_of(pieces)[cut]) // pieces[cut]
         ends[later - 1] = starts[later]
         return Spans(starts, ends, times)
 
     @cached
     def _totals(self, view: View) -> Numbers:
-        """For each word, how many other tokens its own share a paragraph with."""
+        """For each word, how many other tokens stand in the paragraphs of its occurrences."""
         starts, ends, times = map(np.array, self._spans(view))
         others = (ends - starts - 1) * times
         return tally(view.layer.words, starts, ends, others, len(view.layer.alphabetical))
@@ -145,7 +145,7 @@ def _count_rows(
     for row, word in enumerate(rows):
         if word < 0:
             continue
-        found, span, occurrence = 0, 0, offsets[word]
+        used_count, span, occurrence = 0, 0, offsets[word]
         while occurrence < offsets[word + 1]:
             position = np.int64(positions[occurrence])
             reach = 16  # a common word's next paragraph is near, and still in the cache
@@ -157,17 +157,17 @@ def _count_rows(
             if position < starts[span]:
                 occurrence += 1
                 continue
-            here = 0
+            occurrences = 0
             while occurrence < offsets[word + 1] and positions[occurrence] < ends[span]:
-                here, occurrence = here + 1, occurrence + 1
+                occurrences, occurrence = occurrences + 1, occurrence + 1
             for other in words[starts[span] : ends[span]]:
-                column, pairs = column_of[other], here - (other == word)
+                column, pairs = column_of[other], occurrences - (other == word)
                 if column >= 0 and pairs:
                     if not sums[column]:
-                        used[found] = column
-                        found += 1
+                        used[used_count] = column
+                        used_count += 1
                     sums[column] += pairs * times[span]
-        for column in np.sort(used[:found]):
+        for column in np.sort(used[:used_count]):
             if sums[column] >= cutoff:
                 counts[filled], indices[filled] = sums[column], column
                 filled += 1

@@ -35,9 +35,9 @@ def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     """
     read = look_up(name, MATERIALS, "set of texts")
     if corpus is not None and name in ("titles", "categories"):
-        found = _articles(corpus)
-        if found is not None:
-            return found
+        articles = _articles(corpus)
+        if articles is not None:
+            return articles
     return read()
 
 
@@ -47,17 +47,17 @@ def sentence_pairs(texts: pd.DataFrame, n: int = 200, seed: int = 0) -> pd.DataF
     `adjacent` ones follow each other, a `jump` passes over two or more within a text, and `random`
     ones are from texts with different titles.
     """
-    found = pd.DataFrame(
+    sentences = pd.DataFrame(
         (number, title, place, sentence)
         for number, (title, text) in enumerate(zip(texts["title"], texts["text"], strict=True))
         for place, sentence in enumerate(split_sentences(pl.Series([text]))[0].str.strip_chars())
         if len(sentence.split()) >= FEWEST_WORDS
     ).reindex(columns=range(4))
-    text, title, place, sentence = (found[column].to_numpy() for column in found)
+    text, title, place, sentence = (sentences[column].to_numpy() for column in sentences)
     random, rows = np.random.default_rng(seed), []
     for kind in ("adjacent", "jump", "random"):
         drawn = 0
-        for i in random.permutation(len(found)):
+        for i in random.permutation(len(sentences)):
             gap = np.where(text == text[i], place - place[i], 0)
             fits = {"adjacent": gap == 1, "jump": gap > 2, "random": title != title[i]}[kind]
             if fits.any():
@@ -85,12 +85,14 @@ def _articles(corpus: Corpus) -> pd.DataFrame | None:
     table = pd.read_csv(bundled("data") / "kireyev-articles.csv")
     documents = corpus.documents[corpus.documents["title"].isin(table["article"])]
     longest = documents.groupby("title")["tokens"].idxmax()
-    found = table[table["article"].isin(longest.index)]
-    if len(found) < 0.75 * len(table):
+    articles = table[table["article"].isin(longest.index)]
+    if len(articles) < 0.75 * len(table):
         return None
-    found = found.assign(text=[_text(corpus, int(longest[title])) for title in found["article"]])
-    note = f"{len(found)} of the paper's {len(table)} articles, as {corpus.name} has them."
-    return _noted(found.drop(columns="article"), note)
+    articles = articles.assign(
+        text=[_text(corpus, int(longest[title])) for title in articles["article"]]
+    )
+    note = f"{len(articles)} of the paper's {len(table)} articles, as {corpus.name} has them."
+    return _noted(articles.drop(columns="article"), note)
 
 
 def _titles() -> pd.DataFrame:

@@ -39,17 +39,17 @@ def words_of(texts: Iterable[Text]) -> list[list[str]]:
 
 def as_texts(texts: Iterable[Text]) -> list[Text]:
     """A list of texts; a lone string is one text, and an empty cell an empty one."""
-    found: list[Text] = []
+    checked: list[Text] = []
     for text in [texts] if isinstance(texts, str) else texts:
         if isinstance(text, list | tuple) and all(isinstance(word, str) for word in text):
-            found.append(tuple(text))
+            checked.append(tuple(text))
         elif isinstance(text, str):
-            found.append(text)
+            checked.append(text)
         elif pd.isna(text) is True:
-            found.append("")
+            checked.append("")
         else:
             raise WslabError(f"{text!r:.40} is not a text; give a string, or a list of words.")
-    return found
+    return checked
 
 
 class TextModel(ABC):
@@ -135,10 +135,10 @@ class TextModel(ABC):
     def _between(self, a: Matrix, b: Matrix) -> Floats:
         rows, columns = (np.flatnonzero(arrays.row_sums(abs(m))) for m in (a, b))
         metric = self.metric if callable(self.metric) else self.named_metrics[self.metric]
-        apart = metrics.distances(a[rows], b[columns], metric)
-        found = np.full((a.shape[0], b.shape[0]), np.nan)
-        found[np.ix_(rows, columns)] = (self.metric == "cosine") - apart
-        return found
+        distances = metrics.distances(a[rows], b[columns], metric)
+        similarities = np.full((a.shape[0], b.shape[0]), np.nan)
+        similarities[np.ix_(rows, columns)] = (self.metric == "cosine") - distances
+        return similarities
 
     def checked_metric(self, metric: str | Metric) -> str | Metric:
         if not callable(metric):
@@ -161,7 +161,7 @@ class TextModel(ABC):
 
     def tokens(self, texts: Iterable[Text]) -> list[Numbers]:
         rows = (np.array([self.row_of(w) for w in words], np.int64) for words in words_of(texts))
-        return [found[found >= 0] for found in rows]
+        return [of_text[of_text >= 0] for of_text in rows]
 
     def term_counts(self, texts: Sequence[Numbers]) -> Matrix:
         """A row of word counts for each text."""

@@ -76,8 +76,8 @@ class TextResult:
         if self.missing:
             causes = np.array(list(self.missing.values()))
             names = pd.Series(list(self.missing)).groupby(causes, sort=False)
-            told = [f"{display.some(list(some), 6)}: {cause}" for cause, some in names]
-            facts["missing"] = f"{'; '.join(told[:4])} ({self.rule})"
+            reasons = [f"{display.some(list(titles), 6)}: {cause}" for cause, titles in names]
+            facts["missing"] = f"{'; '.join(reasons[:4])} ({self.rule})"
         if self.in_training:
             facts["warning"] = (
                 f"The model was trained on {self.in_training} of these texts, which flatters it; "
@@ -98,12 +98,12 @@ def title_rank(model: TextModel, articles: Texts) -> TextResult:
         row = {"top_word": "", "rank": 1.0}
         if not problems[i]:
             fit = model.keywords(text).round(12)
-            own = fit.reindex(model.space.rows[model.tokens([str(title)])[0]]).max()
+            title_fit = fit.reindex(model.space.rows[model.tokens([str(title)])[0]]).max()
             row["top_word"] = fit.index[0]
-            if np.isnan(own):
+            if np.isnan(title_fit):
                 problems[i] = "has no title word that is both in the text and in the model"
             else:
-                row["rank"] = ((fit >= own).sum() - 1) / len(fit)
+                row["rank"] = ((fit >= title_fit).sum() - 1) / len(fit)
         rows.append(row)
     items = table.drop(columns="text").join(pd.DataFrame(rows))
     summary = {"rank": items["rank"].mean(), "median_rank": items["rank"].median()}
@@ -121,22 +121,24 @@ def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
     categories = table["category"].to_numpy()
     if len(set(categories)) < 2:
         raise WslabError("All texts are in one category; give two categories or more.")
-    alike, problems = model.similarities(table["text"]), model.problems(table["text"])
-    pairs = np.triu(np.ones(alike.shape, bool), 1)
+    similarities, problems = model.similarities(table["text"]), model.problems(table["text"])
+    pairs = np.triu(np.ones(similarities.shape, bool), 1)
     rows = []
     for category in dict.fromkeys(categories):
         members = (categories == category).astype(int)
         inside = members[:, None] + members
-        score = _separation(alike[pairs & (inside == 2)], alike[pairs & (inside == 1)])
+        score = _separation(
+            similarities[pairs & (inside == 2)], similarities[pairs & (inside == 1)]
+        )
         rows.append({"category": category, "texts": members.sum(), "separation": score})
-    items, known = pd.DataFrame(rows), np.isfinite(alike.diagonal())
+    items, known = pd.DataFrame(rows), np.isfinite(similarities.diagonal())
     summary, details = {"separation": items["separation"].mean(), "purity": np.nan}, {}
     if known.sum() >= len(items):
         names = pd.Index(_names(table))[known]
-        apart = _distances(alike[np.ix_(known, known)])
-        clusters = pd.Series(assign(apart, len(items), "agglo", 0), names)
+        distances = _distances(similarities[np.ix_(known, known)])
+        clusters = pd.Series(assign(distances, len(items), "agglo", 0), names)
         summary["purity"] = purity(clusters, pd.Series(categories[known], names)) * known.mean()
-        details = {"distances": pd.DataFrame(apart, names, names), "clusters": clusters}
+        details = {"distances": pd.DataFrame(distances, names, names), "clusters": clusters}
     rule = f"{SKIPPED}, and counts as misplaced"
     return _result("Category separation", model, summary, items, table, problems, rule, details)
 
@@ -147,9 +149,9 @@ def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
     `texts` is a list, a dict by title, or a table with the column `text`. A line is a paragraph.
     """
 
-    def coherence(alike: Floats, places: Floats) -> float:
+    def coherence(similarities: Floats, places: Floats) -> float:
         gap = places - places[:, None]
-        return _separation(alike[gap == 1], alike[gap > 1])
+        return _separation(similarities[gap == 1], similarities[gap > 1])
 
     return _by_paragraphs("Paragraph coherence", "coherence", coherence, model, texts)
 
@@ -161,9 +163,9 @@ def order_recovery(model: TextModel, texts: Texts) -> TextResult:
     the mean |τ| of a random order. `texts` is as in `paragraph_coherence`.
     """
 
-    def recovery(alike: Floats, places: Floats) -> float:
-        centring = np.eye(len(alike)) - 1 / len(alike)
-        values, vectors = np.linalg.eigh(-centring @ _distances(alike) ** 2 @ centring / 2)
+    def recovery(similarities: Floats, places: Floats) -> float:
+        centring = np.eye(len(similarities)) - 1 / len(similarities)
+        values, vectors = np.linalg.eigh(-centring @ _distances(similarities) ** 2 @ centring / 2)
         line = vectors[:, -1].round(9) * (values[-1] > 1e-12)
         return abs(kendalltau(line, places).statistic) if np.ptp(line) else 0.0
 
@@ -211,14 +213,20 @@ def _by_paragraphs(
     rows, problems = [], model.problems(table["text"])
     for i, text in enumerate(table["text"]):
         lines = text.split("\n") if isinstance(text, str) else [text]
-        alike = model.similarities([words for words in words_of(lines) if words])
-        known = np.flatnonzero(np.isfinite(alike.diagonal()))
-        found = np.nan
+        similarities = model.similarities([words for words in words_of(lines) if words])
+        known = np.flatnonzero(np.isfinite(similarities.diagonal()))
+        text_score = np.nan
         if len(known) >= FEWEST_PARAGRAPHS:
-            found = score(alike[np.ix_(known, known)], known.astype(float))
-        if np.isnan(found) and not problems[i]:
+            text_score = score(similarities[np.ix_(known, known)], known.astype(float))
+        if np.isnan(text_score) and not problems[i]:
             problems[i] = f"has under {FEWEST_PARAGRAPHS} distinct paragraphs with a known word"
-        rows.append({"paragraphs": len(known), "unknown": len(alike) - len(known), measure: found})
+        rows.append(
+            {
+                "paragraphs": len(known),
+                "unknown": len(similarities) - len(known),
+                measure: text_score,
+            }
+        )
     items = table.drop(columns="text").join(pd.DataFrame(rows))
     return _result(test, model, {measure: items[measure].mean()}, items, table, problems, SKIPPED)
 
@@ -235,10 +243,10 @@ def _separation(near: Floats, far: Floats) -> float:
     return float((near.mean() - far.mean()) / far.std(ddof=1))
 
 
-def _distances(alike: Floats) -> Floats:
-    apart = np.maximum(alike.diagonal().max() - (alike + alike.T) / 2, 0)
-    np.fill_diagonal(apart, 0)
-    return apart
+def _distances(similarities: Floats) -> Floats:
+    distances = np.maximum(similarities.diagonal().max() - (similarities + similarities.T) / 2, 0)
+    np.fill_diagonal(distances, 0)
+    return distances
 
 
 def _table(given: Any, *columns: str) -> pd.DataFrame:
@@ -275,9 +283,9 @@ def _result(
 ) -> TextResult:
     missing = {name: cause for name, cause in zip(_names(table), problems, strict=True) if cause}
     texts: list[Text] = list(table.filter(regex=r"^text[12]?$").to_numpy().ravel())
-    seen = holders(model.corpus, set(texts)) if model.corpus else []
+    holding = holders(model.corpus, set(texts)) if model.corpus else []
     scores = {name: float(value) for name, value in summary.items()}
     scores["coverage"] = 1 - len(missing) / len(table)
     record = model.space.record | {"metric": name_of(model.metric)}
-    in_training = sum(len(documents) > 0 for documents in seen)
+    in_training = sum(len(documents) > 0 for documents in holding)
     return TextResult(test, scores, items, missing, rule, in_training, record, details or {})

@@ -31,8 +31,8 @@ BURN_IN, SAMPLES = 20, 30  # sweeps over a new text
 def symmetric_kl(p: Floats, q: Floats) -> Floats:
     """½ (KL(p, q) + KL(q, p)), in bits. No probability may be 0, and none is under a prior."""
     log_p, log_q = np.log2(p), np.log2(q)
-    own = (p * log_p).sum(axis=1)[:, None] + (q * log_q).sum(axis=1)
-    return np.maximum(own - p @ log_q.T - log_p @ q.T, 0) / 2
+    negative_entropies = (p * log_p).sum(axis=1)[:, None] + (q * log_q).sum(axis=1)
+    return np.maximum(negative_entropies - p @ log_q.T - log_p @ q.T, 0) / 2
 
 
 def jensen_shannon(p: Floats, q: Floats) -> Floats:
@@ -150,8 +150,8 @@ def _train(
             words = np.repeat(passages.indices[start:end], passages.data[start:end])
             model.add_doc(names[words].tolist())
     with progress(doing="Finding topics", total=iterations, unit=" sweeps") as bar:
-        for done in range(0, iterations, 5):
-            model.train(sweeps := min(5, iterations - done), workers=1)
+        for first_sweep in range(0, iterations, 5):
+            model.train(sweeps := min(5, iterations - first_sweep), workers=1)
             bar.update(sweeps)
     row_of = np.array(list(model.vocabs), np.int64)
     tokens = np.zeros((counts.shape[0], topics), np.int32)

@@ -30,13 +30,13 @@ def passage_counts(
 
 @cached
 def _passage_counts(corpus: Corpus, passages: Documents, cuts: Cuts) -> Space:
-    every = count(corpus, passages, min_count=cuts.min_count, stop_words=cuts.stop_words)
-    frequent = np.flatnonzero(arrays.row_sums(every.matrix) >= cuts.min_count)
+    counts = count(corpus, passages, min_count=cuts.min_count, stop_words=cuts.stop_words)
+    frequent = np.flatnonzero(arrays.row_sums(counts.matrix) >= cuts.min_count)
     if not len(frequent):
         raise WslabError(
             f"No word but the stop words occurs {cuts.min_count} times; lower min_count."
         )
-    return every.select(every.rows[frequent])
+    return counts.select(counts.rows[frequent])
 
 
 def fitted(corpus: Corpus, counts: Space, settings: object, fit: Callable[[], Arrays]) -> Arrays:

@@ -50,8 +50,8 @@ class Finder:
             if word in CLITICS and (attribute == "lemma" or word in ("not", "can")):
                 ids |= {i for i, w in enumerate(self.layer.vocabulary) if w.endswith(CLITICS[word])}
         for form in forms:
-            found = self.layer.find(form)
-            ids |= set() if found is None else {found}
+            word_id = self.layer.find(form)
+            ids |= set() if word_id is None else {word_id}
             ids.update(*(self.layer.beginning_with(form + end).tolist() for end in ("'", "n't")))
         return np.sort(np.concatenate([np.zeros(0, np.int64), *map(self.layer.occurrences, ids)]))
 
@@ -73,10 +73,10 @@ class Finder:
                 gap += _width(node)
             return mask
 
-        found = np.zeros(len(positions), bool)
+        possible = np.zeros(len(positions), bool)
         for before, after in _around(tree, slot):
-            found |= holds(before, -1, 0) & holds(after, 1, 0)
-        return found
+            possible |= holds(before, -1, 0) & holds(after, 1, 0)
+        return possible
 
     def anywhere(self, node: Node) -> Mask:
         """For each sentence, whether it has the pattern's literal words."""
@@ -109,14 +109,14 @@ def _required(node: Node) -> tuple[Items, ...]:
 
 def _literals(token: Token) -> list[tuple[str, str]]:
     """A plain word or lemma from each of the token's options, or nothing if one has none."""
-    found = []
+    literals = []
     for option in token.options:
         tests = [t for t in option if t.attribute in ("word", "lemma") and not t.negated]
         plain = [(t.attribute, t.value) for t in tests if LITERAL.fullmatch(t.value)]
         if not plain:
             return []
-        found.append(plain[0])
-    return found
+        literals.append(plain[0])
+    return literals
 
 
 def _width(node: Node) -> float:

@@ -99,14 +99,14 @@ class Patterns(Context):
         check_corpus(corpus)
         words = None if targets is None else as_words(targets)
         if words is None:
-            found = search(corpus, self.rules, None, self.cap, self.sampled)
+            matches = search(corpus, self.rules, None, self.cap, self.sampled)
         else:
-            found = self._matched(corpus, words).sort("row", maintain_order=True)
-            found = found.with_columns(target=pl.Series(words, dtype=pl.String)[found["row"]])
+            matches = self._matched(corpus, words).sort("row", maintain_order=True)
+            matches = matches.with_columns(target=pl.Series(words, dtype=pl.String)[matches["row"]])
         names = ("target", "feature", "relation", "pattern", "sentence")
-        table = pd.DataFrame({name: found[name].to_numpy() for name in names})
+        table = pd.DataFrame({name: matches[name].to_numpy() for name in names})
         if lines:
-            table = concordance.Lines(table.join(_in_context(corpus, found, None)))
+            table = concordance.Lines(table.join(_in_context(corpus, matches, None)))
         searched = str(self.provenance(corpus)["annotation"])
         if words is None:
             searched = searched.replace(parsed_samples.description(), "the background sample")
@@ -120,42 +120,48 @@ class Patterns(Context):
 
     def provenance(self, corpus: Corpus) -> dict[str, object]:
         annotation = corpus.annotation
-        few = dict.fromkeys(r.relation for r in self.rules if self.sampled or is_sampled(r))
-        how = "; patterns searched in the whole corpus"
-        if few and not annotation.full:
-            every = len(few) == len({rule.relation for rule in self.rules})
-            how = "; patterns searched" if every else f"{how}, but {', '.join(few)}"
-            how += f" in {parsed_samples.description()}"
-        return corpus.record() | {"annotation": annotation.description + how}
+        sampled_relations = dict.fromkeys(
+            r.relation for r in self.rules if self.sampled or is_sampled(r)
+        )
+        scope = "; patterns searched in the whole corpus"
+        if sampled_relations and not annotation.full:
+            all_sampled = len(sampled_relations) == len({rule.relation for rule in self.rules})
+            scope = (
+                "; patterns searched"
+                if all_sampled
+                else f"{scope}, but {', '.join(sampled_relations)}"
+            )
+            scope += f" in {parsed_samples.description()}"
+        return corpus.record() | {"annotation": annotation.description + scope}
 
     def _matched(self, corpus: Corpus, words: list[str]) -> pl.DataFrame:
         """The matches of the words, with each word's place in the list as `row`."""
-        whole = (corpus.original or corpus).by("lemma").view.layer
+        layer = (corpus.original or corpus).by("lemma").view.layer
         wanted = []
         for row, word in enumerate(words):
             lemma, _, tag = word.rpartition("/") if "/" in word[1:] else (word, "", "")
             lemma = spellings(lemma)[-1]
-            if corpus.unit == "word" or whole.find(lemma) is None:
-                lemma = whole.aliases.get(lemma, lemma)
+            if corpus.unit == "word" or layer.find(lemma) is None:
+                lemma = layer.aliases.get(lemma, lemma)
             if lemma:
                 wanted.append((row, lemma, tag.upper()))
         schema = {"row": pl.Int64, "target": pl.String, "tag": pl.String}
         targets = pl.DataFrame(wanted, schema, orient="row")
         lemmas = tuple(sorted(set(targets["target"])))
-        found = search(corpus, self.rules, lemmas, self.cap, self.sampled)
-        found = found.join(targets, "target", maintain_order="left")
-        found = found.filter((pl.col("tag") == "") | (pl.col("tag") == pl.col("target_tag")))
-        return _inside(found, corpus.view)
+        matches = search(corpus, self.rules, lemmas, self.cap, self.sampled)
+        matches = matches.join(targets, "target", maintain_order="left")
+        matches = matches.filter((pl.col("tag") == "") | (pl.col("tag") == pl.col("target_tag")))
+        return _inside(matches, corpus.view)
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         relations = tuple(dict.fromkeys(rule.relation for rule in self.rules))
         lemmas = corpus.by("lemma").view
         ids, labels = _columns(lemmas.original or lemmas, relations, cuts._replace(cutoff=0))
-        found = self._matched(
+        matches = self._matched(
             corpus, np.where(rows < 0, "", corpus.view.layer.vocabulary[rows]).tolist()
         )
-        row, times = found["row"].to_numpy(), found["times"].to_numpy()
-        column = _column_of(found, lemmas, relations, ids)
+        row, times = matches["row"].to_numpy(), matches["times"].to_numpy()
+        column = _column_of(matches, lemmas, relations, ids)
         kept = column >= 0
         places = row[kept].astype(np.int32), column[kept].astype(np.int32)
         matrix = sparse.csr_array((times[kept], places), (len(rows), len(labels)))
@@ -169,40 +175,42 @@ class Patterns(Context):
     ) -> tuple[Floats, float]:
         """Each column's total over all targets, and the sum of all columns, before any cap."""
         lemmas = corpus.by("lemma").view
-        seen = _inside(reference(corpus, self.rules), lemmas)
-        column, times = _column_of(seen, lemmas, relations, ids), seen["times"].to_numpy()
+        matches = _inside(reference(corpus, self.rules), lemmas)
+        column, times = _column_of(matches, lemmas, relations, ids), matches["times"].to_numpy()
         totals = np.bincount(column[column >= 0], times[column >= 0], len(relations) * len(ids))
         if corpus.annotation.full:
             return totals.astype(float), float(times.sum())
         # Witten-Bell: the more kinds of feature a relation showed in the sample, the more of its
         # total is shared out among all words, by their frequency.
-        parts = [seen.filter(pl.col("relation") == name) for name in relations]
+        parts = [matches.filter(pl.col("relation") == name) for name in relations]
         sums = np.array([part["times"].sum() for part in parts])[:, None]
         kinds = np.array([part["feature"].n_unique() + 1 for part in parts])[:, None]
         prior = np.maximum(lemmas.frequencies[ids], 1) / lemmas.size
-        shares = (totals.reshape(len(relations), -1) + kinds * prior) / (sums + kinds)
+        probabilities = (totals.reshape(len(relations), -1) + kinds * prior) / (sums + kinds)
         in_sample = lemmas.selection.times_at(usual.background(corpus.store)).sum()
         estimates = (sums + 1) * lemmas.selection.size() / max(1, in_sample)
-        return (shares * estimates).ravel(), float(estimates.sum())
+        return (probabilities * estimates).ravel(), float(estimates.sum())
 
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
-        found = self._matched(corpus, [corpus.view.layer.vocabulary[word]])
+        matches = self._matched(corpus, [corpus.view.layer.vocabulary[word]])
         lemmas = corpus.by("lemma").view
         features = pl.Series(
-            lemmas.layer.vocabulary[_feature_ids(found, lemmas)].tolist(), dtype=pl.String
+            lemmas.layer.vocabulary[_feature_ids(matches, lemmas)].tolist(), dtype=pl.String
         )
-        return _in_context(corpus, found.filter(found["relation"] + ":" + features == column), n)
+        return _in_context(
+            corpus, matches.filter(matches["relation"] + ":" + features == column), n
+        )
 
 
-def _inside(found: pl.DataFrame, view: View) -> pl.DataFrame:
-    times = view.selection.times_at(found["sentence"].to_numpy())
-    return found.with_columns(times=times).filter(pl.col("times") > 0)
+def _inside(matches: pl.DataFrame, view: View) -> pl.DataFrame:
+    times = view.selection.times_at(matches["sentence"].to_numpy())
+    return matches.with_columns(times=times).filter(pl.col("times") > 0)
 
 
-def _in_context(corpus: Corpus, found: pl.DataFrame, n: int | None) -> pd.DataFrame:
-    places = found.select("sentence", "target_at", "feature_at").to_numpy()
+def _in_context(corpus: Corpus, matches: pl.DataFrame, n: int | None) -> pd.DataFrame:
+    places = matches.select("sentence", "target_at", "feature_at").to_numpy()
     return concordance.parsed_lines(corpus.store, corpus.annotation.parses.of, places, n)
 
 
@@ -218,14 +226,14 @@ def _feature_ids(matches: pl.DataFrame, lemmas: View) -> Numbers:
     """A rare form may have no usual lemma on the quick path, and then stands for itself."""
     ids, usual_lemma = triples.ids_of(lemmas.layer), lemmas.layer.aliases
     pairs = matches.select("feature", "feature_form").iter_rows()
-    own = (ids.get(lemma, ids.get(usual_lemma.get(form, form), -1)) for lemma, form in pairs)
-    return np.fromiter(own, np.int64, len(matches))
+    word_ids = (ids.get(lemma, ids.get(usual_lemma.get(form, form), -1)) for lemma, form in pairs)
+    return np.fromiter(word_ids, np.int64, len(matches))
 
 
 def _column_of(
-    found: pl.DataFrame, lemmas: View, relations: tuple[str, ...], ids: Numbers
+    matches: pl.DataFrame, lemmas: View, relations: tuple[str, ...], ids: Numbers
 ) -> Numbers:
     """Negative for a feature that has no column."""
-    place = pd.Index(ids).get_indexer(pd.Index(_feature_ids(found, lemmas)))
-    block = found["relation"].cast(pl.Enum(relations)).to_physical().to_numpy().astype(np.int64)
+    place = pd.Index(ids).get_indexer(pd.Index(_feature_ids(matches, lemmas)))
+    block = matches["relation"].cast(pl.Enum(relations)).to_physical().to_numpy().astype(np.int64)
     return np.where(place < 0, -1, block * len(ids) + place)

@@ -61,16 +61,16 @@ def induce_patterns(
     sentences = np.unique(np.array([sentence for sentence, _ in drawn], np.int64))
     tokens = corpus.annotation.parses.of(sentences)
     # Corpora repeat sentences, and a copy is no further evidence.
-    seen = dict.fromkeys(_links(tokens, drawn, gap))
-    found = pd.DataFrame(
-        [(text, pair, link) for text, _, pair, link in seen], columns=["text", "pair", "link"]
+    distinct = dict.fromkeys(_links(tokens, drawn, gap))
+    meetings = pd.DataFrame(
+        [(text, pair, link) for text, _, pair, link in distinct], columns=["text", "pair", "link"]
     )
-    found = found[found.groupby("link")["text"].transform("nunique") >= min_sentences]
-    table = _ranked(found)
+    meetings = meetings[meetings.groupby("link")["text"].transform("nunique") >= min_sentences]
+    table = _ranked(meetings)
     table.attrs = {
         "seeds": len(pairs),
         "sentences": len(sentences),
-        "pairs": found["pair"].nunique(),
+        "pairs": meetings["pair"].nunique(),
     }
     return table
 
@@ -121,9 +121,9 @@ def _links(
                         yield tuple(forms), first, turned, (forwards, between)
 
 
-def _ranked(found: pd.DataFrame) -> pd.DataFrame:
+def _ranked(meetings: pd.DataFrame) -> pd.DataFrame:
     """From a row for each meeting of a pair and a link, a row for each link."""
-    cells = found.groupby(["link", "pair"]).size().rename("o").reset_index()
+    cells = meetings.groupby(["link", "pair"]).size().rename("o").reset_index()
     o = cells["o"].to_numpy(float)
     r, c = (cells.groupby(key)["o"].transform("sum").to_numpy(float) for key in ("pair", "link"))
     scores = {name: MEASURES[name](o, r, c, max(o.sum(), 1)) for name in RANKINGS}
@@ -132,12 +132,12 @@ def _ranked(found: pd.DataFrame) -> pd.DataFrame:
         (
             _in_words(link, "X", "Y"),
             _in_notation(link),
-            len(own),
-            _in_words(link, *own["pair"].iloc[0]),
-            *own[list(RANKINGS)].sum(),
+            len(of_link),
+            _in_words(link, *of_link["pair"].iloc[0]),
+            *of_link[list(RANKINGS)].sum(),
         )
-        for _, own in cells.groupby("link")
-        for link in own["link"].head(1)
+        for _, of_link in cells.groupby("link")
+        for link in of_link["link"].head(1)
     ]
     table = pd.DataFrame(rows, columns=["link", "pattern", "pairs", "example", *RANKINGS])
     table = table.astype({"pairs": int, **dict.fromkeys(RANKINGS, float), "frequency": int})

@@ -13,7 +13,7 @@ from wslab.counting.patterns.notation import SLOTS, Edge, Node, Repeat, Test, To
 PATIENCE = 20  # seconds for one pattern on one table of tokens
 FIRST_CODE = 0x100
 # `start` and `end` (one past the last token) and the two places count from the sentence's start.
-FOUND = pl.Schema(
+MATCHES = pl.Schema(
     {
         **dict.fromkeys(("sentence", "start", "end", "target_at", "feature_at"), pl.Int64()),
         **{slot + end: pl.String() for slot in SLOTS for end in ("", "_tag", "_form")},
@@ -25,7 +25,7 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
     """Each pair of a target and a feature, once, in a table of parsed sentences."""
     tree = read(pattern)
     if tokens.is_empty():
-        return pl.DataFrame(schema=FOUND)
+        return pl.DataFrame(schema=MATCHES)
     tokens = tokens.with_columns(word=normalise(tokens["form"]))
     kinds = list({token.options: None for token in tokens_in(tree, looking=True)})
     # Tokens that pass the same tests get the same character.
@@ -45,11 +45,11 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
     expression = regex.compile(_expression(tree, classes), regex.MULTILINE)
     try:
         places = [
-            (found.start(), found.end() - 1, target, feature)
-            for found in expression.finditer(
+            (hit.start(), hit.end() - 1, target, feature)
+            for hit in expression.finditer(
                 text.decode("utf-32-le"), overlapped=True, timeout=PATIENCE
             )
-            for target, feature in product(found.starts("target"), found.starts("feature"))
+            for target, feature in product(hit.starts("target"), hit.starts("feature"))
             if target != feature
         ]
     except TimeoutError:
@@ -63,7 +63,7 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
         *(tokens[name].gather(target) for name in ("lemma", "tag", "word")),
         *(tokens[name].gather(feature) for name in ("lemma", "tag", "word")),
     ]
-    table = pl.DataFrame(dict(zip(FOUND, columns, strict=True)), FOUND)
+    table = pl.DataFrame(dict(zip(MATCHES, columns, strict=True)), MATCHES)
     return table.unique(["sentence", "target_at", "feature_at"], keep="first", maintain_order=True)
 
 

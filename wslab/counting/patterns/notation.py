@@ -123,9 +123,9 @@ class _Reader:
         return self.symbols[self.at][0]
 
     def take(self, symbol: str) -> bool:
-        found = self.next == symbol
-        self.at += found
-        return found
+        is_next = self.next == symbol
+        self.at += is_next
+        return is_next
 
     def fail(self, problem: str, at: int | None = None) -> NoReturn:
         symbol, place = self.symbols[self.at if at is None else at]
@@ -166,11 +166,11 @@ class _Reader:
         if self.next in REPEATS:
             least, most = REPEATS[self.next]
         elif self.next.startswith("{"):
-            found = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", self.next.replace(" ", ""))
-            if not found:
+            bounds = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", self.next.replace(" ", ""))
+            if not bounds:
                 self.fail("this is not a number of repeats; write {2}, {0,3} or {1,}.")
-            least = int(found[1])
-            most = least if found[2] is None else int(found[3]) if found[3] else None
+            least = int(bounds[1])
+            most = least if bounds[2] is None else int(bounds[3]) if bounds[3] else None
             if not least <= (least if most is None else most) <= MOST_REPEATS:
                 self.fail(f"the repeats must rise, to {MOST_REPEATS} at most; write as in {{0,3}}.")
         else:

@@ -14,7 +14,7 @@ from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.corpus import Corpus
 from wslab.counting.patterns.candidates import Finder, is_indexed
-from wslab.counting.patterns.matcher import FOUND, match
+from wslab.counting.patterns.matcher import MATCHES, match
 from wslab.counting.patterns.notation import read
 from wslab.counting.patterns.rules import Rule
 
@@ -57,11 +57,11 @@ def is_sampled(rule: Rule) -> bool:
     return not is_indexed(read(rule.pattern))
 
 
-def _joined(found: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
+def _joined(matches: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
     """Two patterns of one relation that find the same two tokens make one extraction."""
     tables = [
         table.with_columns(relation=pl.lit(rule.relation), pattern=pl.lit(rule.name))
-        for rule, table in found.items()
+        for rule, table in matches.items()
     ]
     same = ["relation", "sentence", "target", "target_at", "feature_at"]
     return pl.concat(tables).unique(same, keep="first", maintain_order=True)
@@ -72,30 +72,30 @@ def _search(
 ) -> dict[Rule, pl.DataFrame]:
     annotation = corpus.annotation
     if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
-        found = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
-        for rule, table in found.items():
+        matches = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
+        for rule, table in matches.items():
             inside = corpus.view.selection.times_at(table["sentence"].to_numpy()) > 0
-            found[rule] = table.filter(inside)
-        return {rule: _capped(table, cap) for rule, table in found.items()}
+            matches[rule] = table.filter(inside)
+        return {rule: _capped(table, cap) for rule, table in matches.items()}
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
-    found = {rule: _keyed(FOUND.to_frame(), lemmas) for rule in rules}
+    matches = {rule: _keyed(MATCHES.to_frame(), lemmas) for rule in rules}
     # Under a cap, candidates are parsed in rounds, and only until a word has enough.
     size = 2 * cap if cap else corpus.store.sentence_count
     while any(len(pairs) for pairs in waiting.values()):
-        turn = _rank() <= size
-        batch = {rule: pairs.filter(turn) for rule, pairs in waiting.items()}
-        numbers = pl.concat(batch.values())["sentence"].unique().to_numpy()
-        _check_size(annotation, len(numbers))
-        tokens = annotation.parses.of(numbers)
+        in_round = _rank() <= size
+        batch = {rule: pairs.filter(in_round) for rule, pairs in waiting.items()}
+        sentences = pl.concat(batch.values())["sentence"].unique().to_numpy()
+        _check_size(annotation, len(sentences))
+        tokens = annotation.parses.of(sentences)
         for rule, pairs in batch.items():
             table = _matched(rule, tokens.join(pairs, "sentence", "semi", maintain_order="left"))
             table = _keyed(table, lemmas).join(pairs, ["key", "sentence"], "semi")
-            found[rule] = pl.concat([found[rule], table])
-            enough = found[rule].filter(_rank() == (cap or 0))
-            waiting[rule] = waiting[rule].filter(~turn).join(enough, "key", "anti")
+            matches[rule] = pl.concat([matches[rule], table])
+            enough = matches[rule].filter(_rank() == (cap or 0))
+            waiting[rule] = waiting[rule].filter(~in_round).join(enough, "key", "anti")
         size *= 2
-    return {rule: _capped(table, cap) for rule, table in found.items()}
+    return {rule: _capped(table, cap) for rule, table in matches.items()}
 
 
 def _candidates(
@@ -150,7 +150,7 @@ def _matched(rule: Rule, tokens: pl.DataFrame) -> pl.DataFrame:
     if rule.is_inverse:
         ends = ("", "_at", "_tag", "_form")
         table = table.rename({a + end: b + end for a, b in SWAPPED.items() for end in ends})
-    return table.select(list(FOUND))
+    return table.select(list(MATCHES))
 
 
 def _keyed(table: pl.DataFrame, lemmas: Lemmas) -> pl.DataFrame:
