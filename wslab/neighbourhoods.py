@@ -30,6 +30,19 @@ def density(
     The radius, in `attrs["radius"]`, is the distance within which `share` of all pairs lie; in a
     space of over 500 words, the pairs of a seeded sample of 500.
 
+    Parameters
+    ----------
+    space
+        All its words may be neighbours.
+    words
+        The words to measure; by default all.
+    share
+        The share of all pairs that lie within the radius.
+    metric
+        A metric's name, or a function; by default the recipe's, or else cosine.
+    seed
+        For the sample.
+
     Returns
     -------
     pandas.DataFrame
@@ -38,7 +51,10 @@ def density(
 
     Examples
     --------
-    >>> line = Space.from_frame(pd.DataFrame({"x": [1, 2, 3, 9]}, list("abcd")))
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> from wslab.neighbourhoods import density
+    >>> line = ws.Space.from_frame(pd.DataFrame({"x": [1, 2, 3, 9]}, list("abcd")))
     >>> density(line, ["b", "d"], share=0.25, metric="euclidean").values.tolist()
     [[2.0, 1.0], [0.0, 6.0]]
     """

@@ -36,18 +36,33 @@ class Senses:
 
     Parameters
     ----------
+    corpus
+        The text that has the occurrences.
     word
         Or several, which are taken for one *pseudoword*. Of over 20,000 occurrences, a seeded
         sample is used.
     space
         Vectors for the context words; a reduced space is quickest.
+    k
+        How many senses.
     window
         The words on each side, within the document.
+    seed
+        For the sample, and for k-means.
 
     Attributes
     ----------
     occurrences : pandas.DataFrame
         Each one's `word`, `document`, and `sense`: from 1, or NA if it has no known context word.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab.senses import Senses
+    >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
+    >>> bank = Senses(toy, "bank", ws.count(toy))
+    >>> bank.occurrences["sense"].tolist()
+    [1, 1, 1, 2, 2]
     """
 
     def __init__(
@@ -107,7 +122,27 @@ class Senses:
         )
 
     def table(self, n: int = 8) -> pd.DataFrame:
-        """Each sense's number of occurrences, and the content words that most set it apart."""
+        """Each sense's number of occurrences, and the content words that most set it apart.
+
+        Parameters
+        ----------
+        n
+            The most words for each sense.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By `sense`: `occurrences`, and `contexts`, the words with the highest z-scores.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab.senses import Senses
+        >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
+        >>> bank = Senses(toy, "bank", ws.count(toy))
+        >>> bank.table(2)["contexts"].to_dict()
+        {'bank#1': 'mud, river', 'bank#2': 'loan, money'}
+        """
         view = self.corpus.view
         content = np.setdiff1d(self._around.indices, stop_ids(view, "english"))
         counts = self.summed(self._around)[:, content]
@@ -121,7 +156,27 @@ class Senses:
         )
 
     def lines(self, n: int = 3) -> pd.DataFrame:
-        """For each sense a seeded sample of `n` corpus lines: not its best ones."""
+        """For each sense a seeded sample of `n` corpus lines: not its best ones.
+
+        Parameters
+        ----------
+        n
+            The most lines for each sense.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By `sense`: `left`, `word` and `right`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab.senses import Senses
+        >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
+        >>> bank = Senses(toy, "bank", ws.count(toy))
+        >>> bank.lines(1)["left"].to_dict()
+        {'bank#1': 'river', 'bank#2': 'money'}
+        """
         view = self.corpus.view
         by_sense = {
             name: concordance.lines(view, self.positions[self._senses == sense], None, n)
@@ -151,7 +206,30 @@ def with_senses(
 ) -> Space:
     """The recipe's space of some words, with a row for each sense in place of its word's.
 
-    The recipe needs a flat window over both sides, and no reduction.
+    Parameters
+    ----------
+    corpus
+        The one in which the senses were found.
+    recipe
+        It needs a flat window over both sides, and no cut-off or reduction.
+    words
+        The words that get a row.
+    senses
+        A `Senses` for each word that is split.
+
+    Returns
+    -------
+    Space
+        The unsplit words' rows, and then the senses'.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab.senses import Senses, with_senses
+    >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
+    >>> bank = Senses(toy, "bank", ws.count(toy))
+    >>> list(with_senses(toy, ws.Recipe(), ["river", "bank"], [bank]).rows)
+    ['river', 'bank#1', 'bank#2']
     """
     window, senses = recipe.context, list(senses)
     plain = isinstance(window, Window) and window == Window(window.size, boundary=window.boundary)
@@ -188,11 +266,28 @@ def with_senses(
 def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
     """NLTK's sense-tagged lines for `hard`, `interest`, `line` or `serve`.
 
+    Parameters
+    ----------
+    word
+        One of those four.
+
     Returns
     -------
-    corpus, target, senses
-        A document for each line; the one word that stands for the tagged token in them all,
-        whatever its form; and each document's sense.
+    corpus : Corpus
+        A document for each line.
+    target : str
+        The one word that stands for the tagged token in them all, whatever its form.
+    senses : pandas.Series
+        Each document's sense.
+
+    Examples
+    --------
+    It needs NLTK's data.
+
+    >>> from wslab.senses import senseval
+    >>> corpus, target, senses = senseval("hard")  # doctest: +SKIP
+    >>> target, senses.nunique()  # doctest: +SKIP
+    ('hard0', 3)
     """
     files = dict(nltk_data.files("senseval", re.escape(f"{word}.pos")))
     if not files:

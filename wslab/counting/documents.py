@@ -29,13 +29,16 @@ class Documents(Context):
 
     Parameters
     ----------
+    length
+        About how many words a passage has; by default each document is whole.
     shortest
         Passages of fewer words get no column.
 
     Examples
     --------
-    >>> from wslab import count
-    >>> count(Corpus.from_texts(["owl owl", "owl bat"], ["a", "b"]), Documents()).to_frame()
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["owl owl", "owl bat"], ["a", "b"])
+    >>> ws.count(toy, ws.Documents()).to_frame()
          a §0  b §1
     owl     2     1
     bat     0     1

@@ -61,7 +61,7 @@ class Links(Context):
     --------
     >>> import wslab as ws
     >>> toy = ws.Corpus.from_texts(["Drink a cup of the tea."])
-    >>> ws.count(toy, Links()).top_contexts("cup")
+    >>> ws.count(toy, ws.Links()).top_contexts("cup")
          context  weight
     0  L:…:drink       1
     1   R:of:tea       1

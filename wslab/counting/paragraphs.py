@@ -39,7 +39,7 @@ class Paragraphs(Context):
     Examples
     --------
     >>> import wslab as ws
-    >>> ws.count(ws.Corpus.from_texts(["x y. y\\nx z"]), Paragraphs(), ["x"]).to_frame()
+    >>> ws.count(ws.Corpus.from_texts(["x y. y\\nx z"]), ws.Paragraphs(), ["x"]).to_frame()
        x  y  z
     x  0  2  1
     """

@@ -51,7 +51,7 @@ class SecondOrder(Context):
     Examples
     --------
     >>> import wslab as ws
-    >>> ws.count(ws.Corpus.from_texts(["x y", "y z"]), SecondOrder(1), ["x"]).to_frame()
+    >>> ws.count(ws.Corpus.from_texts(["x y", "y z"]), ws.SecondOrder(1), ["x"]).to_frame()
        y  x  z
     x  0  1  1
     """

@@ -19,13 +19,25 @@ TEXT_COLUMNS = ("text", "text1", "text2")
 def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
     """The corpus without any document that holds a paragraph of the test texts.
 
-    Each test is a table with the column `text` (or `text1` and `text2`), or a list of texts.
     A paragraph is known by its first 15 words; one of under 8 is too short to tell.
+
+    Parameters
+    ----------
+    corpus
+        The text that a model is to learn from.
+    *tests
+        Each is a table with the column `text` (or `text1` and `text2`), or a list of texts.
+
+    Returns
+    -------
+    Corpus
 
     Examples
     --------
+    >>> import wslab as ws
+    >>> from wslab import texts
     >>> seen = "An owl sat in the old oak all night."
-    >>> leave_out(Corpus.from_texts([seen, "A bat flew."]), [seen]).size
+    >>> texts.leave_out(ws.Corpus.from_texts([seen, "A bat flew."]), [seen]).size
     3
     """
     check_corpus(corpus)

@@ -28,12 +28,20 @@ class LSA(TextModel):
 
     Parameters
     ----------
+    corpus
+        The text to learn from.
+    dims
+        How many singular vectors to keep.
     passages
         The columns of A.
     weighting
         `"log-entropy"`, or `"frequency"` for raw counts.
     min_count, stop_words
         As in `count`.
+    metric
+        How two texts are compared: a metric's name, or a function.
+    seed
+        For the randomised SVD.
 
     Attributes
     ----------
@@ -43,9 +51,10 @@ class LSA(TextModel):
 
     Examples
     --------
-    >>> from wslab import Documents
-    >>> toy = Corpus.from_texts(["owl hoots", "owl flies", "tea brews"])
-    >>> lsa = LSA(toy, 2, passages=Documents(), min_count=1, weighting="frequency")
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl hoots", "owl flies", "tea brews"])
+    >>> lsa = texts.LSA(toy, 2, passages=ws.Documents(), min_count=1, weighting="frequency")
     >>> round(lsa.similarity("It hoots.", "It flies."), 2)
     1.0
     """

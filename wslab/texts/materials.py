@@ -27,11 +27,29 @@ FEWEST_WORDS = 8  # in a sentence that is drawn
 def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     """The texts of a test, as a table; `attrs["note"]` says what they are. Nothing is downloaded.
 
-    - `titles` (title, text) and `categories` (title, category, text): the paper's articles if
-      `corpus` is a Wikipedia, otherwise those of `sample`, and Reuters stories
-    - `levels` (title, level, text): OneStopEnglish if it is at hand, otherwise Brown
-    - `paraphrases` (text1, text2, score): MSRP if it is at hand, otherwise RTE's entailments
-    - `lee50` (text1, text2, score): people's ratings of all pairs of 50 news items
+    Parameters
+    ----------
+    name
+        - `titles`: the paper's articles if `corpus` is a Wikipedia, otherwise those of `sample`
+        - `categories`: the paper's articles if `corpus` is a Wikipedia, otherwise Reuters stories
+        - `levels`: OneStopEnglish if it is at hand, otherwise Brown
+        - `paraphrases`: MSRP if it is at hand, otherwise RTE's entailments
+        - `lee50`: people's ratings of all pairs of 50 news items
+    corpus
+        Where to look for the articles of Kireyev's paper.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `titles` has the columns `title` and `text`; `categories` adds `category`, and `levels`
+        adds `level`. `paraphrases` and `lee50` have `text1`, `text2` and `score`.
+
+    Examples
+    --------
+    >>> from wslab import texts
+    >>> pairs = texts.load_texts("lee50")
+    >>> len(pairs), list(pairs.columns)
+    (1225, ['text1', 'text2', 'score'])
     """
     read = look_up(name, MATERIALS, "set of texts")
     if corpus is not None and name in ("titles", "categories"):
@@ -46,6 +64,30 @@ def sentence_pairs(texts: pd.DataFrame, n: int = 200, seed: int = 0) -> pd.DataF
 
     `adjacent` ones follow each other, a `jump` passes over two or more within a text, and `random`
     ones are from texts with different titles.
+
+    Parameters
+    ----------
+    texts
+        A table with the columns `title` and `text`. Sentences of under 8 words are not drawn.
+    n
+        The most pairs of each kind.
+    seed
+        For the draw.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `kind`, `text1` and `text2`, as `sentence_similarity` takes them.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from wslab import texts
+    >>> owls = "An owl sat in the old oak all night. " * 4
+    >>> tea = "The tea stood in the pot all day long. " * 4
+    >>> table = pd.DataFrame({"title": ["Owls", "Tea"], "text": [owls, tea]})
+    >>> texts.sentence_pairs(table, n=1)["kind"].tolist()
+    ['adjacent', 'jump', 'random']
     """
     sentences = pd.DataFrame(
         (number, title, place, sentence)

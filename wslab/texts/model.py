@@ -26,9 +26,19 @@ Text: TypeAlias = str | Sequence[str]  # as written, or already cut into words
 def words_of(texts: Iterable[Text]) -> list[list[str]]:
     """Each text's words as they are written, cut as a corpus is by default.
 
+    Parameters
+    ----------
+    texts
+        Each is a string, or a list of its words, which is kept as it is.
+
+    Returns
+    -------
+    list of list of str
+
     Examples
     --------
-    >>> words_of(["An owl's eyes.", ["ice cream", "cone"]])
+    >>> from wslab import texts
+    >>> texts.words_of(["An owl's eyes.", ["ice cream", "cone"]])
     [['An', "owl's", 'eyes'], ['ice cream', 'cone']]
     """
     given = as_texts(texts)
@@ -57,6 +67,11 @@ class TextModel(ABC):
 
     A text is a string, or a list of its words. Words that the model does not know are passed over.
 
+    Parameters
+    ----------
+    space, corpus, metric
+        A subclass gives these, and they become its attributes.
+
     Attributes
     ----------
     space : Space
@@ -64,6 +79,16 @@ class TextModel(ABC):
     corpus : Corpus or None
         What it was trained on.
     metric : str or function
+        How two texts' vectors are compared.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> isinstance(model, texts.TextModel)
+    True
     """
 
     named_metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
@@ -72,39 +97,157 @@ class TextModel(ABC):
         self.space, self.corpus, self.metric = space, corpus, self.checked_metric(metric)
 
     def under(self, metric: str | Metric) -> Self:
-        """The same model, comparing texts under another metric."""
+        """The same model, comparing texts under another metric.
+
+        Parameters
+        ----------
+        metric
+            A metric's name, or a function.
+
+        Returns
+        -------
+        TextModel
+            A copy, with nothing trained again.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> model.under("euclidean").metric, model.metric
+        ('euclidean', 'cosine')
+        """
         other = copy(self)
         other.metric = self.checked_metric(metric)
         return other
 
     def vectors(self, texts: Iterable[Text]) -> Matrix:
-        """A row for each text; all zeros for one with no known word."""
+        """A row for each text; all zeros for one with no known word.
+
+        Parameters
+        ----------
+        texts
+            Each is a string, or a list of its words.
+
+        Returns
+        -------
+        numpy.ndarray or scipy.sparse.csr_array
+            Texts by the dimensions of `space`. It is sparse only for a `WordSum` of a sparse space.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> model.vectors(["An owl flies.", "Tea!"]).shape
+        (2, 5)
+        """
         return self.fold_in(self.tokens(texts))
 
     def similarities(self, texts: Iterable[Text], others: Iterable[Text] | None = None) -> Floats:
         """Of each text to each of the `others` (by default the same); NaN with no known word.
 
         A similarity is the cosine, or else minus the metric's distance.
+
+        Parameters
+        ----------
+        texts, others
+            Each is a string, or a list of its words.
+
+        Returns
+        -------
+        numpy.ndarray
+            A row for each of `texts`, and a column for each of `others`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> model.similarities(["An owl."], ["A bat.", "Some tea.", "A cow."]).round(2)
+        array([[ 1.,  0., nan]])
         """
         a = self.compared(texts)
         b = a if others is None else self.compared(others)
         return self._between(a, b)
 
     def similarity(self, text: Text, other: Text) -> float:
-        """Of two texts, each of which must have a known word."""
+        """Of two texts, each of which must have a known word.
+
+        Parameters
+        ----------
+        text, other
+            Each is a string, or a list of its words.
+
+        Returns
+        -------
+        float
+            The cosine, or else minus the metric's distance.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> round(model.similarity("An owl.", "A bat."), 2)
+        1.0
+        """
         for which, each in (("first", text), ("second", other)):
             self.require_tokens(each, f"The {which} text")
         return float(self.similarities([text], [other])[0, 0])
 
     def keywords(self, text: Text) -> pd.Series:
-        """How well each known word of a text stands for it, the best first."""
+        """How well each known word of a text stands for it, the best first.
+
+        Parameters
+        ----------
+        text
+            A string, or a list of its words. It must have a known word.
+
+        Returns
+        -------
+        pandas.Series
+            The `fit` by `word`: its cosine with the text, or in `Topics` its probability there.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> model.keywords("An owl, a bat and tea.").round(2).to_dict()
+        {'bat': 0.89, 'owl': 0.89, 'tea': 0.45}
+        """
         rows = self.require_tokens(text, "The text")
         distinct = np.unique(rows)
         fit = pd.Series(self.word_fit(distinct, rows), self.space.rows[distinct], name="fit")
         return fit.rename_axis("word").sort_values(ascending=False, kind="stable")
 
     def problems(self, texts: Iterable[Text]) -> list[str]:
-        """For each text, why it has no vector; an empty string if it has one."""
+        """For each text, why it has no vector; an empty string if it has one.
+
+        Parameters
+        ----------
+        texts
+            Each is a string, or a list of its words.
+
+        Returns
+        -------
+        list of str
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> model = texts.WordSum(ws.count(toy))
+        >>> model.problems(["An owl.", "", "Moo."])
+        ['', 'is empty', 'has no word that the model knows (Moo)']
+        """
         return [
             ""
             if any(self.row_of(word) >= 0 for word in words)

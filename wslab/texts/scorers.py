@@ -89,8 +89,29 @@ class TextResult:
 def title_rank(model: TextModel, articles: Texts) -> TextResult:
     """How far down a text's `keywords` its title comes: from 0, the top, towards 1.
 
-    `articles` has the columns `title` and `text`, or is a dict of title to text. Of a title with
-    several words the best counts, and a tie goes against it.
+    Of a title with several words the best counts, and a tie goes against it.
+
+    Parameters
+    ----------
+    model
+        An `LSA`, `Topics` or `WordSum`.
+    articles
+        A table with the columns `title` and `text`, or a dict of title to text.
+
+    Returns
+    -------
+    TextResult
+        `summary` has the mean `rank`, `median_rank` and `coverage`. `items` has each article's
+        `top_word` and `rank`.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> texts.title_rank(model, {"Owl": "An owl, an owl, and tea."})
+    <Title rank: rank 0.000, median_rank 0.000, coverage 1.000>
     """
     table = _table(articles, "title", "text")
     rows, problems = [], model.problems(table["text"])
@@ -114,8 +135,31 @@ def title_rank(model: TextModel, articles: Texts) -> TextResult:
 def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
     """For each category, (mean similarity within − mean across) / standard deviation across.
 
-    `articles` has the columns `category` and `text`, and perhaps `title`. `purity` is that of an
-    average-link clustering into as many clusters; `details` has its `clusters` and `distances`.
+    Parameters
+    ----------
+    model
+        An `LSA`, `Topics` or `WordSum`.
+    articles
+        A table with the columns `category` and `text`, and perhaps `title`.
+
+    Returns
+    -------
+    TextResult
+        `summary` has the mean `separation`, `purity` and `coverage`. `items` has each `category`,
+        its number of `texts` and its `separation`. The purity is that of an average-link
+        clustering into as many clusters; `details` has its `clusters` and `distances`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> articles = pd.DataFrame({"text": ["owl", "bat bat tea", "tea", "tea brews"]})
+    >>> articles["category"] = ["animal", "animal", "drink", "drink"]
+    >>> texts.category_separation(model, articles).summary["purity"]
+    1.0
     """
     table = _table(articles, "category", "text")
     categories = table["category"].to_numpy()
@@ -146,7 +190,29 @@ def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
 def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
     """(mean similarity of adjacent paragraphs − that of the others) / the others' deviation.
 
-    `texts` is a list, a dict by title, or a table with the column `text`. A line is a paragraph.
+    Parameters
+    ----------
+    model
+        An `LSA`, `Topics` or `WordSum`.
+    texts
+        A list, a dict by title, or a table with the column `text`. A line is a paragraph, and a
+        text needs four or more.
+
+    Returns
+    -------
+    TextResult
+        `summary` has the mean `coherence` and `coverage`. `items` has each text's `coherence`, and
+        its numbers of `paragraphs` with a known word and of `unknown` ones.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> story = "\\n".join(["owl", "owl owl tea", "owl tea tea", "tea"])
+    >>> texts.paragraph_coherence(model, [story])
+    <Paragraph coherence: coherence 2.187, coverage 1.000>
     """
 
     def coherence(similarities: Floats, places: Floats) -> float:
@@ -159,8 +225,32 @@ def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
 def order_recovery(model: TextModel, texts: Texts) -> TextResult:
     """|Kendall's τ| between the paragraphs' order and their places on a line.
 
-    The line is the classical multidimensional scaling of their distances. `details["chance"]` is
-    the mean |τ| of a random order. `texts` is as in `paragraph_coherence`.
+    The line is the classical multidimensional scaling of their distances.
+
+    Parameters
+    ----------
+    model
+        An `LSA`, `Topics` or `WordSum`.
+    texts
+        A list, a dict by title, or a table with the column `text`. A line is a paragraph, and a
+        text needs four or more.
+
+    Returns
+    -------
+    TextResult
+        `summary` has the mean `tau` and `coverage`. `items` has each text's `tau`, and its numbers
+        of `paragraphs` with a known word and of `unknown` ones. `details["chance"]` is the mean
+        |τ| of a random order.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> story = "\\n".join(["owl", "owl owl tea", "owl tea tea", "tea"])
+    >>> texts.order_recovery(model, [story])
+    <Order recovery: tau 1.000, coverage 1.000>
     """
 
     def recovery(similarities: Floats, places: Floats) -> float:
@@ -180,8 +270,30 @@ def order_recovery(model: TextModel, texts: Texts) -> TextResult:
 def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
     """The similarity of each pair in the columns `text1` and `text2`.
 
-    With a column `score` (ratings, or 1 for a paraphrase and 0 for none) the summary has the
-    correlations with it. With a column `kind` it has each kind's mean similarity.
+    Parameters
+    ----------
+    model
+        An `LSA`, `Topics` or `WordSum`.
+    pairs
+        A table with the columns `text1` and `text2`, and perhaps `kind` and `score` (ratings, or 1
+        for a paraphrase and 0 for none).
+
+    Returns
+    -------
+    TextResult
+        `items` is the table with a column `similarity`. `summary` has its mean, and `coverage`;
+        with a `score`, the `pearson` and `spearman` correlations; with a `kind`, each kind's mean.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+    >>> model = texts.WordSum(ws.count(toy))
+    >>> pairs = pd.DataFrame({"text1": ["An owl.", "An owl."], "text2": ["A bat.", "Tea."]})
+    >>> texts.sentence_similarity(model, pairs)
+    <Sentence similarity: similarity 0.500, coverage 1.000>
     """
     table = _table(pairs, "text1", "text2")
     items = table.assign(similarity=model.paired(table["text1"], table["text2"]))

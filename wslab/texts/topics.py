@@ -48,12 +48,28 @@ class Topics(TextModel):
 
     Parameters
     ----------
-    topics, iterations, alpha, beta
-        The defaults are Kireyev's (2008); `alpha` is 50 / `topics` unless given.
+    corpus
+        The text to learn from.
+    topics, iterations
+        How many topics, and how many sweeps of the sampler. The defaults are Kireyev's (2008).
+    alpha, beta
+        The priors on a text's topics and on a topic's words; the smaller, the fewer of each. The
+        defaults are Kireyev's too: `alpha` is 50 / `topics` unless given.
     passages, min_count, stop_words
         As in `LSA`.
     metric
         `"symmetric-kl"`, `"jensen-shannon"`, or any metric of a space.
+    seed
+        For training, and for sampling a new text's topics.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl hoots " * 20, "tea brews " * 20])
+    >>> model = texts.Topics(toy, 2, alpha=0.1, iterations=50, passages=ws.Documents())
+    >>> model.similarity("owl", "hoots") > model.similarity("owl", "tea")
+    True
     """
 
     named_metrics: ClassVar[dict[str, Metric]] = {
@@ -97,13 +113,56 @@ class Topics(TextModel):
         super().__init__(words, corpus, metric)
 
     def top_words(self, n: int = 8) -> pd.Series:
-        """Each topic's `n` most probable words, as one string."""
+        """Each topic's `n` most probable words, as one string.
+
+        Parameters
+        ----------
+        n
+            How many words for each topic.
+
+        Returns
+        -------
+        pandas.Series
+            The `words` by `topic`, the most probable first.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl hoots " * 20, "tea brews " * 20])
+        >>> model = texts.Topics(toy, 2, alpha=0.1, iterations=50, passages=ws.Documents())
+        >>> sorted(model.top_words(2))
+        ['brews tea', 'hoots owl']
+        """
         best = np.argsort(-self._phi, axis=0, kind="stable")[: whole_number(n, "n")]
         words = [" ".join(self.space.rows[column]) for column in best.T]
         return pd.Series(words, name="words").rename_axis("topic")
 
     def assign(self, text: Text, seed: int = 0) -> pd.Series:
-        """One sample of a topic for each token; missing for a word that the model does not know."""
+        """One sample of a topic for each token; missing for a word that the model does not know.
+
+        Parameters
+        ----------
+        text
+            A string, or a list of its words. It must have a known word.
+        seed
+            Another seed draws another sample.
+
+        Returns
+        -------
+        pandas.Series
+            The `topic` by `word`, in the text's order.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl hoots " * 20, "tea brews " * 20])
+        >>> model = texts.Topics(toy, 2, alpha=0.1, iterations=50, passages=ws.Documents())
+        >>> topics = model.assign("The owl hoots.")
+        >>> topics.isna().tolist(), topics.nunique()
+        ([True, False, False], 1)
+        """
         rows, (words,) = self.require_tokens(text, "The text"), words_of([text])
         topics = pd.Series(pd.NA, pd.Index(words, name="word"), "Int64", name="topic")
         known = np.flatnonzero([self.row_of(word) >= 0 for word in words])

@@ -38,8 +38,11 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
 
     Examples
     --------
-    >>> space = Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
-    >>> TextVectoriser(space).fit_transform(["An owl.", "A bat.", "A cow."])
+    >>> import numpy as np
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> texts.TextVectoriser(space).fit_transform(["An owl.", "A bat.", "A cow."])
     array([[1., 0.],
            [0., 1.],
            [0., 0.]])
@@ -49,6 +52,27 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         self.source = source
 
     def fit(self, X: Iterable[Text], y: object = None) -> Self:
+        """Build the space on the training texts, unless `source` is a finished one.
+
+        Parameters
+        ----------
+        X
+            The texts: a list, a Series, or a table of one column.
+        y
+            Not used; a pipeline passes it.
+
+        Returns
+        -------
+        TextVectoriser
+            Itself, with its `WordSum` in `model_`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> texts.TextVectoriser(ws.Recipe()).fit(["An owl flies.", "A bat flies."]).model_
+        <WordSum: 5 words in 5 dimensions>
+        """
         space = self.source
         if not isinstance(space, Space):
             corpus, recipe = load_corpus(words_of(_column(X))), self.source
@@ -63,10 +87,51 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[Text]) -> Matrix:
+        """A row of length 1 for each text; zeros for one with no known word.
+
+        Parameters
+        ----------
+        X
+            The texts: a list, a Series, or a table of one column.
+
+        Returns
+        -------
+        numpy.ndarray or scipy.sparse.csr_array
+            Texts by dimensions; sparse if the space is.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+        >>> texts.TextVectoriser(space).fit([]).transform(["An owl and a bat."]).round(2)
+        array([[0.71, 0.71]])
+        """
         check_is_fitted(self)
         return arrays.normalise(self.model_.vectors(_column(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        """The labels of the space's columns.
+
+        Parameters
+        ----------
+        input_features
+            Not used; a pipeline passes it.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+        >>> texts.TextVectoriser(space).fit([]).get_feature_names_out().tolist()
+        ['hoots', 'bites']
+        """
         check_is_fitted(self)
         return np.asarray(self.model_.space.columns, object)
 

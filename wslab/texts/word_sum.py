@@ -20,14 +20,21 @@ class WordSum(TextModel):
 
     Parameters
     ----------
+    space
+        The words' vectors.
     weights
         Each word's weight; 1 for any that is not listed. By default a / (a + p), where p is the
         word's share of the corpus and a is 0.001, or 1 if the space has no frequencies.
+    metric
+        How two texts are compared: a metric's name, or a function.
 
     Examples
     --------
-    >>> space = Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
-    >>> WordSum(space, {"bat": 0.5}).vectors(["An owl, a bat."])
+    >>> import numpy as np
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> texts.WordSum(space, {"bat": 0.5}).vectors(["An owl, a bat."])
     array([[1. , 0.5]])
     """
 

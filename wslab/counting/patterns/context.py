@@ -48,8 +48,12 @@ class Patterns(Context):
 
     Examples
     --------
-    >>> Patterns("katrenko", relations="formal", cap=50)
+    >>> import wslab as ws
+    >>> ws.Patterns("katrenko", relations="formal", cap=50)
     ws.Patterns('katrenko', relations=('formal',), cap=50)
+    >>> hearst = ws.Patterns({"is-a": 'target:NOUN "and" "other" feature:NP'})
+    >>> [rule.relation for rule in hearst.rules]
+    ['is-a']
     """
 
     source: Source = "katrenko"
@@ -92,9 +96,32 @@ class Patterns(Context):
     ) -> pd.DataFrame:
         """Every extraction: target, feature, relation, pattern and the sentence's number.
 
-        With `lines`, also the target in context: left, word, right, title and genre. With no
-        `targets` any word may be one, and the cap is on each pattern's sentences in all.
-        `attrs["annotation"]` says what was searched.
+        Parameters
+        ----------
+        corpus
+            The text to search.
+        targets
+            The words whose matches are wanted. With none, any word may be a target, and the cap is
+            on each pattern's sentences in all.
+        lines
+            Whether to show each target in its context.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `target`, `feature`, `relation`, `pattern` and `sentence`, and with
+            `lines` also `left`, `word`, `right`, `title` and `genre`. `attrs["annotation"]` says
+            what was searched.
+
+        Examples
+        --------
+        Matching needs a parser, or a corpus in CoNLL-U.
+
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["We saw owls and other birds."])
+        >>> hearst = ws.Patterns({"is-a": 'target:NOUN "and" "other" feature:NP'})
+        >>> hearst.matches(toy, ["owl"])["feature"].tolist()  # doctest: +SKIP
+        ['bird']
         """
         check_corpus(corpus)
         words = None if targets is None else as_words(targets)

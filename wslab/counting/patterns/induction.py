@@ -33,12 +33,11 @@ def induce_patterns(
     """The patterns that link pairs of nouns, each scored by four association measures.
 
     A score is the sum, over the pairs seen with the pattern, of the pair's association with it.
-    The columns are `link` (X is the target, and Y the feature), `pattern` (for `Patterns`),
-    `pairs`, `example` and the four scores; the best log-likelihood comes first. `attrs` has the
-    numbers of `seeds`, of `sentences` read and of `pairs` with a pattern.
 
     Parameters
     ----------
+    corpus
+        The text to search.
     seeds
         Pairs of a target and a feature, as lemmas: `[("oak", "tree"), ("axe", "tool")]`.
     gap
@@ -47,6 +46,24 @@ def induce_patterns(
         A pattern must link seeds in this many different sentences.
     per_pair, seed
         At most so many sentences are parsed for a pair, drawn with this seed.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `link` (X is the target, and Y the feature), `pattern` (for `Patterns`),
+        `pairs`, `example`, and the scores `frequency`, `mi2`, `chi-squared` and `log-likelihood`.
+        The best log-likelihood comes first. `attrs` has the numbers of `seeds`, of `sentences`
+        read and of `pairs` with a pattern.
+
+    Examples
+    --------
+    It needs a parser, or a corpus in CoNLL-U.
+
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["We saw owls and other birds.", "I like oaks and other trees."])
+    >>> seeds = [("owl", "bird"), ("oak", "tree")]
+    >>> ws.induce_patterns(toy, seeds)["link"].tolist()  # doctest: +SKIP
+    ['X and other Y']
     """
     check_corpus(corpus)
     pairs, gap = _checked(seeds), whole_number(gap, "The gap")
