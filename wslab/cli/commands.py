@@ -20,6 +20,7 @@ from wslab.corpus.loading import load_corpus
 from wslab.corpus.parsed_samples import prepare_quick
 from wslab.io import downloads
 from wslab.io.tables import write_csv
+from wslab.models.model import Model
 from wslab.models.named import load_recipe
 from wslab.scoring.datasets.catalogue import load_task
 
@@ -66,7 +67,7 @@ def _corpus(
     )
 
 
-def _recipe(name: str, **changes: object) -> Any:
+def _recipe(name: str, **changes: object) -> Model:
     return load_recipe(name).vary(**{k: v for k, v in changes.items() if v is not None})
 
 
@@ -77,7 +78,7 @@ def lab(
     student: Student = False,
 ) -> None:
     """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
-    raise typer.Exit(open_lab(folder, context.args, student))
+    open_lab(folder, context.args, student)
 
 
 @app.command()

@@ -15,7 +15,7 @@ RECORD = ".wslab-copies.json"
 RECORD_VERSION = 1
 
 
-def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False) -> int:
+def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False) -> None:
     """Copy the notebooks to a working folder, and run JupyterLab there until it is stopped.
 
     Parameters
@@ -27,11 +27,6 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
         Further arguments for JupyterLab, such as `--no-browser`.
     student
         Leave the solutions out.
-
-    Returns
-    -------
-    int
-        The exit status. JupyterLab itself ends the process if it cannot start.
     """
     # Otherwise a "python3" kernel that the user once registered could hide this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
@@ -62,7 +57,6 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
     given = {argument.partition("=")[0] for argument in jupyter_args}
     defaults = [f"{name}={value}" for name, value in settings.items() if name not in given]
     LabApp.launch_instance(argv=[*defaults, *jupyter_args])
-    return 0
 
 
 def copy_notebooks(

@@ -44,13 +44,12 @@ class Choice(widgets.ValueWidget):
         labelled = isinstance(options, Mapping)
         self.choices = list(options.values() if labelled else options)
         self.options = [(str(o) if labelled else number(o), i) for i, o in enumerate(options)]
-        # A table's == gives a table, which is no answer.
-        same = (c is default or (c == default) is True for c in map(_native, self.choices))
-        self.value = next((i for i, found in enumerate(same) if found), 0)
+        self.value = next((i for i, c in enumerate(self.choices) if _same(c, default)), 0)
 
 
-def _native(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
+def _same(option: Any, default: Any) -> bool:
+    option = option.item() if isinstance(option, np.generic) else option
+    return option is default or (option == default) is True  # a table's == gives a table
 
 
 class _Slider(widgets.SelectionSlider, Choice):
@@ -84,9 +83,14 @@ class Ticks(widgets.Box):
         self.value = tuple(option for option, box in self.boxes.items() if box.value)
 
 
+def caption_of(name: str) -> str:
+    """What a setting is called beside its control."""
+    return _CAPTIONS.get(name, name.replace("_", " "))
+
+
 def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
     """The control for the argument `name`: see `wslab.ui.panel` for what `given` can be."""
-    caption = _CAPTIONS.get(name, name.replace("_", " "))
+    caption = caption_of(name)
     if isinstance(given, widgets.Widget):
         if given.has_trait("continuous_update"):
             given.continuous_update = False

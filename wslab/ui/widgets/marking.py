@@ -65,8 +65,10 @@ class Marking(Live):
         names = list(sample[by].unique()) if by and len(sample) else ["all"]
         self._group = widgets.Dropdown(options=names, description=by or "")
         self.status = widgets.HTML()
-        self._list = widgets.VBox(layout={"height": "400px", "overflow": "hidden auto"})
-        self.buttons: list[widgets.ToggleButtons] = []
+        longest = sample[by].value_counts().max() if by and len(sample) else len(sample)
+        rows = [self._new_row(place) for place in range(longest)]
+        self._list = widgets.VBox(rows, layout={"height": "400px", "overflow": "hidden auto"})
+        self.buttons = [row.children[0] for row in rows]
         self._filling = False
         # The buttons are not among the controls: operating those in a test must make no marks.
         controls = {by: self._group} if by else {}
@@ -100,11 +102,7 @@ class Marking(Live):
 
     def _fill(self) -> None:
         shown = self._shown()
-        rows = list(self._list.children)
-        while len(rows) < len(shown):
-            rows.append(self._new_row(len(rows)))
-        self._list.children = rows
-        for place, row in enumerate(rows):
+        for place, row in enumerate(self._list.children):
             row.layout.display = None if place < len(shown) else "none"
             if place < len(shown):
                 line = self._line(shown.iloc[place])
@@ -118,7 +116,6 @@ class Marking(Live):
             layout={"flex": "0 0 180px"},
         )
         buttons.observe(self.guarded(partial(self._save, place)), "value")
-        self.buttons.append(buttons)
         text = widgets.HTML(layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
         layout = {"flex": "0 0 auto", "align_items": "center", "padding": "3px 0"}
         return widgets.HBox([buttons, text], layout=layout | {"border_top": RULE})

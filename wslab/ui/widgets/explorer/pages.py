@@ -121,11 +121,11 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
         raise WslabError("Type one word, and press Enter.")
     word, corpus = word.strip(), scores.corpus(setting.size)
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
-    if scores.parses_for(setting):  # 10,000 rows would mean parsing most of the corpus
+    if setting.recipe.reads_parses and not scores.whole.by("word").annotation.full:
+        # Only the task's words: 10,000 rows would mean parsing most of the corpus.
         setting.recipe.in_units(corpus).view.require(word)
         space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
-        found = space.neighbours(word, 10)
-        neighbours = found.rename(columns={"word": "neighbour in the task"})
+        neighbours = space.neighbours(word, 10).rename(columns={"word": "neighbour in the task"})
     elif near:
         found = scores.neighbours(setting.recipe, setting.size, word)
         neighbours = found.rename(columns={"word": "neighbour"})

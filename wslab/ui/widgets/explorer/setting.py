@@ -127,15 +127,6 @@ class Scores:
         steps = [digit * 10**power for power in range(4, 11) for digit in (1, 3)]
         return [*[step for step in steps if step < 0.8 * self.whole.size][-5:], None]
 
-    def chance(self, setting: Setting) -> float:
-        """What guessing scores in this setting."""
-        result = self.result(setting)
-        return float(result.chance().get(result.measure, float("nan")))
-
-    def parses_for(self, setting: Setting) -> bool:
-        """Whether each new row has to wait for the parser."""
-        return setting.recipe.reads_parses and not self.whole.by("word").annotation.full
-
     def corpus(self, size: int | None) -> Any:
         return self.whole if size is None else self.whole.subset(size=size)
 

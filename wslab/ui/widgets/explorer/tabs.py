@@ -17,18 +17,24 @@ LARGE = 20_000_000
 class Tab(widgets.VBox):
     """Some controls above a view, which is redrawn only while the tab is open."""
 
-    title = ""
+    title, height = "", "300px"
 
     def __init__(self, explorer: Any) -> None:
         self.explorer, self.view = explorer, View(overflow="auto", flex="1 1 0")
         self.controls = self.make_controls()
         rows = list(self.controls.values())
         bar = widgets.HBox(rows, layout={"flex": "none", "flex_flow": "row wrap"})
-        super().__init__([bar, self.view], layout={"height": "300px"})
+        super().__init__([bar, self.view], layout={"height": self.height})
 
     def make_controls(self) -> dict[str, widgets.Widget]:
         """The tab's own controls, already observed."""
         return {}
+
+    def text_box(self, caption: str, **options: str) -> widgets.Text:
+        """A box in which Enter refreshes the tab."""
+        box = widgets.Text(description=caption, continuous_update=False, **options)
+        box.observe(self.explorer.guarded(self.refresh), "value")
+        return box
 
     def output(self) -> Any:
         """What to show for the explorer's setting, as a panel's function would return it."""
@@ -54,9 +60,7 @@ class Word(Tab):
     _asked: Setting | None = None
 
     def make_controls(self) -> dict[str, widgets.Widget]:
-        first = self.explorer.setting.source.task.words[0]
-        box = widgets.Text(first, description="word", continuous_update=False)
-        box.observe(self.explorer.guarded(self.refresh), "value")
+        box = self.text_box("word", value=self.explorer.setting.source.task.words[0])
         if self.explorer.scores.whole.size <= LARGE:
             return {"word": box}
         find = widgets.Button(description="Find neighbours")
@@ -74,19 +78,13 @@ class Word(Tab):
 
 
 class Why(Tab):
-    title = "Why is it here?"
-
-    def __init__(self, explorer: Any) -> None:
-        super().__init__(explorer)
-        self.layout.height = "480px"
+    title, height = "Why is it here?", "480px"
 
     def make_controls(self) -> dict[str, widgets.Widget]:
-        word = widgets.Text(description="why is", placeholder="a misplaced word")
-        other = widgets.Text(description="near", placeholder="the rest of its cluster")
-        for box in (word, other):
-            box.continuous_update = False
-            box.observe(self.explorer.guarded(self.refresh), "value")
-        return {"why word": word, "why other": other}
+        return {
+            "why word": self.text_box("why is", placeholder="a misplaced word"),
+            "why other": self.text_box("near", placeholder="the rest of its cluster"),
+        }
 
     def output(self) -> Any:
         word, other = (box.value for box in self.controls.values())
@@ -134,11 +132,7 @@ class OwnWords(Tab):
 
 
 class Pinned(Tab):
-    title = "Pinned"
-
-    def __init__(self, explorer: Any) -> None:
-        super().__init__(explorer)
-        self.layout.height = "520px"
+    title, height = "Pinned", "520px"
 
     def output(self) -> Any:
         explorer = self.explorer

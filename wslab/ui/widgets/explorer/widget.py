@@ -21,7 +21,7 @@ from wslab.scoring.kinds import KINDS
 from wslab.spaces.space import Space
 from wslab.ui.plots.look import CSS_DPI, number
 from wslab.ui.plots.raster import compress
-from wslab.ui.widgets.controls import STEPS, TABLES, choice, with_step
+from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_step
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.later import Later
 from wslab.ui.widgets.explorer.of_space import explore_space
@@ -30,15 +30,7 @@ from wslab.ui.widgets.explorer.tabs import TABS
 from wslab.ui.widgets.live import Live, Page, View, control_box
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
-CAPTIONS = {
-    "window": "window",
-    "dims": "dimensions",
-    "size": "corpus size",
-    "side": "window type",
-    "weighting": "weighting",
-    "metric": "metric",
-    "shape": "shape",
-}
+CONTROL_ORDER = ("window", "dims", "size", "side", "weighting", "metric", "shape")
 
 
 class Explorer(Live):
@@ -98,7 +90,7 @@ class Explorer(Live):
         self.settle()
         pictures = [view.page for view in (self.picture, self.curve) if view.page.picture]
         values = self.setting.shown()
-        words = ", ".join(f"{_caption(name)} {number(value)}" for name, value in values.items())
+        words = ", ".join(f"{caption_of(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
         return replace(_side_by_side(pictures), above=above) if pictures else self.picture.page
 
@@ -109,19 +101,21 @@ class Explorer(Live):
         values, task = self.setting.values(), self.setting.source.task
         controls = {}
         for name, labelled in self.setting.choices().items():
-            controls[name] = choice(_caption(name), labelled, values[name])
-        for name in (name for name in CAPTIONS if name in values and name not in controls):
+            controls[name] = choice(caption_of(name), labelled, values[name])
+        for name in (name for name in CONTROL_ORDER if name in values and name not in controls):
             steps = self.scores.sizes() if name == "size" else STEPS.get(name)
             options = with_step(steps or list(TABLES[name]), values[name])
             slider = steps is not None and len(options) > 1
-            controls[name] = choice(CAPTIONS[name], options, values[name], slider)
+            controls[name] = choice(caption_of(name), options, values[name], slider)
         controls["task"] = choice("task", self._task_names(), task.name)
         controls["ways"] = choice("clusters", *_ways(task))
         return controls
 
     def _middle(self) -> list[widgets.Widget]:
         """The score and the buttons, above the picture and the curve."""
-        captions = {_caption(name): name for name in self.controls if name in self.setting.values()}
+        captions = {
+            caption_of(name): name for name in self.controls if name in self.setting.values()
+        }
         view = widgets.ToggleButtons(options=VIEWS, style={"button_width": "auto"})
         # Each step of the curve would be a new fit, so for such a model it waits to be asked for.
         first = None if self.setting.recipe.is_fitted else next(iter(captions.values()))
@@ -196,11 +190,7 @@ class Explorer(Live):
     def _rest(self, setting: Setting, along: str | None) -> Iterator[None]:
         self._refresh_tab()
         yield
-        try:
-            result = self.scores.result(setting)
-        except WslabError:
-            result = None
-        if along is None or result is None or np.isnan(result.summary[result.measure]):
+        if along is None or np.isnan(self.scores.score(setting)):
             self.curve.show(Page())
             self.curve.remove_class("wslab-busy")
             return
@@ -215,7 +205,8 @@ class Explorer(Live):
             for step in steps:
                 lines.setdefault(name, []).append(self.scores.score(base, **{along: step}))
                 yield
-        chance = self.scores.chance(setting)
+        result = self.scores.result(setting)
+        chance = result.chance().get(result.measure, np.nan)
         yield
         with self.curve.working():
             if labelled := self._first.choices().get(along):
@@ -235,10 +226,6 @@ class Explorer(Live):
             fig = pages.picture(self.result, self.controls["view"].value)
             paths = pages.save(fig, pages.items(self.result), self.python(), Path())
             self.notice.show(Page.of(f"Saved {paths[0].name}, .csv and .py."))
-
-
-def _caption(name: str) -> str:
-    return CAPTIONS.get(name, name.replace("_", " "))
 
 
 def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
