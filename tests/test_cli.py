@@ -1,10 +1,13 @@
 import json
 import sys
+from io import StringIO
 
+import pandas as pd
 import pytest
 
 import wslab as ws
 from wslab.cli import main
+from wslab.models.named import RECIPES
 
 
 @pytest.fixture
@@ -62,6 +65,8 @@ def test_neighbours(run, sample):
         ("score sample nouns --weighting pmi --metric kl", "negative weights"),
         ("score sample nouns --ways 99", "ask for fewer clusters"),
         ("neighbours sample watter", "'water'"),
+        ("neighbours sample water --recipe word2vec --metric kl", "no setting 'metric'"),
+        ("sweep sample nouns --vary recipe=hal,best", "not a setting with values"),
     ],
 )
 def test_bad_input_gets_one_sentence(command, message, run, sample, tmp_path, monkeypatch):
@@ -87,3 +92,28 @@ def test_sweep_writes_a_table_and_cache_lists_its_store(tmp_path):
     assert rows[:3] == [["window", "dims", "side"], ["1", "100", "left"], ["1", "all", "left"]]
     assert len(out.with_suffix(".csv.jsonl").read_text().splitlines()) == len(rows) == 5
     assert "corpus sample" in CliRunner().invoke(app, ["cache"]).output
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ws.Recipe(),
+        ws.FirstOrder(),
+        ws.Word2Vec(dims=8, epochs=2, sample=0, min_count=1),
+        ws.Joined(ws.Recipe(), ws.FirstOrder()),
+        ws.Ranker([ws.FirstOrder(), ws.Recipe()], weights=[1, 0, 3, 0, 0]),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_the_commands_take_a_model_of_any_class(model, run, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "mine", model)
+    text, task = tmp_path / "text.txt", tmp_path / "task.csv"
+    text.write_text("owls fly high\n\nbats fly high\n\npens write well\n\n" * 5, "utf-8")
+    task.write_text("word,class\nowls,a\nbats,a\npens,b\n", "utf-8")
+    corpus, flags = ws.load_corpus(text), ["--recipe", "mine"]
+    summary = model.score(corpus, task).summary
+    assert json.loads(run("score", text, task, *flags, "--json")[1]) == summary
+    nearest = list(model.neighbours(corpus, "owls")["word"])
+    assert run("neighbours", text, "owls", *flags)[1].split()[::2] == nearest
+    table = pd.read_csv(StringIO(run("sweep", text, task, *flags, "--vary", "seed=0")[1]))
+    assert list(table["purity"]) == pytest.approx([summary["purity"]])

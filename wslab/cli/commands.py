@@ -32,6 +32,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+# The arguments of `sweeps.sweep` itself.
+NOT_SETTINGS = ("corpus", "task", "recipe", "interval", "choose_on", "results", "executor")
+
 CorpusName = Annotated[
     str, typer.Argument(metavar="CORPUS", help="A corpus's name, or a file, folder or glob.")
 ]
@@ -226,7 +229,7 @@ def sweep(
     given = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
     for setting in vary or ():
         name, equals, given_values = setting.partition("=")
-        if not equals or name.strip() in ("interval", "choose_on", "results", "executor"):
+        if not equals or name.strip() in NOT_SETTINGS:
             raise WslabError(f"{setting!r} is not a setting with values; write it as rank=100,300.")
         given[name.strip()] = given_values
     grid: dict[str, Any] = {
