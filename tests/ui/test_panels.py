@@ -17,7 +17,7 @@ from wslab.ui.widgets.live import Live
 
 @pytest.fixture(autouse=True)
 def only_this_tests_widgets(monkeypatch):
-    monkeypatch.setattr(Live, "made", type(Live.made)())
+    monkeypatch.setattr(Live, "instances", type(Live.instances)())
 
 
 def line(n):

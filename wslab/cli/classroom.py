@@ -18,11 +18,11 @@ MARK = '<meta name="generator" content="wslab export">'
 
 def notebooks(names: list[str] | None = None) -> list[Path]:
     """The series, or the notebooks whose names start with these."""
-    every = sorted(bundled("notebooks").glob("*.ipynb"))
+    series = sorted(bundled("notebooks").glob("*.ipynb"))
     for name in names or ():
-        if not any(path.name.startswith(name) for path in every):
+        if not any(path.name.startswith(name) for path in series):
             raise WslabError(f"No notebook starts with {name!r}; give a number such as 03.")
-    return [path for path in every if path.name.startswith(tuple(names or [""]))]
+    return [path for path in series if path.name.startswith(tuple(names or [""]))]
 
 
 def without_solutions(content: bytes) -> bytes:

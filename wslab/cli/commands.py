@@ -62,11 +62,11 @@ def _corpus(
     format: str | None,
     columns: str | None,
     tokenised: bool,
-    **more: Any,
+    **options: Any,
 ) -> Corpus:
     tokeniser = "whitespace" if tokenised else None
     return load_corpus(
-        source, encoding=encoding, format=format, columns=columns, tokeniser=tokeniser, **more
+        source, encoding=encoding, format=format, columns=columns, tokeniser=tokeniser, **options
     )
 
 
@@ -110,10 +110,10 @@ def prepare(
 @app.command()
 def doctor() -> None:
     """Say what is installed and what is missing. It fails only if something essential is."""
-    found = list(findings())
-    for finding in found:
+    report = list(findings())
+    for finding in report:
         print(f"{'ok' if finding.present else 'MISSING':<9}{finding.what:<18}{finding.detail}")
-    raise typer.Exit(int(any(finding.essential and not finding.present for finding in found)))
+    raise typer.Exit(int(any(finding.essential and not finding.present for finding in report)))
 
 
 @app.command()
@@ -141,10 +141,10 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a recipe on a task."""
-    chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
+    model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     items = load_task(task)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
-    result = chosen.score(text, items, ways=ways)
+    result = model.score(text, items, ways=ways)
     facts = {name: value for name, value in result.facts().items() if value}
     if as_json:
         print(json.dumps(result.record["summary"]))
@@ -172,13 +172,13 @@ def neighbours(
     as_json: AsJson = False,
 ) -> None:
     """List a word's nearest neighbours among the 10,000 commonest words."""
-    chosen = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
+    model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
-    found = chosen.neighbours(text, word, n)
+    nearest = model.neighbours(text, word, n)
     if as_json:
-        print(found.to_json(orient="records"))
+        print(nearest.to_json(orient="records"))
     else:
-        print("\n".join(f"{near:<24}{value:.4f}" for near, value in found.to_numpy()))
+        print("\n".join(f"{near:<24}{value:.4f}" for near, value in nearest.to_numpy()))
 
 
 @app.command()
@@ -226,21 +226,23 @@ def sweep(
     keep_case: KeepCase = False,
 ) -> None:
     """Score every combination of some settings. Run again with the same --out, it resumes."""
-    given = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
+    values_by_name = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
     for setting in vary or ():
-        name, equals, given_values = setting.partition("=")
+        name, equals, values = setting.partition("=")
         if not equals or name.strip() in NOT_SETTINGS:
             raise WslabError(f"{setting!r} is not a setting with values; write it as rank=100,300.")
-        given[name.strip()] = given_values
+        values_by_name[name.strip()] = values
     grid: dict[str, Any] = {
-        name: list(map(_value, text.split(","))) for name, text in given.items() if text is not None
+        name: list(map(_value, text.split(",")))
+        for name, text in values_by_name.items()
+        if text is not None
     }
-    items, start = load_task(task), load_recipe(recipe)
+    items, model = load_task(task), load_recipe(recipe)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
     results = out and out.with_name(f"{out.name}.jsonl")
-    choices: Any = choose_on or None
+    development: Any = choose_on or None
     table = sweeps.sweep(
-        text, items, start, interval=interval, choose_on=choices, results=results, **grid
+        text, items, model, interval=interval, choose_on=development, results=results, **grid
     )
     for name in grid:
         table[name] = table[name].map(lambda value: "all" if value is None else value)
@@ -262,11 +264,11 @@ def cache(
     ] = None,
 ) -> None:
     """List the stores of corpora and the rest of the cache, or clear some of it."""
-    found = stores.clear(None if "all" in clear else clear) if clear else stores.entries()
+    entries = stores.clear(None if "all" in clear else clear) if clear else stores.entries()
     print(f"{'Deleted from' if clear else 'In'} {cache_folder()}:")
-    for entry in found:
+    for entry in entries:
         print(f"{entry.size / 1e6:10,.0f} MB  {entry.name}  ({entry.what})")
-    print(f"{sum(entry.size for entry in found) / 1e6:10,.0f} MB  in all")
+    print(f"{sum(entry.size for entry in entries) / 1e6:10,.0f} MB  in all")
 
 
 @app.command()

@@ -54,15 +54,15 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
         "--ServerApp.allow_root": "True",  # containers often have no other user
     }
     # Jupyter refuses a setting that is given twice, and the user's should win.
-    given = {argument.partition("=")[0] for argument in jupyter_args}
-    defaults = [f"{name}={value}" for name, value in settings.items() if name not in given]
+    overridden = {argument.partition("=")[0] for argument in jupyter_args}
+    defaults = [f"{name}={value}" for name, value in settings.items() if name not in overridden]
     LabApp.launch_instance(argv=[*defaults, *jupyter_args])
 
 
 def copy_notebooks(
     source: Path, folder: Path, student: bool = False
 ) -> tuple[list[Path], list[Path]]:
-    """Bring `folder` up to date, atomic_write only files that are exactly as they were copied.
+    """Bring `folder` up to date, replacing only files that are exactly as they were copied.
 
     Returns
     -------
@@ -84,15 +84,15 @@ def copy_notebooks(
         name, copy, content = relative.as_posix(), folder / relative, original.read_bytes()
         if student and original.suffix == ".ipynb":
             content = without_solutions(content)
-        current = sha256(content).hexdigest()
-        present = sha256(copy.read_bytes()).hexdigest() if copy.exists() else None
-        if present == current:
-            record[name] = current
-        elif present is None or present == record.get(name):
+        original_digest = sha256(content).hexdigest()
+        copy_digest = sha256(copy.read_bytes()).hexdigest() if copy.exists() else None
+        if copy_digest == original_digest:
+            record[name] = original_digest
+        elif copy_digest is None or copy_digest == record.get(name):
             _write(copy, content)
-            record[name] = current
+            record[name] = original_digest
             copied.append(copy)
-        elif record.get(name) != current:
+        elif record.get(name) != original_digest:
             outdated.append(copy)
     _write(folder / RECORD, json.dumps({"version": RECORD_VERSION, "sha256": record}).encode())
     return copied, outdated
@@ -110,9 +110,9 @@ def _read_record(path: Path) -> dict[str, str]:
 def _write(path: Path, content: bytes) -> None:
     # A half-written copy would pass for an edited one, and never be mended.
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_bytes(content)
-    partial.replace(path)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.write_bytes(content)
+    draft.replace(path)
 
 
 def _trust(paths: list[Path]) -> None:

@@ -41,14 +41,14 @@ def entries() -> list[Entry]:
 
 def clear(names: Iterable[str] | None) -> list[Entry]:
     """Delete some entries, or with None all. A corpus's name stands for all its stores."""
-    found = entries()
-    spellings = {entry: {entry.name, entry.name.rpartition("-")[0]} - {""} for entry in found}
+    selected = entries()
+    spellings = {entry: {entry.name, entry.name.rpartition("-")[0]} - {""} for entry in selected}
     if names is not None:
         wanted = set(names)
         for name in wanted:
             check_name(name, sorted(set().union(*spellings.values())), "entry of the cache")
-        found = [entry for entry in found if wanted & spellings[entry]]
-    for entry in found:
+        selected = [entry for entry in selected if wanted & spellings[entry]]
+    for entry in selected:
         stem = entry.folder.name.removesuffix(".partial").removesuffix(".deleted")
         try:
             with FileLock(entry.folder.with_name(f"{stem}.lock"), timeout=0):
@@ -62,7 +62,7 @@ def clear(names: Iterable[str] | None) -> list[Entry]:
             raise WslabError(f"{entry.name} is being built; stop that first.") from None
         except OSError as error:
             raise WslabError(f"{entry.folder} cannot be deleted ({error.strerror}).") from None
-    return found
+    return selected
 
 
 def _described(folder: Path) -> str:
@@ -71,8 +71,8 @@ def _described(folder: Path) -> str:
     if folder.suffix == ".partial":
         return "unfinished: loading the corpus again resumes it"
     try:
-        about = json.loads((folder / "store.json").read_bytes())
-        return f"corpus {about['name']}, {about['tokens']:,} tokens"
+        record = json.loads((folder / "store.json").read_bytes())
+        return f"corpus {record['name']}, {record['tokens']:,} tokens"
     except (OSError, ValueError, KeyError):
         return "damaged"
 

@@ -14,7 +14,7 @@ def operate_all() -> int:
     AssertionError
         If a callback has failed, now or earlier, with anything other than a `WslabError`.
     """
-    return sum(operate(live) for live in list(Live.made.values()) if live.comm is not None)
+    return sum(operate(live) for live in list(Live.instances.values()) if live.comm is not None)
 
 
 def operate(live: Live) -> int:

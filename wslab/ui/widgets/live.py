@@ -143,9 +143,9 @@ class View(widgets.VBox):
 
 
 class Live(widgets.VBox):
-    """A whole widget. It leaves a still of itself in the cell's output, for readers."""
+    """A whole widget. It leaves a picture of itself in the cell's output, for readers."""
 
-    made: "WeakValueDictionary[str, Live]" = WeakValueDictionary()
+    instances: "WeakValueDictionary[str, Live]" = WeakValueDictionary()
 
     def __init__(self, children: list[widgets.Widget], controls: dict[str, Any]) -> None:
         sheet = widgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
@@ -153,7 +153,7 @@ class Live(widgets.VBox):
         self.add_class("wslab")
         self.controls = controls
         self.failures: list[Exception] = []
-        Live.made[self.model_id] = self
+        Live.instances[self.model_id] = self
 
     def guarded(self, action: Callable[[], object]) -> Callable[..., None]:
         """A callback that records its failures, which the kernel would only log."""

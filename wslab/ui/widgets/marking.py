@@ -145,9 +145,9 @@ class Marking(Live):
                 buttons.value = mark if mark in (HIT, MISS) else UNMARKED
         finally:
             self._filling = False
-        hits, done = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
-        precision = f", precision {hits / done:.0%}" if done else ""
-        tally = f"{done} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
+        hits, marked = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
+        precision = f", precision {hits / marked:.0%}" if marked else ""
+        tally = f"{marked} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
         self.status.value = Page.problem(problem).above if problem else escape(tally)
 
 
@@ -177,8 +177,8 @@ def mark(
     table = extractions.rename(columns=str).astype(str).drop_duplicates()
     for column in [*CONTEXT, by] if by else CONTEXT:
         check_name(column, table.columns, "column")
-    if taken := {"format", "id", "mark", "hit"} & set(map(column_name, table.columns)):
-        raise WslabError(f"The column {min(taken)!r} is needed for the marks; rename yours.")
+    if reserved := {"format", "id", "mark", "hit"} & set(map(column_name, table.columns)):
+        raise WslabError(f"The column {min(reserved)!r} is needed for the marks; rename yours.")
     # The letter keeps a spreadsheet from reading the id as a number.
     table.index = pd.Index(["x" + _digest(*row) for row in table.to_numpy()], dtype=object)
     # Ordered by digest, a sample keeps most of its lines when the table gains or loses a few.

@@ -12,11 +12,11 @@ from wslab.ui.widgets.live import Live, Page, View, control_box
 class Panel(Live):
     """The widget that `panel` returns."""
 
-    def __init__(self, function: Callable[..., Any], given: dict[str, Any]) -> None:
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         defaults = {name: p.default for name, p in signature(function).parameters.items()}
         controls = {
             name: control(name, values, defaults.get(name, NO_DEFAULT))
-            for name, values in given.items()
+            for name, values in options.items()
         }
         self.function, self.view = function, View()
         super().__init__([control_box(list(controls.values())), self.view], controls)

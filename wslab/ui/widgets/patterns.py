@@ -26,7 +26,7 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
     check_corpus(corpus)
 
     def matches(pattern: str, words: str) -> Any:
-        return found(corpus, pattern, words.replace(",", " ").split())
+        return _matches_in_context(corpus, pattern, words.replace(",", " ").split())
 
     def line(caption: str, text: str, hint: str) -> widgets.Text:
         return widgets.Text(text, description=caption, placeholder=hint).add_class("wslab-wide")
@@ -40,7 +40,7 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
     return box
 
 
-def found(corpus: Corpus, pattern: str, words: list[str]) -> Any:
+def _matches_in_context(corpus: Corpus, pattern: str, words: list[str]) -> Any:
     """What the box shows."""
     try:
         context = Patterns({"pattern": pattern}, cap=CAP)
@@ -51,7 +51,7 @@ def found(corpus: Corpus, pattern: str, words: list[str]) -> Any:
     searched = table.attrs["annotation"].rpartition("; ")[2].removeprefix("patterns ")
     limit = f"at most {CAP} sentences{' a word' if words else ''}"
     notes = [f"Extractions: {len(table)} ({searched}; {limit})."]
-    if without := [word for word in words if word not in set(table["target"])]:
-        notes.append(f"No match for: {', '.join(without)}.")
+    if unmatched := [word for word in words if word not in set(table["target"])]:
+        notes.append(f"No match for: {', '.join(unmatched)}.")
     columns = ["target", "feature", "left", "word", "right"]
     return " ".join(notes), table[columns] if len(table) else None

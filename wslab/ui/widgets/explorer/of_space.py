@@ -17,7 +17,7 @@ UPLOADED = "your upload"
 
 
 def explore_space(space: Space, first: TaskSource) -> Panel:
-    tasks: dict[str, Any] = {(given := load_task(first)).name: given}
+    tasks: dict[str, Any] = {(first_task := load_task(first)).name: first_task}
     tasks |= {name: name for name in [*TASKS, UPLOADED] if name not in tasks}
     button = upload_button()
 
@@ -28,24 +28,24 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
         return weighted.derived(f"[:{dimensions}]", weighted.matrix[:, kept], space.columns[kept])
 
     def show(
-        task: Any, metric: str, word: str, dimensions: int = space.shape[1], **more: Any
+        task: Any, metric: str, word: str, dimensions: int = space.shape[1], **others: Any
     ) -> Any:
         task = uploaded(button) if task is UPLOADED else task
         if task is None:
             return "Upload a table first."
-        model, word = varied(dimensions, more.get("weighting", "frequency")), word.strip()
+        model, word = varied(dimensions, others.get("weighting", "frequency")), word.strip()
         result = score(model, task, metric=metric)
-        near = f"“{word}” is not in the space."
+        nearest = f"“{word}” is not in the space."
         if word in model:
-            near = f"Nearest to {word}: {', '.join(model.neighbours(word, 8, metric)['word'])}"
-        return Html(pages.headline(result, None)), near, pages.picture(result, "map")
+            nearest = f"Nearest to {word}: {', '.join(model.neighbours(word, 8, metric)['word'])}"
+        return Html(pages.headline(result, None)), nearest, pages.picture(result, "map")
 
     steps = [n for n in STEPS["dims"] if n and n < space.shape[1]]
     controls = {
         "task": tasks,
         "metric": space.metric if isinstance(space.metric, str) else "cosine",
         "dimensions": [*steps, space.shape[1]],
-        "word": next((word for word in given.words if word in space), space.rows[0]),
+        "word": next((word for word in first_task.words if word in space), space.rows[0]),
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"

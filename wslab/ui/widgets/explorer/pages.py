@@ -37,7 +37,7 @@ def headline(result: Any, pinned: float | None = None) -> Html:
         "Rare in this corpus": words["word"][words["rare"] & ~words["missing"]],
     }
     notes = [
-        f"{name}: {display.some(list(found), 6)}." for name, found in flagged.items() if len(found)
+        f"{name}: {display.some(list(group), 6)}." for name, group in flagged.items() if len(group)
     ]
     if np.isnan(score) and result.task.scorer.if_no_score:
         notes.insert(0, result.task.scorer.if_no_score)
@@ -56,12 +56,12 @@ def picture(result: Any, view: str) -> Figure:
         return draw(numbers, None, ax)
     # Margins set by hand save a second pass over all the text, a third of the wait.
     fig.set_layout_engine("none")
-    key = 0.03 + 0.04 * (1 + min(numbers.classes.nunique(), 22) // 5)
+    legend_height = 0.03 + 0.04 * (1 + min(numbers.classes.nunique(), 22) // 5)
     if not numbers.as_tree:
-        ax.set_position((0.01, key - 0.02, 0.98, 1.01 - key))
+        ax.set_position((0.01, legend_height - 0.02, 0.98, 1.01 - legend_height))
     else:
         leaves = min(0.4, 0.03 + 0.016 * numbers.classes.index.str.len().max())
-        ax.set_position((0.09, leaves, 0.9, 1 - leaves - key))
+        ax.set_position((0.09, leaves, 0.9, 1 - leaves - legend_height))
     return draw(numbers, None, ax)
 
 
@@ -93,10 +93,10 @@ def curve(
         columnspacing=0.8,
         borderaxespad=0.1,
     )
-    at = steps.index(current)
-    here = next(iter(lines.values()))[at]
-    ax.plot(at, here, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
-    named = all(isinstance(step, str) for step in steps)
+    step = steps.index(current)
+    score = next(iter(lines.values()))[step]
+    ax.plot(step, score, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
+    named = all(isinstance(value, str) for value in steps)
     fig.set_layout_engine("none")
     ax.tick_params(labelsize=8)
     below = 0.27 if named else 0.14
@@ -115,8 +115,10 @@ def items(result: Any) -> pd.DataFrame:
     return result.items.merge(result.words[["word", "frequency", "rare"]], "left", on="word")
 
 
-def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tuple[Any, ...]:
-    """A word's top contexts and corpus lines in this setting, and if `near` its neighbours."""
+def word_report(
+    scores: Scores, setting: Setting, word: str, with_neighbours: bool
+) -> tuple[Any, ...]:
+    """A word's top contexts and corpus lines in this setting, and perhaps its neighbours."""
     if len(word.split()) != 1:
         raise WslabError("Type one word, and press Enter.")
     word, corpus = word.strip(), scores.corpus(setting.size)
@@ -126,9 +128,9 @@ def word_report(scores: Scores, setting: Setting, word: str, near: bool) -> tupl
         setting.recipe.in_units(corpus).view.require(word)
         space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
         neighbours = space.neighbours(word, 10).rename(columns={"word": "neighbour in the task"})
-    elif near:
-        found = scores.neighbours(setting.recipe, setting.size, word)
-        neighbours = found.rename(columns={"word": "neighbour"})
+    elif with_neighbours:
+        nearest = scores.neighbours(setting.recipe, setting.size, word)
+        neighbours = nearest.rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
     unreduced = {"rank": None} if "rank" in setting.recipe.settings() else {}
     contexts = setting.recipe.vary(**unreduced).vectors(corpus, [word]).top_contexts(word, 10)
@@ -145,8 +147,10 @@ def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, .
     result, others = scores.result(setting), other.replace(",", " ").split()
     if len(word.split()) > 1:
         raise WslabError("Type one word in the first box, and press Enter.")
-    wrong = result.task.scorer.misplaced(result.items)
-    word = word.strip() or next(iter(wrong or result.words["word"][~result.words["missing"]]), "")
+    misplaced = result.task.scorer.misplaced(result.items)
+    word = word.strip() or next(
+        iter(misplaced or result.words["word"][~result.words["missing"]]), ""
+    )
     if not word:
         raise WslabError("None of the task's words is in the corpus; type a word that is.")
     source = result
@@ -155,7 +159,7 @@ def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, .
         for each in [word, *others]:
             corpus.view.require(each)
         source = setting.recipe.build(corpus, [word, *(others or result.task.words)])
-    hint = f"Misplaced: {display.some(wrong, 20)}." if wrong else None
+    hint = f"Misplaced: {display.some(misplaced, 20)}." if misplaced else None
     return hint, explain(source, word, others or None)
 
 

@@ -41,15 +41,15 @@ def typed_task(text: str, beside: Any = None) -> Source:
 
     The words of the task `beside` are kept too; one that is typed again takes its typed class.
     """
-    known: dict[str, str] = {}
+    task_classes: dict[str, str] = {}
     if beside is not None:
         if beside.scorer.columns != ("word", "class"):
             raise WslabError(
                 f"Words cannot be added to {beside.name}, which is not a clustering task; "
                 "choose another task, or untick the box."
             )
-        known = dict(zip(beside.table["word"], beside.table["class"], strict=True))
-    spelling = {name.casefold(): name for name in known.values()}
+        task_classes = dict(zip(beside.table["word"], beside.table["class"], strict=True))
+    spelling = {name.casefold(): name for name in task_classes.values()}
     typed: dict[str, str] = {}
     for line in text.replace("：", ":").splitlines():
         head, _, rest = line.rpartition(":")
@@ -59,8 +59,8 @@ def typed_task(text: str, beside: Any = None) -> Source:
         for word in re.findall(r"[^\s,;]+", rest):
             if name and typed.get(word, "") not in ("", name):
                 raise WslabError(f"{word!r} is in both {typed[word]} and {name}; keep it in one.")
-            typed[word] = name or typed.get(word) or known.get(word, "")
-    words = known | typed
+            typed[word] = name or typed.get(word) or task_classes.get(word, "")
+    words = task_classes | typed
     if not typed or len(words) < 3:
         raise WslabError("There are too few words to cluster; type three or more.")
     return Source.of(pd.DataFrame({"word": list(words), "class": list(words.values())}))
@@ -77,9 +77,10 @@ class Setting:
 
     def values(self) -> dict[str, Any]:
         """The value of each control. A setting in which a model's parts differ gets none."""
-        own = self.recipe.settings()
-        names = (name for name in [*self.choices(), *USUAL_CONTROLS] if name in own)
-        return {name: own[name] for name in names if own[name] is not ...} | {"size": self.size}
+        settings = self.recipe.settings()
+        names = (name for name in [*self.choices(), *USUAL_CONTROLS] if name in settings)
+        values = {name: settings[name] for name in names if settings[name] is not ...}
+        return values | {"size": self.size}
 
     def shown(self) -> dict[str, Any]:
         """As `values`, with a model's own choices by their labels."""
@@ -92,15 +93,15 @@ class Setting:
         """The controls that this model brings, each with its values by label."""
         values, choices = self.recipe.settings(), {}
         for name, options in self.recipe.choices().items():
-            if (own := values[name]) is not ...:
-                label = ", ".join(map(str, own)) if isinstance(own, tuple) else number(own)
-                choices[name] = options if own in options.values() else {label: own, **options}
+            if (value := values[name]) is not ...:
+                label = ", ".join(map(str, value)) if isinstance(value, tuple) else number(value)
+                choices[name] = options if value in options.values() else {label: value, **options}
         return choices
 
     def vary(self, **changes: Any) -> "Setting":
         """The setting with some controls moved."""
-        own = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
-        return replace(self, recipe=self.recipe.vary(**changes), **own)
+        fields = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
+        return replace(self, recipe=self.recipe.vary(**changes), **fields)
 
     def python(self, corpus: Any) -> str:
         """A program that gives this setting's result on `corpus`, which is of its size."""

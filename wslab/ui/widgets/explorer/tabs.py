@@ -57,7 +57,7 @@ class Table(Tab):
 
 class Word(Tab):
     title = "Look up a word"
-    _asked: Setting | None = None
+    _neighbours_asked_for: Setting | None = None
 
     def make_controls(self) -> dict[str, widgets.Widget]:
         box = self.text_box("word", value=self.explorer.setting.source.task.words[0])
@@ -69,11 +69,11 @@ class Word(Tab):
 
     def output(self) -> Any:
         scores, setting = self.explorer.scores, self.explorer.setting
-        near = setting == self._asked or scores.corpus(setting.size).size <= LARGE
-        return pages.word_report(scores, setting, self.controls["word"].value, near)
+        wanted = setting == self._neighbours_asked_for or scores.corpus(setting.size).size <= LARGE
+        return pages.word_report(scores, setting, self.controls["word"].value, wanted)
 
     def _find(self) -> None:
-        self._asked = self.explorer.setting
+        self._neighbours_asked_for = self.explorer.setting
         self.refresh()
 
 

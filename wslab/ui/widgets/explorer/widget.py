@@ -46,7 +46,7 @@ class Explorer(Live):
         source = Source.of(task)
         self.scores = Scores(corpus)
         self.setting = Setting(source, recipe, ways=_ways(source.task)[1])
-        self._first = self.setting  # so that a method which gave way to a metric comes back
+        self._initial = self.setting  # so that a method which gave way to a metric comes back
         self.pinned: Setting | None = None
         self._sources = {source.task.name: source}
         self._later = Later(self.guarded)
@@ -60,7 +60,7 @@ class Explorer(Live):
         self.tabs = [tab(self) for tab in TABS]
         self._tab_box = widgets.Tab(self.tabs, titles=[tab.title for tab in self.tabs])
         self._tab_box.observe(self.guarded(self._refresh_tab), "selected_index")
-        super().__init__([top, *self._middle(), self._tab_box], self.controls)
+        super().__init__([top, *self._result_rows(), self._tab_box], self.controls)
         for tab in self.tabs:
             self.controls |= tab.controls
         self.controls["tab"] = self._tab_box
@@ -111,7 +111,7 @@ class Explorer(Live):
         controls["ways"] = choice("clusters", *_ways(task))
         return controls
 
-    def _middle(self) -> list[widgets.Widget]:
+    def _result_rows(self) -> list[widgets.Widget]:
         """The score and the buttons, above the picture and the curve."""
         captions = {
             caption_of(name): name for name in self.controls if name in self.setting.values()
@@ -126,7 +126,7 @@ class Explorer(Live):
         save = widgets.Button(description="Save", icon="download", layout={"width": "75px"})
         save.tooltip = "Write the picture, the table and the Python beside this notebook"
         view.observe(self.guarded(self._show), "value")
-        along.observe(self.guarded(self._start_rest), "value")
+        along.observe(self.guarded(self._start_tab_and_curve), "value")
         pin.observe(self.guarded(self._pin), "value")
         save.on_click(self.guarded(self._save))
         self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
@@ -154,9 +154,9 @@ class Explorer(Live):
                 self._adjusting = True
                 self.controls["ways"].offer(*_ways(source.task))
                 self._adjusting = False
-            chosen, first = {k: c.chosen for k, c in self._of_setting.items()}, self._first.values()
-            moved = {k: value for k, value in chosen.items() if value != first[k]}
-            self.setting = self._first.vary(
+            initial = self._initial.values()
+            moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
+            self.setting = self._initial.vary(
                 source=source, ways=self.controls["ways"].chosen, **moved
             )
             self._show()
@@ -176,18 +176,18 @@ class Explorer(Live):
             self.picture.show(self._picture(self.setting, self.controls["view"].value))
         self.headline.value = headline
         self.notice.show(Page())
-        self._start_rest()
+        self._start_tab_and_curve()
 
     def _comparable(self) -> Setting | None:
         """The pinned setting, if its score is on the same task."""
         same = self.pinned is not None and self.pinned.source is self.setting.source
         return self.pinned if same else None
 
-    def _start_rest(self) -> None:
+    def _start_tab_and_curve(self) -> None:
         self.curve.add_class("wslab-busy")
-        self._later.start(self._rest(self.setting, self.controls["along"].chosen))
+        self._later.start(self._tab_and_curve(self.setting, self.controls["along"].chosen))
 
-    def _rest(self, setting: Setting, along: str | None) -> Iterator[None]:
+    def _tab_and_curve(self, setting: Setting, along: str | None) -> Iterator[None]:
         self._refresh_tab()
         yield
         if along is None or np.isnan(self.scores.score(setting)):
@@ -209,7 +209,7 @@ class Explorer(Live):
         chance = result.chance().get(result.measure, np.nan)
         yield
         with self.curve.working():
-            if labelled := self._first.choices().get(along):
+            if labelled := self._initial.choices().get(along):
                 steps, current = list(labelled), list(labelled)[steps.index(current)]
             fig = pages.curve(lines, along, steps, current, result.measure, chance)
             self.curve.show(Page.of(fig))
