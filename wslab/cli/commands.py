@@ -290,6 +290,7 @@ def fetch(
 
 
 def main() -> None:
+    """Run the command `wslab`. Bad input ends it with one sentence and the status 1."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding
             stream.reconfigure(errors="backslashreplace")

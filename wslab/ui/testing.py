@@ -9,6 +9,11 @@ from wslab.ui.widgets.live import Live
 def operate_all() -> int:
     """Move each control of each open widget of this kernel once, and return how many moved.
 
+    Returns
+    -------
+    int
+        The number of controls, over all the widgets.
+
     Raises
     ------
     AssertionError

@@ -171,6 +171,27 @@ def mark(
         The CSV file of marks. It is made at the first mark.
     by
         A column. Each of its values gets a sample of `n`, and a place in a dropdown.
+    n
+        How many extractions to show, at most.
+    seed
+        Another seed draws another sample.
+
+    Returns
+    -------
+    widget
+        Its method `marks()` gives the marked rows of the sample: the columns of `extractions`,
+        as text, and `hit`, true or false.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from tempfile import TemporaryDirectory
+    >>> from wslab import ui
+    >>> lines = pd.DataFrame({"left": ["birds such as"], "word": ["owls"], "right": ["hoot"]})
+    >>> with TemporaryDirectory() as folder:
+    ...     widget = ui.mark(lines, f"{folder}/marks.csv")
+    ...     list(widget.marks().columns)
+    ['left', 'word', 'right', 'hit']
     """
     if not isinstance(extractions, pd.DataFrame):
         raise WslabError("Extractions come as a table; give the columns left, word and right.")

@@ -46,7 +46,7 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
 
     The function runs when a control is released, once for each setting. If it raises
     `WslabError`, the message is shown. The first output sets the height, and stays in the
-    notebook as a still for readers without a kernel.
+    notebook as a picture for readers without a kernel.
 
     Parameters
     ----------
@@ -65,10 +65,16 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
           start ticked;
         - a string: a text box; a bool: one tick box; an ipywidgets control: itself.
 
+    Returns
+    -------
+    widget
+        It shows itself as the last line of a cell.
+
     Examples
     --------
+    >>> from wslab import ui
     >>> def span(window, both_sides):
     ...     return f"{window * (1 + both_sides)} words"
-    >>> widget = panel(span, window=2, both_sides=True)
+    >>> widget = ui.panel(span, window=2, both_sides=True)
     """
     return Panel(function, controls)

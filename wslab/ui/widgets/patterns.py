@@ -22,6 +22,29 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
     """A widget with a pattern, its target words, and its matches in context.
 
     With no words, any word may be the target. The search runs on Enter.
+
+    Parameters
+    ----------
+    corpus
+        The text to search.
+    words
+        The target words to start with.
+    pattern
+        The pattern to start with, written as for `ws.Patterns`. By default it finds
+        "birds such as owls".
+
+    Returns
+    -------
+    widget
+        It lists the matches in at most 20 sentences for each word, or 20 in all with no words,
+        under `target`, `feature`, `left`, `word` and `right`.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import ui
+    >>> toy = ws.Corpus.from_texts(["We like birds such as owls."])
+    >>> widget = ui.pattern_box(toy, ["owl"])  # doctest: +SKIP
     """
     check_corpus(corpus)
 

@@ -256,6 +256,11 @@ def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Li
         The task to start with: anything that `load_task` takes.
     recipe
         The settings to start with. Those that have no control stay as they are.
+
+    Returns
+    -------
+    widget
+        On a corpus, its `result` is the result on show, and `python()` the program that gives it.
     """
     if isinstance(corpus, Space):
         return explore_space(corpus, task)
