@@ -105,14 +105,15 @@ class Claim:
 
     def row(self) -> dict[str, str]:
         above, below = self._bounds()
-        sides = [f"> {above:.3g}"] * bool(above > -np.inf) + [f"< {below:.3g}"] * bool(
-            below < np.inf
-        )
+        sides = [
+            f"> {above:.3g}" if above > -np.inf else "",
+            f"< {below:.3g}" if below < np.inf else "",
+        ]
         return {
             "claim": self.text,
             "paper": self.paper if isinstance(self.paper, str) else f"{self.paper:g}",
             "ours": str(self.estimate),
-            "needs": " and ".join(sides),
+            "needs": " and ".join(filter(None, sides)),
             "verdict": self.verdict,
             "method": self.estimate.method,
         }
@@ -145,8 +146,10 @@ class Claims:
             verdict = f"<b>{MARKS[row.verdict]}&nbsp;{row.verdict}</b>"
             needs = row.needs.replace("; ", ";&nbsp;")
             lines.append(line("td", row.claim, row.paper, estimate, needs, verdict))
-        classes = "tex2jax_ignore mathjax_ignore"
-        return f'<table class="{classes}" style="table-layout:auto">{"".join(lines)}</table>'
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto">'
+            f"{''.join(lines)}</table>"
+        )
 
 
 def claims_table(corpus: Corpus, claims: Iterable[Claim]) -> Claims:

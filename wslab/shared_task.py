@@ -73,7 +73,6 @@ ONLY_FOR = {
         for name in ("versley-nouns", "katrenko", "katrenko-agentive", "barbu-patterns")
     },
 }
-TOO_MANY_PARSES = "it would have to parse the sentences of too many words"
 
 
 def results(
@@ -97,8 +96,11 @@ def results(
     for name, system in progress(recipes.items(), doing="Scoring systems"):
         scores = cache(partial(_scores, corpus, system))  # two tests may share one run
         for label, test in chosen.items():
-            row: dict[str, Any] = {"system": name, "test": label}
-            row["published"] = _published(name, test) if is_named else np.nan
+            row: dict[str, Any] = {
+                "system": name,
+                "test": label,
+                "published": _published(name, test) if is_named else np.nan,
+            }
             try:
                 _check(corpus, name if is_named else "", system, test)
                 found = scores(test.task, test.ways)
@@ -107,23 +109,25 @@ def results(
             except WslabError as error:
                 row["problem"] = str(error)
             rows.append(row)
-    columns = [
-        "system",
-        "test",
-        "value",
-        "low",
-        "high",
-        "coverage",
-        "published",
-        "method",
-        "problem",
-    ]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(
+        rows,
+        columns=[
+            "system",
+            "test",
+            "value",
+            "low",
+            "high",
+            "coverage",
+            "published",
+            "method",
+            "problem",
+        ],
+    )
 
 
 def _check(corpus: Corpus, name: str, system: Model, test: Test) -> None:
     if system.reads_parses and test.ways is None and not corpus.annotation.full:
-        raise WslabError(TOO_MANY_PARSES)
+        raise WslabError("it would have to parse the sentences of too many words")
     if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
         raise WslabError("its patterns are for other words")
 

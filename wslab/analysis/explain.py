@@ -120,16 +120,14 @@ class Explanation:
         return f"<Explanation of {self.word}: {self.measure} {self.similarity:.3g}, from {top}>"
 
     def _repr_html_(self) -> str:
-        return self._summary() + self._evidence(6)
-
-    def _summary(self) -> str:
         mean = "mean " * (len(self.others) > 1)
         facts = {
             "placed": self._placing,
             mean + self.measure: f"{self.similarity:.3g}, from {len(self.contexts):,} contexts",
             "note": self.note,
         }
-        return display.card(f"Why is {self.word} near {display.some(self.others, 8)}?", facts)
+        title = f"Why is {self.word} near {display.some(self.others, 8)}?"
+        return display.card(title, facts) + self._evidence(6)
 
     def _evidence(self, n: int) -> str:
         """The strongest contexts, each with a line for the word and one for its partner."""
@@ -137,9 +135,7 @@ class Explanation:
         if top.empty:
             return ""
         rows = []
-        for context, share, partner in zip(
-            top["context"], top["share"], top["partner"], strict=True
-        ):
+        for context, share, partner in top[["context", "share", "partner"]].to_numpy():
             quotes = (self._quote(context, word) for word in (self.word, partner) if word)
             rows.append((f"<b>{escape(context)}</b>", f"{share:.1%}", "<br>".join(quotes)))
         if len(self.contexts) > n:

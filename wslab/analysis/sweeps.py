@@ -83,10 +83,9 @@ def sweep(
     _check(recipe, choices)
     development = _development(task, choose_on)
     points = list(product(*(range(len(values)) for values in choices.values())))
-    picked = {
-        p: {name: choices[name][i] for name, i in zip(choices, p, strict=True)} for p in points
+    settings = {
+        p: {name: choices[name][i][1] for name, i in zip(choices, p, strict=True)} for p in points
     }
-    settings = {p: {name: value for name, (_, value) in picked[p].items()} for p in points}
     common = corpus, task, development, recipe, interval
     file = None if results is None else SweepFile(results)
     keys = {p: _key(*common, settings[p]) for p in points} if file else {}
@@ -108,15 +107,15 @@ def sweep(
             scores[point] = row
             if file and (key := keys[point]) and "problem" not in row:
                 file.add(key, row)
-    rows = {p: {name: label for name, (label, _) in picked[p].items()} | scores[p] for p in points}
-    table = pd.DataFrame([rows[point] for point in points])
+    table = pd.DataFrame([scores[point] for point in points])
     if "problem" in table:
         if table["problem"].notna().all():
             raise WslabError(table["problem"].iloc[0])
         table["problem"] = table.pop("problem").fillna("")
-    for name, values in choices.items():
-        if any(label is None for label, _ in values):  # pandas would make these NaN
-            table[name] = np.array([rows[point][name] for point in points], object)
+    for place, (name, values) in enumerate(choices.items()):
+        labels = [values[point[place]][0] for point in points]
+        has_none = any(label is None for label in labels)  # pandas would make these NaN
+        table.insert(place, name, pd.Series(labels, dtype=object if has_none else None))
     if development:
         if table["development"].isna().all():
             raise WslabError("No setting has a score on the development items; check their words.")
@@ -219,25 +218,23 @@ def _all_scores(
     interval: bool | str,
     settings: Sequence[Mapping[str, Any]],
 ) -> list[dict[str, Any]]:
-    def scores(setting: Mapping[str, Any]) -> dict[str, Any]:
-        part, varied, options = _parts(corpus, recipe, setting)
-        result = varied.score(part, task, **options)
-        row = dict(result.summary)
-        if interval:
-            ends = result.interval(interval if isinstance(interval, str) else None)
-            row |= ends.loc[result.measure].to_dict()
-        if development:
-            alike = {name: value for name, value in options.items() if name != "ways"}
-            tried = [
-                varied.score(part, t, **alike if t.kind == task.kind else {}) for t in development
-            ]
-            row["development"] = float(np.mean([r.summary[r.measure] for r in tried]))
-        return row
-
     rows = []
     for setting in settings:
         try:
-            rows.append(scores(setting))
+            part, varied, options = _parts(corpus, recipe, setting)
+            result = varied.score(part, task, **options)
+            row: dict[str, Any] = dict(result.summary)
+            if interval:
+                ends = result.interval(interval if isinstance(interval, str) else None)
+                row |= ends.loc[result.measure].to_dict()
+            if development:
+                alike = {name: value for name, value in options.items() if name != "ways"}
+                tried = [
+                    varied.score(part, t, **alike if t.kind == task.kind else {})
+                    for t in development
+                ]
+                row["development"] = float(np.mean([r.summary[r.measure] for r in tried]))
         except WslabError as error:
-            rows.append({"problem": str(error)})
+            row = {"problem": str(error)}
+        rows.append(row)
     return rows

@@ -43,6 +43,7 @@ class Diagnostics:
         matrix = space.matrix_of(self.labels.index)
         used = np.flatnonzero(arrays.column_sums(arrays.apply(np.abs, matrix)))
         self._units, self._features = arrays.normalise(matrix[:, used]), space.columns[used]
+        self._total = arrays.column_sums(self._units)
         self._members = {
             int(number): np.flatnonzero(self.labels == number) for number in np.unique(self.labels)
         }
@@ -125,10 +126,6 @@ class Diagnostics:
         table = pd.DataFrame(weights, self._features[columns], self.labels.index)
         order = self.z_scores.sort_values(["cluster", "internal"], ascending=[True, False]).index
         return table[order].rename_axis(index="feature", columns="word")
-
-    @cached_property
-    def _total(self) -> Floats:
-        return arrays.column_sums(self._units)
 
     def _centroid(self, number: int) -> Floats:
         rows = self._members[number]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.errors import WslabError, check_name
 from wslab.scoring.kinds.kind import Columns
-from wslab.scoring.result import RECLUSTERINGS, Result
+from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate, middle
-from wslab.scoring.stats.intervals import RESAMPLES, as_columns
+from wslab.scoring.stats.intervals import as_columns, resamples
 
 
 def compare(
@@ -30,14 +30,16 @@ def compare(
     measure = measure or a.measure
     check_name(measure, a.measures, "measure")
     over = next(unit for unit in a.varies_over if unit in b.varies_over)
-    usual = RESAMPLES if over == "items" else RECLUSTERINGS
-    n = whole_number(usual if n is None else n, "The number of resamples", 2)
+    n = resamples(n, over)
     both = (a.items["covered"] & b.items["covered"]).to_numpy()
     if both.sum() < max(2, a.options.ways or 0, b.options.ways or 0):
         return Estimate(np.nan, np.nan, np.nan, "too few items are covered by both")
     if over == "items":
         return _over_items(a, b, both, measure, n, seed)
-    return _over_runs(a.only(both), b.only(both), over, measure, n, seed)
+    a, b = a.only(both), b.only(both)
+    runs = [a.rerun(over, seed + i)[measure] - b.rerun(over, seed + i)[measure] for i in range(n)]
+    method = f"95% range over {n} paired {a.reruns_are(over)}, {len(a.items)} words"
+    return Estimate(a.summary[measure] - b.summary[measure], *middle(runs, 0.95), method)
 
 
 def check_comparable(*results: Result) -> None:
@@ -82,9 +84,3 @@ def _over_items(
         y = {k: np.where(swap, first[k], second[k]) for k in first}
         as_large += abs(difference(x, y)) >= abs(value) - 1e-12
     return Estimate(value, *ends, f"{method}; randomisation test", (as_large + 1) / (n + 1))
-
-
-def _over_runs(a: Result, b: Result, over: str, measure: str, n: int, seed: int) -> Estimate:
-    runs = [a.rerun(over, seed + i)[measure] - b.rerun(over, seed + i)[measure] for i in range(n)]
-    method = f"95% range over {n} paired {a.reruns_are(over)}, {len(a.items)} words"
-    return Estimate(a.summary[measure] - b.summary[measure], *middle(runs, 0.95), method)

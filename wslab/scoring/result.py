@@ -11,19 +11,17 @@ from numpy.typing import NDArray
 
 from wslab._base import display
 from wslab._base.cache import cached, size_of
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write
 from wslab._base.settings import name_of
 from wslab._base.version import __version__
 from wslab.scoring.candidates import Candidates
 from wslab.scoring.kinds.kind import Options, Scorable
 from wslab.scoring.kinds.pictures import Picture
-from wslab.scoring.stats import intervals
-from wslab.scoring.stats.intervals import as_columns
+from wslab.scoring.stats.intervals import as_columns, central, over_items, resamples
 from wslab.scoring.task import Task, from_table
 
 RARE_BELOW = 20
-RECLUSTERINGS = 30
 FORMAT = 1
 
 
@@ -144,21 +142,20 @@ class Result:
         n
             The number of resamples: by default 1,000 of items, and otherwise 30.
         """
-        allowed = self.varies_over
-        over = over or allowed[0]
-        if over not in allowed:
+        over = over or self.varies_over[0]
+        if over not in self.varies_over:
             raise WslabError(
-                f"This result has no interval over {over!r}; ask for {' or '.join(allowed)} "
+                f"This result has no interval over {over!r}; "
+                f"ask for {' or '.join(self.varies_over)} "
                 "(documents need a result of Recipe.score, and seeds a clustering task)."
             )
         if not 0 < level < 1:
             raise WslabError(f"The level must lie between 0 and 1, as 0.95 does, not {level!r}.")
-        usual = intervals.RESAMPLES if over == "items" else RECLUSTERINGS
-        n = whole_number(usual if n is None else n, "The number of resamples", 2)
+        n = resamples(n, over)
         if over == "items":
-            return intervals.over_items(self.task.scorer, self._counted, level, n, seed)
+            return over_items(self.task.scorer, self._counted, level, n, seed)
         scores = [self.rerun(over, seed + i) for i in range(n)]
-        return intervals.central(scores, level, f"range over {n} {self.reruns_are(over)}")
+        return central(scores, level, f"range over {n} {self.reruns_are(over)}")
 
     @cached
     def rerun(self, over: str, seed: int) -> dict[str, float]:
@@ -193,10 +190,10 @@ class Result:
 
     def facts(self) -> dict[str, str]:
         """What its display says, in a notebook and on the command line."""
-        facts = {name: f"{value:.3f}" for name, value in self.summary.items()}
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
         made = getattr(self.model, "record", {})
-        return facts | {
+        return {
+            **{name: f"{value:.3f}" for name, value in self.summary.items()},
             **self.task.scorer.facts(self.outcome),
             "missing": f"{display.some(self.missing)} ({self.rule})" if self.missing else "",
             "rare": display.some([f"{row.word} ({row.frequency})" for row in rare.itertuples()], 8),

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from unicodedata import normalize
@@ -12,7 +12,7 @@ import pandas as pd
 
 from wslab._base import display
 from wslab._base.errors import WslabError
-from wslab._base.spelling import as_words, normal
+from wslab._base.spelling import normal
 from wslab.io.tables import column_name
 from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Kind
@@ -56,8 +56,8 @@ class Task:
     @property
     def levels(self) -> dict[int, str]:
         """For clustering: each number of classes and its column, the default first."""
-        found = self.scorer.levels(self._table)
-        return dict(sorted(found.items(), key=lambda level: level[0] != self._default_ways))
+        levels = self.scorer.levels(self._table)
+        return dict(sorted(levels.items(), key=lambda level: level[0] != self._default_ways))
 
     def training(self) -> "Task":
         """The training part as a task of its own, on which to tune settings."""
@@ -87,11 +87,6 @@ def no_kind(what: str) -> WslabError:
     return WslabError(f"{what} has no header that names a kind of task; use the columns {layouts}.")
 
 
-def from_classes(classes: Mapping[str, Iterable[str]]) -> pd.DataFrame:
-    rows = [(word, name) for name, words in classes.items() for word in as_words(words)]
-    return pd.DataFrame(rows, columns=["word", "class"])
-
-
 def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None = None) -> Task:
     """Tidy and check a table."""
     header = [column_name(column) for column in frame.columns]
@@ -113,17 +108,15 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
 
     def refuse(column: str, bad: pd.Series, fault: str) -> None:
         if bad.any():
-            first = int(bad.to_numpy().argmax())
-            place = f"{cells.index.name or 'row'} {cells.index[first]}".capitalize()
-            found = cells[column].iloc[first]
-            raise WslabError(f"{place} of {name} has {found!r} as its {column}; {fault}.")
+            row, cell = next(iter(cells[column][bad.to_numpy()].items()))
+            place = f"{cells.index.name or 'row'} {row}".capitalize()
+            raise WslabError(f"{place} of {name} has {cell!r} as its {column}; {fault}.")
 
     for column in table.columns:
         optional = re.fullmatch(kind.may_be_empty, column)
         if column in kind.number_columns:
-            numbers = pd.to_numeric(cells[column].map(_decimal_point), errors="coerce").astype(
-                float
-            )
+            with_points = cells[column].str.replace(r"^(-?\d+),(\d+)$", r"\1.\2", regex=True)
+            numbers = pd.to_numeric(with_points, errors="coerce").astype(float)
             refuse(column, ~np.isfinite(numbers), "give a number")
             table[column] = numbers
         elif optional or column in kind.columns or re.fullmatch(kind.word_columns, column):
@@ -136,10 +129,6 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
 
 def _renamed(name: str, header: Sequence[str]) -> str:
     return SYNONYMS[name] if name in SYNONYMS and SYNONYMS[name] not in header else name
-
-
-def _decimal_point(cell: str) -> str:
-    return cell.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", cell) else cell
 
 
 def _one_case(labels: pd.Series) -> pd.Series:

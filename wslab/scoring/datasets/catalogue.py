@@ -10,11 +10,12 @@ import pandas as pd
 
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.paths import bundled, gensim_file
+from wslab._base.spelling import as_words
 from wslab.io.downloads import at_hand
 from wslab.io.tables import read_table
-from wslab.scoring.datasets import development, gold, norms
+from wslab.scoring.datasets import gold, norms
 from wslab.scoring.datasets.toefl import read_toefl
-from wslab.scoring.task import Task, from_classes, from_table, kind_of, no_kind
+from wslab.scoring.task import Task, from_table, kind_of, no_kind
 
 TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
 
@@ -37,80 +38,99 @@ def _concreteness() -> pd.DataFrame:
 
 
 def _from_gensim(name: str) -> pd.DataFrame:
-    columns = ["word1", "word2", "score"]
     return pd.read_csv(
-        gensim_file(name), sep="\t", comment="#", names=columns, keep_default_na=False
+        gensim_file(name),
+        sep="\t",
+        comment="#",
+        names=["word1", "word2", "score"],
+        keep_default_na=False,
     )
-
-
-def _in_data(name: str, note: str = "") -> tuple[str, Entry]:
-    return name, Entry(partial(_bundled, name), note)
-
-
-def _downloaded(name: str, read: Callable[[], pd.DataFrame], note: str = "") -> tuple[str, Entry]:
-    return name, Entry(read, note, download=name)
 
 
 def _workshop_words() -> list[str]:
     return [word for name in ("nouns", "verbs", "concreteness") for word in _bundled(name)["word"]]
 
 
-def _development(name: str, read: Callable[[], pd.DataFrame]) -> tuple[str, Entry]:
-    def held_apart() -> pd.DataFrame:
-        if "word" in (table := read()):
-            return development.without_words(table, _workshop_words())
-        return development.without_pairs(table, (TASKS[n].read() for n in REPORTED_RATINGS))
+def _development(read: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """A set without the words or pairs that a reported score uses."""
+    table = read()
+    if "word" in table:
+        return table[~table["word"].str.lower().isin(_workshop_words())]
+    reported = {*_pairs(TASKS["wordsim353"].read()), *_pairs(TASKS["simlex999"].read())}
+    return table[[pair not in reported for pair in _pairs(table)]]
 
-    note = "A development set: the workshop's words, or WordSim's and SimLex's pairs, are left out."
-    return f"{name}-dev", Entry(held_apart, note, download=name)
+
+def _pairs(table: pd.DataFrame) -> list[frozenset[str]]:
+    return [frozenset(map(str.lower, pair)) for pair in table[["word1", "word2"]].to_numpy()]
 
 
-REPORTED_RATINGS = ("wordsim353", "simlex999")
-_VERBNET = Entry(
-    lambda: development.verbnet(_workshop_words()),
-    "A development set, drawn from VerbNet without the workshop's words.",
-)
-_PROPERTIES = Entry(
-    lambda: norms.mcrae(_bundled("nouns")["word"]),
-    "McRae's ten most produced features; their widening through WordNet is not the workshop's own.",
-    download="mcrae",
-    stand_in=Entry(
-        lambda: norms.stand_in(_bundled("nouns")["word"]),
-        "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
-        "`wslab fetch mcrae` gets McRae's norms.",
+TASKS: dict[str, Entry] = {
+    "nouns": Entry(partial(_bundled, "nouns")),
+    "verbs": Entry(partial(_bundled, "verbs")),
+    "concreteness": Entry(
+        _concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", ways=2
     ),
-)
-
-TASKS: dict[str, Entry] = dict(
-    [
-        _in_data("nouns"),
-        _in_data("verbs"),
-        (
-            "concreteness",
-            Entry(_concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", 2),
+    "synonyms": Entry(
+        partial(_bundled, "synonyms"), "Drawn from WordNet; these are not TOEFL's items."
+    ),
+    "distance": Entry(
+        partial(_bundled, "distance"),
+        "Drawn from WordNet; these are not Bullinaria & Levy's items.",
+    ),
+    "semantic-categories": Entry(
+        partial(_bundled, "semantic-categories"),
+        "Drawn from WordNet; these are not Battig's categories.",
+    ),
+    "syntactic-categories": Entry(
+        partial(_bundled, "syntactic-categories"), "Drawn from the Brown corpus's tags."
+    ),
+    **{
+        f"association-{name}": Entry(
+            partial(_bundled, f"association-{name}"),
+            "Drawn from EAT; these are not the workshop's items.",
+        )
+        for name in ("discrimination", "correlation", "prediction")
+    },
+    "wordsim353": Entry(partial(_from_gensim, "wordsim353.tsv")),
+    "simlex999": Entry(partial(_from_gensim, "simlex999.txt")),
+    "properties": Entry(
+        lambda: norms.mcrae(_bundled("nouns")["word"]),
+        "McRae's ten most produced features; "
+        "their widening through WordNet is not the workshop's own.",
+        download="mcrae",
+        stand_in=Entry(
+            lambda: norms.stand_in(_bundled("nouns")["word"]),
+            "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
+            "`wslab fetch mcrae` gets McRae's norms.",
         ),
-        _in_data("synonyms", "Drawn from WordNet; these are not TOEFL's items."),
-        _in_data("distance", "Drawn from WordNet; these are not Bullinaria & Levy's items."),
-        _in_data("semantic-categories", "Drawn from WordNet; these are not Battig's categories."),
-        _in_data("syntactic-categories", "Drawn from the Brown corpus's tags."),
-        *(
-            _in_data(f"association-{name}", "Drawn from EAT; these are not the workshop's items.")
-            for name in ("discrimination", "correlation", "prediction")
-        ),
-        ("wordsim353", Entry(partial(_from_gensim, "wordsim353.tsv"))),
-        ("simlex999", Entry(partial(_from_gensim, "simlex999.txt"))),
-        ("properties", _PROPERTIES),
-        _downloaded("mcrae", norms.mcrae, "Every feature of every concept, widened by WordNet."),
-        _downloaded("battig", gold.battig, "The first ten single words of each category."),
-        _downloaded("almuhareb-poesio", gold.almuhareb_poesio),
-        _downloaded("men", gold.men, "The words are looked up without MEN's parts of speech."),
-        _downloaded("rg65", gold.rg65),
-        _development("almuhareb-poesio", gold.almuhareb_poesio),
-        _development("battig", gold.battig),
-        _development("men", gold.men),
-        ("verbnet-dev", _VERBNET),
-    ]
-)
+    ),
+    "mcrae": Entry(
+        norms.mcrae, "Every feature of every concept, widened by WordNet.", download="mcrae"
+    ),
+    "battig": Entry(gold.battig, "The first ten single words of each category.", download="battig"),
+    "almuhareb-poesio": Entry(gold.almuhareb_poesio, download="almuhareb-poesio"),
+    "men": Entry(
+        gold.men, "The words are looked up without MEN's parts of speech.", download="men"
+    ),
+    "rg65": Entry(partial(gold.downloaded, "rg65"), download="rg65"),
+    **{
+        f"{name}-dev": Entry(
+            partial(_development, read),
+            "A development set: the workshop's words, or WordSim's and SimLex's pairs, "
+            "are left out.",
+            download=name,
+        )
+        for name, read in [
+            ("almuhareb-poesio", gold.almuhareb_poesio),
+            ("battig", gold.battig),
+            ("men", gold.men),
+        ]
+    },
+    "verbnet-dev": Entry(
+        lambda: gold.verbnet(_workshop_words()),
+        "A development set, drawn from VerbNet without the workshop's words.",
+    ),
+}
 
 
 def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None = None) -> Task:
@@ -141,13 +161,17 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if isinstance(source, pd.DataFrame):
         return from_table("your table", source)
     if isinstance(source, Mapping):
-        return from_table("your words", from_classes(source))
+        rows = [(word, name) for name, words in source.items() for word in as_words(words)]
+        return from_table("your words", pd.DataFrame(rows, columns=["word", "class"]))
     if not isinstance(source, str | os.PathLike):
         raise WslabError(
             f"{source!r:.60} is not a task; give a name, a file, a DataFrame or a dict of classes."
         )
     if isinstance(source, str) and source in TASKS:
-        return _named(source)
+        entry = TASKS[source]
+        if entry.stand_in and entry.download and not at_hand(entry.download):
+            entry = entry.stand_in
+        return _read(source, entry)
     if not Path(source).expanduser().exists():
         hint = suggestion(str(source), TASKS, f"give a file, or one of {', '.join(TASKS)}")
         raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
@@ -157,13 +181,6 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if table is None:
         raise no_kind(os.fspath(source))
     return from_table(Path(source).name, table)
-
-
-def _named(name: str) -> Task:
-    entry = TASKS[name]
-    if entry.stand_in and entry.download and not at_hand(entry.download):
-        entry = entry.stand_in
-    return _read(name, entry)
 
 
 @cache

@@ -1,43 +1,71 @@
-"""The downloaded gold sets, as task tables."""
+"""The gold sets that are downloaded or drawn from NLTK's data, as task tables."""
 
 import csv
+import re
+from collections.abc import Iterable
+from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 
+from wslab.io import nltk_data
 from wslab.io.downloads import fetch
 
 BATTIG_WORDS = 10
+LEAST_VERBS, MOST_VERBS = 6, 10  # in a class of VerbNet
+LEAST_TAGGED = 5
 
 
-def _table(name: str) -> pd.DataFrame:
+def downloaded(name: str) -> pd.DataFrame:
     (path,) = fetch(name).values()
     return pd.read_csv(path, index_col=0, keep_default_na=False)
 
 
 def battig() -> pd.DataFrame:
     """Each category's ten most produced single words. A word may be in several categories."""
-    table = _table("battig")[["word", "category"]].drop_duplicates()
+    table = downloaded("battig")[["word", "category"]].drop_duplicates()
     # A phrase is never a token, so it would count as wrong for every space.
     single = table[table["word"].str.fullmatch("[A-Za-z]+")]
     return single.groupby("category", sort=False).head(BATTIG_WORDS)
 
 
 def almuhareb_poesio() -> pd.DataFrame:
-    table = _table("almuhareb-poesio").rename(columns={"category": "class"})
+    table = downloaded("almuhareb-poesio").rename(columns={"category": "class"})
     return table.loc[table["word"] != "", ["word", "class"]]
 
 
 def men() -> pd.DataFrame:
     """The words lose their endings `-n`, `-v` and `-j`, which go to columns of their own."""
-    table = _table("men")
+    table = downloaded("men")
     for number in "12":
         parts = table[f"word{number}"].str.rpartition("-")
         table[f"word{number}"], table[f"tag{number}"] = parts[0], parts[2]
     return table
 
 
-def rg65() -> pd.DataFrame:
-    return _table("rg65")
+def verbnet(left_out: Iterable[str]) -> pd.DataFrame:
+    """Common verbs in Levin's top-level classes, each where VerbNet puts its first WordNet sense.
+
+    A word must be a verb more often than not, by the counts of WordNet's tagged texts.
+    """
+    wordnet, left_out, rows = nltk_data.wordnet(), set(left_out), []
+    for _, content in nltk_data.files("verbnet3", r".*\.xml"):
+        root = fromstring(content)
+        if not (number := re.search(r"-(\d+)", root.attrib["ID"])):
+            continue
+        for member in root.iter("MEMBER"):
+            word = member.attrib["name"]
+            senses = wordnet.lemmas(word, "v") if word.isalpha() and word not in left_out else []
+            if senses and senses[0].key().rstrip(":") in member.get("wn", "").split():
+                tagged = sum(sense.count() for sense in senses)
+                if tagged >= LEAST_TAGGED and 2 * tagged > sum(
+                    s.count() for s in wordnet.lemmas(word)
+                ):
+                    rows.append((word, f"class {number[1]}", tagged))
+    table = pd.DataFrame(rows, columns=["word", "class", "tagged"]).drop_duplicates()
+    table = table.drop_duplicates("word", keep=False)
+    table = table[table.groupby("class")["word"].transform("size") >= LEAST_VERBS]
+    table = table.sort_values(["class", "tagged", "word"], ascending=[True, False, True])
+    return table.groupby("class").head(MOST_VERBS)[["word", "class"]]
 
 
 def feature_norms() -> pd.DataFrame:

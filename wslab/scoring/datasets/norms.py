@@ -73,9 +73,8 @@ def answers(feature: str) -> str:
 
 
 def _likely_tags(before: list[str], word: str) -> str:
-    if before[-1:] in (["-"], ["cannot"]) and before[0] != "eg":  # beh_-_flies
-        return "vnar"
-    if word.endswith("ing") and before[-1:] in (["for"], ["by"]):
+    is_behaviour = before[-1:] in (["-"], ["cannot"]) and before[0] != "eg"  # beh_-_flies
+    if is_behaviour or (word.endswith("ing") and before[-1:] in (["for"], ["by"])):
         return "vnar"
     return "anvr" if before in (["is"], ["tastes"], ["smells"], ["feels"]) else "nvar"
 

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from wslab._base.errors import WslabError
-from wslab.scoring.kinds.kind import (
-    Kind,
-)
+from wslab.scoring.kinds.kind import Kind
 
 PARTS = ("train", "test")
 
@@ -45,6 +43,6 @@ def one_of(column: pd.Series, allowed: Sequence[str]) -> pd.Series:
     """A column of labels, each spelt as it is in `allowed`."""
     spelt = column.astype(str).str.strip().str.lower().map({a.lower(): a for a in allowed})
     if spelt.isna().any():
-        found = column[spelt.isna()].iloc[0]
-        raise WslabError(f"An item has {found!r} as its {column.name}; use {', '.join(allowed)}.")
+        label = column[spelt.isna()].iloc[0]
+        raise WslabError(f"An item has {label!r} as its {column.name}; use {', '.join(allowed)}.")
     return spelt.astype(object)

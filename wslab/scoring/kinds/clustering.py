@@ -67,11 +67,11 @@ class Clustering(Kind):
     def run(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         classes = self._classes(table, options)
         held_out = (classes == "") & (table[_class_columns(table)] != "").any(axis=1)
-        o = options
         words = list(table["word"][~held_out])
         clusters = cluster_words(
-            model, words, o.ways or 0, o.method, o.metric, o.seed, o.prune, o.idf
-        )
+            model, words, options.ways or 0, options.method, options.metric, options.seed,
+            options.prune, options.idf,
+        )  # fmt: skip
         if held_out.any():
             clusters = _with_late_words(clusters, model, list(table["word"]), options)
 

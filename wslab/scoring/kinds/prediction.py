@@ -58,13 +58,12 @@ class Prediction(InParts):
         response = np.array([label(word) for word in table["response"]], object)
         rivals = (near.words != "") & (near.words != response[:, None])
         rank = 1 + (rivals & ~nearer(own, near.distances)).sum(axis=1)
-        covered = ~np.isnan(own[:, 0])
         # A response with the cue's own lemma is no candidate, and an endless distance no answer.
         is_ranked = np.isfinite(own[:, 0]) & (response != [label(cue) for cue in cues])
         items = table.assign(
             nearest=near.words[:, 0],
             rank=np.where(is_ranked, np.minimum(rank, cap), cap),
-            covered=covered,
+            covered=~np.isnan(own[:, 0]),
         )
         items.attrs = {"candidates": near.searched, "last_rank": cap}
         return items

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from wslab._base import display
 from wslab._base.errors import WslabError
-from wslab.scoring.stats.intervals import RESAMPLES
+
+RESAMPLES = 1_000
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,17 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from wslab._base.errors import whole_number
 from wslab.scoring.kinds.kind import Columns, Kind
+from wslab.scoring.stats.estimate import RESAMPLES, middle
 
-RESAMPLES = 1_000
+RECLUSTERINGS = 30
+
+
+def resamples(n: int | None, over: str) -> int:
+    """`n`, checked, or else the usual number of resamples."""
+    usual = RESAMPLES if over == "items" else RECLUSTERINGS
+    return whole_number(usual if n is None else n, "The number of resamples", 2)
 
 
 def as_columns(items: pd.DataFrame) -> Columns:
@@ -16,8 +24,8 @@ def as_columns(items: pd.DataFrame) -> Columns:
 
 def central(scores: Iterable[dict[str, float]], level: float, method: str) -> pd.DataFrame:
     """The range that holds the middle `level` of some scores."""
-    tail = (1 - level) / 2
-    table = pd.DataFrame(scores).quantile([tail, 1 - tail]).T.set_axis(["low", "high"], axis=1)
+    ends = {name: middle(values, level) for name, values in pd.DataFrame(scores).items()}
+    table = pd.DataFrame(ends, ["low", "high"]).T
     table.attrs["method"] = f"{level:.0%} {method}"
     return table
 
