@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.paths import bundled, gensim_file
 from wslab._base.spelling import as_words
@@ -183,6 +184,6 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     return from_table(Path(source).name, table)
 
 
-@cache
+@cached
 def _read(name: str, entry: Entry) -> Task:
     return from_table(name, entry.read(), entry.note, entry.ways)
