@@ -103,9 +103,9 @@ def results(
             }
             try:
                 _check(corpus, name if is_named else "", system, test)
-                found = scores(test.task, test.ways)
-                row |= zip(("value", "low", "high"), found[test.measure].tolist(), strict=True)
-                row |= {key: found[key].item() for key in ("coverage", "method")}
+                measured = scores(test.task, test.ways)
+                row |= zip(("value", "low", "high"), measured[test.measure].tolist(), strict=True)
+                row |= {key: measured[key].item() for key in ("coverage", "method")}
             except WslabError as error:
                 row["problem"] = str(error)
             rows.append(row)
@@ -136,9 +136,9 @@ def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Array
     def compute() -> Arrays:
         result = system.score(corpus, task, ways=ways)
         ends = result.interval()
-        found = {m: np.array([result.summary[m], *ends.loc[m]], float) for m in ends.index}
+        estimates = {m: np.array([result.summary[m], *ends.loc[m]], float) for m in ends.index}
         facts = {"coverage": result.summary["coverage"], "method": ends.attrs["method"]}
-        return found | {name: np.array(fact) for name, fact in facts.items()}
+        return estimates | {name: np.array(fact) for name, fact in facts.items()}
 
     if corpus.store.temporary or has_function(system):
         return compute()

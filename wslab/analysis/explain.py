@@ -153,13 +153,13 @@ class Explanation:
         if self._space.origin.lines is None:
             return ""
         try:
-            found = self.lines(context, word, 1)
+            lines = self.lines(context, word, 1)
         except WslabError as error:  # a kind of context that cannot be traced says why
             return escape(str(error))
-        if found.empty:
+        if lines.empty:
             return f"no line for {escape(word)}"
-        left, middle, right = (escape(found[part].iloc[0]) for part in ("left", "word", "right"))
-        matches = found.attrs.get("matches", 1)
+        left, middle, right = (escape(lines[part].iloc[0]) for part in ("left", "word", "right"))
+        matches = lines.attrs.get("matches", 1)
         return f'{left} <b>{middle}</b> {right} <span style="opacity:.6">({matches:,})</span>'
 
 
@@ -234,14 +234,14 @@ def explain(
 
     contribution = terms.mean(axis=0)
     total = float(contribution.sum())
-    theirs = arrays.dense(_rows(space, others)[:, columns]) != 0
-    partners = np.array(others, object)[np.where(theirs, terms, -np.inf).argmax(axis=0)]
+    has_context = arrays.dense(_rows(space, others)[:, columns]) != 0
+    partners = np.array(others, object)[np.where(has_context, terms, -np.inf).argmax(axis=0)]
     table = pd.DataFrame(
         {
             "context": space.columns[columns].tolist(),
             "contribution": contribution,
             "share": contribution / (total or np.nan),
-            "partner": np.where(theirs.any(axis=0), partners, ""),
+            "partner": np.where(has_context.any(axis=0), partners, ""),
         }
     )[contribution != 0]
     table = table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
@@ -274,10 +274,14 @@ def _before_reduction(
         return None
     row = arrays.dense(_rows(before, [word]))[0]
     columns = np.flatnonzero(row)
-    apart = (row[columns], columns, np.arange(len(columns) + 1))
-    images = arrays.dense(project(sparse.csr_array(apart, shape=(len(columns), len(row)))))
-    own, theirs = (arrays.dense(_rows(space, words)) for words in ([word], others))
-    length = np.linalg.norm(own)
-    if np.linalg.norm(images.sum(axis=0, dtype=float) - own) > 1e-4 * length:
+    one_context_each = (row[columns], columns, np.arange(len(columns) + 1))
+    images = arrays.dense(
+        project(sparse.csr_array(one_context_each, shape=(len(columns), len(row))))
+    )
+    word_row, other_rows = (arrays.dense(_rows(space, words)) for words in ([word], others))
+    length = np.linalg.norm(word_row)
+    if np.linalg.norm(images.sum(axis=0, dtype=float) - word_row) > 1e-4 * length:
         return None
-    return columns, (arrays.normalise(theirs) / length if likeness.norm else theirs) @ images.T
+    return columns, (
+        arrays.normalise(other_rows) / length if likeness.norm else other_rows
+    ) @ images.T

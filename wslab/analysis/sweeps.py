@@ -89,21 +89,23 @@ def sweep(
     common = corpus, task, development, recipe, interval
     file = None if results is None else SweepFile(results)
     keys = {p: _key(*common, settings[p]) for p in points} if file else {}
-    scores = {p: found for p, key in keys.items() if file and key and (found := file.get(key))}
+    scores = {p: saved for p, key in keys.items() if file and key and (saved := file.get(key))}
 
     def counts_of(point: tuple[int, ...]) -> list[int]:
         return [i for i, name in zip(point, choices, strict=True) if name not in AFTER_COUNTING]
 
     # Settings with the same counts run one after another, so that they share them.
-    left = sorted((p for p in points if p not in scores), key=counts_of)
-    groups = [list(some) for _, some in groupby(left, None if executor is None else counts_of)]
+    unscored = sorted((p for p in points if p not in scores), key=counts_of)
+    groups = [
+        list(group) for _, group in groupby(unscored, None if executor is None else counts_of)
+    ]
     jobs = ((*common, [settings[p] for p in group]) for group in groups)
     threads = max(1, min(cores(), memory.budget() // BYTES_PER_THREAD))
-    done = progress(
+    finished_groups = progress(
         in_order(_all_scores, jobs, threads, executor), doing="Sweeping", total=len(groups)
     )
-    for found, group in zip(done, groups, strict=True):
-        for point, row in zip(group, found, strict=True):
+    for rows, group in zip(finished_groups, groups, strict=True):
+        for point, row in zip(group, rows, strict=True):
             scores[point] = row
             if file and (key := keys[point]) and "problem" not in row:
                 file.add(key, row)
@@ -136,13 +138,13 @@ def sweep(
 
 def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
     if isinstance(values, Mapping):
-        found = list(values.items())
+        labelled = list(values.items())
     else:
-        several = isinstance(values, Iterable) and not isinstance(values, str)
-        found = [(_label(value), value) for value in (values if several else [values])]
-    if not found:
+        is_list = isinstance(values, Iterable) and not isinstance(values, str)
+        labelled = [(_label(value), value) for value in (values if is_list else [values])]
+    if not labelled:
         raise WslabError(f"There are no values for {name}; give at least one.")
-    return found
+    return labelled
 
 
 def _label(value: Any) -> Any:
@@ -165,15 +167,15 @@ def _check(recipe: Model, choices: Mapping[str, list[tuple[Any, Any]]]) -> None:
 
 def _development(task: Task, given: Any) -> list[Task]:
     sources = given if isinstance(given, list | tuple) else [] if given is None else [given]
-    found = [
+    tasks = [
         task.training() if isinstance(source, str) and source == "training" else load_task(source)
         for source in sources
     ]
-    if any(other.fingerprint == task.fingerprint for other in found):
+    if any(other.fingerprint == task.fingerprint for other in tasks):
         raise WslabError(f"{task.name} is the test itself; choose on other items.")
-    if len({other.scorer.lower_is_better for other in found}) > 1:
+    if len({other.scorer.lower_is_better for other in tasks}) > 1:
         raise WslabError("A rank cannot be averaged with other scores; choose on one kind of task.")
-    return found
+    return tasks
 
 
 def _parts(
@@ -228,12 +230,14 @@ def _all_scores(
                 ends = result.interval(interval if isinstance(interval, str) else None)
                 row |= ends.loc[result.measure].to_dict()
             if development:
-                alike = {name: value for name, value in options.items() if name != "ways"}
-                tried = [
-                    varied.score(part, t, **alike if t.kind == task.kind else {})
+                shared_options = {name: value for name, value in options.items() if name != "ways"}
+                development_results = [
+                    varied.score(part, t, **shared_options if t.kind == task.kind else {})
                     for t in development
                 ]
-                row["development"] = float(np.mean([r.summary[r.measure] for r in tried]))
+                row["development"] = float(
+                    np.mean([r.summary[r.measure] for r in development_results])
+                )
         except WslabError as error:
             row = {"problem": str(error)}
         rows.append(row)

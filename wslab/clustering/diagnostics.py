@@ -83,11 +83,11 @@ class Diagnostics:
         internal, external = np.full((2, len(self.labels)), np.nan)
         for rows in self._members.values():
             units, others = self._units[rows], len(self.labels) - len(rows)
-            own = arrays.column_sums(units)
+            cluster_sum = arrays.column_sums(units)
             if len(rows) > 1:
-                internal[rows] = (units @ own - 1) / (len(rows) - 1)
+                internal[rows] = (units @ cluster_sum - 1) / (len(rows) - 1)
             if others:
-                external[rows] = units @ (self._total - own) / others
+                external[rows] = units @ (self._total - cluster_sum) / others
         table = self.labels.to_frame("cluster").rename_axis("word")
         table = table.assign(internal=internal, external=external)
         for side in ("internal", "external"):
@@ -102,7 +102,7 @@ class Diagnostics:
         or more have in common. `words` are those that have the whole set.
         """
         support = whole_number(support, "The support")
-        return self._summary(n, lambda has: _frequent_sets(has, support))
+        return self._summary(n, lambda presence: _frequent_sets(presence, support))
 
     def cliques(self, n: int = 5) -> pd.DataFrame:
         """Among each cluster's `n` descriptive features, the maximal sets of two or more in which
@@ -140,15 +140,15 @@ class Diagnostics:
     def _summary(self, n: int, find: Callable[[Presence], Sets]) -> pd.DataFrame:
         if whole_number(n, "The number of features") > MOST_FEATURES:
             raise WslabError(f"A summary takes at most {MOST_FEATURES} features; ask for fewer.")
-        found = []
+        feature_sets = []
         for number, rows in self._members.items():
             columns = [column for column, _ in _largest(self._centroid(number), n)]
-            has = arrays.dense(self._units[rows][:, columns]) > 0
-            for chosen in sorted(map(sorted, find(has))):
-                words = self.labels.index[rows[has[:, chosen].all(axis=1)]]
+            presence = arrays.dense(self._units[rows][:, columns]) > 0
+            for chosen in sorted(map(sorted, find(presence))):
+                words = self.labels.index[rows[presence[:, chosen].all(axis=1)]]
                 features = tuple(self._features[columns][chosen])
-                found.append((number, features, len(words), tuple(words)))
-        return pd.DataFrame(found, columns=["cluster", "features", "support", "words"])
+                feature_sets.append((number, features, len(words), tuple(words)))
+        return pd.DataFrame(feature_sets, columns=["cluster", "features", "support", "words"])
 
     def __repr__(self) -> str:
         return f"<Diagnostics of {len(self._members)} clusters of {len(self.labels)} words>"
@@ -169,22 +169,26 @@ class Diagnostics:
 def _largest(vector: Floats, n: int) -> list[tuple[int, float]]:
     """The `n` columns with the largest shares of the squared length, and those shares."""
     n = whole_number(n, "The number of features")
-    seen = np.flatnonzero(np.abs(vector) > NOISE)
-    shares = vector[seen] ** 2 / (vector[seen] ** 2).sum()
-    top = np.argsort(-shares.round(12), kind="stable")[:n]
-    return [(int(seen[i]), float(shares[i])) for i in top]
+    nonzero = np.flatnonzero(np.abs(vector) > NOISE)
+    proportions = vector[nonzero] ** 2 / (vector[nonzero] ** 2).sum()
+    top = np.argsort(-proportions.round(12), kind="stable")[:n]
+    return [(int(nonzero[i]), float(proportions[i])) for i in top]
 
 
-def _frequent_sets(has: Presence, support: int) -> Sets:
-    return _maximal(has.shape[1], lambda chosen: has[:, chosen].all(axis=1).sum() >= support)
+def _frequent_sets(presence: Presence, support: int) -> Sets:
+    return _maximal(
+        presence.shape[1], lambda chosen: presence[:, chosen].all(axis=1).sum() >= support
+    )
 
 
-def _cliques(has: Presence) -> Sets:
-    together = has.T.astype(int) @ has
-    alone = np.diag(together)
-    linked = (together * len(has) > np.outer(alone, alone)) | np.eye(len(alone), dtype=bool)
-    found = _maximal(len(alone), lambda chosen: linked[chosen[-1], chosen].all())
-    return {clique for clique in found if len(clique) > 1}
+def _cliques(presence: Presence) -> Sets:
+    cooccurrences = presence.T.astype(int) @ presence
+    frequencies = np.diag(cooccurrences)
+    linked = (cooccurrences * len(presence) > np.outer(frequencies, frequencies)) | np.eye(
+        len(frequencies), dtype=bool
+    )
+    cliques = _maximal(len(frequencies), lambda chosen: linked[chosen[-1], chosen].all())
+    return {clique for clique in cliques if len(clique) > 1}
 
 
 def _maximal(n: int, allowed: Callable[[list[int]], bool | np.bool_]) -> Sets:
@@ -196,5 +200,5 @@ def _maximal(n: int, allowed: Callable[[list[int]], bool | np.bool_]) -> Sets:
                 yield frozenset(larger)
                 yield from grown(larger, item + 1)
 
-    every = set(grown([], 0))
-    return every - {found - {item} for found in every for item in found}
+    subsets = set(grown([], 0))
+    return subsets - {subset - {item} for subset in subsets for item in subset}

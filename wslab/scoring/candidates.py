@@ -52,9 +52,9 @@ class Candidates:
         Of equally near words the commoner comes first.
         """
         words = np.array([*dict.fromkeys([*self.words, *map(self.label, also)]), ""], object)
-        own = np.array([self.label(cue) for cue in cues], object)
-        places = np.full((len(cues), n), len(words) - 1)
-        best, searched = np.full((len(cues), n), np.nan), 0
+        cue_labels = np.array([self.label(cue) for cue in cues], object)
+        nearest_ids = np.full((len(cues), n), len(words) - 1)
+        nearest_distances, searched = np.full((len(cues), n), np.nan), 0
         # Every block takes its share of the common words, whose rows are the heavy ones.
         blocks = min(-(-(len(words) - 1) // BLOCK), MOST_BLOCKS)
         for first in range(blocks):
@@ -65,15 +65,15 @@ class Candidates:
             known = np.flatnonzero([len(block) and cue in model for cue in cues])
             for start in range(0, len(known), CUES_AT_A_TIME):
                 rows = known[start : start + CUES_AT_A_TIME]
-                asked = model.distances([cues[row] for row in rows], list(words[block]), metric)
-                found = np.hstack([best[rows], np.asarray(asked, float)])
-                where = np.hstack([places[rows], np.tile(block, (len(rows), 1))])
-                found[words[where] == own[rows, None]] = np.nan
-                where[np.isnan(found)] = len(words) - 1
-                order = np.lexsort((where, found.round(12)))[:, :n]
-                best[rows] = np.take_along_axis(found, order, 1)
-                places[rows] = np.take_along_axis(where, order, 1)
-        return Nearest(words[places], best, searched)
+                to_block = model.distances([cues[row] for row in rows], list(words[block]), metric)
+                distances = np.hstack([nearest_distances[rows], np.asarray(to_block, float)])
+                word_ids = np.hstack([nearest_ids[rows], np.tile(block, (len(rows), 1))])
+                distances[words[word_ids] == cue_labels[rows, None]] = np.nan
+                word_ids[np.isnan(distances)] = len(words) - 1
+                order = np.lexsort((word_ids, distances.round(12)))[:, :n]
+                nearest_distances[rows] = np.take_along_axis(distances, order, 1)
+                nearest_ids[rows] = np.take_along_axis(word_ids, order, 1)
+        return Nearest(words[nearest_ids], nearest_distances, searched)
 
 
 def _finished(model: Any, words: list[str]) -> Any:

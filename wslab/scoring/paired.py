@@ -66,11 +66,11 @@ def _over_items(
         [difference(first, second, random.integers(size, size=size)) for _ in range(n)], 0.95
     )
     method = f"95% paired bootstrap over {size:,} items"
-    own, other = kind.hits(first, measure), kind.hits(second, measure)
-    if own is not None and other is not None:
+    hits_a, hits_b = kind.hits(first, measure), kind.hits(second, measure)
+    if hits_a is not None and hits_b is not None:
         from scipy.stats import binomtest
 
-        wins = own[own != other]
+        wins = hits_a[hits_a != hits_b]
         p = binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
         return Estimate(value, *ends, f"{method}; McNemar's exact test", float(p))
     if np.isnan(value):

@@ -64,14 +64,14 @@ def recalled(guesses: Mapping[str, Mapping[str, Iterable[str]]], gold: pd.DataFr
     The mean is the recall. A guess names one feature at most, and the lists may have any length.
     """
     lists = {name: RankedLists(by_word) for name, by_word in guesses.items()}
-    found = pd.Series(False, gold.index, name="found")
+    is_recalled = pd.Series(False, gold.index, name="found")
     for (name, word), rows in gold[gold["class"].isin(lists)].groupby(["class", "word"]):
         features = dict(
             zip(rows["property"], map(set, rows["answers"].str.split("|")), strict=True)
         )
         named = credited(lists[str(name)].ranked(str(word)), features)
-        found[rows.index] = rows["property"].isin(named)
-    return found
+        is_recalled[rows.index] = rows["property"].isin(named)
+    return is_recalled
 
 
 def seed_pairs(name: str, n: int = 200, excluding: Iterable[str] = ()) -> list[tuple[str, str]]:
@@ -109,16 +109,16 @@ def _from_wordnet() -> dict[str, list[tuple[str, str]]]:
     for _, content in nltk_data.files("wordnet", "cntlist.rev"):
         counts.update({key: int(n) for key, _, n in map(str.split, content.decode().splitlines())})
     words = {key.partition("%")[0] for key in counts if "%1:" in key}
-    found: dict[str, list[tuple[int, int, str, str]]] = {name: [] for name in NOUN_CLASSES}
+    pairs: dict[str, list[tuple[int, int, str, str]]] = {name: [] for name in NOUN_CLASSES}
     for word in filter(str.isalpha, words):
-        own = next(iter(wordnet.lemmas(word, "n")), None)
-        if len(word) < 3 or own is None or own.name() != word:
+        lemma = next(iter(wordnet.lemmas(word, "n")), None)
+        if len(word) < 3 or lemma is None or lemma.name() != word:
             continue
-        if own.synset().lexname() not in CONCRETE:
+        if lemma.synset().lexname() not in CONCRETE:
             continue
-        for relation, sense in norms.related_senses(own.synset()):
-            other = sense.lemmas()[0]
-            if other.name().isalpha() and other.name().islower():
-                rarer, commoner = sorted((counts[own.key()], counts[other.key()]))
-                found[_CLASS_OF[relation]].append((-rarer, -commoner, word, other.name()))
-    return {name: [row[2:] for row in sorted(rows)] for name, rows in found.items()}
+        for relation, sense in norms.related_senses(lemma.synset()):
+            related = sense.lemmas()[0]
+            if related.name().isalpha() and related.name().islower():
+                rarer, commoner = sorted((counts[lemma.key()], counts[related.key()]))
+                pairs[_CLASS_OF[relation]].append((-rarer, -commoner, word, related.name()))
+    return {name: [row[2:] for row in sorted(rows)] for name, rows in pairs.items()}

@@ -91,16 +91,16 @@ class Result:
     @property
     def record(self) -> dict[str, Any]:
         """What was scored, on what and how, as plain JSON."""
-        made = getattr(self.model, "record", {})
+        provenance = getattr(self.model, "record", {})
         options = self.options._asdict() | {"metric": name_of(self.options.metric)}
         del options["candidates"]
         options["method"] = self.clusters and self.clusters.method
         return {
             "format": FORMAT,
             "version": __version__,
-            "corpus": made.get("corpus"),
-            "recipe": made.get("recipe"),
-            "steps": made.get("steps"),
+            "corpus": provenance.get("corpus"),
+            "recipe": provenance.get("recipe"),
+            "steps": provenance.get("steps"),
             "task": {"name": self.task.name, "fingerprint": self.task.fingerprint},
             "seed": options.pop("seed"),
             "options": options,
@@ -124,9 +124,9 @@ class Result:
     def chance(self) -> pd.Series:
         """What guessing would score; `attrs["method"]` says how that is worked out."""
         scores, method = self.task.scorer.chance(self._counted)
-        found = pd.Series(scores, name="chance")
-        found.attrs["method"] = method
-        return found
+        baseline = pd.Series(scores, name="chance")
+        baseline.attrs["method"] = method
+        return baseline
 
     def interval(
         self, over: str | None = None, *, level: float = 0.95, n: int | None = None, seed: int = 0
@@ -191,15 +191,15 @@ class Result:
     def facts(self) -> dict[str, str]:
         """What its display says, in a notebook and on the command line."""
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
-        made = getattr(self.model, "record", {})
+        provenance = getattr(self.model, "record", {})
         return {
             **{name: f"{value:.3f}" for name, value in self.summary.items()},
             **self.task.scorer.facts(self.outcome),
             "missing": f"{display.some(self.missing)} ({self.rule})" if self.missing else "",
             "rare": display.some([f"{row.word} ({row.frequency})" for row in rare.itertuples()], 8),
-            "corpus": made.get("corpus", {}).get("name", ""),
-            "annotation": str(made.get("corpus", {}).get("annotation") or ""),
-            "recipe": made.get("recipe", {}).get("code", ""),
+            "corpus": provenance.get("corpus", {}).get("name", ""),
+            "annotation": str(provenance.get("corpus", {}).get("annotation") or ""),
+            "recipe": provenance.get("recipe", {}).get("code", ""),
             "note": self.task.note,
         }
 

@@ -96,8 +96,8 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
     table = frame.set_axis([_renamed(column, header) for column in header], axis=1)
     table = table.loc[:, table.columns != ""]
     if not table.columns.is_unique:
-        twice = table.columns[table.columns.duplicated()][0]
-        raise WslabError(f"{name} has two columns called {twice!r}; keep one.")
+        repeated = table.columns[table.columns.duplicated()][0]
+        raise WslabError(f"{name} has two columns called {repeated!r}; keep one.")
     cells = table.astype(object).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
     cells = cells.astype(object)
     is_header = (cells.map(column_name) == list(table.columns))[list(kind.columns)].all(axis=1)

@@ -37,12 +37,12 @@ def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
     rows = []
     for word in words:
         sense = nltk_data.wordnet().synset(f"{word}.n.{SENSES.get(word, 1):02}")
-        found = []
+        features = []
         for relation, other in related_senses(sense):
             if names := [name for name in _names(other) if name != word]:
                 count = sum(lemma.count() for lemma in other.lemmas())
-                found.append((-count, names[0], relation, _listed(names, "n")))
-        rows += [(word, *row[1:]) for row in sorted(found)]
+                features.append((-count, names[0], relation, _listed(names, "n")))
+        rows += [(word, *row[1:]) for row in sorted(features)]
     table = pd.DataFrame(rows, columns=["word", "property", "relation", "answers"])
     return table.drop_duplicates(["word", "property"]).groupby("word").head(most)
 
@@ -62,14 +62,14 @@ def answers(feature: str) -> str:
     """The feature's last word and the synonyms of its commonest sense, in all their forms."""
     wordnet = nltk_data.wordnet()
     *before, last = feature.lower().split("_")
-    found = []
+    forms = []
     for word in last.split("/"):
-        found.append(word)
+        forms.append(word)
         for tag in _likely_tags(before, word):
             if base := base_form(word, tag):
-                found += _listed([base, *_names(wordnet.synsets(base, tag)[0])], tag).split("|")
+                forms += _listed([base, *_names(wordnet.synsets(base, tag)[0])], tag).split("|")
                 break
-    return "|".join(dict.fromkeys(found))
+    return "|".join(dict.fromkeys(forms))
 
 
 def _likely_tags(before: list[str], word: str) -> str:

@@ -33,25 +33,31 @@ class Categories(AccuracyKind):
         if not covered.any():
             return items
         words = list(table["word"][covered])
-        own, names = pd.factorize(table["category"][covered].to_numpy())
-        members = np.eye(len(names))[own]
+        category_ids, names = pd.factorize(table["category"][covered].to_numpy())
+        members = np.eye(len(names))[category_ids]
         if isinstance(model, Space):
             vectors = model.matrix_of(words).astype(float)
-            distances = _to_centres(vectors, members, own, options.metric)
+            distances = _to_centres(vectors, members, category_ids, options.metric)
         else:
             between = np.asarray(model.distances(words, words, options.metric), float).copy()
             np.fill_diagonal(between, 0)
-            sums = np.column_stack([between[:, own == c].sum(axis=1) for c in range(len(names))])
+            sums = np.column_stack(
+                [between[:, category_ids == c].sum(axis=1) for c in range(len(names))]
+            )
             distances = sums / np.maximum(members.sum(axis=0) - members, 1)
 
         rows = np.arange(len(words))
-        to_own = np.where(members.sum(axis=0)[own] > 1, distances[rows, own], np.inf)
+        to_category = np.where(
+            members.sum(axis=0)[category_ids] > 1, distances[rows, category_ids], np.inf
+        )
         # A word listed under several categories is not wrong to be near another of its own.
-        also_own = pd.DataFrame(members).groupby(words).transform("max").to_numpy() > 0
-        to_rivals = np.where(also_own, np.inf, distances)
-        correct = nearer(to_own, to_rivals.min(axis=1))
+        is_member = pd.DataFrame(members).groupby(words).transform("max").to_numpy() > 0
+        to_rivals = np.where(is_member, np.inf, distances)
+        correct = nearer(to_category, to_rivals.min(axis=1))
         items.loc[covered, "correct"] = correct
-        items.loc[covered, "nearest"] = names[np.where(correct, own, to_rivals.argmin(axis=1))]
+        items.loc[covered, "nearest"] = names[
+            np.where(correct, category_ids, to_rivals.argmin(axis=1))
+        ]
         return items
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
@@ -67,25 +73,28 @@ class Categories(AccuracyKind):
 
 
 def _to_centres(
-    vectors: Matrix, members: Floats, own: NDArray[np.intp], metric: str | Metric
+    vectors: Matrix, members: Floats, category_ids: NDArray[np.intp], metric: str | Metric
 ) -> Floats:
     sizes = members.sum(axis=0)
     sums = arrays.canonical(sparse.csr_array(members.T) @ vectors)
     distances = metrics.distances(vectors, arrays.scale_rows(sums, 1 / sizes), metric)
-    rows = np.arange(len(own))
+    rows = np.arange(len(category_ids))
     if metric in ("cosine", "euclidean"):
         # With s the category's sum, the centre is (s - x) / (n - 1), and dot products suffice.
         xx, ss = (arrays.row_sums(arrays.apply(np.square, m)) for m in (vectors, sums))
-        xs, others = arrays.dot(vectors, sums)[rows, own], np.maximum(sizes[own] - 1, 1)
-        xc, cc = (xs - xx) / others, np.maximum(ss[own] - 2 * xs + xx, 0) / others**2
+        xs, others = (
+            arrays.dot(vectors, sums)[rows, category_ids],
+            np.maximum(sizes[category_ids] - 1, 1),
+        )
+        xc, cc = (xs - xx) / others, np.maximum(ss[category_ids] - 2 * xs + xx, 0) / others**2
         if metric == "cosine":
-            distances[rows, own] = 1 - xc * arrays.inverse(np.sqrt(xx * cc))
+            distances[rows, category_ids] = 1 - xc * arrays.inverse(np.sqrt(xx * cc))
         else:
-            distances[rows, own] = np.sqrt(np.maximum(xx + cc - 2 * xc, 0))
+            distances[rows, category_ids] = np.sqrt(np.maximum(xx + cc - 2 * xc, 0))
         return distances
     for category in np.flatnonzero(sizes > 1):
         total = arrays.dense(sums[[category]])
-        for row in np.flatnonzero(own == category):
+        for row in np.flatnonzero(category_ids == category):
             vector = arrays.dense(vectors[row : row + 1])
             centre = (total - vector) / (sizes[category] - 1)
             distances[row, category] = metrics.distances(vector, centre, metric)[0, 0]

@@ -39,9 +39,9 @@ class Clustering(Kind):
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         table = table.drop_duplicates(["word", *_class_columns(table)])
-        twice = table["word"][table["word"].duplicated()]
-        if len(twice):
-            raise WslabError(f"The word {twice.iloc[0]!r} is in two classes; keep it in one.")
+        repeated = table["word"][table["word"].duplicated()]
+        if len(repeated):
+            raise WslabError(f"The word {repeated.iloc[0]!r} is in two classes; keep it in one.")
         return table
 
     def levels(self, table: pd.DataFrame) -> dict[int, str]:
@@ -163,11 +163,11 @@ class Clustering(Kind):
 
     def company(self, outcome: Outcome, word: str) -> tuple[str, list[str]]:
         items = outcome.items[outcome.items["covered"]]
-        own = items["word"].map(outcome.model.row_label) == word
-        if not own.any():
+        is_word = items["word"].map(outcome.model.row_label) == word
+        if not is_word.any():
             return "", []
-        item = items[own].iloc[0]
-        rest = items[(items["cluster"] == item["cluster"]) & ~own]
+        item = items[is_word].iloc[0]
+        rest = items[(items["cluster"] == item["cluster"]) & ~is_word]
         classes = rest["class"][rest["class"] != ""].value_counts()
         others = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
         where = f"with {others}" if len(rest) else "alone in its cluster"

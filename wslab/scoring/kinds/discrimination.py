@@ -43,16 +43,18 @@ class Discrimination(InParts, AccuracyKind):
         return table.assign(part=np.array(PARTS)[table.groupby("type").cumcount() % 2])
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        found = item_distances(model, list(table["cue"]), table["response"], options.metric)[:, 0]
-        covered, is_test = ~np.isnan(found), (table["part"] == "test").to_numpy()
+        distances = item_distances(model, list(table["cue"]), table["response"], options.metric)[
+            :, 0
+        ]
+        covered, is_test = ~np.isnan(distances), (table["part"] == "test").to_numpy()
         train = covered & ~is_test
         if not train.any():
             raise WslabError(
                 "The model knows no training pair, so there are no thresholds; "
                 "build it for all of task.words, or from more text."
             )
-        cuts = thresholds(similarities(found[train], options), table["type"][train])
-        similarity = np.where(covered, similarities(found, options), np.nan)
+        cuts = thresholds(similarities(distances[train], options), table["type"][train])
+        similarity = np.where(covered, similarities(distances, options), np.nan)
         level = (similarity > cuts["hapax"]).astype(int) + (similarity > cuts["first"])
         chosen = np.where(covered, np.array(TYPES)[level], "")
         as_first = similarity > cuts["first_or_rest"]
@@ -74,9 +76,9 @@ class Discrimination(InParts, AccuracyKind):
         }
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
-        shares = items["type"].value_counts(normalize=True)
-        first = float(shares.get("FIRST", 0))
-        scores = {"accuracy": float(shares.max()), "first_or_rest": max(first, 1 - first)}
+        proportions = items["type"].value_counts(normalize=True)
+        first = float(proportions.get("FIRST", 0))
+        scores = {"accuracy": float(proportions.max()), "first_or_rest": max(first, 1 - first)}
         return scores, "always naming the commonest type"
 
     def picture(self, outcome: Outcome, view: str | None) -> Picture:

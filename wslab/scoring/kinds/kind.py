@@ -218,7 +218,7 @@ def item_distances(model: Scorable, cues: Sequence[str], options: Any, metric: A
     """From each cue to each of the words in its row of `options`; NaN where one is missing."""
     options = np.asarray(options, object).reshape(len(cues), -1)
     known = {word for word in {*cues, *options.ravel()} if word and word in model}
-    found = np.full(options.shape, np.nan)
+    distances = np.full(options.shape, np.nan)
     # A few items at a time: all cues against all options would be mostly waste.
     for first in range(0, len(cues), 32):
         cells = [
@@ -229,11 +229,11 @@ def item_distances(model: Scorable, cues: Sequence[str], options: Any, metric: A
         ]
         if cells:
             items, columns = np.array(cells).T
-            rows, some_cues = pd.factorize(np.array([cues[item] for item in items], object))
+            rows, distinct_cues = pd.factorize(np.array([cues[item] for item in items], object))
             places, words = pd.factorize(options[items, columns])
-            table = np.asarray(model.distances(list(some_cues), list(words), metric), float)
-            found[items, columns] = table[rows, places]
-    return found
+            table = np.asarray(model.distances(list(distinct_cues), list(words), metric), float)
+            distances[items, columns] = table[rows, places]
+    return distances
 
 
 def nearer(a: Floats, b: Floats) -> NDArray[np.bool_]:

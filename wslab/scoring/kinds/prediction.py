@@ -53,19 +53,19 @@ class Prediction(InParts):
         assert options.candidates is not None
         table, cap = tested(table), RANKINGS[options.ranking or USUAL].cap
         cues, label = list(table["cue"]), options.candidates.label
-        own = item_distances(model, cues, table["response"], options.metric)
-        near = options.candidates.nearest(cues, cap, options.metric, table["response"])
+        to_response = item_distances(model, cues, table["response"], options.metric)
+        neighbours = options.candidates.nearest(cues, cap, options.metric, table["response"])
         response = np.array([label(word) for word in table["response"]], object)
-        rivals = (near.words != "") & (near.words != response[:, None])
-        rank = 1 + (rivals & ~nearer(own, near.distances)).sum(axis=1)
+        rivals = (neighbours.words != "") & (neighbours.words != response[:, None])
+        rank = 1 + (rivals & ~nearer(to_response, neighbours.distances)).sum(axis=1)
         # A response with the cue's own lemma is no candidate, and an endless distance no answer.
-        is_ranked = np.isfinite(own[:, 0]) & (response != [label(cue) for cue in cues])
+        is_ranked = np.isfinite(to_response[:, 0]) & (response != [label(cue) for cue in cues])
         items = table.assign(
-            nearest=near.words[:, 0],
+            nearest=neighbours.words[:, 0],
             rank=np.where(is_ranked, np.minimum(rank, cap), cap),
-            covered=~np.isnan(own[:, 0]),
+            covered=~np.isnan(to_response[:, 0]),
         )
-        items.attrs = {"candidates": near.searched, "last_rank": cap}
+        items.attrs = {"candidates": neighbours.searched, "last_rank": cap}
         return items
 
     def measures(self, items: Columns) -> dict[str, float]:

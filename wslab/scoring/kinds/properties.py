@@ -70,11 +70,11 @@ class Properties(Kind):
         lists, pool = _guesses(model, list(gold), options)
         items = []
         for (word, features), guesses in zip(gold.items(), lists, strict=True):
-            found = {n: credited(guesses[:n], features) for n in CUTS}
+            matches = {n: credited(guesses[:n], features) for n in CUTS}
             items.append(
                 {"word": word}
-                | {f"precision_{n}": len(found[n]) / n for n in CUTS}
-                | {"found": ", ".join(found[CUTS[-1]]), "guesses": ", ".join(guesses[: CUTS[-1]])}
+                | {f"precision_{n}": len(matches[n]) / n for n in CUTS}
+                | {"found": ", ".join(matches[CUTS[-1]]), "guesses": ", ".join(guesses[: CUTS[-1]])}
                 | {f"chance_{n}": _by_chance(len(guesses[:n]), features, pool) / n for n in CUTS}
                 | {"covered": bool(guesses)}
             )
@@ -124,9 +124,9 @@ def _guesses(
 
 def _by_chance(draws: int, features: Mapping[str, set[str]], pool: set[str]) -> float:
     """How many features have an answer among so many words drawn from the pool."""
-    left = len(pool) - np.arange(draws)
-    wrong = np.maximum(left - np.array([[len(names & pool)] for names in features.values()]), 0)
-    return float((1 - (wrong / left).prod(axis=1)).sum())
+    undrawn = len(pool) - np.arange(draws)
+    wrong = np.maximum(undrawn - np.array([[len(names & pool)] for names in features.values()]), 0)
+    return float((1 - (wrong / undrawn).prod(axis=1)).sum())
 
 
 def _bare(label: str) -> str:

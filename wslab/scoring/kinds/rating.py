@@ -61,8 +61,8 @@ class Rating(Kind):
 
 def similarities(distances: Floats, options: Options) -> Floats:
     """The cosine, or under another metric the distance with its sign turned."""
-    found = (1 - distances).round(12) if options.metric == "cosine" else -distances
-    last = np.isneginf(found) | (np.isnan(found) & (options.missing == "worst"))
-    finite = found[np.isfinite(found)]
+    similarity = (1 - distances).round(12) if options.metric == "cosine" else -distances
+    ranks_last = np.isneginf(similarity) | (np.isnan(similarity) & (options.missing == "worst"))
+    finite = similarity[np.isfinite(similarity)]
     least = finite.min() if len(finite) else 0.0
-    return np.where(last, least - 1e-9 * max(1, abs(least)), found)
+    return np.where(ranks_last, least - 1e-9 * max(1, abs(least)), similarity)
