@@ -9,7 +9,24 @@ __all__ = ["recorded"]
 
 
 def recorded(name: str) -> pd.DataFrame:
-    """A table of `data/recorded/`, whose README says how each was made."""
+    """A table of `data/recorded/`, whose README says how each was made.
+
+    Parameters
+    ----------
+    name
+        The file's name, without `.csv`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Each table has its own columns.
+
+    Examples
+    --------
+    >>> from wslab.recorded import recorded
+    >>> list(recorded("qualia-counts").columns)
+    ['word', 'feature', 'count']
+    """
     files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
     path = look_up(name, files, "recorded table")
     return pd.read_csv(path, keep_default_na=False, na_values=[""])  # "null" and "nan" are words

@@ -25,8 +25,27 @@ CLAIMS_TYPE = "application/vnd.wslab.claims+json"
 def published(paper: str | None = None, **where: object) -> pd.DataFrame:
     """The figures that a paper prints, or that all papers do, one in each row.
 
-    The columns are paper, table, corpus, system, task, ways, window, setting, measure and value.
-    Keywords keep the rows with that value, or with one of a list of values.
+    Parameters
+    ----------
+    paper
+        Its name, such as `"shaoul"`; by default every paper.
+    **where
+        For any column, the value to keep, or a list of values.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `paper`, `table`, `corpus`, `system`, `task`, `ways`, `window`, `setting`,
+        `measure` and `value`.
+
+    Examples
+    --------
+    >>> from wslab.replication import published
+    >>> figures = published("shaoul", system="original HAL", task="nouns", ways=2)
+    >>> figures[["measure", "value"]]
+       measure  value
+    0  entropy  0.931
+    1   purity  0.545
     """
     files = {file.stem: file for file in sorted((bundled("data") / "published").glob("*.csv"))}
     if paper is not None:
@@ -65,6 +84,7 @@ class Claim:
 
     Examples
     --------
+    >>> from wslab.replication import Claim, Estimate
     >>> Claim("Wide windows win", Estimate(0.1, -0.05, 0.2, "bootstrap")).verdict
     'undecided on this corpus'
     """
@@ -78,6 +98,7 @@ class Claim:
 
     @cached_property
     def estimate(self) -> Estimate:
+        """Our value with its interval; for a result, those of its headline score."""
         if isinstance(self.ours, Estimate):
             return self.ours
         if not isinstance(self.ours, Result):
@@ -88,6 +109,7 @@ class Claim:
 
     @property
     def verdict(self) -> str:
+        """`holds`, `does not hold` or `undecided on this corpus`."""
         above, below = self._bounds()
         ours = self.estimate
         # Resampled scores lean low, so an interval can miss its own value: both must agree.
@@ -153,5 +175,28 @@ class Claims:
 
 
 def claims_table(corpus: Corpus, claims: Iterable[Claim]) -> Claims:
-    """Each claim with the paper's figure, ours with its interval, and the verdict."""
+    """Each claim with the paper's figure, ours with its interval, and the verdict.
+
+    Parameters
+    ----------
+    corpus
+        The text that our figures come from.
+    claims
+        The claims, in the order to show them.
+
+    Returns
+    -------
+    Claims
+        A notebook shows it as a table. Its `table` is a DataFrame with the columns `claim`,
+        `paper`, `ours`, `needs`, `verdict` and `method`.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab.replication import Claim, Estimate, claims_table
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "the owl hoots"])
+    >>> owls = Estimate.exact(toy.frequency("owl"))
+    >>> claims_table(toy, [Claim("Owls recur", owls, above=1)])
+    holds: Owls recur
+    """
     return Claims(pd.DataFrame([claim.row() for claim in claims]), corpus.record())

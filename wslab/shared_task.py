@@ -82,11 +82,30 @@ def results(
 ) -> pd.DataFrame:
     """Score some named recipes, or a dict of your own, on some of `TESTS`. Scores are cached.
 
+    Parameters
+    ----------
+    corpus
+        The text that every system learns from.
+    systems
+        Names that `load_recipe` takes, or a dict of names to models; by default all of `SYSTEMS`.
+    tests
+        Keys of `TESTS`; by default all.
+
     Returns
     -------
     pandas.DataFrame
-        For each system and test: `value`, the 95% interval `low` to `high` and its `method`,
+        For each `system` and `test`: `value`, the 95% interval `low` to `high` and its `method`,
         `coverage`, the paper's best `published` figure, and the `problem` where there is no score.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab.shared_task import results
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "my cup broke"])
+    >>> table = results(toy, {"mine": ws.Recipe()}, ["strength"])
+    >>> table[["system", "test", "coverage"]]  # this corpus has none of the test's pairs
+      system      test  coverage
+    0   mine  strength       0.0
     """
     check_corpus(corpus)
     chosen = {name: look_up(name, TESTS, "test") for name in tests}

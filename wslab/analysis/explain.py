@@ -98,6 +98,29 @@ class Explanation:
 
         The cell is by default that of the explained word and its strongest context.
         `attrs["matches"]` is the number of lines that the sample was drawn from.
+
+        Parameters
+        ----------
+        context
+            The cell's column.
+        word
+            The cell's row.
+        n
+            The most lines to give; None gives all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each line, whose text is in the columns `left`, `word` and `right`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["An owl sleeps.", "The bat sleeps."])
+        >>> why = ws.explain(ws.count(toy, ws.Window(1)), "owl", "bat")
+        >>> why.lines("sleeps", "bat")[["left", "word", "right"]]
+          left word    right
+        0  The  bat  sleeps.
         """
         space = self._space
         if space.origin.lines is None:
@@ -177,20 +200,28 @@ def explain(
     ----------
     source
         A result or a space. It remembers its corpus, its kind of context and its metric.
+    word
+        The word to explain.
     other
         A word or several. By default the rest of the word's cluster; where there are no clusters,
         or it is alone in one, its nearest neighbour.
 
+    Returns
+    -------
+    Explanation
+        Its table `contexts` has the columns `context`, `contribution`, `share` and `partner`, and
+        its `lines` quotes the corpus.
+
     Examples
     --------
-    >>> from wslab import Corpus, Window, count
-    >>> space = count(Corpus.from_texts(["An owl sleeps.", "The bat sleeps."]), Window(1))
-    >>> why = explain(space, "owl", "bat")
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["An owl sleeps.", "The bat sleeps."])
+    >>> why = ws.explain(ws.count(toy, ws.Window(1)), "owl", "bat")
     >>> why
     <Explanation of owl: cosine 0.5, from sleeps>
-    >>> why.lines("sleeps", "bat")[["left", "word", "right"]]
-      left word    right
-    0  The  bat  sleeps.
+    >>> why.contexts
+      context  contribution  share partner
+    0  sleeps           0.5    1.0     bat
     """
     space = source.model if isinstance(source, Result) else source
     if not isinstance(space, Space):

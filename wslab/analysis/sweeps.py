@@ -51,8 +51,12 @@ def sweep(
 
     Parameters
     ----------
+    corpus
+        The text to learn from.
+    task
+        Anything that `load_task` takes.
     recipe
-        The settings that do not vary.
+        The settings that do not vary: any model, by default `Recipe()`.
     interval
         Add the headline score's interval, as `low` and `high`: True, or what it is to be over.
     choose_on
@@ -73,9 +77,19 @@ def sweep(
     Returns
     -------
     pandas.DataFrame
-        One row for each combination. An impossible one has NaN scores, and its reason in a column
-        `problem`. `attrs` holds the headline `measure` and the `record` of the run; with
-        `choose_on`, also the `chosen` row's recipe.
+        One row for each combination, with a column for each name in the grid, each score and
+        `coverage`. An impossible one has NaN scores, and its reason in a column `problem`. `attrs`
+        holds the headline `measure` and the `record` of the run; with `choose_on`, also the
+        `chosen` row's recipe.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> ws.sweep(toy, {"animal": ["owl", "bat"], "thing": ["cup"]}, window=[1, 2])
+       window  purity  entropy  coverage
+    0       1     1.0      0.0       1.0
+    1       2     1.0      0.0       1.0
     """
     check_corpus(corpus)
     task, recipe = load_task(task), recipe or Recipe()

@@ -29,12 +29,13 @@ class Diagnostics:
 
     Examples
     --------
-    >>> from wslab import cluster
-    >>> frame = pd.DataFrame([[1, 0], [2, 0], [0, 1]], ["owl", "hen", "cup"], ["bird", "vessel"])
-    >>> cluster(Space.from_frame(frame), 2).diagnose().descriptive()
-       cluster feature  share
-    0        0    bird    1.0
-    1        1  vessel    1.0
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+    >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+    >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
+    >>> diagnostics
+    <Diagnostics of 2 clusters of 3 words>
     """
 
     def __init__(self, space: Space, labels: pd.Series) -> None:
@@ -49,7 +50,31 @@ class Diagnostics:
         }
 
     def descriptive(self, n: int = 5) -> pd.DataFrame:
-        """Each cluster's `n` features with the largest share of its centroid's squared length."""
+        """Each cluster's `n` features with the largest share of its centroid's squared length.
+
+        Parameters
+        ----------
+        n
+            The most features to list for each cluster.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `cluster`, `feature` and `share`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
+        >>> diagnostics.descriptive()
+           cluster feature  share
+        0        0     fly    0.8
+        1        0     egg    0.2
+        2        1     tea    1.0
+        """
         rows = [
             (number, self._features[column], share)
             for number in self._members
@@ -62,6 +87,28 @@ class Diagnostics:
 
         `sign` is + where the cluster has more of the feature than the other words, and - where
         it is marked by having less.
+
+        Parameters
+        ----------
+        n
+            The most features to list for each cluster.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are `cluster`, `feature`, `share` and `sign`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
+        >>> diagnostics.discriminating(1)
+           cluster feature  share sign
+        0        0     tea    0.5    -
+        1        1     tea    0.5    +
         """
         rows = []
         for number in self._members:
@@ -100,6 +147,30 @@ class Diagnostics:
     def itemsets(self, n: int = 5, support: int = 2) -> pd.DataFrame:
         """Among each cluster's `n` descriptive features, the maximal sets that `support` words
         or more have in common. `words` are those that have the whole set.
+
+        Parameters
+        ----------
+        n
+            How many descriptive features to search, at most 15.
+        support
+            The fewest words that must have a set.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each set. The columns are `cluster`, `features`, `support` (the number of its
+            words) and `words`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
+        >>> diagnostics.itemsets()
+           cluster    features  support       words
+        0        0  (fly, egg)        2  (owl, hen)
         """
         support = whole_number(support, "The support")
         return self._summary(n, lambda presence: _frequent_sets(presence, support))
@@ -108,6 +179,27 @@ class Diagnostics:
         """Among each cluster's `n` descriptive features, the maximal sets of two or more in which
         every pair shares more of the cluster's words than independence predicts.
         `words` are those that have the whole set, and may be none.
+
+        Parameters
+        ----------
+        n
+            How many descriptive features to search, at most 15.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each set. The columns are `cluster`, `features`, `support` (the number of its
+            words) and `words`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+        >>> ws.cluster(ws.Space.from_frame(frame), 1).diagnose().cliques()
+           cluster    features  support       words
+        0        0  (fly, egg)        2  (owl, hen)
         """
         return self._summary(n, _cliques)
 
@@ -116,6 +208,29 @@ class Diagnostics:
         discriminating features (rows) in each word's unit vector (columns).
 
         Words go by cluster, the most central first; features by the cluster that has most of them.
+
+        Parameters
+        ----------
+        n
+            How many features of each sort to take from each cluster.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each feature, and a column for each word.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
+        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
+        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
+        >>> diagnostics.table(1).round(2)  # doctest: +NORMALIZE_WHITESPACE
+        word      owl   hen  cup
+        feature
+        fly      0.89  0.89  0.0
+        tea      0.00  0.00  1.0
         """
         centroids = np.array([self._centroid(number) for number in self._members])
         vectors = [*centroids, *map(self._gap, self._members)]

@@ -53,6 +53,30 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
 
     On each item the models are put in order: by being right, by the response's rank, or, in a
     correlation, by how near the item's rank in similarity is to its rank in the ratings.
+
+    Parameters
+    ----------
+    results
+        A dict of names to two or more results on the same task, which must not be clustering.
+
+    Returns
+    -------
+    Friedman
+        It has the `statistic`, its `p`, the number of items `n`, and each model's mean place as
+        `places`. The table `pairs` has the columns `better`, `worse`, `difference`, `z` and `p`,
+        with Holm's correction.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
+    >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
+    >>> both = ws.Recipe(context=ws.Window(1)).score(toy, task)
+    >>> left = ws.Recipe(context=ws.Window(1, side="left")).score(toy, task)
+    >>> ws.friedman({"both": both, "left": left}).places.to_dict()
+    {'both': 1.0, 'left': 2.0}
     """
     from scipy.stats import chi2, norm, rankdata
 

@@ -21,10 +21,33 @@ def compare(
 
     Parameters
     ----------
+    a, b
+        Two results on the same task.
     measure
         A key of the summary; by default the headline one.
     n
         The number of resamples: by default 1,000 of items, and otherwise 30.
+    seed
+        For the resamples.
+
+    Returns
+    -------
+    Estimate
+        The difference as `value`, with `low`, `high`, `p` and `method`. It is NaN if too few items
+        are covered by both.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
+    >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
+    >>> both = ws.Recipe(context=ws.Window(1)).score(toy, task)
+    >>> left = ws.Recipe(context=ws.Window(1, side="left")).score(toy, task)
+    >>> difference = ws.compare(both, left)
+    >>> difference.value, difference.p  # two items prove nothing
+    (1.0, 0.5)
     """
     check_comparable(a, b)
     measure = measure or a.measure

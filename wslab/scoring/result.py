@@ -111,18 +111,69 @@ class Result:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the record, the words and the items as one JSON file."""
+        """Write the record, the words and the items as one JSON file.
+
+        Parameters
+        ----------
+        path
+            The file to write. One that is there is replaced.
+
+        Examples
+        --------
+        >>> import json, pathlib, tempfile
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+        >>> result = ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "result.json")
+        ...     result.save(path)
+        ...     json.loads(path.read_text())["summary"]["purity"]
+        1.0
+        """
         tables = {"words": self.words, "items": self.items}
         plain = {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
         with atomic_write(path) as draft:
             draft.write_text(json.dumps(self.record | plain, indent=1), "utf-8")
 
     def confusion(self) -> pd.DataFrame:
-        """For clustering: how many words of each class (column) are in each cluster (row)."""
+        """For clustering: how many words of each class (column) are in each cluster (row).
+
+        Returns
+        -------
+        pandas.DataFrame
+            Words that the model lacks are counted in a last row, `missing`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+        >>> result = ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
+        >>> result.confusion()  # doctest: +NORMALIZE_WHITESPACE
+        class    animal  thing
+        cluster
+        0             2      0
+        1             0      1
+        """
         return self.task.scorer.confusion(self.items)
 
     def chance(self) -> pd.Series:
-        """What guessing would score; `attrs["method"]` says how that is worked out."""
+        """What guessing would score; `attrs["method"]` says how that is worked out.
+
+        Returns
+        -------
+        pandas.Series
+            A value for each score of the summary, but for `coverage`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+        >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
+        >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
+        >>> ws.Recipe().score(toy, task).chance().to_dict()
+        {'accuracy': 0.5}
+        """
         scores, method = self.task.scorer.chance(self._counted)
         baseline = pd.Series(scores, name="chance")
         baseline.attrs["method"] = method
@@ -137,10 +188,30 @@ class Result:
         ----------
         over
             `items`, `seeds` (clustering) or `documents` (a result of `Recipe.score`). The default
-            is items; for clustering it is documents where there is a corpus, and else seeds.
-            A resampled corpus has fewer distinct documents, so its scores lean low.
+            is items; for clustering it is documents where there is a corpus, and else seeds. A
+            resampled corpus has fewer distinct documents, so its scores lean low.
+        level
+            The confidence level, between 0 and 1.
         n
             The number of resamples: by default 1,000 of items, and otherwise 30.
+        seed
+            For the resamples.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each score, with the columns `low` and `high`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+        >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
+        >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
+        >>> ws.Recipe().score(toy, task).interval().round(2)
+                   low  high
+        accuracy  0.34   1.0
         """
         over = over or self.varies_over[0]
         if over not in self.varies_over:

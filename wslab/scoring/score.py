@@ -32,7 +32,8 @@ def score(
     Parameters
     ----------
     model
-        For property generation, also a dict of each word to its properties, best first.
+        A space or other model. For property generation, also a dict of each word to its properties,
+        best first.
     task
         Anything that `load_task` takes.
     metric
@@ -42,6 +43,8 @@ def score(
         and otherwise its column `class`.
     method, prune, idf
         As in `cluster`.
+    seed
+        For the clustering's random starts.
     missing
         `"skip"` leaves out the items with a missing word; `"worst"` counts them as wrong, misplaced
         or least similar. Correlations skip by default, and the rest count.
@@ -50,6 +53,19 @@ def score(
         words and the responses, and stops at 101; `"wandmacher"` among all words, and at 100.
     candidates
         For a task that looks for neighbours: the words to search, in place of the model's own.
+
+    Returns
+    -------
+    Result
+        Its `summary` has the scores and the coverage, and its `items` the model's answers.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> space = ws.count(toy, ws.Window(1))
+    >>> ws.score(space, {"animal": ["owl", "bat"], "thing": ["cup"]})
+    <Result on your words: purity 1.000, entropy 0.000, coverage 1.000>
     """
     task = load_task(task)
     scorable = task.scorer.scorable(model)

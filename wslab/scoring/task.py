@@ -60,7 +60,22 @@ class Task:
         return dict(sorted(levels.items(), key=lambda level: level[0] != self._default_ways))
 
     def training(self) -> "Task":
-        """The training part as a task of its own, on which to tune settings."""
+        """The training part as a task of its own, on which to tune settings.
+
+        Returns
+        -------
+        Task
+            The items whose `part` is `train`. Only free-association tasks have parts.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import wslab as ws
+        >>> rows = [("cat", "dog", "train"), ("salt", "pepper", "test")]
+        >>> task = ws.load_task(pd.DataFrame(rows, columns=["cue", "response", "part"]))
+        >>> task.training().words
+        ['cat', 'dog']
+        """
         table = self.scorer.training(self._table)
         if table.empty:
             raise WslabError(f"{self.name} has no training part; tune on other items.")

@@ -152,10 +152,26 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     A file is CSV, TSV or xlsx; `sheet` chooses among a workbook's tables.
     TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
 
+    Parameters
+    ----------
+    source
+        A name such as `"nouns"`, a path, a DataFrame, a dict of class to words, or a task.
+    encoding
+        That of a text file.
+    sheet
+        The name of a workbook's sheet.
+
+    Returns
+    -------
+    Task
+        It has the items as `table`, and their `words`.
+
     Examples
     --------
-    >>> load_task({"bird": ["owl", "swan"], "tool": ["pen", "cup"]}).kind
-    'clustering'
+    >>> import wslab as ws
+    >>> task = ws.load_task({"bird": ["owl", "swan"], "tool": ["pen", "cup"]})
+    >>> task.kind, task.words
+    ('clustering', ['owl', 'swan', 'pen', 'cup'])
     """
     if isinstance(source, Task):
         return source

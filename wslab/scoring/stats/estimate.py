@@ -17,7 +17,22 @@ RESAMPLES = 1_000
 class Estimate:
     """A value, the ends of its interval, and how they were found.
 
-    `p` is the two-sided p-value against a value of 0, where a test was made.
+    Parameters
+    ----------
+    value
+        The estimate itself.
+    low, high
+        The ends of its interval.
+    method
+        How they were found, in words.
+    p
+        The two-sided p-value against a value of 0, where a test was made.
+
+    Examples
+    --------
+    >>> from wslab.replication import Estimate
+    >>> print(Estimate(0.7, 0.6, 0.8, "95% bootstrap over 80 items"))
+    0.7 [0.6, 0.8]
     """
 
     value: float
@@ -28,15 +43,45 @@ class Estimate:
 
     @classmethod
     def exact(cls, value: float) -> "Estimate":
-        """A count or other fact that has no sampling error."""
+        """A count or other fact that has no sampling error.
+
+        Parameters
+        ----------
+        value
+            The number.
+
+        Returns
+        -------
+        Estimate
+            Both its ends are the value.
+
+        Examples
+        --------
+        >>> from wslab.replication import Estimate
+        >>> print(Estimate.exact(44))
+        44
+        """
         return cls(float(value), float(value), float(value), "exact")
 
     @classmethod
     def mean(cls, values: ArrayLike, of: str = "values") -> "Estimate":
         """The mean with Student's 95% interval; of differences, that is the paired t-test.
 
+        Parameters
+        ----------
+        values
+            Independent measurements. NaNs are left out.
+        of
+            What they are, for the `method`.
+
+        Returns
+        -------
+        Estimate
+            With fewer than two values, its ends are NaN and it has no `p`.
+
         Examples
         --------
+        >>> from wslab.replication import Estimate
         >>> print(Estimate.mean([1, 2, 3]))
         2 [-0.484, 4.48]
         """
@@ -56,7 +101,31 @@ class Estimate:
     def bootstrap(
         cls, statistic: Callable[..., Any], *columns: ArrayLike, of: str = "items", seed: int = 0
     ) -> "Estimate":
-        """`statistic(*columns)` with a 95% percentile interval; rows are resampled together."""
+        """`statistic(*columns)` with a 95% percentile interval; rows are resampled together.
+
+        Parameters
+        ----------
+        statistic
+            A function from one array for each column to a number.
+        *columns
+            Each has one value for each item.
+        of
+            What the items are, for the `method`.
+        seed
+            For the 1,000 resamples.
+
+        Returns
+        -------
+        Estimate
+            With fewer than two items, it is NaN.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from wslab.replication import Estimate
+        >>> print(Estimate.bootstrap(np.median, [1, 2, 3, 4, 5]))
+        3 [1, 5]
+        """
         arrays = [np.asarray(column) for column in columns]
         if len({len(array) for array in arrays}) != 1:
             raise WslabError("The columns differ in length; give one value for each item in each.")
