@@ -31,7 +31,7 @@ def main(source: str) -> None:
     scores = {"this setting": [result.summary["purity"] for result in results]}
     pictures = {
         view: [partial(pages.picture, result, view) for result in results]
-        for view in pages.PICTURES
+        for view in results[0].task.scorer.views
     }
     pictures["curve"] = [
         partial(pages.curve, scores, "window", WINDOWS, window, "purity", 0.38)

@@ -11,6 +11,7 @@ from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, look_up
 from wslab._base.paths import atomic_write, bundled, cache_folder
 
@@ -98,7 +99,7 @@ def _intact(path: Path, download: Download) -> bool:
         return False
 
 
-@cache
+@cached
 def _digest(path: Path, algorithm: str, size: int, changed: int) -> str:
     """The size and time are arguments so that a changed file is read again."""
     with path.open("rb") as file:

@@ -3,10 +3,10 @@
 import os
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import bundled
 from wslab.counting.patterns.notation import read
@@ -61,7 +61,7 @@ def rules_of(source: Source) -> tuple[Rule, ...]:
     return rules
 
 
-@cache
+@cached
 def _bundled(name: str) -> tuple[Rule, ...]:
     files = {path.stem: path for path in (bundled("data") / "patterns").glob("*.toml")}
     check_name(name, sorted(files), "set of patterns")

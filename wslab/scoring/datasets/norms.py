@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any
 
 import pandas as pd
 
+from wslab._base.cache import cached
 from wslab.io import nltk_data
 from wslab.scoring.datasets.gold import feature_norms
 
@@ -57,7 +57,7 @@ def related_senses(sense: Any) -> Iterator[tuple[str, Any]]:
         yield from (("made_of", substance) for substance in kind.substance_meronyms())
 
 
-@cache
+@cached
 def answers(feature: str) -> str:
     """The feature's last word and the synonyms of its commonest sense, in all their forms."""
     wordnet = nltk_data.wordnet()
@@ -112,7 +112,7 @@ def _forms(word: str, tag: str) -> list[str]:
     return forms + irregular
 
 
-@cache
+@cached
 def _irregular(tag: str) -> dict[str, list[str]]:
     forms: dict[str, list[str]] = {}
     for _, content in nltk_data.files("wordnet", "noun.exc" if tag == "n" else "verb.exc"):

@@ -15,7 +15,7 @@ from wslab.analysis.explain import explain
 from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.charts import plot_curves
-from wslab.ui.plots.look import COLOURS, DPI, figure, number
+from wslab.ui.plots.look import DPI, figure, number, palette
 from wslab.ui.plots.results import draw
 from wslab.ui.widgets.explorer.setting import Scores, Setting
 from wslab.ui.widgets.live import Html
@@ -95,7 +95,7 @@ def curve(
     )
     step = steps.index(current)
     score = next(iter(lines.values()))[step]
-    ax.plot(step, score, "o", ms=11, mfc="none", mec=COLOURS[0], mew=1.6, clip_on=False)
+    ax.plot(step, score, "o", ms=11, mfc="none", mec=palette()[0], mew=1.6, clip_on=False)
     named = all(isinstance(value, str) for value in steps)
     fig.set_layout_engine("none")
     ax.tick_params(labelsize=8)
