@@ -134,7 +134,7 @@ def test_the_explorer_shows_any_model_and_follows_its_controls(model, corpus):
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_named_recipe_runs_in_the_explorer_a_sweep_and_the_command(name, sample, tmp_path):
     task = tmp_path / "task.csv"
-    words = {"animal": ["bird", "dog", "fish", "horse"], "place": ["city", "town", "country"]}
+    words = {"noun": ["art", "film", "acid", "water"], "verb": ["use", "make", "take"]}
     ws.load_task(words).table.to_csv(task, index=False)
     model = ws.load_recipe(name)
     purity = model.score(sample, task).summary["purity"]
