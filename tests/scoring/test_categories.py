@@ -16,11 +16,13 @@ def test_each_word_is_left_out_of_its_own_centre(metric, form):
     expected = []
     for row in range(21):
         centres = [matrix[(own == c) & (np.arange(21) != row)].mean(axis=0) for c in range(3)]
-        expected.append(str(distances(matrix[[row]], np.array(centres), metric).argmin()))
+        to_centres = distances(matrix[[row]], np.array(centres), metric).ravel()
+        expected.append(set(map(str, np.flatnonzero(np.isclose(to_centres, to_centres.min())))))
     space = ws.Space(form(matrix), map(str, range(21)), "abcdef")
     result = ws.score(space, pd.DataFrame({"word": space.rows, "category": own}), metric=metric)
-    assert result.items["nearest"].tolist() == expected
-    assert result.summary["accuracy"] == np.mean(own.astype(str) == expected) < 1
+    assert all(map(set.__contains__, expected, result.items["nearest"]))
+    right = [{str(category)} == nearest for category, nearest in zip(own, expected, strict=True)]
+    assert result.summary["accuracy"] == np.mean(right) < 1  # a tie is wrong
     assert result.chance()["accuracy"] == 1 / 3
 
 

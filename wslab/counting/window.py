@@ -132,6 +132,7 @@ class Window(Context):
             ),
             shape=(len(rows), len(columns.labels)),
         )
+        # C/N is a context's share of the corpus, so a row does not depend on the other rows.
         sides = [left.sum(), right.sum()] if separate else [left.sum() + right.sum()]
         marginals = Marginals(
             np.concatenate(totals),

@@ -77,9 +77,10 @@ class Clustering(Kind):
 
         labels = clusters.labels.to_numpy(int, na_value=-1)
         codes = _codes(classes.to_numpy())
+        # Clusters by classes. "No cluster" and "no class" are -1: the spare last row and column.
         counts = np.zeros((labels.max() + 2, codes.max() + 2), int)
         np.add.at(counts, (labels, codes), 1)
-        counts[:, -1] = -1
+        counts[:, -1] = -1  # "no class" is never a majority
         items = pd.DataFrame(
             {
                 "word": table["word"],

@@ -204,7 +204,7 @@ class AccuracyKind(Kind):
     """A kind whose items are right or wrong, or partly right."""
 
     measure = "accuracy"
-    worst = "a choice with a missing word counts as wrong"
+    worst = "an item with a missing word counts as wrong"
 
     def measures(self, items: Columns) -> dict[str, float]:
         return {"accuracy": mean(items["correct"])}
