@@ -52,3 +52,10 @@ def test_the_frozen_recipes_are_those_that_the_searches_found():
 def test_the_written_pages_are_current(page):
     written = (write_reference.ROOT / "docs" / page).read_text("utf-8")
     assert written == write_reference.PAGES[page](), "run scripts/write_reference.py"
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_picture_is_laid_out_where_a_test_has_no_published_score():
+    fig = ui.plot_standings(recorded("shared-task"))
+    fig.draw_without_rendering()
+    assert min(label.get_window_extent().x0 for label in fig.axes[0].get_yticklabels()) >= 0

@@ -56,6 +56,8 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
         printed = _placed(both[both["test"] == test].drop_duplicates("system"), systems, 0)
         printed["value"] = printed["published"]
         dots(ax, printed, "published", color=rc("text.color"), marker="x", **marks)
+        for mark in [*ax.lines, *ax.collections]:
+            mark.set_in_layout(False)  # an unclipped mark with no points would claim the origin
         if test == "rank":
             ax.set(xlim=(105, 0), xticks=[100, 50, 1])  # so that right is better everywhere
         else:
