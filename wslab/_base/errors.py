@@ -1,9 +1,10 @@
 """Errors that a user can mend: one sentence with the cause and the remedy."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -14,6 +15,18 @@ class WslabError(ValueError):
     def _render_traceback_(self) -> list[str]:
         # IPython's hook: a student needs the sentence, not our call stack.
         return [f"{type(self).__name__}: {self}"]
+
+
+class WslabWarning(UserWarning):
+    """The answer may not be the one that was meant."""
+
+
+_said: dict[Any, Any] = {}
+
+
+def warn(message: str, once: bool = False) -> None:
+    """Warn with no path or line of ours, which would tell a user nothing."""
+    warnings.warn_explicit(message, WslabWarning, "wslab", 0, registry=_said if once else None)
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:

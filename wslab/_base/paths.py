@@ -1,8 +1,11 @@
 """Where the cache and the bundled files are, and writing a file whole or not at all."""
 
+import glob
 import os
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from uuid import uuid4
@@ -10,6 +13,8 @@ from uuid import uuid4
 from platformdirs import user_cache_path
 
 from wslab._base.errors import WslabError
+
+ABANDONED_AFTER = 600  # seconds
 
 
 def cache_folder(*parts: str) -> Path:
@@ -29,17 +34,52 @@ def bundled(name: str) -> Path:
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if all goes well."""
-    target = Path(path).expanduser()
-    draft = target.with_name(f".{uuid4().hex[:8]}-{target.name}")
-    try:
+    with atomic_writes(path) as (draft,):
         yield draft
-        draft.replace(target)
+
+
+@contextmanager
+def atomic_writes(*paths: str | os.PathLike[str]) -> Iterator[list[Path]]:
+    """As `atomic_write`, for files that belong together: all are written before any is replaced.
+
+    A link is written through, a file keeps its permissions, and a read-only one is refused.
+    """
+    named = [Path(path).expanduser() for path in paths]
+    targets = [Path(os.path.realpath(path)) for path in named]
+    # A draft ends in the name that was given, since writers go by its suffix.
+    drafts = [
+        target.with_name(f".wslab-{uuid4().hex[:8]}-{path.name}")
+        for path, target in zip(named, targets, strict=True)
+    ]
+    try:
+        for path, target, draft in zip(named, targets, drafts, strict=True):
+            if target.exists() and not (target.is_file() and target.stat().st_mode & 0o222):
+                what = "read-only" if target.is_file() else "not a file"
+                raise WslabError(f"{path} cannot be written (it is {what}); choose another place.")
+            _clear_drafts(target.parent, path.name)
+            if target.exists():  # a private file's draft is private from the start
+                draft.touch(0o600)
+        yield drafts
+        for target, draft in zip(targets, drafts, strict=True):
+            if target.exists():
+                shutil.copymode(target, draft)
+        for target, draft in zip(targets, drafts, strict=True):
+            draft.replace(target)
     except OSError as error:
         cause = error.strerror or error
-        raise WslabError(f"{target} cannot be written ({cause}); choose another place.") from None
+        raise WslabError(f"{named[0]} cannot be written ({cause}); choose another place.") from None
     finally:
-        if draft.exists():
-            draft.unlink()
+        for draft in drafts:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _clear_drafts(folder: Path, name: str) -> None:
+    """Remove what killed saves of a file left. A recent draft may be another process's."""
+    for draft in folder.glob(f".wslab-????????-{glob.escape(name)}"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
+                draft.unlink()
 
 
 def gensim_file(name: str) -> Path:
