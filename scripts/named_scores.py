@@ -44,7 +44,9 @@ def changed(now: pd.DataFrame) -> pd.DataFrame:
     """The scores that are not as pinned."""
     both = now.merge(pd.read_csv(PINNED), "left", ["recipe", "task", "measure"])
     both = both.rename(columns={"value_x": "now", "value_y": "pinned"})
-    return both[~((both["now"] - both["pinned"]).abs() < 2e-6)]
+    # word2vec's training adds up floats in an order that depends on the processor.
+    tolerance = both["recipe"].eq("word2vec").map({True: 5e-4, False: 2e-6})
+    return both[~((both["now"] - both["pinned"]).abs() < tolerance)]
 
 
 def main() -> int:

@@ -39,7 +39,7 @@ MEMBERS = {
     "Joined": "unit",
     "Ranker": "fit",
     "Patterns": "matches rules",
-    "TextModel": "keywords problems similarities similarity under vectors",
+    "TextModel": "keywords left_out problems similarities similarity under vectors",
     "TextVectoriser": "fit get_feature_names_out transform",
     "Topics": "assign top_words",
     "Senses": "lines names table",

@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.arrays import Numbers
-from wslab._base.spelling import normal
+from wslab._base.spelling import lower
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
@@ -74,11 +74,15 @@ def lines(
     n: int | None = 10,
     width: int = 60,
     seed: int = 0,
+    length: int = 1,
 ) -> pd.DataFrame:
-    """A seeded sample of the positions in their context; a line always reaches its partner."""
-    partners = positions if partners is None else partners
+    """A seeded sample of the positions in their context; a line always reaches its partner.
+
+    `length` words from the position on stand in the middle column.
+    """
+    partners = positions + length - 1 if partners is None else partners
     chosen = np.sort(np.random.default_rng(seed).permutation(len(positions))[:n])
-    rows = [_line(view, int(positions[i]), int(partners[i]), width) for i in chosen]
+    rows = [_line(view, int(positions[i]), int(partners[i]), width, length) for i in chosen]
     table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(positions)
     return table
@@ -100,14 +104,15 @@ def parsed_lines(
     return table
 
 
-def _line(view: View, position: int, partner: int, width: int) -> tuple[str, str, str, str, str]:
+def _line(view: View, position: int, partner: int, width: int, length: int) -> tuple[str, ...]:
     store, layer = view.store, view.layer
     first, last = layer.sentence_of(np.array(sorted((position, partner))))
     start, end = layer.sentence_starts[first], layer.sentence_starts[last + 1]
     text = " ".join("".join(store.sentences(range(first, last + 1))).split())
     written = layer.surface or layer
     text, places = locate(text, written.vocabulary[written.words[start:end]].tolist())
-    return _excerpt(store, first, text, places[position - start], places[partner - start], width)
+    middle = places[position - start][0], places[position - start + length - 1][1]
+    return _excerpt(store, first, text, middle, places[partner - start], width)
 
 
 def _excerpt(
@@ -131,16 +136,21 @@ def _excerpt(
 def locate(text: str, words: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
     """The text in NFC and where each word lies in it; or, if they differ, the words spaced out."""
     text = unicodedata.normalize("NFC", text)
-    folded, places, end = _fold(text), [], 0
+    letters = text.lower() if text.isascii() else list(map(_fold, text))
+    folded, places, end = "".join(letters), [], 0
+    # A ligature folds to two letters, and a soft hyphen to none.
+    source = [place for place, letter in enumerate(letters) for _ in letter] + [len(text)]
     for word in words:
-        start = folded.find(_fold(word), end)
+        wanted = word.lower() if word.isascii() else "".join(map(_fold, word))
+        start = folded.find(wanted, end)
         if start < 0:
             return locate(" ".join(words), words)
-        end = start + len(_fold(word))
-        places.append((start, end))
+        end = start + len(wanted)
+        places.append((source[start], source[max(start, end - 1)] + 1))
     return text, places
 
 
-def _fold(text: str) -> str:
-    """Lower case of the same length, whatever the letter's place in its word."""
-    return normal(text).replace("İ", "i").lower().replace("ς", "σ")
+def _fold(letter: str) -> str:
+    """A letter as its word's spelling has it, whatever its place there and its neighbours."""
+    spelt = unicodedata.normalize("NFD", lower(f" {letter}")[1:])
+    return spelt.replace("ς", "σ").replace("\u0307", "")

@@ -14,9 +14,9 @@ from wslab._base import display
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import Executor
-from wslab.corpus import concordance
-from wslab.corpus.annotation.annotation import Annotation, annotation_of
-from wslab.corpus.annotation.parses import Parses
+from wslab._base.spelling import as_list
+from wslab.corpus import concordance, sequences
+from wslab.corpus.annotation.annotation import Annotation, annotation_of, parses_of
 from wslab.corpus.encoder import temporary_store
 from wslab.corpus.in_memory import labelled
 from wslab.corpus.spans import Spans
@@ -168,7 +168,7 @@ class Corpus:
         >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
         >>> toy.annotate(workers=1)  # doctest: +SKIP
         """
-        Parses(self.store, self.parser).complete(workers, executor)
+        parses_of(self.store, self.parser).complete(workers, executor)
 
     @property
     def annotation(self) -> Annotation:
@@ -179,13 +179,14 @@ class Corpus:
         return isinstance(word, str) and self.view.find(word) is not None
 
     def frequency(self, word: str) -> int:
-        """How often the word occurs; 0 if it does not.
+        """How often a word, or a sequence of words, occurs; 0 if it does not.
 
         Parameters
         ----------
         word
             It is looked up as written, then in lower case, then with its commonest tag. Among
-            lemmas, an inflected form stands for its usual lemma.
+            lemmas, an inflected form stands for its usual lemma. A text that is no word here, such
+            as `New York` or `t-shirt`, is cut as the corpus was, and sought within sentences.
 
         Returns
         -------
@@ -195,11 +196,12 @@ class Corpus:
         --------
         >>> import wslab as ws
         >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-        >>> toy.frequency("Owl"), toy.frequency("eagle")
-        (2, 0)
+        >>> toy.frequency("Owl"), toy.frequency("eagle"), toy.frequency("the owl")
+        (2, 0, 1)
         """
-        word_id = self.view.find(word)
-        return 0 if word_id is None else int(self.view.frequencies[word_id])
+        if (word_id := self.view.find(word)) is not None:
+            return int(self.view.frequencies[word_id])
+        return int(self.view.tokens.times_at(sequences.find(self.view, word)[0]).sum())
 
     def label(self, word: str) -> str:
         """The word as this corpus spells it; an unknown one stays as it is."""
@@ -328,11 +330,13 @@ class Corpus:
         >>> ws.Corpus.from_texts(["An old owl hoots."] * 1_000).subset(0.5, part=1).size
         2000
         """
-        genres = (genre,) if isinstance(genre, str) else None if genre is None else tuple(genre)
+        genres = None if genre is None else tuple(map(str, as_list(genre)))
         if size is None and part:
             raise WslabError("A part needs a size: for the second half, give size=0.5, part=1.")
         if size is None and genres is None:
             return self
+        if isinstance(size, bool) or not (size is None or (isinstance(size, Real) and size > 0)):
+            raise WslabError(f"A size is a number of tokens or a share such as 0.5, not {size!r}.")
         part = whole_number(part or 0, "The part", 0)
         seed = whole_number(seed, "The seed", 0)
         return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
@@ -358,7 +362,7 @@ class Corpus:
         {'an': 1, 'hoots': 1, 'owl': 1}
         """
         store, words = self.store, self.by("word")
-        numbers = sorted({whole_number(number, "A document's number", 0) for number in documents})
+        numbers = sorted({whole_number(n, "A document's number", 0) for n in as_list(documents)})
         if not numbers:
             return self
         kept = np.ones(len(store.document_starts) - 1, bool)
@@ -387,7 +391,7 @@ class Corpus:
         Parameters
         ----------
         word
-            It is looked up as in `frequency`, and must occur.
+            It is looked up as in `frequency`, and must occur. With `other`, it is a single word.
         other
             Keep only lines that have this word in the same sentence, or within `window` words.
         n
@@ -416,10 +420,12 @@ class Corpus:
         """
         view = self.view
         n = None if n is None else whole_number(n, "The number of lines")
+        width, seed = whole_number(width, "The width", 0), whole_number(seed, "The seed", 0)
         if other is None:
-            return concordance.lines(
-                view, view.occurrences(view.require(word)), None, n, width, seed
-            )
+            positions, length = sequences.find(view, word)
+            if not len(positions):
+                view.require(word)
+            return concordance.lines(view, positions, None, n, width, seed, length)
         reach = self.size if window is None else whole_number(window, "The window")
         boundary = "sentence" if window is None else "document"
         pairs = concordance.near(
@@ -530,8 +536,6 @@ def check_corpus(corpus: object) -> None:
 
 def _blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:
     """Blocks from one shuffle, so that size is not confounded with genre."""
-    if isinstance(size, bool) or not isinstance(size, Real) or not float(size) > 0:
-        raise WslabError(f"A size is a number of tokens or a share such as 0.5, not {size!r}.")
     marks = store.block_starts
     pieces = selection.cut_at(marks)
     starts, ends, times = pieces.in_tokens(store.layer.sentence_starts)

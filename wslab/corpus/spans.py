@@ -46,5 +46,10 @@ class Spans(NamedTuple):
         span = np.maximum(np.searchsorted(self.starts, points, side="right") - 1, 0)
         return self.times[span] * ((self.starts[span] <= points) & (points < self.ends[span]))
 
+    def hold(self, starts: Numbers, ends: Numbers) -> NDArray[np.bool_]:
+        """For each of some other stretches, whether it lies within one of these."""
+        span = np.minimum(np.searchsorted(self.ends, ends), len(self.ends) - 1)
+        return (self.starts[span] <= starts) & (ends <= self.ends[span])
+
     def size(self) -> int:
         return int((self.ends - self.starts) @ self.times)

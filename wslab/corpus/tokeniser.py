@@ -7,12 +7,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wslab._base.arrays import starts_of
+from wslab._base.spelling import INVISIBLE, LOOK_ALIKES, lower, normal
 from wslab.corpus.document import SENTENCE_BREAK
 
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.
-WORD = r"[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}]*(?:['’][\p{L}\p{M}\p{Nd}]+)*"
+FIRST, LATER = r"[\p{L}\p{Nd}]", r"[\p{L}\p{M}\p{Nd}]"
+WORD = rf"{FIRST}(?:{INVISIBLE}*(?:['’]{INVISIBLE}*)?{LATER})*"
+# In text that is cut already, anything with a letter, a number or a symbol is a word.
+TOKEN = r"\S*[\p{L}\p{N}\p{Sc}\p{Sm}\p{So}]\S*"
 CLOSERS = r"""["”’»')\]」』]"""
-UP_TO_A_STOP = rf"(?s).*?(?:[.!?।؟]{CLOSERS}*\s+|[。！？]+{CLOSERS}*\s*|[\n{SENTENCE_BREAK}]\s*|$)"
+STOP = r"\p{Sentence_Terminal}"
+WIDE_STOP = "[。！？｡]"  # which needs no space after it
+UP_TO_A_STOP = (
+    rf"(?s).*?(?:{STOP}{CLOSERS}*\s+|{WIDE_STOP}+{CLOSERS}*\s*|[\n{SENTENCE_BREAK}]\s*|$)"
+)
 ABBREVIATION = (
     r"(?:^|[\s(])(?:\p{Lu}|(?:\p{L}\.)+\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Col|Capt|Lt|Sgt|Rev"
     r"|Gov|Sen|Rep|Inc|Corp|Co|Ltd|vs|cf|ca|approx|Fig|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\. +$"
@@ -64,6 +72,26 @@ def split_words(texts: pl.Series) -> pl.Series:
 
 
 def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
-    """The stored spelling: lower case, NFC, plain apostrophes."""
+    """The stored spelling: that of `spelling.lower`, or of `spelling.normal`."""
+    spelt = _plainly(words, keep_case)
+    # Python is too slow for every word, and gives another answer only for these.
+    odd = words.str.contains_any(list({*LOOK_ALIKES, "İ", "\u0307"} - {"’"}))
+    odd |= words.str.contains(INVISIBLE) | (words.str.normalize("NFKC") != words)
+    if odd.any():
+        places = odd.arg_true()
+        spelt.scatter(places, list(map(normal if keep_case else lower, words[places])))
+    return spelt
+
+
+def needs_rules(words: pl.Series, sentences: pl.Series, keep_case: bool) -> bool:
+    """Whether it takes more than case, NFC and the commonest stops to cut and spell this text.
+
+    Only then does a fingerprint name the edition of the rules, so other text keeps its own.
+    """
+    respelt = normalise(words, keep_case) != _plainly(words, keep_case)
+    return respelt.any() or sentences.str.contains(rf"[{STOP}--[.!?।؟。！？]]").any()
+
+
+def _plainly(words: pl.Series, keep_case: bool) -> pl.Series:
     words = words if keep_case else words.str.to_lowercase()
     return words.str.normalize("NFC").str.replace_all("’", "'", literal=True)

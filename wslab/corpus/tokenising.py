@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
+from wslab._base.spelling import check_characters
 from wslab.corpus import tokeniser
 from wslab.corpus.document import INNER_SPACE, Document
 from wslab.corpus.layer import Piece
@@ -29,20 +30,28 @@ class Tokenising(NamedTuple):
     keep_case: bool = False
 
     def words(self, sentences: pl.Series, text: bytes, offsets: NDArray[np.int64]) -> Piece:
-        """The words of some sentences, which are also given as one text and their offsets in it."""
+        """The words, as written, of sentences that are also given as one text and offsets in it."""
+        if self.tokeniser is None:  # the quick way to the same words
+            return _stretches(text, offsets).split(tokeniser.split_words)
+        return Piece.of(self.split(sentences))
+
+    def split(self, sentences: pl.Series) -> pl.Series:
+        """A list of words for each sentence, as they are written."""
         if self.tokeniser is None:
-            piece = _stretches(text, offsets).split(tokeniser.split_words)
-        elif isinstance(self.tokeniser, str):
-            # Punctuation takes no place in a window, whoever cut the text.
-            piece = Piece.of(sentences.str.extract_all(r"\S*[\p{L}\p{Nd}]\S*"))
-            piece = piece.spelt(lambda words: words.str.replace_all(INNER_SPACE, " "))
-        else:
-            lists = [self._cut(sentence) for sentence in sentences]
-            piece = Piece.of(pl.Series(lists, dtype=pl.List(pl.String)))
-        return piece.spelt(lambda words: tokeniser.normalise(words, self.keep_case))
+            return tokeniser.split_words(sentences)
+        if isinstance(self.tokeniser, str):
+            tokens = sentences.str.extract_all(tokeniser.TOKEN)
+            return tokens.list.eval(pl.element().str.replace_all(INNER_SPACE, " "))
+        return pl.Series([self._cut(sentence) for sentence in sentences], dtype=pl.List(pl.String))
+
+    def cut(self, text: str) -> list[str]:
+        """A text's words, as they are written."""
+        check_characters(text)
+        sentences = tokeniser.split_sentences(pl.Series([text]))[0]
+        return [word for words in self.split(sentences).to_list() for word in words]
 
     def edition(self, read: Callable[[], Iterable[Document]]) -> list[object]:
-        """What tells two choices apart. A function is known by its source and its first output."""
+        """What names a choice. A function goes by its source and its first output."""
         if not callable(self.tokeniser):
             return [] if self == Tokenising() else list(self)
         source = name_of(self.tokeniser)
@@ -50,6 +59,16 @@ class Tokenising(NamedTuple):
             source = inspect.getsource(self.tokeniser)
         output = [self._cut(document.text[:2_000]) for document in islice(read(), 200)]
         return [hashlib.sha256(ascii((source, output)).encode()).hexdigest(), self.keep_case]
+
+    def output(self, read: Callable[[], Iterable[Document]]) -> str:
+        """A digest of all that a function makes of a corpus: nothing less shows every change."""
+        if not callable(self.tokeniser):
+            return ""
+        digest, texts = hashlib.sha256(), (document.text for document in read())
+        while batch := list(islice(texts, 100)):
+            for sentence in tokeniser.split_sentences(pl.Series(batch))[0]:
+                digest.update(ascii(self._cut(sentence)).encode())
+        return digest.hexdigest()
 
     def _cut(self, sentence: str) -> list[str]:
         assert callable(self.tokeniser)

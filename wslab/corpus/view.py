@@ -1,5 +1,6 @@
 """One layer of a corpus or sub-corpus, with its own frequencies."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numba
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
-from wslab._base.spelling import spellings
+from wslab._base.spelling import check_word, lower, spellings
 from wslab.corpus.layer import Layer
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
@@ -61,13 +62,14 @@ class View:
 
         Among lemmas, an inflected form stands for its usual lemma.
         """
+        check_word(word)
         exact = self.layer.find(word)
         if exact is not None and self.frequencies[exact]:
             return exact
         forms = list(dict.fromkeys(spellings(word)))
-        usual = self.layer.aliases.get(forms[-1])
+        usual = self.layer.aliases.get(lower(word.strip()))
         if self.layer.tagged and "/" in word:
-            lemma, _, tag = forms[-1].rpartition("/")
+            lemma, _, tag = lower(word.strip()).rpartition("/")
             forms.append(f"{lemma}/{tag.upper()}")
             usual = self.layer.aliases.get(lemma, "").rpartition("/")[0] + "/" + tag.upper()
         frequencies = (self.original or self).frequencies
@@ -90,6 +92,18 @@ class View:
         """The word's positions, in rising order."""
         positions = self.layer.occurrences(word)
         return positions if self.is_whole else positions[self.tokens.times_at(positions) > 0]
+
+    def runs(self, words: Sequence[int | None]) -> Numbers:
+        """The positions at which these words start in a row, whatever boundary lies between."""
+        if None in words or not words:
+            return np.zeros(0, np.int64)
+        run, tokens = np.array(words), self.layer.words
+        rarest = int(run.argmax())  # ids count from the commonest word
+        starts = self.occurrences(run[rarest]) - rarest
+        starts = starts[(starts >= 0) & (starts + len(run) <= len(tokens))]
+        for i, word in enumerate(run):
+            starts = starts[tokens[starts + i] == word]
+        return starts
 
     @cached
     def spans(self, boundary: str) -> Spans:

@@ -12,10 +12,10 @@ import pandas as pd
 from wslab._base.arrays import Matrix, Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
-from wslab._base.paths import bundled
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words, spellings
 from wslab.corpus.corpus import Corpus
+from wslab.corpus.language import english_stop_words
 from wslab.corpus.view import View
 from wslab.weighting import Marginals
 
@@ -78,7 +78,7 @@ def stop_ids(view: View, stop_words: StopWords) -> Numbers:
     if isinstance(stop_words, int):
         return view.ranking[:stop_words]
     if isinstance(stop_words, str):
-        stop_words = tuple((bundled("data") / "stop-words.txt").read_text("utf-8").split())
+        stop_words = tuple(english_stop_words())
     forms = {form for word in stop_words for form in spellings(word)}
     if view.store.about.get("keep_case"):
         forms |= {case(form) for form in forms for case in (str.capitalize, str.upper)}

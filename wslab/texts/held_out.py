@@ -56,23 +56,10 @@ def holders(corpus: Corpus, texts: Iterable[Text]) -> list[Numbers]:
 @cached
 def _holders(view: View, text: Text) -> Numbers:
     paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
-    starts = [_starts(view, p[:OPENING]) for p in paragraphs if len(p) >= LEAST]
+    openings = (p[:OPENING] for p in paragraphs if len(p) >= LEAST)
+    starts = [view.runs([_id_of(view, word) for word in opening]) for opening in openings]
     sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *starts]))
     return np.unique(view.store.document_of(sentences))
-
-
-def _starts(view: View, opening: list[str]) -> Numbers:
-    """Where the corpus has these words in a row."""
-    ids, words = [_id_of(view, word) for word in opening], view.layer.words
-    if None in ids:
-        return np.zeros(0, np.int64)
-    run = np.array(ids)
-    rarest = int(run.argmax())  # ids count from the commonest word
-    starts = view.occurrences(run[rarest]) - rarest
-    starts = starts[(starts >= 0) & (starts + len(run) <= len(words))]
-    for i, word in enumerate(run):
-        starts = starts[words[starts + i] == word]
-    return starts
 
 
 _id_of = cached(View.find)

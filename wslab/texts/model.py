@@ -14,13 +14,17 @@ from scipy import sparse
 from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers, starts_of
-from wslab._base.errors import WslabError, check_name
+from wslab._base.errors import WslabError, check_name, warn
+from wslab._base.spelling import check_characters, lower
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.tokeniser import split_words
+from wslab.corpus.language import english_stop_words
+from wslab.corpus.tokeniser import WORD, split_words
+from wslab.corpus.tokenising import Tokenising
 from wslab.metrics import Metric
 from wslab.spaces.space import Space
 
 Text: TypeAlias = str | Sequence[str]  # as written, or already cut into words
+EDGES = ".,;:!?()[]\"'‘’“”«»"
 
 
 def words_of(texts: Iterable[Text]) -> list[list[str]]:
@@ -59,13 +63,15 @@ def as_texts(texts: Iterable[Text]) -> list[Text]:
             checked.append("")
         else:
             raise WslabError(f"{text!r:.40} is not a text; give a string, or a list of words.")
+        check_characters("".join(checked[-1]))
     return checked
 
 
 class TextModel(ABC):
     """The base of `LSA`, `Topics` and `WordSum`.
 
-    A text is a string, or a list of its words. Words that the model does not know are passed over.
+    A text is a string, or a list of its words. Words that the model does not know are passed over:
+    `left_out` lists them.
 
     Parameters
     ----------
@@ -175,7 +181,7 @@ class TextModel(ABC):
         return self._between(a, b)
 
     def similarity(self, text: Text, other: Text) -> float:
-        """Of two texts, each of which must have a known word.
+        """Of two texts, each of which must have a known word. It warns of words that it lacks.
 
         Parameters
         ----------
@@ -198,6 +204,10 @@ class TextModel(ABC):
         """
         for which, each in (("first", text), ("second", other)):
             self.require_tokens(each, f"The {which} text")
+        unknown = {lower(word): word for words in self.left_out([text, other]) for word in words}
+        stop_words = english_stop_words()
+        if missed := [word for form, word in unknown.items() if form not in stop_words]:
+            warn(f"The model lacks {display.some(missed)}, and compares the texts without.")
         return float(self.similarities([text], [other])[0, 0])
 
     def keywords(self, text: Text) -> pd.Series:
@@ -254,8 +264,56 @@ class TextModel(ABC):
             else f"has no word that the model knows ({display.some(words, 4)})"
             if words
             else "is empty"
-            for words in words_of(texts)
+            for words in self.words_of(texts)
         ]
+
+    def left_out(self, texts: Iterable[Text]) -> list[list[str]]:
+        """For each text, the words that add nothing to its vector.
+
+        Parameters
+        ----------
+        texts
+            Each is a string, or a list of its words.
+
+        Returns
+        -------
+        list of list of str
+            The words, as they are written, that the model lacks. Stop words may be among them.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab import texts
+        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
+        >>> texts.WordSum(ws.count(toy)).left_out(["A snowy owl.", "Tea!"])
+        [['A', 'snowy'], []]
+        """
+        return [[w for w in words if self.row_of(w) < 0] for words in self.words_of(texts)]
+
+    def words_of(self, texts: Iterable[Text]) -> list[list[str]]:
+        """Each text's words, cut as the model's own were."""
+        given = as_texts(texts)
+        tokenising = self.corpus.store.tokenising if self.corpus else None
+        if tokenising and callable(tokenising.tokeniser):
+            return [tokenising.cut(t) if isinstance(t, str) else list(t) for t in given]
+        if not self._has_odd_words:
+            return words_of(given)
+        return [self._longest_known(t) if isinstance(t, str) else list(t) for t in given]
+
+    @cached_property
+    def _has_odd_words(self) -> bool:
+        """Whether some rows, such as `ice-cream`, could not come from the default tokeniser."""
+        rows = pl.Series(self.space.rows.tolist(), dtype=pl.String)
+        return not rows.str.contains(rf"^{WORD}(/[A-Z]+)?$").all()
+
+    def _longest_known(self, text: str) -> list[str]:
+        """What stands between spaces, with or without its punctuation, or else its parts."""
+        tokens = Tokenising("whitespace").cut(text)
+        words = []
+        for token, parts in zip(tokens, words_of(tokens), strict=True):
+            forms = token, token.strip(EDGES.replace(".", "")), token.strip(EDGES)
+            words += next(([form] for form in forms if self.row_of(form) >= 0), parts)
+        return words
 
     @abstractmethod
     def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
@@ -303,7 +361,7 @@ class TextModel(ABC):
         return self._looked_up[word]
 
     def tokens(self, texts: Iterable[Text]) -> list[Numbers]:
-        rows = (np.array([self.row_of(w) for w in words], np.int64) for words in words_of(texts))
+        rows = (np.array([*map(self.row_of, words)], np.int64) for words in self.words_of(texts))
         return [of_text[of_text >= 0] for of_text in rows]
 
     def term_counts(self, texts: Sequence[Numbers]) -> Matrix:

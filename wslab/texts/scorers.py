@@ -17,7 +17,7 @@ from wslab.clustering.quality import purity
 from wslab.io.tables import column_name
 from wslab.scoring.stats.estimate import Estimate
 from wslab.texts.held_out import holders
-from wslab.texts.model import Text, TextModel, as_texts, words_of
+from wslab.texts.model import Text, TextModel, as_texts
 
 Texts: TypeAlias = pd.DataFrame | Mapping[str, str] | Iterable[str]
 
@@ -325,7 +325,7 @@ def _by_paragraphs(
     rows, problems = [], model.problems(table["text"])
     for i, text in enumerate(table["text"]):
         lines = text.split("\n") if isinstance(text, str) else [text]
-        similarities = model.similarities([words for words in words_of(lines) if words])
+        similarities = model.similarities([words for words in model.words_of(lines) if words])
         known = np.flatnonzero(np.isfinite(similarities.diagonal()))
         text_score = np.nan
         if len(known) >= FEWEST_PARAGRAPHS:

@@ -21,7 +21,7 @@ from wslab._base.parallel import progress
 from wslab.corpus.corpus import Corpus
 from wslab.counting.documents import Documents
 from wslab.metrics import Metric
-from wslab.texts.model import Text, TextModel, words_of
+from wslab.texts.model import Text, TextModel
 from wslab.texts.training import PASSAGES, fitted, passage_counts
 
 MOST_TOPICS = 32_767  # tomotopy's limit
@@ -163,7 +163,7 @@ class Topics(TextModel):
         >>> topics.isna().tolist(), topics.nunique()
         ([True, False, False], 1)
         """
-        rows, (words,) = self.require_tokens(text, "The text"), words_of([text])
+        rows, (words,) = self.require_tokens(text, "The text"), self.words_of([text])
         topics = pd.Series(pd.NA, pd.Index(words, name="word"), "Int64", name="topic")
         known = np.flatnonzero([self.row_of(word) >= 0 for word in words])
         topics.iloc[known] = self._sampled(rows, whole_number(seed, "The seed", 0))[1]

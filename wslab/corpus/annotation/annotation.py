@@ -1,11 +1,16 @@
 """A store's annotation by one model: full where that exists, and otherwise quick."""
 
+import numpy as np
+import pandas as pd
+
 from wslab.corpus.annotation import layers, usual
 from wslab.corpus.annotation.parses import Parses
+from wslab.corpus.language import warn_if_not_english
 from wslab.corpus.layer import Layer
 from wslab.corpus.store import Store
 
 SENTENCES_PER_WORD = 200  # that the quick path parses for a target
+COMMONEST = 5_000  # words that tell the language
 
 
 class Annotation:
@@ -34,10 +39,20 @@ class Annotation:
         return self._layers[unit]
 
 
+def parses_of(store: Store, model: str | None) -> Parses:
+    """The store's parses, with a warning if nobody chose the parser and it does not fit."""
+    parses = Parses(store, model)
+    if model is None and not parses.is_given:
+        counts = np.diff(store.layer.offsets[: COMMONEST + 1])
+        words = pd.Index(store.layer.vocabulary[:COMMONEST], object)
+        warn_if_not_english(store.about["name"], pd.Series(counts, words))
+    return parses
+
+
 def annotation_of(store: Store, model: str | None) -> Annotation:
     """The best annotation there is. A corpus no larger than the sample is parsed whole."""
     annotation: Annotation | None = store.annotations.get(model)
-    parses = annotation.parses if annotation else Parses(store, model)
+    parses = annotation.parses if annotation else parses_of(store, model)
     if store.sentence_count <= usual.BACKGROUND and not parses.is_full:
         parses.complete()
     if annotation is None or annotation.full != parses.is_full:

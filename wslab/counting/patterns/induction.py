@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, whole_number
-from wslab._base.spelling import normal
+from wslab._base.spelling import lower
 from wslab.association import MEASURES
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus, check_corpus
@@ -100,7 +100,7 @@ def _checked(seeds: Iterable[Sequence[str]]) -> list[Pair]:
             raise WslabError(
                 f"{pair!r:.60} is not a seed pair; give a list like [('oak', 'tree')]."
             )
-        target, feature = (normal(word.strip().lower()) for word in pair)
+        target, feature = (lower(word.strip()) for word in pair)
         pairs.append((target, feature))
     return list(dict.fromkeys(pairs))
 
