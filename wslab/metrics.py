@@ -100,7 +100,11 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
         for j in range(0, b.shape[0], step):
             block = table[i : i + step, j : j + step]
             given = dense(function(dense(a[i : i + step]).copy(), dense(b[j : j + step]).copy()))
-            if given.shape != block.shape or np.isnan(given).any():
+            if (
+                given.shape != block.shape
+                or given.dtype.kind not in "biuf"
+                or np.isnan(given).any()
+            ):
                 raise WslabError(
                     f"Your metric gave shape {given.shape} or a NaN for rows that need "
                     f"{block.shape}; return a number for each row of a and each row of b."

@@ -6,7 +6,8 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from wslab._base.errors import WslabError, whole_number
+from wslab._base import display
+from wslab._base.errors import WslabError, warn, whole_number
 from wslab._base.spelling import as_words
 from wslab.metrics import Metric
 from wslab.spaces.space import Space
@@ -15,6 +16,7 @@ __all__ = ["density"]
 
 SAMPLE = 500  # words whose pairs set the radius
 BLOCK = 500  # words measured at a time
+FEW = 200  # in a smaller space, a count tells more of the list of words than of any one
 
 
 def density(
@@ -33,7 +35,7 @@ def density(
     Parameters
     ----------
     space
-        All its words may be neighbours.
+        Only its words can be neighbours, so there is a warning if it has fewer than 200.
     words
         The words to measure; by default all.
     share
@@ -47,15 +49,15 @@ def density(
     -------
     pandas.DataFrame
         By word: `neighbours`, their number, and `distance`, the mean distance to them. A word with
-        none gets the distance to the nearest word.
+        none gets the distance to the nearest word. `attrs["among"]` says among how many words.
 
     Examples
     --------
     >>> import pandas as pd
     >>> import wslab as ws
     >>> from wslab.neighbourhoods import density
-    >>> line = ws.Space.from_frame(pd.DataFrame({"x": [1, 2, 3, 9]}, list("abcd")))
-    >>> density(line, ["b", "d"], share=0.25, metric="euclidean").values.tolist()
+    >>> line = ws.Space.from_frame(pd.DataFrame({"x": [*range(1, 300), 305]}))
+    >>> density(line, ["9", "299"], share=0.005, metric="euclidean").values.tolist()
     [[2.0, 1.0], [0.0, 6.0]]
     """
     if not isinstance(space, Space):
@@ -82,5 +84,11 @@ def density(
         mean = distances.sum(axis=1, where=inside) / np.maximum(counts[block], 1)
         means[block] = np.where(counts[block] > 0, mean, distances.min(axis=1))
     table = pd.DataFrame({"neighbours": counts, "distance": means}, pd.Index(words, name="word"))
+    table = display.searched(table, f"Among the {len(known):,} words of this space.")
     table.attrs["radius"] = radius
+    if len(known) < FEW:
+        warn(
+            f"Neighbours are counted among only {len(known)} words; build the space of some "
+            "thousands, and name those to measure, as in density(space, words)."
+        )
     return table

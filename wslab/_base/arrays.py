@@ -86,10 +86,14 @@ def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
     return matrix * factors
 
 
+def norms(matrix: Matrix, p: float = 2) -> Floats:
+    """Each row's Lp norm."""
+    return row_sums(apply(lambda x: np.abs(x, dtype=float) ** p, matrix)) ** (1 / p)
+
+
 def normalise(matrix: Matrix, p: float = 2) -> Matrix:
     """Each row scaled to an Lp norm of 1; an all-zero row stays so."""
-    norms = row_sums(apply(lambda x: np.abs(x, dtype=float) ** p, matrix)) ** (1 / p)
-    return scale_rows(matrix, inverse(norms))
+    return scale_rows(matrix, inverse(norms(matrix, p)))
 
 
 def dot(a: Matrix, b: Matrix) -> Floats:

@@ -26,4 +26,38 @@ def card(title: str, facts: Mapping[str, object], table: pd.DataFrame | None = N
 def some(words: list[str], most: int = 12) -> str:
     """A list of words, shortened if it is long."""
     more = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
+    return ", ".join(map(str, words[:most])) + more
+
+
+class Found(pd.DataFrame):
+    """A table from a search, whose HTML says where it searched and how frequent each word is.
+
+    The frequencies are no column, since programs unpack a row as a word and its value.
+    """
+
+    _metadata = ["frequency_of"]  # noqa: RUF012 (pandas' hook: what a derived table inherits)
+    frequency_of: pd.Series | None = None
+
+    @property
+    def _constructor(self) -> type["Found"]:
+        return Found
+
+    def shown(self) -> pd.DataFrame:
+        """A plain table, with the frequencies as long as the first column has the words."""
+        table, known = pd.DataFrame(self), self.frequency_of
+        if known is None or table.empty or "frequency" in table:
+            return table
+        words = table.iloc[:, 0]
+        return table.assign(frequency=words.map(known)) if words.isin(known.index).all() else table
+
+    def _repr_html_(self) -> str | None:
+        html = self.shown()._repr_html_()  # type: ignore[operator]
+        among = escape(self.attrs.get("among", ""))
+        return html and f'<div class="tex2jax_ignore mathjax_ignore">{html}<p>{among}</p></div>'
+
+
+def searched(table: pd.DataFrame, among: str, frequencies: pd.Series | None = None) -> pd.DataFrame:
+    """The table with a sentence, in `attrs["among"]`, on which words were searched."""
+    found = Found(table)
+    found.attrs["among"], found.frequency_of = among, frequencies
+    return found

@@ -1,6 +1,6 @@
 """Why is this word here? A similarity, taken apart into contexts and then into corpus lines."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -90,6 +90,7 @@ class Explanation:
     note: str
     _space: Space = field(repr=False)
     _placing: str = ""
+    _instead_of: str = ""  # the metric that judged, where another is taken apart
 
     def lines(
         self, context: str | None = None, word: str | None = None, n: int | None = 5
@@ -132,7 +133,7 @@ class Explanation:
             if self.contexts.empty:
                 raise WslabError("These words share no context; try a wider window or more text.")
             context = self.contexts["context"].iloc[0]
-        if context not in space.columns:
+        if not isinstance(context, Hashable) or context not in space.columns:
             hint = suggestion(str(context), self.contexts["context"], "choose one from .contexts")
             raise WslabError(f"The space has no context {context!r}; {hint}")
         word = space.rows[space.require_row(word or self.word)]
@@ -140,13 +141,17 @@ class Explanation:
 
     def __repr__(self) -> str:
         top = display.some(list(self.contexts["context"]), 5) or "no context"
-        return f"<Explanation of {self.word}: {self.measure} {self.similarity:.3g}, from {top}>"
+        return f"<Explanation of {self.word}: {self._named} {self.similarity:.3g}, from {top}>"
+
+    @property
+    def _named(self) -> str:
+        return f"{self.measure} (not {self._instead_of})" if self._instead_of else self.measure
 
     def _repr_html_(self) -> str:
         mean = "mean " * (len(self.others) > 1)
         facts = {
             "placed": self._placing,
-            mean + self.measure: f"{self.similarity:.3g}, from {len(self.contexts):,} contexts",
+            mean + self._named: f"{self.similarity:.3g}, from {len(self.contexts):,} contexts",
             "note": self.note,
         }
         title = f"Why is {self.word} near {display.some(self.others, 8)}?"
@@ -160,7 +165,7 @@ class Explanation:
         rows = []
         for context, share, partner in top[["context", "share", "partner"]].to_numpy():
             quotes = (self._quote(context, word) for word in (self.word, partner) if word)
-            rows.append((f"<b>{escape(context)}</b>", f"{share:.1%}", "<br>".join(quotes)))
+            rows.append((f"<b>{escape(str(context))}</b>", f"{share:.1%}", "<br>".join(quotes)))
         if len(self.contexts) > n:
             rest = f"{self.contexts['share'].iloc[n:].sum():.1%}"
             rows.append((f"{len(self.contexts) - n:,}&nbsp;more", rest, ""))
@@ -243,10 +248,16 @@ def explain(
     if not others:
         raise WslabError(f"There is no word to compare {word!r} with; name one, or count more.")
 
-    likeness = LIKENESSES.get(metric) if isinstance(metric, str) else None
-    notes = [likeness.note if likeness else f"{name_of(metric)} cannot be taken apart by context."]
-    likeness = likeness or LIKENESSES["cosine"]
-    space.distances([word], others, metric)  # it refuses weights that the metric cannot take
+    # This also refuses an unknown metric, and weights that the metric cannot take.
+    distance = space.distances([word], others, metric).to_numpy().mean()
+    name = next((k for k, function in metrics.METRICS.items() if metric in (k, function)), "")
+    likeness = LIKENESSES.get(name, LIKENESSES["cosine"])
+    instead_of, notes = "" if name in LIKENESSES else name or name_of(metric), [likeness.note]
+    if instead_of:
+        notes.append(
+            f"{instead_of} cannot be taken apart by context, so these are the contexts of the "
+            f"cosine, which may not be why its distance is {distance:.3g}."
+        )
     columns, terms = _terms(space, word, others, likeness)
     if space.origin.unreduced is not None:
         traced = _before_reduction(space, word, others, likeness)
@@ -277,7 +288,7 @@ def explain(
     )[contribution != 0]
     table = table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
     note = " ".join(filter(None, notes))
-    return Explanation(word, others, likeness.name, total, table, note, space, placing)
+    return Explanation(word, others, likeness.name, total, table, note, space, placing, instead_of)
 
 
 def _rows(space: Space, words: list[str]) -> arrays.Matrix:

@@ -77,14 +77,26 @@ def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[
     }
 
 
-def _codes(labels: Any, classes: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    labels, classes = (
-        pd.Series(x if isinstance(x, pd.Series | Mapping) else list(x)) for x in (labels, classes)
+def _series(given: Any, what: str) -> pd.Series:
+    # A set has no order to match by, and a DataFrame would give its columns' names.
+    if isinstance(given, Iterable) and not isinstance(given, set | frozenset | pd.DataFrame):
+        series = pd.Series(given if isinstance(given, pd.Series | Mapping) else list(given))
+        if all(map(pd.api.types.is_hashable, series)):
+            return series
+    raise WslabError(
+        f"The {what} must be a list, dict or Series with one for each word, not {given!r:.60}."
     )
+
+
+def _codes(labels: Any, classes: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    labels, classes = _series(labels, "labels"), _series(classes, "classes")
     if not any(pd.api.types.is_integer_dtype(x.index) for x in (labels, classes)):
         if labels.index.intersection(classes.index).empty:
             raise WslabError("The labels and the classes have no word in common; check the index.")
-        labels = labels if labels.index.equals(classes.index) else labels.reindex(classes.index)
+        if not labels.index.equals(classes.index):
+            if not labels.index.is_unique:
+                raise WslabError("A word has two labels; give each word one.")
+            labels = labels.reindex(classes.index)
     elif len(labels) != len(classes):
         raise WslabError(
             f"There are {len(labels)} labels and {len(classes)} classes; give one of each per word."

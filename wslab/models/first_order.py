@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wslab._base import arrays
+from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError, check_name, whole_number
@@ -88,10 +88,8 @@ class FirstOrder(Model):
         # Every word, whatever the targets: a row is counted when it is needed.
         return Associations(self, self.in_units(corpus))
 
-    def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = 10_000
-    ) -> pd.DataFrame:
-        return self.build(corpus).neighbours(word, n, among=among)
+    def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
+        return self.build(corpus).neighbours(word, n, among=len(common))
 
 
 class Associations:
@@ -146,6 +144,7 @@ class Associations:
         >>> associations.frequency("salt")
         2
         """
+        as_words([word])
         if word in self.rows:  # far quicker than trying each spelling
             return int(self.vocabulary.array[self.rows.get_loc(word)])
         return self._corpus.frequency(word)
@@ -229,7 +228,7 @@ class Associations:
         Returns
         -------
         pandas.DataFrame
-            The columns are word and association.
+            The columns are word and association. `attrs["among"]` says which words were searched.
 
         Examples
         --------
@@ -245,7 +244,14 @@ class Associations:
         scores = scores[np.isfinite(scores) & (candidates != self.row_label(word))]
         top = scores.sort_values(ascending=False, kind="stable")
         top = top.head(whole_number(n, "The number of neighbours"))
-        return pd.DataFrame({"word": top.index.tolist(), "association": top.to_numpy()})
+        where = (
+            "all" if len(candidates) == len(self.rows) else f"the {len(candidates):,} commonest of"
+        )
+        return display.searched(
+            pd.DataFrame({"word": top.index.tolist(), "association": top.to_numpy()}),
+            f"Among {where} {len(self.rows):,} words of the corpus.",
+            self.vocabulary[top.index],
+        )
 
     def row_label(self, word: str) -> str:
         """A word as the corpus spells it; an unknown one stays as it is."""

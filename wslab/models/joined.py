@@ -11,13 +11,13 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base import arrays
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
 from wslab.metrics import Metric, check_metric
-from wslab.models.model import AMONG, Model
+from wslab.models.model import Model
 from wslab.spaces.space import Origin, Space
 
 LARGEST_P = 20  # beyond it the powers of raw counts overflow
@@ -119,12 +119,11 @@ class Joined(Model):
             passed_on(self, {k: v for k, v in changes.items() if k == "context"}), changes
         )
 
-    def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
-    ) -> pd.DataFrame:
+    def searchable(self, corpus: Corpus) -> list[str]:
+        return self.recipes[0].searchable(corpus)
+
+    def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
         # Built together, since parts in different units may each find the word under another label.
-        self.in_units(corpus).view.require(word)
-        common = self.recipes[0].vocabulary(corpus)[: whole_number(among, "among")]
         return self.build(corpus, [*common, word]).neighbours(word, n)
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:

@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wslab._base import arrays
+from wslab._base import arrays, display
 from wslab._base.arrays import Floats
 from wslab._base.cache import in_memory
-from wslab._base.errors import check_name, whole_number
+from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus, check_corpus
@@ -24,6 +24,8 @@ from wslab.scoring.score import options_for
 from wslab.spaces.space import Space
 
 AMONG = 10_000
+# A rarer word is a neighbour by accident. In a small corpus the floor sinks, to leave some words.
+FLOOR, FEWEST = 20, 1_000
 OF_CLUSTERING = ("method", "prune", "idf")
 
 
@@ -97,7 +99,14 @@ class Model(Setting, ABC):
         return Result(built, task, checked, trial if self.resamples else None)
 
     def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
+        self,
+        corpus: Corpus,
+        word: str,
+        n: int = 10,
+        among: int = AMONG,
+        *,
+        min_frequency: int | None = None,
+        frequencies: bool = False,
     ) -> pd.DataFrame:
         """The words nearest to a word, among the commonest.
 
@@ -111,12 +120,17 @@ class Model(Setting, ABC):
             How many to list.
         among
             How many of the commonest words to search.
+        min_frequency
+            No rarer word is searched. By default 20, or less where that would leave under 1,000
+            words; there is no default floor if `among` is raised.
+        frequencies
+            Whether to add the column `frequency`. A notebook shows it in any case.
 
         Returns
         -------
         pandas.DataFrame
             The nearest first. The columns are `word` and the model's own measure of nearness:
-            `distance`, `association` or `chance`.
+            `distance`, `association` or `chance`. `attrs["among"]` says which words were searched.
 
         Examples
         --------
@@ -125,9 +139,43 @@ class Model(Setting, ABC):
         >>> list(ws.Recipe().neighbours(toy, "owl", n=1)["word"])
         ['eagle']
         """
-        corpus = self.in_units(corpus)
-        corpus.view.require(word)
-        word, common = corpus.label(word), self.vocabulary(corpus)[: whole_number(among, "among")]
+        in_units = self.in_units(corpus)
+        in_units.view.require(*as_words([word]))
+        n, among = whole_number(n, "The number of neighbours"), whole_number(among, "among")
+        words = self.searchable(corpus)
+        counts = in_units.vocabulary[words[:among]]
+        if min_frequency is None:
+            enough = counts.head(max(FEWEST, n + 1)).to_numpy()
+            min_frequency = int(enough.min(initial=FLOOR)) if among <= AMONG else 1
+        common = counts[counts >= whole_number(min_frequency, "min_frequency")]
+        if common.empty:
+            raise WslabError(
+                f"The model keeps no word with a frequency of {min_frequency:,} or more; "
+                "lower min_frequency or min_count, or use more text."
+            )
+        if len(common) < len(counts):
+            where = f"the {len(common):,} words seen {min_frequency:,} times or more"
+            where += f", of the model's {len(words):,}; a lower min_frequency= searches more"
+        elif len(common) < len(words):
+            where = f"the {len(common):,} commonest of the model's {len(words):,} words, down to a"
+            where += f" frequency of {common.min():,}; a higher among= searches more"
+        else:
+            where = (
+                f"all {len(words):,} words of the model, down to a frequency of {common.min():,}"
+            )
+        table = self.nearest(corpus, word, n, common.index.tolist())
+        listed = common.reindex(table["word"])
+        if frequencies:
+            table = table.assign(frequency=listed.to_numpy())
+        return display.searched(table, f"Among {where}.", listed)
+
+    def searchable(self, corpus: Corpus) -> list[str]:
+        """The words from which `neighbours` takes the commonest."""
+        return self.vocabulary(corpus)
+
+    def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
+        """The search behind `neighbours`, among the first so many of `searchable`."""
+        word = self.in_units(corpus).label(word)
         space = self.build(corpus, common)  # apart from the word, so that the next one reuses it
         if word not in space.rows:
             space = space.with_rows(self.build(corpus, [word]))

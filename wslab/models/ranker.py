@@ -12,7 +12,7 @@ from scipy.special import logsumexp, softmax
 
 from wslab._base import arrays
 from wslab._base.arrays import Floats
-from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.errors import WslabError, check_name
 from wslab._base.parallel import progress
 from wslab._base.spelling import as_words
 from wslab._base.version import __version__
@@ -145,13 +145,10 @@ class Ranker(Model):
             raise WslabError("This ranker has no weights yet; get them with ranker.fit(corpus).")
         return Responses(self, _Evidence(self, corpus))
 
-    def neighbours(
-        self, corpus: Corpus, word: str, n: int = 10, among: int = AMONG
-    ) -> pd.DataFrame:
-        model = self.build(corpus)
-        words = model.rows[: whole_number(among, "among")]
-        chances = model.chances([word], words[words != self.in_units(corpus).label(word)]).iloc[0]
-        top = chances.nlargest(whole_number(n, "The number of neighbours"))
+    def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
+        own = self.in_units(corpus).label(word)
+        chances = self.build(corpus).chances([word], [other for other in common if other != own])
+        top = chances.iloc[0].nlargest(n)
         return pd.DataFrame({"word": top.index.tolist(), "chance": top.to_numpy()})
 
 

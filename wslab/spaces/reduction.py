@@ -9,13 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.arrays import Floats, Matrix, check_fits, dense, inverse, product, values
+from wslab._base.arrays import Floats, Matrix, check_fits, dense, inverse, norms, product, values
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.settings import Setting
 
 # Up to this many rows or columns, an exact SVD is about as quick as a randomised one.
 EXACT_UP_TO = 3_000
 NMF_UPDATES = 150
+# Of a vector of length 1, no more than this is rounding error, by the bytes of a number.
+NOISE = {8: 1e-10, 4: 1e-6}
+STRAY = 0.01  # of a randomised vector's weight in its main block
 
 
 class Basis(NamedTuple):
@@ -36,7 +39,9 @@ def svd(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
         singular_values, components = _svd_by_gram_matrix(matrix, dims)
     else:
         singular_values, components = _randomised_svd(matrix, dims, seed)
+        components = _within_blocks(components, matrix)
     singular_values, components = singular_values[:dims].astype(float), components[:dims]
+    components[np.abs(components) < NOISE[8]] = 0  # a cosine would blow such a loading up
     singular_values[singular_values < 1e-10 * singular_values[0]] = 0
     # A singular vector's sign is arbitrary: make its largest loading positive.
     largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
@@ -85,6 +90,23 @@ def _randomised_svd(matrix: Matrix, dims: int, seed: int) -> tuple[Floats, NDArr
         image @ turn * inverse(singular_values).astype(np.float32) if is_wide else frame @ turn
     )
     return singular_values, vectors.T
+
+
+def _within_blocks(components: NDArray[Any], matrix: Matrix) -> NDArray[Any]:
+    """Each vector without its traces in other blocks: sets of columns that share no row with it.
+
+    An exact vector has none. The iteration leaves some, far above rounding error.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    cells, (height, width) = sparse.csr_array(matrix != 0), matrix.shape
+    starts = np.r_[np.zeros(width, cells.indptr.dtype), cells.indptr]  # columns, then rows
+    graph = sparse.csr_array((cells.data, cells.indices, starts), (width + height,) * 2)
+    blocks = connected_components(graph, directed=False)[1][:width]
+    for vector in components:
+        weights = np.bincount(blocks, vector**2)
+        vector[weights[blocks] < STRAY * weights.max()] = 0
+    return components
 
 
 def _transposed(matrix: Matrix) -> Matrix:
@@ -203,4 +225,8 @@ class Reduction(Setting):
         scale = np.power(sigma, self.power - 1, out=np.zeros(len(sigma)), where=sigma > 0)
         if self.method == "nmf":
             return _nmf_rows(matrix, basis.components)[:, kept] * scale
-        return product(matrix, basis.components[kept].T) * scale
+        rows = product(matrix, basis.components[kept].T)
+        # A row that lies outside the kept dimensions is missing, and has no direction in them.
+        inside = np.sqrt(np.einsum("ij,ij,j->i", rows, rows, sigma > 0))
+        rows[inside <= NOISE[basis.components.itemsize] * norms(matrix)] = 0
+        return rows * scale

@@ -1,7 +1,7 @@
 """A word space: a matrix whose labels and marginals travel with it."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -14,14 +14,21 @@ from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Matrix
 from wslab._base.cache import size_of
-from wslab._base.errors import WslabError, look_up, suggestion, whole_number
+from wslab._base.errors import WslabError, look_up, suggestion, warn, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words, spellings
 from wslab._base.version import __version__
 from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.metrics import Metric
+from wslab.spaces import labelling
 from wslab.spaces.reduction import Basis, Reduction
 from wslab.weighting import WEIGHTINGS, Marginals, Weighting
+
+# The steps of a record after which the cells are counts no more.
+PAST_COUNTS = {
+    "weighted": ("weight(", "join(", "rank", "CLUTO"),
+    "reduced": ("reduce(", "LSA(", "word2vec"),
+}
 
 
 class Origin(NamedTuple):
@@ -41,7 +48,8 @@ class Space:
     ----------
     matrix : scipy.sparse.csr_array or numpy.ndarray
     rows, columns : pandas.Index
-        The labels. No word may have two rows.
+        The labels: a list, or a dict of each word's place, such as scikit-learn's `vocabulary_`.
+        No word may have two rows.
     marginals : Marginals
         The totals that weightings use; by default the matrix's own.
     frequencies : numpy.ndarray or None
@@ -76,16 +84,11 @@ class Space:
         metric: str | Metric = "cosine",
         origin: Origin | None = None,
     ) -> None:
-        self.matrix = arrays.canonical(matrix)
-        self.rows, self.columns = _labels(rows), _labels(columns)
-        if self.matrix.shape != (len(self.rows), len(self.columns)):
-            raise WslabError(
-                f"A matrix of shape {self.matrix.shape} does not fit {len(self.rows)} row labels "
-                f"and {len(self.columns)} column labels; give one label for each."
-            )
-        if not self.rows.is_unique:
-            twice = self.rows[self.rows.duplicated()][0]
-            raise WslabError(f"The word {twice!r} has two rows; keep one of them.")
+        self.matrix, self.rows, self.columns = labelling.labelled(matrix, rows, columns)
+        if frequencies is not None:
+            frequencies = np.asarray(frequencies)
+            if frequencies.shape != (len(self.rows),) or frequencies.dtype.kind not in "iuf":
+                raise WslabError("The frequencies must be a list with one number for each row.")
         self._marginals, self.frequencies = marginals and Marginals(*marginals), frequencies
         self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
         self.aliases, self.metric, self.origin = dict(aliases or {}), metric, origin or Origin()
@@ -109,6 +112,10 @@ class Space:
         >>> ws.Space.from_frame(pd.DataFrame({"hoots": [3, 0]}, index=["owl", "bat"]))
         <Space: 2 words by 1 dimensions>
         """
+        if not isinstance(frame, pd.DataFrame):
+            raise WslabError(
+                f"A {type(frame).__name__} is not a DataFrame; make one with words as its index."
+            )
         matrix = frame.to_numpy(copy=True)
         if matrix.dtype.kind in "biu":
             matrix = matrix.astype(np.int64)
@@ -116,12 +123,6 @@ class Space:
             matrix = matrix.astype(float, copy=False)
         else:
             matrix = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, True, np.nan)
-        if not np.isfinite(matrix).all():
-            row, column = np.argwhere(~np.isfinite(matrix))[0]
-            raise WslabError(
-                f"Row {frame.index[row]!r}, column {frame.columns[column]!r} is not a number; "
-                "put the words in the index, and 0 in empty cells."
-            )
         return cls(matrix, map(str, frame.index), map(str, frame.columns))
 
     def to_frame(self) -> pd.DataFrame:
@@ -154,6 +155,8 @@ class Space:
 
     def weight(self, weighting: str | Weighting = "ppmi") -> "Space":
         """Weight the counts, by a name or by a function `weighting(counts, marginals)`.
+
+        It warns if the space is weighted or reduced already, as a recipe's is.
 
         Parameters
         ----------
@@ -188,7 +191,20 @@ class Space:
                 f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
                 f"{self.shape}; check it for a logarithm of 0 or a division by 0."
             )
+        if name_of(weighting) != "frequency" and (done := self.past_counts()):
+            warn(
+                f"This space is {done}, so {name_of(weighting)} does not get counts; weight what "
+                "ws.count gives, or set the recipe's own weighting."
+            )
         return self.derived(f"weight({name_of(weighting)!r})", matrix, marginals=self.marginals)
+
+    def past_counts(self) -> str:
+        """What the record says was last done to the counts; nothing if they are as counted."""
+        for step in reversed(self.record["steps"]):
+            for state, starts in PAST_COUNTS.items():
+                if step.startswith(starts) and step != "weight('frequency')":
+                    return f"{state} already, by {step:.80}"
+        return ""
 
     def reduce(
         self,
@@ -357,7 +373,7 @@ class Space:
         candidates = words if candidates is None else as_words(candidates)
         a, b = self.matrix_of(words), self.matrix_of(candidates)
         table = metrics.distances(a, b, metric or self.metric)
-        return pd.DataFrame(table, _labels(words), _labels(candidates), copy=False)
+        return pd.DataFrame(table, labelling.index(words), labelling.index(candidates), copy=False)
 
     def neighbours(
         self, word: str, n: int = 10, metric: str | Metric | None = None
@@ -374,7 +390,8 @@ class Space:
         Returns
         -------
         pandas.DataFrame
-            The columns are word and distance, and the nearest comes first.
+            The columns are word and distance, and the nearest comes first. Only this space's rows
+            are searched: `attrs["among"]` says how many. A notebook shows that, and frequencies.
 
         Examples
         --------
@@ -389,7 +406,12 @@ class Space:
         others = np.flatnonzero(self.filled & (np.arange(len(distances)) != row))
         order = np.argsort(distances[others].round(12), kind="stable")
         nearest = others[order[: whole_number(n, "The number of neighbours")]]
-        return pd.DataFrame({"word": self.rows[nearest].tolist(), "distance": distances[nearest]})
+        words = self.rows[nearest].tolist()
+        return display.searched(
+            pd.DataFrame({"word": words, "distance": distances[nearest]}),
+            f"Among the {self.filled.sum():,} words of this space.",
+            None if self.frequencies is None else pd.Series(self.frequencies[nearest], words),
+        )
 
     def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
         """A word's heaviest contexts.
@@ -434,6 +456,8 @@ class Space:
         ...     ws.load_vectors(f"{folder}/toy.wslab")
         <Space: 5 words by 5 dimensions>
         """
+        if not isinstance(path, str | os.PathLike):
+            raise WslabError(f"{path!r:.60} is not a path; give one such as 'vectors.wslab'.")
         formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
@@ -482,9 +506,9 @@ class Space:
     def find_row(self, word: str) -> int | None:
         """The row of a word as written, in lower case, with its commonest tag, or by its lemma."""
         numbers = self._row_numbers
-        if word in numbers:
+        if isinstance(word, Hashable) and word in numbers:
             return numbers[word]
-        forms = spellings(word)
+        forms = spellings(*as_words([word]))
         for table in (numbers, self._commonest_tags):
             if (row := next((table[form] for form in forms if form in table), None)) is not None:
                 return row
@@ -497,14 +521,16 @@ class Space:
         if self.frequencies is not None:
             order = np.argsort(-self.frequencies, kind="stable")
         labels = self.rows.to_numpy()
-        parts = ((labels[row].rpartition("/"), int(row)) for row in order[::-1])
+        parts = ((str(labels[row]).rpartition("/"), int(row)) for row in order[::-1])
         return {word: row for (word, _, tag), row in parts if word and tag.isupper()}
 
     def require_row(self, word: str, empty: bool = False) -> int:
         """As `find_row`, but an unknown word is an error; so is one of zeros, unless `empty`."""
         row = self.find_row(word)
         if row is None:
-            hint = suggestion(word, self.rows[:50_000], "count it as a target, or try another")
+            hint = suggestion(
+                word, map(str, self.rows[:50_000]), "count it as a target, or try another"
+            )
             raise WslabError(f"The word {word!r} is not in the space; {hint}")
         if not (empty or self.filled[row]):
             cause = "is not in the corpus" if self.frequency(word) == 0 else "has only zeros"
@@ -561,10 +587,3 @@ class Space:
         }
         corner = pd.DataFrame(arrays.dense(self.matrix[:6, :10]), self.rows[:6], self.columns[:10])
         return display.card(repr(self).strip("<>"), facts, corner)
-
-
-def _labels(labels: Iterable[str]) -> pd.Index:
-    # Object dtype: pandas would otherwise copy a million strings on every change of a slider.
-    if isinstance(labels, pd.Index) and labels.dtype == object:
-        return labels
-    return pd.Index(labels if isinstance(labels, np.ndarray) else list(labels), dtype=object)

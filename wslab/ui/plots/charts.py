@@ -8,20 +8,25 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from wslab._base.errors import WslabError, check_name
+from wslab.ui.plots.fitting import Abreast, FigureKey, Lettering
 from wslab.ui.plots.labels import Uncrowded
 from wslab.ui.plots.look import (
     FAINT,
     GREY,
     Style,
     axes_for,
+    check_table,
     figure,
     finish,
+    floats,
+    is_number,
     number,
+    pair,
     palette,
     plain,
     rc,
@@ -76,6 +81,7 @@ def plot_curves(
     >>> fig = plot_curves(scores, "window", "purity", chance=0.38)
     """
     y = _measure(frame, y, x, hue, facet)
+    check_name(x, map(str, frame.columns), "column")
     panels = _labels(frame, facet).unique()
     if ax is None:
         columns = len(panels) if len(panels) <= 4 else 3
@@ -84,7 +90,7 @@ def plot_curves(
             spare.remove()
         axes = fig.axes
     else:
-        axes = list(np.ravel(ax))
+        axes = [axes_for(each, (0, 0)) for each in np.ravel(ax)]
     if len(axes) != len(panels):
         raise WslabError(f"There are {len(panels)} panels to draw; give as many axes, or none.")
     look = styles(_labels(frame, hue))
@@ -103,7 +109,7 @@ def plot_curves(
         finish(axis, f"{facet}: {name}" if facet else title)
     fig = finish(axes[0], None)
     if facet and title:
-        fig.suptitle(plain(title), x=0.01, ha="left")
+        fig.suptitle(plain(title), x=0.01, ha="left", wrap=True)
     legend(axes, hue, beside=ax is None)
     return fig
 
@@ -148,6 +154,7 @@ def plot_bars(
     if isinstance(data, pd.Series):
         x, y = "", str(data.name or "value")
         data = pd.DataFrame({x: list(data.index), y: data.to_numpy()})
+    check_table(data)
     if x is None:
         raise WslabError("Say which column names the bars, as in plot_bars(frame, 'metric').")
     y = _measure(data, y, x, hue)
@@ -224,13 +231,14 @@ def plot_heatmap(
     >>> counts = pd.DataFrame({"flies": [4, 0], "cuts": [0, 3]}, index=["owl", "knife"])
     >>> fig = plot_heatmap(counts, label="count")
     """
-    values = table.to_numpy(float, na_value=np.nan)
+    check_table(table)
+    values = floats(table, "The table")
     if not np.isfinite(values).any():
         raise WslabError("The table has no numbers to draw; check the words and settings.")
     rows, columns = values.shape
     ax = axes_for(ax, (min(9.5, 2.6 + 0.6 * columns), min(9, 1.5 + 0.3 * rows)))
     finite = values[np.isfinite(values)]
-    low, high = limits or (finite.min(), finite.max())
+    low, high = pair(limits, "The limits") if limits else (finite.min(), finite.max())
     if low < 0 < high and not limits:
         low, high = -max(-low, high), max(-low, high)
     printed, whole = columns <= 16 and rows <= 30, bool((finite == finite.round()).all())
@@ -253,6 +261,12 @@ def plot_heatmap(
         slant = _SLANT
     ax.set_xticks(range(columns), heads, **slant)
     ax.set_yticks(range(rows), [plain(number(name)) for name in table.index])
+    Abreast(ax, Lettering(ax.get_yticklabels()), "y", rows, margin=1)
+    across = (1 if columns > 24 else 1.5 if slant else 0.65 * max(map(len, heads))) * columns
+    Abreast(ax, Lettering(ax.get_xticklabels()), "x", max(across, 1), margin=1)
+    if printed:
+        widest = max(len(text.get_text()) for text in ax.texts)
+        Abreast(ax, Lettering(list(ax.texts)), "x", 0.65 * widest * columns, margin=1)
     ax.set(xlabel=plain(table.columns.name or ""), ylabel=plain(table.index.name or ""), fc=FAINT)
     return finish(ax, title)
 
@@ -302,6 +316,8 @@ def one_legend(fig: Figure) -> Figure:
     >>> len(one_legend(fig).legends)
     1
     """
+    if not isinstance(fig, FigureBase):
+        raise WslabError(f"{fig!r:.60} is not a figure; give the one that a plot returns.")
     own = [key for ax in fig.axes if (key := ax.get_legend())]
     title = own[0].get_title().get_text().replace(r"\$", "$") if own else None
     for key in own:
@@ -350,6 +366,7 @@ def _cell(value: float, whole: bool) -> str:
 
 def _measure(frame: pd.DataFrame, y: str | None, *others: str | None) -> str:
     """The column of scores, once all the named columns are known to exist."""
+    check_table(frame)
     y = y or frame.attrs.get("measure")
     if y is None:
         raise WslabError("Say which column holds the scores, as in y='purity'.")
@@ -372,7 +389,7 @@ def _points(
     """y, low and high for each hue and position, from the rows `within`."""
     bounded = {"low", "high"} <= set(frame) and frame.attrs.get("measure", y) == y
     columns = [y, "low", "high"] if bounded else [y, y, y]
-    values = frame[columns].to_numpy(float, na_value=np.nan)
+    values = floats(frame[columns], f"The column {y!r}")
     rows = pd.DataFrame(np.where(np.isinf(values), np.nan, values), columns=["y", "low", "high"])
     rows = rows.fillna({"low": rows["y"], "high": rows["y"]})
     groups = rows.assign(hue=_labels(frame, hue).array, at=at)[within].groupby(["hue", "at"])
@@ -433,9 +450,14 @@ def _curves(ax: Axes, points: pd.DataFrame, look: dict[Hashable, Style]) -> None
 
 
 def _levels(draw: Any, chance: float | None, references: Mapping[str, float] | None) -> None:
+    references = {} if references is None else references
+    named = isinstance(references, Mapping | pd.Series)
+    levels = [*dict(references).values(), chance] if named else []
+    if not named or not all(is_number(x) or pd.isna(x) is True for x in levels):
+        raise WslabError("chance must be a number, and references a dict such as {'HAL': 0.4}.")
     width = scale("lines.linewidth")
     looks = zip(cycle(["--", "-.", (0, (8, 2))]), cycle([rc("text.color"), palette()[7]]))
-    for (name, level), (dashes, colour) in zip((references or {}).items(), looks, strict=False):
+    for (name, level), (dashes, colour) in zip(references.items(), looks, strict=False):
         draw(level, color=colour, ls=dashes, lw=width, label=plain(name), gid="level")
     if chance is not None and not np.isnan(chance):
         draw(chance, color=GREY, ls=":", lw=1.3 * width, label="chance", gid="level")
@@ -461,6 +483,6 @@ def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
         "alignment": "left",
     }
     if beside:
-        axes[0].figure.legend(*key, loc="outside right center", **options)
+        FigureKey(axes[0], *key, loc="outside right center", ncols=1, **options)
     else:
         axes[-1].legend(*key, ncols=1 + len(entries) // 5, **options)

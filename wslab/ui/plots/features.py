@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 from wslab._base.errors import WslabError
 from wslab.clustering.cluster import Clusters
 from wslab.ui.plots.charts import shade
+from wslab.ui.plots.fitting import Abreast, Key, Lettering
 from wslab.ui.plots.look import GREY, UNCLASSED, axes_for, finish, plain, rc, scale, styles
 
 MOST_WORDS = 150
@@ -62,7 +63,7 @@ def plot_features(
         values,
         (-high if values.min() < 0 else 0, high),
         mask=values == 0,  # blank, to tell nothing from a little
-        cbar_kws={"label": "weight in the word's unit vector", "fraction": 0.03, "pad": 0.015},
+        cbar_kws={"label": "weight in unit vector", "fraction": 0.03, "pad": 0.015},
     )
     ax.set_facecolor("white")  # in any style, nothing must be paler than a little
     labels = diagnostics.labels[table.columns].to_numpy()
@@ -76,6 +77,8 @@ def plot_features(
     across, down = (scale("font.size") * min(8.3, room) for room in (450 / columns, 550 / rows))
     ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=across)
     ax.set_yticks(range(rows), map(plain, table.index), fontsize=down)
+    Abreast(ax, Lettering(ax.get_xticklabels()), "x", columns, margin=1.4)
+    Abreast(ax, Lettering(ax.get_yticklabels()), "y", rows, margin=1.9)
     ax.spines[:].set(visible=True, color=rc("axes.edgecolor"))
     if source is not clusters:
         _mark_classes(ax, source.items.set_index("word"), list(table.columns))
@@ -90,9 +93,12 @@ def _mark_classes(ax: Axes, items: Any, words: list[str]) -> None:
         if word in classed.index and not classed.loc[word, "correct"]:
             label.set_fontweight("bold")
     if 0 < len(look) <= 12:
-        key = [Patch(color=style.colour, label=plain(name)) for name, style in look.items()]
-        ax.legend(
-            handles=key,
+        key = [Patch(color=style.colour) for style in look.values()]
+        Key(
+            ax,
+            key,
+            [plain(name) for name in look],
+            margin=1.2,
             loc="lower right",
             bbox_to_anchor=(1, 1),
             borderaxespad=3.2,

@@ -8,15 +8,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import Locator
 from matplotlib.transforms import IdentityTransform
 
+from wslab.ui.plots.fitting import Lettering
 from wslab.ui.plots.look import GREY, number, scale
 
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _RINGS = np.array([0.55, 0.9, 1.4, 2, 2.8, 3.8, 5, 6.5, 8.5, 11])  # in heights of a label
+SMALL_AXES = 18  # square inches; in larger ones, a label with no room is left out instead
+SMALLEST_TYPE = 4  # points
 
 
 def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -45,6 +49,12 @@ def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarr
     return np.column_stack([x[n:], y[n:]])
 
 
+def _strays(points: np.ndarray, centres: np.ndarray, sizes: np.ndarray) -> bool:
+    """Whether a label has no place, or one too far from its point to be matched with it."""
+    gaps = np.maximum(np.abs(centres - points) - sizes / 2, 0)
+    return not (np.linalg.norm(gaps, axis=1) < 5.5 * sizes[:, 1]).all()
+
+
 class Uncrowded(Locator):
     """As many of some x ticks as have room for their labels, once the axes' width is known."""
 
@@ -66,13 +76,20 @@ class Uncrowded(Locator):
 
 
 class Labels(Artist):
-    """Moves the texts of some points apart at drawing time, when the axes' size is known."""
+    """Moves the texts of some points apart at drawing time, when the axes' size is known.
+
+    In small axes, the texts and the `marks` shrink until all have room.
+    """
 
     zorder = 0  # before the texts are drawn
 
-    def __init__(self, ax: Axes, points: np.ndarray, texts: Sequence[Text]) -> None:
+    def __init__(
+        self, ax: Axes, points: np.ndarray, texts: Sequence[Text], marks: Sequence[Line2D]
+    ) -> None:
         super().__init__()
         self._ax, self._points, self._texts = ax, points, texts
+        self._lettering = Lettering(texts, marks)
+        self._small = SMALL_AXES * max(1, scale("font.size")) ** 2
         self._leaders = LineCollection([], colors=GREY, lw=scale("lines.linewidth") / 2, zorder=1.5)
         self._leaders.set_transform(IdentityTransform())
         for artist in (self, self._leaders, *texts):
@@ -83,10 +100,19 @@ class Labels(Artist):
     def draw(self, renderer: RendererBase) -> None:
         for text in self._texts:
             text.set_visible(True)
+        self._lettering.shrink(1)
         sizes = np.array([text.get_window_extent(renderer).size for text in self._texts])
         sizes += (renderer.points_to_pixels(2), renderer.points_to_pixels(0.5))
         points = self._ax.transData.transform(self._points)
-        centres = place(points, sizes, self._ax.bbox.get_points())
+        factor, bounds = 1.0, self._ax.bbox.get_points()
+        centres = place(points, sizes, bounds)
+        if self._ax.bbox.size.prod() < self._small * self._ax.figure.dpi**2:
+            least = min(1, SMALLEST_TYPE / self._lettering.size)
+            while factor > least and _strays(points, centres, factor * sizes):
+                factor = max(least, 0.88 * factor)
+                centres = place(points, factor * sizes, bounds)
+            self._lettering.shrink(factor)
+            sizes *= factor
         positions = self._ax.transData.inverted().transform(centres)
         for text, (x, y) in zip(self._texts, positions, strict=True):
             text.set_visible(not np.isnan(x))

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import count
+from numbers import Real
 from threading import RLock
 from typing import Any, NamedTuple, cast
 
@@ -15,9 +16,11 @@ from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
+from wslab._base.errors import WslabError, whole_number
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.datasets.catalogue import load_task
+from wslab.ui.plots.fitting import Fitting
 from wslab.ui.plots.raster import png
 from wslab.weighting import WEIGHTINGS
 
@@ -54,6 +57,8 @@ LOOK: dict[str, Any] = {
 }
 # matplotlib looks up fonts and makes ticks only when it draws.
 _READ_LATE = ("font.", "mathtext.", "text.hinting", "xtick.", "ytick.", "grid.")
+# Publishers refuse matplotlib's default, Type 3.
+_TRUE_TYPE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}
 _DRAWING = RLock()  # two threads in rc_context at once could leave the settings changed
 
 
@@ -85,7 +90,14 @@ class NotebookFigure(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         with _DRAWING, rc_context(self._rc):
+            for artist in [artist for ax in self.axes for artist in ax.artists]:
+                if isinstance(artist, Fitting):
+                    artist.update_fit(renderer)
             super().draw(renderer)
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with _DRAWING, rc_context(self._rc | _TRUE_TYPE):
+            super().savefig(*args, **options)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         width, height = css_size(self)
@@ -138,7 +150,10 @@ def figure(
     >>> fig, (left, right) = figure(1, 2)
     >>> lines = left.plot([1, 2, 5], [0.7, 0.8, 0.6])
     """
-    size = size or (min(9.5, 2.5 + 3.7 * columns), 0.6 + 3.0 * rows)
+    rows, columns = whole_number(rows, "rows"), whole_number(columns, "columns")
+    size = (min(9.5, 2.5 + 3.7 * columns), 0.6 + 3.0 * rows) if size is None else size
+    if min(size := pair(size, "The size")) <= 0:
+        raise WslabError(f"The size must be two positive numbers of inches, not {size}.")
     # The PNG is opaque, and some notebook front ends ask for a transparent figure.
     face = rc("figure.facecolor") if to_rgba(rc("figure.facecolor"))[3] == 1 else "white"
     fig = NotebookFigure(figsize=size, dpi=DPI, layout="constrained", facecolor=face)
@@ -156,6 +171,8 @@ def figure(
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     """The caller's axes, or those of a new figure, which grows with the font to hold its text."""
+    if not isinstance(ax, Axes | None):
+        raise WslabError(f"ax must be one of a figure's axes, not {ax!r:.60}; see ui.figure.")
     room = max(1, scale("font.size"))
     return figure(size=(room * size[0], room * size[1]))[1] if ax is None else ax
 
@@ -163,8 +180,37 @@ def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
 def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
-        ax.set_title(plain(title), loc=rc("axes.titlelocation"), size=rc("axes.titlesize"), pad=pad)
+        look = {"loc": rc("axes.titlelocation"), "size": rc("axes.titlesize")}
+        ax.set_title(plain(title), pad=pad, wrap=True, **look)
     return cast(Figure, ax.figure)
+
+
+def floats(values: Any, what: str) -> np.ndarray:
+    """Some numbers to draw, with NaN for a missing one."""
+    try:
+        if isinstance(values, pd.DataFrame | pd.Series):
+            return values.to_numpy(float, na_value=np.nan)
+        return np.asarray(values, float)
+    except (TypeError, ValueError):
+        raise WslabError(f"{what} must hold only numbers; put any words in the index.") from None
+
+
+def pair(values: Any, what: str) -> tuple[float, float]:
+    """Two finite numbers."""
+    if not np.iterable(values) or len(both := list(values)) != 2 or not all(map(is_number, both)):
+        raise WslabError(f"{what} must be two numbers, not {values!r:.60}.")
+    return both[0], both[1]
+
+
+def is_number(value: Any) -> bool:
+    """Whether it is one finite number."""
+    return isinstance(value, Real) and bool(np.isfinite(float(value)))
+
+
+def check_table(table: object) -> None:
+    """Refuse what is no DataFrame."""
+    if not isinstance(table, pd.DataFrame):
+        raise WslabError(f"This plot needs a DataFrame, not a {type(table).__name__}; make one.")
 
 
 def plain(text: object) -> str:

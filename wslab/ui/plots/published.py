@@ -12,7 +12,7 @@ from wslab._base.errors import WslabError, check_name
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
 from wslab.ui.plots.charts import SHARES, dots, intervals, legend, print_values
-from wslab.ui.plots.look import GREY, axes_for, finish, number, palette, plain, rc, scale
+from wslab.ui.plots.look import GREY, axes_for, finish, floats, number, palette, plain, rc, scale
 
 KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
 _WORDING = {"ways": "{}-way", "window": "window {}"}
@@ -62,6 +62,8 @@ def plot_published(
     """
     if not isinstance(theirs, pd.DataFrame) or not {"measure", "value"} <= set(theirs):
         raise WslabError("The paper's figures come second; get them from published('author').")
+    if not isinstance(ours, pd.DataFrame | Mapping):
+        raise WslabError("Our scores must be a table, or a dict such as {'nouns': result}.")
     if not len(ours) or theirs.empty:
         raise WslabError("There are no rows to draw; check how they were filtered.")
     measure = measure or _headline(ours, list(theirs["measure"].unique()))
@@ -72,7 +74,7 @@ def plot_published(
         ours = pd.DataFrame([_row(key, keys, score, measure) for key, score in ours.items()])
     paper, own = _named(theirs, keys)[["value"]], _named(_scores(ours, measure), keys)
     if chance is not None:
-        own["chance"] = chance
+        own["chance"] = floats(chance, "chance")
     lines = list(dict.fromkeys([*own.index, *paper.index]))
     own, paper, at = own.reindex(lines), paper.reindex(lines), np.arange(len(lines))
 
@@ -120,7 +122,7 @@ def _headline(ours: Any, printed: list[str]) -> str:
 def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[str]:
     present = [key for key in KEYS if key in theirs and key != "measure"]
     if by is not None:
-        keys = [by] if isinstance(by, str) else list(by)
+        keys = list(by) if pd.api.types.is_list_like(by) else [by]
     elif isinstance(ours, pd.DataFrame):
         keys = [key for key in present if key in ours]
     else:
@@ -163,7 +165,7 @@ def _scores(ours: pd.DataFrame, measure: str) -> pd.DataFrame:
     own = column == "value" or ours.attrs.get("measure", measure) == measure
     extras = {k: ours[k] if own and k in ours else np.nan for k in ("low", "high", "chance")}
     numbers = {"value": ours[column], **extras}
-    return ours.assign(**numbers).astype(dict.fromkeys(numbers, float))
+    return ours.assign(**{name: floats(x, "Our scores") for name, x in numbers.items()})
 
 
 def _named(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

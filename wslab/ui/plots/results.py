@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.pictures import Bars, Grid, Picture, Scatter, Strips, Words
 from wslab.ui.plots.charts import plot_bars, plot_heatmap
-from wslab.ui.plots.look import axes_for, finish, plain, rc
+from wslab.ui.plots.look import axes_for, finish, floats, plain, rc
 from wslab.ui.plots.words import plot_map, plot_tree
 
 
@@ -33,10 +33,14 @@ def plot_confusion(source: Any, *, title: str | None = None, ax: Axes | None = N
     --------
     >>> fig = plot_confusion(pd.DataFrame({"bird": [3, 1], "tool": [0, 4]}))
     """
+    if not isinstance(source, pd.DataFrame) and not hasattr(source, "confusion"):
+        raise WslabError("A confusion matrix needs a clustering task's result, or its counts.")
     table = source if isinstance(source, pd.DataFrame) else source.confusion()
     if table.empty:
         raise WslabError("A confusion matrix needs classes; give the words some, or see the map.")
-    return plot_heatmap(table, limits=(0, table.to_numpy().max()), title=title, ax=ax)
+    return plot_heatmap(
+        table, limits=(0, np.nan_to_num(floats(table, "The table")).max()), title=title, ax=ax
+    )
 
 
 def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None) -> Figure:
@@ -63,6 +67,8 @@ def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None
     >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
     >>> fig = plot_result(ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]}))
     """
+    if not hasattr(result, "picture"):
+        raise WslabError(f"{result!r:.60} is not a result; get one with recipe.score.")
     return draw(result.picture(), title, ax)
 
 

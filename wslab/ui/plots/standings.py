@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError
 from wslab.ui.plots.charts import dots, intervals
-from wslab.ui.plots.look import GREY, figure, palette, plain, rc, scale
+from wslab.ui.plots.fitting import FigureKey
+from wslab.ui.plots.look import GREY, check_table, figure, palette, plain, rc, scale
 
 COLUMNS = 7
 
@@ -35,6 +36,8 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
     >>> row = {"value": 0.8, "low": 0.7, "high": 0.9, "published": 0.89}
     >>> fig = plot_standings(pd.DataFrame([{"system": "bullinaria", "test": "nouns", **row}]))
     """
+    for table in [results] if recorded is None else [results, recorded]:
+        check_table(table)
     if not {"system", "test", "value", "low", "high"} <= set(results) or results.empty:
         raise WslabError("This is no table of the shared task; get one from shared_task.results.")
     both = pd.concat([recorded, results]) if recorded is not None else results
@@ -70,7 +73,9 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
     for ax in axes.ravel()[len(tests) :]:
         ax.set_axis_off()
     key = {str(line.get_label()): line for ax in fig.axes for line in ax.lines}
-    fig.legend(key.values(), key, loc="outside upper center", ncols=3, frameon=False)
+    FigureKey(
+        fig.axes[0], [*key.values()], [*key], loc="outside upper center", ncols=3, frameon=False
+    )
     fig.supxlabel("score, with its 95% interval; right is better", fontsize="small", color=GREY)
     return fig
 

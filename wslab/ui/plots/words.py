@@ -17,14 +17,18 @@ from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
 
 from wslab._base.errors import WslabError
+from wslab._base.spelling import as_words
 from wslab.scoring.kinds.pictures import Words
+from wslab.ui.plots.fitting import Abreast, Key, Lettering
 from wslab.ui.plots.labels import Labels
 from wslab.ui.plots.look import (
     GREY,
     UNCLASSED,
     Style,
     axes_for,
+    check_table,
     finish,
+    floats,
     fonts,
     plain,
     rc,
@@ -75,14 +79,14 @@ def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
             f"A map or tree shows 2 to {MOST_WORDS} words, not {len(distances)}; "
             "change the list of words."
         )
-    values = distances.to_numpy(float)
+    values = floats(distances, "A table of distances")
     if not np.isfinite(values).all():
         raise WslabError("Some distances are missing; leave out the words that have no vector.")
     values = (values + values.T) / 2
     np.fill_diagonal(values, 0)
-    class_of = pd.Series({} if classes is None else classes, dtype=object)
+    class_of = _by_word(classes, "classes")
     class_of = class_of[class_of != ""]
-    cluster_of = pd.Series({} if clusters is None else clusters, dtype=object)
+    cluster_of = _by_word(clusters, "clusters")
     return _Words(
         names=list(distances.index),
         distances=values,
@@ -91,6 +95,14 @@ def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
         misplaced=distances.index.isin(wrong),
         styles=styles(class_of),
     )
+
+
+def _by_word(given: ByWord, what: str) -> pd.Series:
+    if isinstance(given, Mapping | pd.Series | None) or (isinstance(given, list) and not given):
+        series = pd.Series({} if given is None else given, dtype=object)
+        if series.index.is_unique and all(map(pd.api.types.is_hashable, series)):
+            return series
+    raise WslabError(f"Give the {what} as a dict with one for each word, as in {{'owl': 'bird'}}.")
 
 
 def layout(
@@ -144,7 +156,8 @@ def plot_map(
     The map is a multidimensional scaling of neighbour ranks, so its axes have no meaning.
     Clusters are drawn apart, so the gaps between them are no evidence that they are good; for
     the distances alone, pass ``clusters={}``. Classes only turn the map. A word whose cluster
-    belongs to another class is ringed. A label with no room is left out.
+    belongs to another class is ringed. In a small figure the labels shrink;
+    one that still has no room is left out.
 
     Parameters
     ----------
@@ -216,12 +229,17 @@ def plot_words(
     >>> points = pd.DataFrame({"flies": [4, 0], "cuts": [0, 3]}, index=["owl", "knife"])
     >>> fig = plot_words(points, marked=["owl"])
     """
-    if points.shape[1] != 2 or not np.isfinite(places := points.to_numpy(float)).all():
+    check_table(points)
+    if points.shape[1] != 2 or not np.isfinite(places := floats(points, "The table")).all():
         raise WslabError("Give a table with a word in each row, and two columns of numbers.")
     words = _gather(pd.DataFrame(cdist(places, places), points.index), classes, None)
     ax = axes_for(ax, (8, 6))
     _legend(ax, words, below=False)
-    words = words._replace(misplaced=points.index.isin(list(marked)))
+    words = words._replace(
+        misplaced=points.index.isin(
+            list(marked) if pd.api.types.is_list_like(marked) else as_words([marked])
+        )
+    )
     _labelled(ax, words, places)
     for line in (ax.axhline, ax.axvline):
         line(0, color=_OUTLINE, lw=0.6 * scale("lines.linewidth"), zorder=0.5)
@@ -231,12 +249,12 @@ def plot_words(
 
 
 def _labelled(ax: Axes, words: _Words, points: np.ndarray) -> None:
-    _marks(ax, words, points, np.arange(len(points)))
+    marks = _marks(ax, words, points, np.arange(len(points)))
     texts = [
         ax.text(x, y, plain(words.names[i]), ha="center", va="center", **_lettering(words, i))
         for i, (x, y) in enumerate(points)
     ]
-    Labels(ax, points, texts)
+    Labels(ax, points, texts, marks)
 
 
 def tree(distances: np.ndarray, clusters: np.ndarray) -> np.ndarray:
@@ -305,13 +323,14 @@ def plot_tree(
         corner = (run[0] - 0.32, floor - 0.03 * span)
         width, height = len(run) - 0.36, top - floor + 0.05 * span
         ax.add_artist(Rectangle(corner, width, height, zorder=0.5, **_cluster_look()))
-    _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
-    room = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72 / n  # in points
-    below, size = ax.get_xaxis_transform(), min(9 * scale("font.size"), 0.95 * room)
-    for at, i in enumerate(order):
-        lettering: dict[str, Any] = _lettering(words, i) | {"fontsize": size}
-        name = plain(words.names[i])
-        ax.text(at, -0.01, name, transform=below, rotation=90, ha="center", va="top", **lettering)
+    marks = _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
+    below = {"transform": ax.get_xaxis_transform(), "rotation": 90, "ha": "center", "va": "top"}
+    below["fontsize"] = 9 * scale("font.size")
+    texts = [
+        ax.text(at, -0.01, plain(words.names[i]), **_lettering(words, i) | below)
+        for at, i in enumerate(order)
+    ]
+    Abreast(ax, Lettering(texts, marks), "x", 1.1 * n, margin=0.7)
     ax.set(xlim=(-0.8, n - 0.2), ylim=(floor - 0.035 * span, high + 0.05 * span), xticks=[])
     ax.set_ylabel("average distance")
     ax.ticklabel_format(axis="y", useOffset=False)
@@ -344,14 +363,15 @@ def _lettering(words: _Words, i: int) -> dict[str, Any]:
     }
 
 
-def _marks(ax: Axes, words: _Words, points: np.ndarray, order: np.ndarray) -> None:
+def _marks(ax: Axes, words: _Words, points: np.ndarray, order: np.ndarray) -> list[Line2D]:
     """A marker at each point for the word ``order[i]``, ringed if it is misplaced."""
     each = [words.style(i) for i in order]
+    marks = []
     for style in dict.fromkeys(each):
         x, y = points[[other == style for other in each]].T
-        ax.plot(x, y, **_mark_look(style))
+        marks += ax.plot(x, y, **_mark_look(style))
     x, y = points[words.misplaced[order]].T
-    ax.plot(x, y, **_ring_look())
+    return marks + ax.plot(x, y, **_ring_look())
 
 
 def _legend(ax: Axes, words: _Words, below: bool) -> None:
@@ -372,9 +392,11 @@ def _legend(ax: Axes, words: _Words, below: bool) -> None:
     inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
     needed = scale("font.size") * sum(0.3 + 0.065 * len(name) for name in names)
     rows = int(np.ceil(needed / inches))
-    ax.legend(
+    Key(
+        ax,
         handles,
         names,
+        margin=0.1 if below else 0.7,
         loc="upper center" if below else "lower center",
         bbox_to_anchor=(0.5, 0 if below else 1),
         ncols=-(-len(names) // rows),
