@@ -1,7 +1,7 @@
 """A word space: a matrix whose labels and marginals travel with it."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -89,6 +89,10 @@ class Space:
             frequencies = np.asarray(frequencies)
             if frequencies.shape != (len(self.rows),) or frequencies.dtype.kind not in "iuf":
                 raise WslabError("The frequencies must be a list with one number for each row.")
+        if not (isinstance(record, Mapping | None) and isinstance(aliases, Mapping | None)):
+            raise WslabError("The record and the aliases must be dicts, or be left out.")
+        if marginals is not None and not (isinstance(marginals, Sized) and len(marginals) == 3):
+            raise WslabError("The marginals must be three: the rows' totals, the columns', and N.")
         self._marginals, self.frequencies = marginals and Marginals(*marginals), frequencies
         self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
         self.aliases, self.metric, self.origin = dict(aliases or {}), metric, origin or Origin()

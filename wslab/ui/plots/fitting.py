@@ -1,5 +1,6 @@
 """Legends and rows of text that follow the figure's size, which may change after it is made."""
 
+import textwrap
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -86,6 +87,30 @@ class Abreast(Fitting):
         whole = self.inches[self._along]
         room = 72 * max(whole - self._margin, whole / 3)
         self._lettering.shrink(room / (self._ems * self._lettering.size))
+
+
+class Heading(Fitting):
+    """Breaks a title into lines in a narrow figure.
+
+    matplotlib's own `wrap` gives a word to a line if the title starts outside, before the layout.
+    """
+
+    def __init__(self, ax: Axes, title: Text) -> None:
+        super().__init__(ax)
+        self._title = title
+        self._whole = self._broken = title.get_text()
+
+    def fit(self, renderer: RendererBase) -> None:
+        if self._title.get_text() != self._broken:  # the user has set another
+            self._whole = self._title.get_text()
+        self._title.set_text(self._whole)
+        dpi, lines = self.ax.figure.dpi, self._whole.split("\n")
+        if self.ax.figure.bbox.width < NARROW * dpi:
+            room = 0.8 * dpi * self.inches[0] / (self._title.get_window_extent(renderer).width or 1)
+            letters = max(12, int(room * max(map(len, lines))))
+            lines = [textwrap.fill(line, letters, break_long_words=False) for line in lines]
+        self._broken = "\n".join(lines)
+        self._title.set_text(self._broken)
 
 
 class Key(Fitting):

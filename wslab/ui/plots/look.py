@@ -20,7 +20,7 @@ from wslab._base.errors import WslabError, whole_number
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.datasets.catalogue import load_task
-from wslab.ui.plots.fitting import Fitting
+from wslab.ui.plots.fitting import Fitting, Heading
 from wslab.ui.plots.raster import png
 from wslab.weighting import WEIGHTINGS
 
@@ -181,7 +181,7 @@ def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
         look = {"loc": rc("axes.titlelocation"), "size": rc("axes.titlesize")}
-        ax.set_title(plain(title), pad=pad, wrap=True, **look)
+        Heading(ax, ax.set_title(plain(title), pad=pad, **look))
     return cast(Figure, ax.figure)
 
 
