@@ -30,7 +30,7 @@ class Fitting(Artist):
     def __init__(self, ax: Axes) -> None:
         super().__init__()
         self.ax, self._fitted_to = ax, (0.0, 0.0)
-        self._share = np.minimum(1, ax.get_position().size / USUAL_SHARE)
+        self._share = np.minimum(1, np.divide(ax.get_position().size, USUAL_SHARE))
         self.set_in_layout(False)
         ax.add_artist(self)
 
