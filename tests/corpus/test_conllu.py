@@ -88,6 +88,6 @@ def test_a_fault_is_named_with_its_line(tmp_path, old, new, message):
 
 def test_a_mix_with_plain_text_is_refused(tmp_path):
     load(tmp_path)
-    (tmp_path / "README.txt").write_text("About this treebank.")
+    (tmp_path / "story.txt").write_text("Owls sing.")
     with pytest.raises(ws.WslabError, match=r"\*\.conllu"):
         ws.load_corpus(tmp_path)

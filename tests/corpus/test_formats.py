@@ -75,7 +75,7 @@ def test_tei_leaves_out_the_editors(load):
     corpus = load("a.xml", f"<teiCorpus>{text * 2}</teiCorpus>")
     assert corpus.paragraphs(1) == [["An owl hoots all night"], ["Long"]]
     with pytest.raises(ws.WslabError, match="no TEI or bncDoc"):
-        load("b.xml", "<html>owl</html>")
+        load("b.xml", "<birds>owl</birds>")
 
 
 def test_ukwac_plain_and_parsed(load):
@@ -101,7 +101,7 @@ def test_every_kind_of_table_gives_the_same_corpus(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.write(tmp_path / "a.parquet", "mine/a.parquet")
         archive.writestr("__MACOSX/mine/._a.parquet", b"\0")
-    expected = ws.Corpus.from_texts(TEXTS, "abc").fingerprint
+    expected = ws.Corpus.from_texts(TEXTS, list("abc")).fingerprint
     for source in [*tmp_path.iterdir(), frame, table, iter(frame.to_dict("records"))]:
         assert ws.load_corpus(source, columns="body").fingerprint == expected
     with pytest.raises(ws.WslabError, match="no column called 'text'"):

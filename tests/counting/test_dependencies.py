@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import wslab as ws
+from wslab._base.errors import WslabWarning
 from wslab.corpus import parsed_samples
 from wslab.corpus.annotation import annotation, parser, usual
 from wslab.counting import dependencies
@@ -89,7 +90,7 @@ def test_a_choice_of_relations_covers_subtypes(shared):
 @pytest.fixture(scope="module")
 def examples():
     texts = [text for *_, match, miss in RELATIONS for text in (match, miss)]
-    return ws.Corpus.from_texts(texts, titles=texts, genres="ab" * len(RELATIONS)).by("lemma")
+    return ws.Corpus.from_texts(texts, titles=texts, genres=["a", "b"] * len(RELATIONS)).by("lemma")
 
 
 @needs_model
@@ -119,7 +120,7 @@ def quick(monkeypatch):
     colours = ["red", "green", "small", "big", "sweet", "sour"]
     texts = [f"The {who} ate a {c} apple." for who in ("boy", "girl", "horse") for c in colours]
     texts += ["We peel a pear.", "We slept."]
-    return ws.Corpus.from_texts(texts, genres="ab" * 10).by("lemma")
+    return ws.Corpus.from_texts(texts, genres=["a", "b"] * 10).by("lemma")
 
 
 @needs_model
@@ -197,3 +198,20 @@ def test_smoothed_rates_by_hand():
 def test_bad_settings(bad):
     with pytest.raises(ws.WslabError):
         ws.Dependencies(**bad)
+
+
+def test_another_schemes_relations_are_mapped_or_listed(tmp_path):
+    rows = ["Red red JJ 1 2 NMOD", "ants ant NNS 2 3 SBJ", "eat eat VVP 3 0 ROOT"]
+    rows += ["figs fig NNS 4 3 OBJ"]
+    (tmp_path / "a.vrt").write_text("\n".join(rows).replace(" ", "\t"))
+    corpus = ws.load_corpus(tmp_path / "a.vrt").by("lemma")
+
+    def counted(*relations):
+        return cells(ws.count(corpus, ws.Dependencies(relations, inverses=False)))
+
+    expected = {("eat", "SBJ:ant"): 1, ("eat", "OBJ:fig"): 1}
+    assert counted("nsubj", "obj") == counted("SBJ", "dobj") == expected
+    with pytest.raises(ws.WslabError, match=r"no relation amod or det; those .* NMOD, OBJ, SBJ"):
+        counted("amod", "det")
+    with pytest.warns(WslabWarning, match="no relation amod"):
+        assert counted("amod", "obj") == {("eat", "OBJ:fig"): 1}

@@ -1,7 +1,9 @@
 """What every reader is told about a file, and what it hands to the encoder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
+
+from wslab._base.errors import WslabError
 
 SENTENCE_BREAK = "\u2028"
 INNER_SPACE = "\x1f"  # in a token such as "ice cream": white space to Python, but not to Polars
@@ -42,8 +44,20 @@ class Document(NamedTuple):
 
 
 class Options(NamedTuple):
-    """`title` and `genre` are for documents that bring none of their own."""
+    """`title` and `genre` are for documents that bring none of their own.
+
+    `note` takes a doubt about the file, as the rest of a sentence that begins with its name.
+    """
 
     title: str = ""
     genre: str = ""
     columns: Columns = None
+    note: Callable[[str], None] = lambda doubt: None
+
+
+class NoText(WslabError):
+    """A file that holds no texts, such as a picture. In a folder, it is passed over."""
+
+
+class OtherFormat(NoText):
+    """A file with text in a format that is not read, such as PDF."""

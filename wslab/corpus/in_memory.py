@@ -1,63 +1,123 @@
 """Documents from Python's own objects: texts, lists of tokens, and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, groupby, islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
 
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
 from wslab.corpus.document import INNER_SPACE, Columns, Document, Options
 from wslab.corpus.readers import records
+from wslab.corpus.readers.notes import Notes, tidied
 from wslab.corpus.tokenising import Tokenising
+
+TOKENS = (list, tuple, np.ndarray)
 
 
 def documents(
-    source: Any, columns: Columns, tokenising: Tokenising
+    source: Any, columns: Columns, tokenising: Tokenising, is_html: bool = False
 ) -> tuple[Iterator[Document], Tokenising]:
     """The documents, and how to cut them: lists of tokens are cut already."""
-    options = Options(columns=columns)
+    of_table = partial(records.of_table, options=Options(columns=columns))
     if isinstance(source, pd.DataFrame):
-        return records.of_table(source.columns, source.itertuples(False, None), options), tokenising
-    if isinstance(source, pl.DataFrame):
-        return records.of_table(source.columns, source.iter_rows(), options), tokenising
-    if isinstance(source, dict):
-        return labelled(source.values(), source, None), tokenising
-    if isinstance(source, bytes) or not isinstance(source, Iterable):
+        found = of_table(source.columns, source.itertuples(False, None))
+    elif isinstance(source, pl.DataFrame):
+        found = of_table(source.columns, source.iter_rows())
+    elif isinstance(source, Mapping):
+        found = _labelled(source.values(), source.keys(), None)
+    elif isinstance(source, bytes) or not isinstance(source, Iterable):
         raise WslabError(f"{source!r:.60} is not a corpus; give a name, a path, a table or texts.")
-    items = iter(source)
-    first = list(islice(items, 1))
-    items = chain(first, items)
-    if first and isinstance(first[0], dict):
-        alike = groupby(items, tuple)
-        tables = (records.of_table(k, ([*r.values()] for r in rows), options) for k, rows in alike)
-        return chain.from_iterable(tables), tokenising
-    if first and isinstance(first[0], list | tuple):
-        return labelled(map(_joined, items), None, None), tokenising._replace(
-            tokeniser="whitespace"
-        )
-    return labelled(items, None, None), tokenising
+    else:
+        items = iter(source)
+        head = list(islice(items, 100))
+        first, items = next((i for i in head if not _is_missing(i)), ""), chain(head, items)
+        if isinstance(first, TOKENS):
+            cut = tokenising._replace(tokeniser="whitespace")
+            return _labelled(map(_joined, items), None, None), cut
+        if isinstance(first, Mapping):
+            alike = groupby(map(_record, items), tuple)
+            tables = (of_table(keys, ([*r.values()] for r in rows)) for keys, rows in alike)
+            found = chain.from_iterable(tables)
+        else:
+            found = _labelled(items, None, None)
+    return _tidied(found, is_html), tokenising
 
 
 def labelled(
     texts: Iterable[str], titles: Iterable[str] | None, genres: Iterable[str] | None
 ) -> Iterator[Document]:
+    """A dict's keys are its texts' titles. One string is the title or genre of all the texts."""
+    if isinstance(texts, Mapping):
+        texts, titles = texts.values(), texts.keys() if titles is None else titles
+    for name, given in {"texts": texts, "titles": titles, "genres": genres}.items():
+        if isinstance(given, pd.DataFrame | pl.DataFrame | Mapping):
+            raise WslabError(
+                f"The {name} are a whole table or dict; give one column, such as "
+                f"frame[{name[:-1]!r}], or give the table to ws.load_corpus."
+            )
+        if not isinstance(given, Iterable) and (given is not None or name == "texts"):
+            raise WslabError(f"The {name} are {given!r:.40}; give a list of strings.")
+    if isinstance(titles, str) or isinstance(genres, str):
+        texts = list(texts)
+        titles, genres = (_for_each(labels, len(texts)) for labels in (titles, genres))
+    return _tidied(_labelled(texts, titles, genres), False)
+
+
+def _for_each(labels: Iterable[str] | None, n: int) -> Iterable[str] | None:
+    if not isinstance(labels, str):
+        return labels
+    if len(labels) != n or n == 1:
+        return [labels] * n
+    warn(
+        f"The string {labels!r:.40} has as many letters as there are texts, so each text gets one "
+        "letter; give a list of titles or genres, with one for each text."
+    )
+    return labels
+
+
+def _labelled(
+    texts: Iterable[object], titles: Iterable[object] | None, genres: Iterable[object] | None
+) -> Iterator[Document]:
     given = {k: v for k, v in {"title": titles, "genre": genres}.items() if v is not None}
     absent = object()
-    for number, (text, *labels) in enumerate(zip_longest(texts, *given.values(), fillvalue=absent)):
-        if text is absent or any(label is absent for label in labels):
+    for number, cells in enumerate(zip_longest(texts, *given.values(), fillvalue=absent)):
+        if any(cell is absent for cell in cells):
             raise WslabError(
                 "The texts, titles and genres differ in number; give one for each text."
             )
+        text, *labels = ("" if _is_missing(cell) else cell for cell in cells)
         if not isinstance(text, str):
-            raise WslabError(f"Text {number} is {text!r:.40}, not a string; give only strings.")
+            raise WslabError(
+                f"Text {number} is {text!r:.40}, not a string; give only strings, or a DataFrame."
+            )
         row = dict(zip(given, map(str, labels), strict=True))
         yield Document(text, row.get("title", ""), row.get("genre", ""))
 
 
+def _tidied(found: Iterable[Document], is_html: bool) -> Iterator[Document]:
+    notes = Notes()
+    yield from tidied(found, is_html, partial(notes.add, "A text"))
+    notes.say()
+
+
+def _is_missing(cell: object) -> bool:
+    return not isinstance(cell, (str, *TOKENS)) and pd.isna(cell) is True
+
+
+def _record(item: object) -> Mapping[str, object]:
+    if not isinstance(item, Mapping):
+        raise WslabError(f"{item!r:.40} is not a dict, as the first record was; make it so.")
+    return item
+
+
 def _joined(tokens: object) -> str:
-    if not isinstance(tokens, list | tuple) or not all(isinstance(t, str) for t in tokens):
+    if _is_missing(tokens):
+        return ""
+    if not isinstance(tokens, TOKENS) or not all(isinstance(t, str) for t in tokens):
         raise WslabError(
             f"{tokens!r:.40} is not a list of words, as the first text was; make it so."
         )

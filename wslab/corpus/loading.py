@@ -6,7 +6,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from wslab.corpus import downloaded, english, in_memory, readers, sample
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Columns, Document
 from wslab.corpus.encoder import open_or_build, temporary_store
+from wslab.corpus.path_lists import paths_or_texts
+from wslab.corpus.readers.folders import File, genres_of
 from wslab.corpus.store import Store
 from wslab.corpus.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
@@ -46,14 +49,15 @@ def load_corpus(
     Parameters
     ----------
     source
-        A name; a file, folder, glob or zip archive, or a list of them; or else, with no caching, a
-        DataFrame or an iterable of texts, records or lists of tokens. By default `WSLAB_CORPUS`, or
-        else `english` where it is installed.
+        A name; a file, folder, glob, zip or tar archive, or a list of them; or else, with no
+        caching, a DataFrame or an iterable of texts, records or lists of tokens. By default
+        `WSLAB_CORPUS`, or else `english` where it is installed.
     encoding
         The files' encoding.
     format
-        `text`, `jsonl`, `csv`, `parquet`, `conllu`, `vertical`, `tei`, `tagged`, `wikiextractor` or
-        `leipzig`. By default each file's name and first lines tell.
+        `text`, `jsonl`, `csv`, `xlsx`, `parquet`, `conllu`, `vertical`, `tei`, `tagged`,
+        `wikiextractor`, `leipzig`, `html` or `subtitles`. By default each file's name and first
+        lines tell. `html` also takes the markup out of a table's texts, and of texts in memory.
     columns
         For a table, the column with the text, or a dict such as `{"text": "body", "genre": "tag"}`.
         For a vertical file, its columns in order, such as `["word", "lemma", "tag"]`.
@@ -93,9 +97,9 @@ def load_corpus(
         for name, value in given.items()
         if value
     )
-    paths = _paths(source)
+    paths, source = paths_or_texts(source)
     if paths is None:
-        documents, tokenising = in_memory.documents(source, columns, tokenising)
+        documents, tokenising = in_memory.documents(source, columns, tokenising, format == "html")
         store = temporary_store(documents, tokenising, executor)
         return Corpus(store, f"ws.load_corpus(texts{options})", parser=parser)
 
@@ -117,36 +121,24 @@ def load_corpus(
     return Corpus(open_or_build(folder, name, read, tokenising, executor), code, parser=parser)
 
 
-def _paths(source: object) -> list[str] | None:
-    """The source as paths, unless it is the texts themselves."""
-    if isinstance(source, str | os.PathLike):
-        return [os.fspath(source)]
-    if isinstance(source, list | tuple) and source:
-        are_paths = (
-            isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))
-            for item in source
-        )
-        if next(are_paths) and all(isinstance(item, str | os.PathLike) for item in source):
-            return list(map(os.fspath, source))
-    return None
-
-
 def _files(
     paths: list[str], encoding: str, format: str | None, columns: Columns
 ) -> tuple[object, Read]:
     matches = [path for name in paths for path in _matches(name)]
-    root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in matches]))
-    all_files = {file for p in matches for file in (p.rglob("*") if p.is_dir() else [p])}
-    files = readers.genres_of(filter(Path.is_file, all_files), root)
+    files: dict[Path, str] = {}
+    for drive in sorted({path.anchor for path in matches}):  # two drives share no folder
+        here = [path for path in matches if path.anchor == drive]
+        root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in here]))
+        all_files = {file for p in here for file in (p.rglob("*") if p.is_dir() else [p])}
+        files |= genres_of(filter(Path.is_file, all_files), root)
     if not files and len(matches) == 1 and matches[0].is_file():  # hidden, but asked for by name
         files = {matches[0]: ""}
     if not files:
         raise WslabError(f"There are no files in {paths[0]}; put the corpus's text files there.")
 
-    def read() -> Iterator[Document]:
-        for file, genre in files.items():
-            yield from readers.read(file, genre, encoding, format, columns)
-
+    named = {_absolute(Path(name).expanduser()) for name in paths}
+    found = [File(p, partial(p.open, "rb"), genre, p in named) for p, genre in files.items()]
+    read = partial(readers.Reading(encoding, format, columns).documents, found)
     state = [encoding, [(genre, *_state(file)) for file, genre in files.items()]]
     return [*state, format, repr(columns)] if format or columns else state, read
 
@@ -158,11 +150,20 @@ def _matches(name: str) -> list[Path]:
     matches = (
         [path] if os.path.exists(path) else list(map(Path, glob.glob(str(path), recursive=True)))
     )
+    if not matches and name in NAMED:
+        raise WslabError(f"The corpus {name!r} cannot be one of a list; load it by itself.")
     if not matches:
         siblings = map(str, path.parent.glob("*")) if os.path.isdir(path.parent) else ()
         hint = suggestion(str(path), [*NAMED, *siblings], f"give {', '.join(NAMED)} or a path")
         raise WslabError(f"There is no corpus, file or folder {str(path)!r:.200}; {hint}")
-    return [path.absolute() for path in matches]
+    return list(map(_absolute, matches))
+
+
+def _absolute(path: Path) -> Path:
+    """Without `..`, which would pass for a hidden folder."""
+    if ".." not in path.parts:
+        return path.absolute()
+    return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
 
 
 def _default() -> str:

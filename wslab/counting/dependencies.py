@@ -12,7 +12,7 @@ from scipy import sparse
 
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
-from wslab._base.errors import WslabError, check_name
+from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.settings import YES_OR_NO
 from wslab.corpus import concordance, parsed_samples
 from wslab.corpus.annotation import triples, usual
@@ -31,7 +31,10 @@ MOST_WORDS, MOST_CONTEXTS = 100_000, 1_000_000
 PRIOR_SIGHTINGS = 5  # a word seen so often in the sample counts as much as its tag's habits
 # Names that are no slip even where a small corpus lacks them. Others must occur in the parses.
 COMMON = ("nsubj", "obj", "dobj", "amod", "advmod", "conj", "compound", "nmod", "appos", "det")
-SYNONYMS = {"dobj": "obj"}  # spaCy's English models and Universal Dependencies
+# Other schemes' names for those of Universal Dependencies: the parsed ukWaC's, and TIGER's.
+FOREIGN = {"SBJ": "nsubj", "OBJ": "obj", "NMOD": "nmod", "ADV": "advmod", "COORD": "conj"}
+FOREIGN |= {"APPO": "appos", "sb": "nsubj", "oa": "obj", "cj": "conj", "app": "appos"}
+SYNONYMS = {"dobj": "obj", **FOREIGN}  # spaCy's English models have dobj
 CHOICES = {
     "all": None,
     "subjects and objects": ("nsubj", "obj"),
@@ -54,7 +57,7 @@ class Dependencies(Context):
     ----------
     relations
         The parser's names of the relations to count; by default all. A name covers its subtypes
-        (`nsubj:pass`), and `obj` and `dobj` stand for each other.
+        (`nsubj:pass`), and `obj` and `dobj` stand for each other, as do `nsubj` and ukWaC's `SBJ`.
     inverses
         Whether a word's head is a context too, besides its dependents.
     sample
@@ -157,12 +160,8 @@ class Dependencies(Context):
     def chosen(self, arcs: pl.DataFrame) -> pl.DataFrame:
         """The triples of the arcs that are counted, from the head and perhaps the dependent."""
         if self.relations is not None:
-            wanted = {SYNONYMS.get(name, name) for name in self.relations}
-            names = [
-                name
-                for name in arcs["relation"].unique()
-                if wanted & {SYNONYMS.get(name, name), name.partition(":")[0]}
-            ]
+            parsed = list(arcs["relation"].unique())
+            names = [name for wanted in self.relations for name in _covered(wanted, parsed)]
             arcs = arcs.filter(pl.col("relation").is_in(names))
         return pl.concat([arcs, triples.inverted(arcs)]) if self.inverses else arcs
 
@@ -172,7 +171,26 @@ class Dependencies(Context):
         known = dict.fromkeys([*parsed, *(name.partition(":")[0] for name in parsed), *COMMON])
         for name in self.relations or ():
             check_name(name, known, "relation")
+        if absent := [name for name in self.relations or () if not _covered(name, parsed)]:
+            message = (
+                f"The parses have no relation {' or '.join(absent)}; those that occur are "
+                f"{', '.join(parsed) or 'none'}."
+            )
+            if tuple(absent) == self.relations:
+                raise WslabError(message)
+            if FOREIGN.keys() & parsed:  # the scheme lacks the name, however large the corpus
+                warn(message)
         return self.chosen(arcs)
+
+
+def _covered(wanted: str, parsed: list[str]) -> list[str]:
+    """The relations that a name stands for."""
+    wanted = SYNONYMS.get(wanted, wanted)
+    return [
+        name
+        for name in parsed
+        if wanted in (SYNONYMS.get(part, part) for part in (name, name.partition(":")[0]))
+    ]
 
 
 @cached

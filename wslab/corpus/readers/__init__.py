@@ -1,28 +1,41 @@
-"""Readers: each turns one kind of file into documents. A file's name or start tells its kind."""
+"""Readers: each turns one kind of file into documents."""
 
 import io
 import lzma
-import os
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, Any, TypeVar
-from zipfile import BadZipFile, ZipFile
+from pathlib import Path, PurePath
+from tarfile import TarError
+from typing import IO, Any
+from zipfile import BadZipFile
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Columns, Document, Options
-from wslab.corpus.readers import annotated, conllu, extracts, plain, records, tagged, tei, vertical
+from wslab.corpus.document import Columns, Document, NoText, Options, OtherFormat
+from wslab.corpus.readers import (
+    conllu,
+    extracts,
+    folders,
+    markup,
+    plain,
+    recognise,
+    records,
+    tagged,
+    tei,
+    vertical,
+)
+from wslab.corpus.readers.folders import File
+from wslab.corpus.readers.notes import Notes, noting_html, tidied
 from wslab.io.files import COMPRESSIONS, uncompressed
 
-NOT_CORPUS = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
-P = TypeVar("P", bound=PurePath)
 READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "text": plain.read,
     "jsonl": records.read_jsonl,
     "csv": records.read_csv,
+    "xlsx": records.read_xlsx,
     "parquet": records.read_parquet,
     "conllu": conllu.read,
     "vertical": vertical.read,
@@ -30,65 +43,105 @@ READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "tagged": tagged.read,
     "wikiextractor": extracts.read_wikiextractor,
     "leipzig": extracts.read_leipzig,
+    "html": markup.read_html,
+    "subtitles": markup.read_subtitles,
 }
-BINARY = ("parquet", "tei")
-BY_SUFFIX = {
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **dict.fromkeys([".csv", ".tsv"], "csv"),
-    **dict.fromkeys([".vrt", ".vert"], "vertical"),
-    ".parquet": "parquet",
-    ".conllu": "conllu",
-}
-TEI = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus|bncDoc|bnc)\b")
-UPPER_TAG = re.compile(r"[A-Z][A-Z0-9$+-]*|\W+")
+BINARY = ("parquet", "xlsx", "tei")
+TABLES = ("jsonl", "csv", "xlsx", "parquet")
+CONTROL = re.compile(r"[\x80-\x9f]")  # in Latin-1; Windows has its quotation marks there
 
 
-def read(
-    path: Path, genre: str, encoding: str, format: str | None = None, columns: Columns = None
-) -> Iterator[Document]:
-    """The documents of one file or zip archive."""
-    read_file = partial(_read, encoding=encoding, format=format, columns=columns)
-    if path.suffix.lower() != ".zip":
-        with _naming(path, encoding):
-            yield from read_file(lambda: path.open("rb"), path, genre)
-        return
-    with _naming(path, encoding), ZipFile(path) as archive:
-        names = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
-        members = list(genres_of(names, PurePosixPath()))
-        root = PurePosixPath(os.path.commonpath([str(member.parent) for member in members] or [""]))
-        for member, subfolder in genres_of(members, root).items():
-            with _naming(member, encoding):
-                yield from read_file(
-                    partial(archive.open, names[member]), member, subfolder or genre
-                )
+def read(path: Path, genre: str, encoding: str) -> Iterator[Document]:
+    """The documents of a named download. Its table's texts are taken as they are."""
+    return Reading(encoding, tidy=False).documents([File(path, partial(path.open, "rb"), genre)])
 
 
-def genres_of(files: Iterable[P], root: PurePath) -> dict[P, str]:
-    """The files in a fixed order, each with the subfolder that stands for its genre."""
-    genres = {}
-    for file in sorted(files, key=lambda file: file.parts):
-        parts = file.relative_to(root).parts
-        if not any(map(NOT_CORPUS.match, parts)):
-            genres[file] = parts[0] if len(parts) > 1 else ""
-    return genres
+@dataclass
+class Reading:
+    """How a corpus's files are read, and what there is to say about them."""
 
+    encoding: str
+    format: str | None = None
+    columns: Columns = None
+    tidy: bool = True
+    notes: Notes = field(default_factory=Notes)
 
-def _read(
-    opened: Callable[[], IO[bytes]],
-    name: PurePath,
-    genre: str,
-    encoding: str,
-    format: str | None,
-    columns: Columns,
-) -> Iterator[Document]:
-    inner = name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
-    format = format or BY_SUFFIX.get(inner.suffix.lower())
-    if format is None:
-        with opened() as raw, uncompressed(raw, name) as file:
-            format = _by_content(file.read(2**15).decode(encoding, "replace"), inner.suffix.lower())
-    with opened() as raw, uncompressed(raw, name) as file:
-        stream = file if format in BINARY else io.TextIOWrapper(file, encoding)
-        yield from READERS[format](stream, Options(inner.stem, genre, columns))
+    def documents(self, files: Collection[File]) -> Iterator[Document]:
+        """Those of all the files. Warnings come after the last."""
+        outcomes: list[tuple[PurePath, NoText | None]] = []
+        yield from self._of_folder(files, outcomes)
+        passed = [(name, error) for name, error in outcomes if error]
+        errors = [error for _, error in passed if error.args]
+        unread = [error for error in errors if isinstance(error, OtherFormat)]
+        used = len(outcomes) - len(passed)
+        if errors and (not used or len(unread) > used):
+            raise WslabError(str((unread or errors)[0]))
+        if not passed:
+            return self.notes.say()
+        names = ", ".join(name.name for name, _ in passed[:8]) + ", ..." * (len(passed) > 8)
+        why = (unread or errors or ["to read such a file, give its own path in a list."])[0]
+        self.notes.say(
+            f"Read {used:,} of {len(outcomes):,} files, and passed over what describes the corpus "
+            f"(its README, metadata or licence) or is no plain text: {names}; {why}"
+        )
+
+    def _of_folder(
+        self, files: Collection[File], outcomes: list[tuple[PurePath, NoText | None]]
+    ) -> Iterator[Document]:
+        accompanying = folders.accompanying(files)
+        for file in files:
+            if file.name in accompanying:
+                outcomes.append((file.name, NoText()))
+                continue
+            try:
+                with _naming(file.name, self.encoding):
+                    if folders.ARCHIVE.search(file.name.name):
+                        with folders.members(file) as members:
+                            yield from self._of_folder(members, outcomes)
+                    else:
+                        yield from self._of_file(file)
+                        outcomes.append((file.name, None))
+            except NoText as error:
+                if file.is_named:
+                    raise WslabError(str(error)) from None
+                outcomes.append((file.name, error))
+
+    def _of_file(self, file: File) -> Iterator[Document]:
+        name = file.name
+        inner = name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
+        note = partial(self.notes.add, name)
+        format = self._format(file, inner.suffix.lower(), note)
+        with file.open() as raw, uncompressed(raw, name) as content:
+            stream = content if format in BINARY else io.TextIOWrapper(content, self.encoding)
+            documents = READERS[format](stream, Options(inner.stem, file.genre, self.columns, note))
+            if self.tidy and format in TABLES:
+                documents = tidied(documents, self.format == "html", note)
+            elif format == "text":
+                documents = noting_html(documents, note)
+            may_be_windows = self.encoding.startswith("iso8859")
+            for document in documents:
+                if may_be_windows and CONTROL.search(document.text):
+                    note(
+                        "has control characters where text from Windows has quotation marks and "
+                        "dashes; give cp1252 as the encoding option."
+                    )
+                yield document
+
+    def _format(self, file: File, suffix: str, note: Callable[[str], None]) -> str:
+        format = recognise.BY_SUFFIX.get(suffix)
+        if self.format and not (self.format == "html" and format in TABLES):  # with HTML in cells
+            format = self.format
+        if format in ("parquet", "xlsx"):
+            return format
+        with file.open() as raw, uncompressed(raw, file.name) as content:
+            start = content.read(2**15)
+        recognise.refuse_other_formats(start, suffix, self.format)
+        text = start.decode(self.encoding, "replace")
+        format = format or recognise.by_content(text, suffix, self.columns)
+        if format not in BINARY:
+            may_be_binary = format == "text" and suffix != ".txt"
+            recognise.check_text(start, may_be_binary, self.encoding, note)
+        return format
 
 
 @contextmanager
@@ -96,47 +149,22 @@ def _naming(path: PurePath, encoding: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError:
+        likely = "cp1252, for Western text from Windows" if encoding == "utf-8-sig" else "utf-8"
         raise WslabError(
-            f"{path} is not {encoding.removesuffix('-sig')} text; name its encoding with the "
-            "encoding option (latin-1 or utf-16, say)."
+            f"{path} is not {encoding.removesuffix('-sig')} text; save it as UTF-8, or name its "
+            f"encoding with the encoding option (such as {likely})."
         ) from None
     except WslabError as error:
-        raise WslabError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
     # A zip archive with a password raises RuntimeError.
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, BadZipFile, RuntimeError) as error:
-        raise WslabError(f"{path} cannot be read ({error}); mend or remove the file.") from None
-
-
-def _by_content(start: str, suffix: str) -> str:
-    """The format of a file that begins so. ukWaC's vertical files, for one, are called `.xml`."""
-    lines = [line for line in start.split("\n")[:200] if line.strip()]
-    lines = lines[:-1] if len(lines) > 3 else lines  # the last may be cut short
-    first = lines[0].lstrip() if lines else ""
-    if first.startswith("<"):
-        if TEI.search(start):
-            return "tei"
-        tokens = [line for line in lines if not vertical.TAG.match(line)]
-        if _most([bool(re.match(r"[^\s<]+\t\S", line)) for line in tokens]):
-            return "vertical"
-        if first.startswith("<doc "):
-            return "wikiextractor"
-        if first.startswith(("<text", "<corpus")) and _most([" " not in t for t in tokens]):
-            return "vertical"
-    if suffix == ".xml":
-        return "tei"
-    if re.match(r'\{\s*"', first):
-        return "jsonl"
-    if any(re.match(r"1(\t[^\t]+){9}$", line) for line in lines):
-        return "conllu"
-    if _most([bool(re.match(r"\d+\t[^\t]+$", line)) for line in lines]):
-        return "leipzig"
-    matches = [tagged.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
-    return "tagged" if _most([bool(item and _is_a_tag(item[2])) for item in matches]) else "text"
-
-
-def _is_a_tag(text: str) -> bool:
-    return bool(UPPER_TAG.fullmatch(text)) or ("penn", text.upper()) in annotated.tagsets()
-
-
-def _most(marks: list[bool]) -> bool:
-    return sum(marks) > 0.7 * len(marks)
+    except (
+        OSError,
+        EOFError,
+        lzma.LZMAError,
+        zlib.error,
+        BadZipFile,
+        TarError,
+        RuntimeError,
+    ) as error:
+        cause = str(error).partition("\n")[0].rstrip(":")
+        raise WslabError(f"{path} cannot be read ({cause}); mend or remove the file.") from None

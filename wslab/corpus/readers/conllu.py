@@ -64,7 +64,7 @@ def _sentence(rows: list[annotated.Row]) -> Sentence:
             raise WslabError(f"line {number} has the head {head!r}; give a word's id, 0 or _.")
         governor = (0 if head == "_" else int(head)) or place
         farthest = max(farthest, (governor, number))
-        lemma = form if lemma in ("_", "") else lemma
+        lemma = form if lemma in ("_", "") else annotated.one_lemma(form, lemma)
         tag = "X" if tag in ("_", "") else tag
         tokens.append(Token(form, lemma, tag, fine_tag.strip("_"), governor - 1, relation))
     if farthest[0] > len(tokens):

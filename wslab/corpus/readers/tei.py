@@ -1,21 +1,25 @@
 """TEI XML, and the XML edition of the British National Corpus."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Options, Sentence, Token
-from wslab.corpus.readers import annotated
+from wslab.corpus.readers import annotated, hyphens
 
 TEXTS = {"TEI", "TEI.2", "bncDoc"}
 BODIES = {"body", "wtext", "stext"}
 BLOCKS = {"p", "ab", "head", "lg", "u", "sp", "item", "row", "div", "quote", "label", "trailer"}
-SPACED = {"l", "lb", "cell", "speaker", "stage", "s"}
+SPACED = {"l", "cell", "speaker", "stage", "s"}
 EDITORIAL = {"note", "fw", "del", "desc", "figDesc", "rdg"}
 REJECTED = {"sic", "orig", "abbr"}  # within a choice
 WORDS = {"w", "c", "pc"}
 ANNOTATION = {"hw", "c5", "lemma", "pos"}
+# Marks that XML cannot hold: a line break, one within a word, and a word's join to its neighbour.
+BREAK, IN_A_WORD, JOIN = "\f", "\f\0", "\0"
+JOINED = re.compile(r"(?<![^\S\n])[^\S\n]*\0(?:[^\S\n]|\0)*")
 
 
 def read(file: IO[bytes], options: Options) -> Iterator[Document]:
@@ -42,9 +46,11 @@ def _text(text: Element, options: Options) -> Iterator[Document]:
     bodies = list(_bodies(text))
     genre = next((body.get("type", "") for body in bodies if body.tag != "body"), "")
     if any(ANNOTATION & word.attrib.keys() for body in bodies for word in body.iter("w")):
-        return annotated.documents([annotated.Opening(title, genre), *_events(bodies)], options)
-    pieces = (piece for body in bodies for piece in _pieces(body, False) if isinstance(piece, str))
-    lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
+        words = (word for body in bodies for word in body.iter("w") if "c5" not in word.attrib)
+        tagset = annotated.tagset_of((word.get("pos", "") for word in words), options)
+        events = [annotated.Opening(title, genre), *_events(bodies, tagset)]
+        return annotated.documents(events, options)
+    lines = (" ".join(line.split()) for line in _running_text(bodies).split("\n"))
     whole = "\n".join(filter(None, lines))
     return iter([Document(whole, title or options.title, genre or options.genre)])
 
@@ -54,41 +60,52 @@ def _bodies(element: Element) -> Iterator[Element]:
         yield from [child] if child.tag in BODIES else _bodies(child)
 
 
+def _running_text(elements: list[Element]) -> str:
+    pieces = (piece for e in elements for piece in _pieces(e, False) if isinstance(piece, str))
+    return JOINED.sub("", hyphens.mended("".join(pieces), hyphens.MARKED_BREAK))
+
+
 def _pieces(element: Element, by_word: bool) -> Iterator[str | Element]:
     """Running text, with a line end round each block; `by_word`, also words and sentence ends."""
     if by_word and element.tag in WORDS:
         yield element
         return
-    is_spaced = element.tag in SPACED and element.get("break") != "no"
-    edge = "\n" if element.tag in BLOCKS | BODIES else " " * is_spaced
-    yield edge + (element.text or "").replace("\n", " ")
+    edge = "\n" if element.tag in BLOCKS | BODIES else " " * (element.tag in SPACED)
+    if element.get("break") == "no":
+        edge = IN_A_WORD
+    elif element.tag == "lb":
+        edge = BREAK
+    join = element.get("join") if element.tag in WORDS else None
+    yield edge + JOIN * (join in ("left", "both")) + (element.text or "").replace("\n", " ")
     for child in element:
         if child.tag not in EDITORIAL and not (element.tag == "choice" and child.tag in REJECTED):
             yield from _pieces(child, by_word)
         yield (child.tail or "").replace("\n", " ")
     if by_word and element.tag == "s":
         yield element
-    yield edge
+    yield JOIN * (join in ("right", "both")) + edge
 
 
-def _events(bodies: list[Element]) -> Iterator[annotated.Event]:
+def _events(bodies: list[Element], tagset: str) -> Iterator[annotated.Event]:
     tokens: list[Token] = []
     text = ""
     for piece in (piece for body in bodies for piece in _pieces(body, True)):
         if isinstance(piece, str):
             ends = "\n" in piece
-            for form in piece.split():  # text that the tagger passed over
+            for form in piece.replace(JOIN, "").split():  # text that the tagger passed over
                 tokens.append(annotated.token(len(tokens), form, "", ""))
                 text += form + " "
         elif not (ends := piece.tag == "s"):
-            written = "".join(piece.itertext())
+            written = _running_text([piece]) if len(piece) else piece.text or ""
             if form := " ".join(written.split()):
-                tagset, name = ("c5", "c5") if "c5" in piece.attrib else ("penn", "pos")
+                is_bnc, join = "c5" in piece.attrib, piece.get("join")
                 lemma = piece.get("hw") or piece.get("lemma") or ""
-                tag = piece.get(name, "" if piece.tag == "w" else "PUNCT")
-                tokens.append(annotated.token(len(tokens), form, lemma, tag, tagset))
+                tag = piece.get("c5" if is_bnc else "pos", "" if piece.tag == "w" else "PUNCT")
+                token = annotated.token(len(tokens), form, lemma, tag, "c5" if is_bnc else tagset)
+                tokens.append(token)
                 # The BNC keeps a word's space inside its element.
-                joined = written[-1].strip() if tagset == "c5" else piece.get("join") == "right"
+                joined = written[-1].strip() if is_bnc else join in ("right", "both")
+                text = text.rstrip() if join in ("left", "both") else text
                 text += form + " " * (not joined)
         if ends and tokens:
             yield Sentence(text.rstrip() + " ", tuple(tokens))

@@ -15,13 +15,20 @@ TAG = re.compile(r"<(/?)([A-Za-z?!][\w:.-]*)([^\t]*)>\s*$")
 ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
 ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos);")
 LONGEST_SENTENCE = 1_000  # tokens, where a file marks no ends
+FULL_STOPS = {"SENT", "$.", ".", "FS"}  # the tags that end a sentence in a tagger's bare output
 
 
 def read(file: IO[str], options: Options) -> Iterator[Document]:
     """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence."""
     head = list(islice(file, 2_000))
-    names = _columns(options, head)
-    documents = annotated.documents(_events(chain(head, file), names), options)
+    rows = [line.strip().split("\t") for line in head if line.strip() and not TAG.match(line)]
+    names = _columns(options, rows)
+    tagset = "c5" if "c5" in names else "penn"
+    if "tag" in names and "c5" not in names:
+        tags = (dict(zip(names, row, strict=False)).get("tag", "") for row in rows)
+        tagset = annotated.tagset_of(tags, Options() if "upos" in names else options)
+    is_bare = "head" not in names and len(rows) == len("".join(head).strip().split("\n"))
+    documents = annotated.documents(_events(chain(head, file), names, tagset, is_bare), options)
     if set(names) - {"word", "-"}:
         return documents
     return (
@@ -34,7 +41,7 @@ def attributes(tag: str) -> dict[str, str]:
     return {name: html.unescape(value) for name, value in ATTRIBUTE.findall(tag)}
 
 
-def _columns(options: Options, head: list[str]) -> list[str]:
+def _columns(options: Options, rows: list[list[str]]) -> list[str]:
     if (given := options.columns) is not None:
         names = given.replace(",", " ").split() if isinstance(given, str) else list(given)
         for name in names:
@@ -42,7 +49,6 @@ def _columns(options: Options, head: list[str]) -> list[str]:
         if "word" not in names:
             raise WslabError("the columns lack 'word'; name them in order, as word, tag, lemma.")
         return names
-    rows = [line.strip().split("\t") for line in head if line.strip() and not TAG.match(line)]
     width = min(map(len, rows), default=1)
     if rows and all(row[0].isdecimal() for row in rows):
         raise WslabError(
@@ -50,15 +56,21 @@ def _columns(options: Options, head: list[str]) -> list[str]:
         )
     # The lemma is the column that most often repeats the word.
     repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in range(1, width)[:2]]
+    blank = [all(row[i] in annotated.BLANKS for row in rows) for i in range(1, width)[:2]]
     if width == 2:
-        return ["word", "lemma" if repeats[0] > len(rows) / 3 else "tag"]
+        return ["word", "-" if blank[0] else "lemma" if repeats[0] > len(rows) / 3 else "tag"]
+    if any(blank):  # it stands for whichever the other column is not
+        marks = sum(not row[0][:1].isalpha() for row in rows)  # these are often their own tags
+        repeats[blank.index(True)] = marks + (len(rows) - marks) // 3
     names = ["word", "lemma", "tag"] if repeats[:1] > repeats[1:] else ["word", "tag", "lemma"]
     if width == 6 and all(row[3].isdecimal() and row[4].isdecimal() for row in rows):
         return [*names, "id", "head", "relation"]  # the parsed ukWaC
     return names[:width]
 
 
-def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[annotated.Event]:
+def _events(
+    lines: Iterator[str], names: Sequence[str], tagset: str, is_bare: bool
+) -> Iterator[annotated.Event]:
     rows: list[annotated.Row] = []
     for number, line in enumerate(chain(lines, ["</s>"]), 1):
         tag = TAG.match(line) if line[0] == "<" else None
@@ -70,11 +82,12 @@ def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[annotated.Ev
                     f"{', '.join(names)}; put tabs between them, or use the columns option."
                 )
             rows.append((number, fields))
-            if len(rows) < LONGEST_SENTENCE or "head" in names:
+            ends = is_bare and "tag" in names and fields[names.index("tag")] in FULL_STOPS
+            if not ends and (len(rows) < LONGEST_SENTENCE or "head" in names):
                 continue
         name = tag[2].lower() if tag else "s"
         if rows and name in ("s", "p", "head", "text", "doc"):
-            yield _sentence(rows, names)
+            yield _sentence(rows, names, tagset)
             rows = []
         if tag and name in ("text", "doc") and not tag[1]:
             about = attributes(tag[3])
@@ -84,13 +97,12 @@ def _events(lines: Iterator[str], names: Sequence[str]) -> Iterator[annotated.Ev
             yield annotated.PARAGRAPH
 
 
-def _sentence(rows: list[annotated.Row], names: Sequence[str]) -> Sentence:
+def _sentence(rows: list[annotated.Row], names: Sequence[str], tagset: str) -> Sentence:
     records = [dict(zip(names, map(_unescaped, fields), strict=False)) for _, fields in rows]
     places = {record.get("id", str(place + 1)): place for place, record in enumerate(records)}
     tokens = []
     for place, record in enumerate(records):
-        tagset, column = ("c5", "c5") if "c5" in record else ("penn", "tag")
-        tag = record.get(column, "")
+        tag = record.get("c5", record.get("tag", ""))
         token = annotated.token(place, record["word"], record.get("lemma", ""), tag, tagset)
         if "upos" in record:
             token = token._replace(tag=record["upos"] or "X")

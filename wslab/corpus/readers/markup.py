@@ -1,0 +1,85 @@
+"""Web pages and subtitles: the text that a reader sees."""
+
+import html
+import re
+import warnings
+from collections.abc import Iterator
+from typing import IO, Any
+
+from wslab._base.errors import WslabError
+from wslab.corpus.document import Document, Options
+
+UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "nav", "select", "rt", "rp"}
+BLOCK = re.compile(
+    "p|div|br|hr|h[1-6]|li|[duo]l|d[dt]|tr|table|caption|pre|blockquote|section|article|aside"
+    "|header|footer|main|figure|figcaption|address|details|summary|form|center"
+)
+SPACED = {"td", "th", "button", "label", "img"}
+REMNANT = re.compile(
+    r"<br ?/?>|<p>|</[a-z][a-z0-9]{0,9}>|<(?:a|img|div|span|p|font) [a-z]+="
+    r"|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|szlig|[a-z](?:uml|acute|grave)"
+    r"|#\d{2,6}|#x[0-9a-f]{2,5});",
+    re.IGNORECASE,
+)
+TIME = r"(?:\d+:)?\d\d?:\d\d[.,]\d+"
+CUE = re.compile(rf"\s*{TIME}(?: *--> *{TIME}|,{TIME}\s*$)")
+STYLING = re.compile(r"</?[A-Za-z0-9][^<>]*>|\{\\[^{}]*\}")
+
+
+def read_html(file: IO[str], options: Options) -> Iterator[Document]:
+    yield Document(text_of_html(file.read()), options.title, options.genre)
+
+
+def text_of_html(source: str) -> str:
+    """A line for each block, without scripts, styles and menus."""
+    from bs4 import BeautifulSoup, NavigableString, ParserRejectedMarkup, Tag
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that a short text looks like a file's name, say
+        try:
+            page = BeautifulSoup(source, "html.parser")
+        except ParserRejectedMarkup:
+            raise WslabError("its HTML is broken; save it as plain text.") from None
+    # Not recursive, since tags that are never closed nest without limit.
+    pieces, to_visit = [], list[Any]([page])
+    while to_visit:
+        node = to_visit.pop()
+        if isinstance(node, Tag) and node.name not in UNSEEN:
+            edge = "\n" if BLOCK.fullmatch(node.name) else " " * (node.name in SPACED)
+            to_visit += [edge, *reversed(node.contents), edge]
+        elif type(node) is NavigableString:  # its subclasses are comments and declarations
+            pieces.append(node.replace("\n", " "))
+        elif type(node) is str:
+            pieces.append(node)
+    lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def has_html(text: str) -> bool:
+    return ("<" in text or "&" in text) and bool(REMNANT.search(text))
+
+
+def read_subtitles(file: IO[str], options: Options) -> Iterator[Document]:
+    """SRT, WebVTT and SBV. A cue is a paragraph, unless it goes on with the last one's sentence."""
+    source = file.read()
+    rolls = "<c>" in source  # automatic captions show each line again above the next
+    cues, in_cue = list[list[str]](), False
+    for line in source.split("\n"):
+        if CUE.match(line):
+            if in_cue and cues[-1] and cues[-1][-1].isdecimal():  # its number, with no gap above
+                cues[-1].pop()
+            cues.append([])
+            in_cue = True
+        elif not line:
+            in_cue = in_cue and not cues[-1]
+        elif in_cue and (said := html.unescape(STYLING.sub("", line)).strip()):
+            cues[-1].append(said)
+    if source.strip() and not cues:
+        raise WslabError("it has no subtitles' times; give format='text' if it is plain text.")
+    pieces, last = [], ""
+    for cue in cues:
+        for place, line in enumerate(cue):
+            if not (rolls and line == last):
+                pieces += [" " if place or line[0].islower() else "\n", line]
+            last = line
+    yield Document("".join(pieces[1:]), options.title, options.genre)
