@@ -239,6 +239,8 @@ def test_unicode_from_notepad_and_excel(name, text):
         ("the ants are anti-\nRoman", None),
         ("the ants of 1914-\n18 -\nor so--\nthey say", None),
         ("I was go-\nyes and then we all went to see the nest\nand it was as big as a house", None),
+        ("the ants send e-\nmail", None),
+        ("a red-hot ant\n" + "a nest is red-\nhot\n" * 5 + "on a stepping-\nstone", None),
         ("anti-\nbio-\ngeo-\n", None),
     ],
 )
@@ -408,7 +410,7 @@ def test_a_taggers_bare_output_is_vertical():
     assert words(save("c.txt", "go to\ncome in\ngo at\n")) == "go to come in go at"
 
 
-@pytest.mark.parametrize("blank", ["-", "_", "--"])
+@pytest.mark.parametrize("blank", ["-", "_", "--", "0", "B-NP"])
 def test_a_blank_column_gives_no_lemmas(blank):
     for order in ("{} {} " + blank, "{} " + blank + " {}"):
         rows = [order.format(*row) for row in [("Ants", "NNS"), ("dug", "VBD"), (".", ".")]]

@@ -34,7 +34,7 @@ class File(NamedTuple):
     """A file on disk or in an archive. One that the user did not name may be passed over."""
 
     name: PurePath
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]  # for bytes
     genre: str = ""
     is_named: bool = False
     depth: int = 0

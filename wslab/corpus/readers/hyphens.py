@@ -34,18 +34,28 @@ def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
     lengths = sorted(len(line) for line in text.split("\n") if line.strip())
     margin = lengths[len(lengths) * 3 // 4]
 
+    def shown(first: str, second: str) -> int:
+        """How much more often the text has them as one word than with a hyphen."""
+        first, second = first.lower(), second.lower()
+        return max(words[first + second], 0) - compounds[first, second]
+
+    # Many e-texts break their lines only at hyphens that are there anyway.
+    votes = [shown(*pair) for pair in halves.values()]
+    only_compounds = sum(vote < 0 for vote in votes) > 4 * max(1, sum(vote > 0 for vote in votes))
+
     def is_one_word(found: re.Match[str]) -> bool:
         if found.start() not in halves:
             return False
-        if found[1] in SOFT:
-            return True
-        written = halves[found.start()]
-        first, second = (half.lower() for half in written)
-        if words[first + second] > 0 or compounds[first, second]:
-            return words[first + second] > compounds[first, second]
-        if second in CONJUNCTIONS or (words[first] > 0 and words[second] > 0):
-            return False
-        if written[1][0].isupper() and not "".join(written).isupper():
+        first, second = halves[found.start()]
+        if found[1] in SOFT or shown(first, second):
+            return found[1] in SOFT or shown(first, second) > 0
+        if (
+            only_compounds
+            or len(first) == 1
+            or second in CONJUNCTIONS
+            or (words[first.lower()] > 0 and words[second.lower()] > 0)
+            or (second[0].isupper() and not (first + second).isupper())
+        ):
             return False
         # Short of the margin, a hyphen is a speaker who breaks off, or a prefix in a list.
         line = text[max(0, found.start() - WIDEST_PAGE) : found.start()].rpartition("\n")[2]

@@ -14,6 +14,7 @@ NAMES = ("word", "lemma", "tag", "c5", "upos", "id", "head", "relation", "-")
 TAG = re.compile(r"<(/?)([A-Za-z?!][\w:.-]*)([^\t]*)>\s*$")
 ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
 ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos);")
+NEITHER = re.compile(r"[-_–—]*|\d+|O|[BI]-\S+")  # lemma nor tag: a blank, a head, a chunk
 LONGEST_SENTENCE = 1_000  # tokens, where a file marks no ends
 FULL_STOPS = {"SENT", "$.", ".", "FS"}  # the tags that end a sentence in a tagger's bare output
 
@@ -55,14 +56,18 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
             "its first column holds numbers; name the columns with the columns option."
         )
     # The lemma is the column that most often repeats the word.
-    repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in range(1, width)[:2]]
-    blank = [all(row[i] in annotated.BLANKS for row in rows) for i in range(1, width)[:2]]
-    if width == 2:
-        return ["word", "-" if blank[0] else "lemma" if repeats[0] > len(rows) / 3 else "tag"]
-    if any(blank):  # it stands for whichever the other column is not
-        marks = sum(not row[0][:1].isalpha() for row in rows)  # these are often their own tags
-        repeats[blank.index(True)] = marks + (len(rows) - marks) // 3
-    names = ["word", "lemma", "tag"] if repeats[:1] > repeats[1:] else ["word", "tag", "lemma"]
+    others = range(1, width)[:2]
+    repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in others]
+    blank = [all(NEITHER.fullmatch(row[i]) for row in rows) for i in others]
+    if width == 2 or any(blank):
+        words = [row for row in rows if row[0][0].isalpha()] if any(blank) else rows
+        names = ["word"]
+        for i, is_blank in zip(others, blank, strict=True):
+            is_lemma = sum(row[i].lower() == row[0].lower() for row in words) > len(words) / 3
+            names.append("-" if is_blank else "lemma" if is_lemma else "tag")
+    else:
+        lemma_first = repeats[:1] > repeats[1:]
+        names = ["word", "lemma", "tag"] if lemma_first else ["word", "tag", "lemma"]
     if width == 6 and all(row[3].isdecimal() and row[4].isdecimal() for row in rows):
         return [*names, "id", "head", "relation"]  # the parsed ukWaC
     return names[:width]
