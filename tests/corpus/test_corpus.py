@@ -30,6 +30,7 @@ def test_tokens(text, expected):
 def test_tokens_equal_a_plain_pattern_on_random_text():
     r = random.Random(0)
     text = "".join(r.choices("abcdefgéŁ7'’  .,-—\n", k=100_000))
+    text = re.sub(r"-[-\s]*\n", "\n", text)  # no word is broken at a line's end
     expected = re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'"))
     assert len(set(expected)) > 5_000
     assert tokens(text) == expected
@@ -103,7 +104,7 @@ def test_the_display_keeps_text_as_text():
     [
         (lambda c: ws.Corpus.from_texts(["", "?!"]), "no words"),
         (lambda c: ws.Corpus.from_texts([]), "no words"),
-        (lambda c: ws.Corpus.from_texts(["a", None]), "Text 1 is None"),
+        (lambda c: ws.Corpus.from_texts(["a", 7]), "Text 1 is 7"),
         (lambda c: ws.Corpus.from_texts(["a"], ["x", "y"]), "differ in number"),
         (lambda c: ws.Corpus.from_texts(["a \ud800"]), "half of a character"),
         (lambda c: c.concordance("goverment"), "did you mean 'government'"),

@@ -90,9 +90,9 @@ class Corpus:
         Parameters
         ----------
         texts
-            The documents. A lone string is one document.
+            The documents. A lone string is one document, and a dict's keys are titles.
         titles, genres
-            One for each text; by default they are empty.
+            One for each text, or one string for all; by default they are empty.
 
         Returns
         -------
