@@ -6,6 +6,17 @@ from pathlib import Path
 import pytest
 
 import wslab as ws
+from tests import windows
+
+LIKE_WINDOWS = (
+    "corpus",
+    "test_cache",
+    "test_damage",
+    "test_formats",
+    "test_paths",
+    "test_scale",
+    "test_stores",
+)
 
 
 def pytest_configure(config):
@@ -21,6 +32,17 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if "english" in getattr(item, "fixturenames", ()):  # building it takes half a minute
         item.add_marker("slow")
+
+
+@pytest.fixture(autouse=True)
+def as_on_windows(request):
+    """The tests of stores and caches fail if they move or remove what is open or mapped."""
+    if not {request.path.stem, request.path.parent.name} & set(LIKE_WINDOWS):
+        yield []
+        return
+    with windows.watching() as refused:
+        yield refused
+    assert refused == []
 
 
 @pytest.fixture(scope="session")

@@ -1,21 +1,24 @@
 """Keeping what was slow to compute: one cache in memory, with one budget, and one on disk."""
 
 import hashlib
+import os
 import sys
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
+from pathlib import Path
 from threading import Lock, RLock
 from typing import Any, ParamSpec, TypeVar
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from wslab._base import memory
-from wslab._base.paths import atomic_write, cache_folder
+from wslab._base.errors import WslabError, warn
+from wslab._base.paths import atomic_write, cache_folder, cache_root, clear_drafts
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -80,6 +83,7 @@ class MemoryCache:
 
 
 in_memory = MemoryCache()
+_told: set[Path] = set()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -99,6 +103,17 @@ def on_disk(kind: str, key: str, compute: Callable[[], Arrays], lasting: bool = 
     What is not `lasting`, such as a fit to a temporary corpus, is kept in memory alone.
     """
     return in_memory.get((kind, key), lambda: _saved(kind, key, compute) if lasting else compute())
+
+
+def tell_unwritable(folder: Path, cause: object) -> None:
+    """Say that what is computed cannot be kept: once for the cache, or for a store outside it."""
+    place = cache_root() if folder.is_relative_to(cache_root()) else folder
+    if place not in _told:
+        _told.add(place)
+        warn(
+            f"{place} cannot be written ({cause}), so new fits and parses last only until Python "
+            "ends; to keep them, work on a copy that you can write to."
+        )
 
 
 def size_of(value: Any) -> int:
@@ -126,12 +141,31 @@ def _weak(key: Key, gone: Callable[[Any], None] | None = None) -> Key:
 
 def _saved(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     digest = hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
-    path = cache_folder(kind) / f"{digest}.npz"
+    path = cache_root() / kind / f"{digest}.npz"
+    if os.access(path, os.R_OK):
+        if (saved := load_arrays(path)) is not None:
+            return saved
+        warn(f"{path} in the cache is damaged, and is being computed again.")
+    arrays = compute()
     try:
+        clear_drafts(cache_folder(kind))
+        with atomic_write(path) as draft:
+            np.savez(draft, **arrays)  # type: ignore[arg-type]
+    except WslabError as error:
+        tell_unwritable(path.parent, getattr(error.__context__, "strerror", "read-only"))
+    return arrays
+
+
+def load_arrays(path: Path) -> Arrays | None:
+    """The arrays of a file of the cache, or None if it is damaged."""
+    try:
+        # NumPy may stop short of a member's end, which is where its checksum is compared.
+        with ZipFile(path) as archive:
+            if archive.testzip() or any(member.comment for member in archive.infolist()):
+                return None  # a comment is a damaged length, which hides the members after it
         with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
             return dict(saved)
-    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
-        arrays = compute()
-    with atomic_write(path) as draft:
-        np.savez(draft, **arrays)  # type: ignore[arg-type]
-    return arrays
+    except MemoryError:
+        raise
+    except Exception:  # a damaged zip raises errors of a dozen kinds
+        return None

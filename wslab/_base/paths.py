@@ -17,11 +17,24 @@ from wslab._base.errors import WslabError
 ABANDONED_AFTER = 600  # seconds
 
 
-def cache_folder(*parts: str) -> Path:
-    """A folder of the cache, made if need be. `WSLAB_CACHE` moves the cache."""
+def cache_root() -> Path:
+    """Where the cache is, or would be. `WSLAB_CACHE` moves it."""
     root = Path(os.environ.get("WSLAB_CACHE") or user_cache_path("wslab", appauthor=False))
-    folder = root.expanduser().resolve().joinpath(*parts)
-    folder.mkdir(parents=True, exist_ok=True)
+    return root.expanduser().resolve()
+
+
+def cache_folder(*parts: str) -> Path:
+    """A folder of the cache, made if need be."""
+    folder = cache_root().joinpath(*parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        files = filter(os.path.isfile, [folder, *folder.parents])
+        cause = next((f"{file} is a file, not a folder" for file in files), error.strerror or error)
+        raise WslabError(
+            f"The cache {cache_root()} cannot be written ({cause}); "
+            "set WSLAB_CACHE to a folder of your own."
+        ) from None
     return folder
 
 
@@ -56,7 +69,7 @@ def atomic_writes(*paths: str | os.PathLike[str]) -> Iterator[list[Path]]:
             if target.exists() and not (target.is_file() and target.stat().st_mode & 0o222):
                 what = "read-only" if target.is_file() else "not a file"
                 raise WslabError(f"{path} cannot be written (it is {what}); choose another place.")
-            _clear_drafts(target.parent, path.name)
+            clear_drafts(target.parent, glob.escape(path.name))
             if target.exists():  # a private file's draft is private from the start
                 draft.touch(0o600)
         yield drafts
@@ -74,12 +87,18 @@ def atomic_writes(*paths: str | os.PathLike[str]) -> Iterator[list[Path]]:
                 draft.unlink()
 
 
-def _clear_drafts(folder: Path, name: str) -> None:
-    """Remove what killed saves of a file left. A recent draft may be another process's."""
-    for draft in folder.glob(f".wslab-????????-{glob.escape(name)}"):
+def abandoned_drafts(folder: Path, pattern: str = "*") -> Iterator[Path]:
+    """What killed saves left in a folder. A recent draft may be another process's."""
+    for draft in folder.glob(f".wslab-????????-{pattern}"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
-                draft.unlink()
+                yield draft
+
+
+def clear_drafts(folder: Path, pattern: str = "*") -> None:
+    for draft in abandoned_drafts(folder, pattern):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def gensim_file(name: str) -> Path:

@@ -2,28 +2,30 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any
 
 import numpy as np
 import polars as pl
-from filelock import FileLock
 
 from wslab._base import memory
 from wslab._base.arrays import starts_of
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
 from wslab._base.parallel import Executor, cores, in_order, progress
-from wslab._base.paths import cache_folder
-from wslab.corpus import tokeniser
+from wslab._base.paths import cache_folder, clear_drafts
+from wslab.corpus import checksums, folders, tokeniser
+from wslab.corpus.annotation import damage
 from wslab.corpus.annotation.parses import Parses, write_given
-from wslab.corpus.disk import write_array, write_frame
+from wslab.corpus.disk import Damaged, write_array, write_frame, writing
 from wslab.corpus.document import Document
 from wslab.corpus.layer import link
-from wslab.corpus.store import FORMAT, Store, shard_folder
+from wslab.corpus.maps import Scratch
+from wslab.corpus.store import FORMAT, Store, shard_folder, text_files
 from wslab.corpus.tokenising import Tokenising
 
 SHARD_CHARACTERS = 4_000_000
@@ -38,51 +40,94 @@ def open_or_build(
     read: Callable[[], Iterable[Document]],
     tokenising: Tokenising,
     executor: Executor = None,
+    source: str = "",
 ) -> Store:
-    """The store in `folder`, which one process builds while any others wait."""
-    if not folder.exists():
-        partial = folder.with_name(folder.name + ".partial")
-        try:
-            with FileLock(folder.with_name(folder.name + ".lock")):
-                if not folder.exists():
-                    _build(read(), partial, name, tokenising, executor)
-                    partial.rename(folder)
-        except OSError as error:
-            raise WslabError(
-                f"The store of {name} cannot be written in {folder.parent} "
-                f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
-            ) from None
-    return Store(folder)
+    """The store in `folder` of the cache, which one process builds or mends while others wait.
+
+    Stores that have one `source` are of the same files and options, before and after an edit.
+    """
+    store, found = _inspect(folder)
+    if store and not found:
+        for part in folder.glob("annotation/*/*/"):
+            clear_drafts(part)
+        return store
+    try:
+        with folders.lock(folder):
+            store, found = _inspect(folder)
+            if found:
+                warn(f"The cached store of {name} is being mended: {found[0].within(folder)}.")
+            if not store or any(damage.is_given(error.path) for error in found):
+                folders.replace_store(
+                    folder, build(folder, name, read, tokenising, executor, source)
+                )
+                store = Store(folder)
+                found = damage.damage_in(store)  # in the parses that were kept
+            for error in found:
+                damage.discard(error.path)
+            return store
+    except OSError as error:
+        fault = f"is damaged ({found[0].within(folder)}), and " if found else ""
+        raise WslabError(
+            f"The store of {name} {fault}cannot be written in {folder.parent} "
+            f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
+        ) from None
+
+
+def open_own(folder: Path) -> Store:
+    """A store that the user named. We have no text to mend it from, and delete nothing of it."""
+    store, found = _inspect(folder)
+    if store and not found:
+        return store
+    raise WslabError(
+        f"The store {folder} is damaged: {found[0].within(folder)}; "
+        "copy the store again, or load the corpus's own files."
+    )
+
+
+def _inspect(folder: Path) -> tuple[Store | None, list[Damaged]]:
+    """The store if its text and words are sound, and whatever is damaged."""
+    if not os.path.exists(folder):
+        return None, []
+    try:
+        store = Store(folder)
+    except Damaged as error:
+        return None, [Damaged(error.path, error.how)]  # with no traceback to keep its maps open
+    return store, damage.damage_in(store)
 
 
 def temporary_store(
     documents: Iterable[Document], tokenising: Tokenising, executor: Executor = None
 ) -> Store:
     """A store that lasts as long as it is used. Workers can reach it only in the cache."""
-    parent = None if executor is None else cache_folder("temporary")
-    temporary = TemporaryDirectory(prefix="wslab-", dir=parent, ignore_cleanup_errors=True)
-    try:
-        encode(documents, Path(temporary.name), "texts", tokenising, executor)
-    except BaseException:
-        temporary.cleanup()
-        raise
-    return Store(Path(temporary.name), temporary)
+    parent = Path(gettempdir()) if executor is None else cache_folder("temporary")
+    with writing(parent):
+        temporary = Scratch(parent)
+        try:
+            encode(documents, temporary.folder, "texts", tokenising, executor)
+        except BaseException:
+            temporary.remove()
+            raise
+    return Store(temporary.folder, temporary)
 
 
-def _build(
-    documents: Iterable[Document],
-    partial: Path,
+def build(
+    folder: Path,
     name: str,
+    read: Callable[[], Iterable[Document]],
     tokenising: Tokenising,
-    executor: Executor,
-) -> None:
+    executor: Executor = None,
+    source: str = "",
+) -> Path:
+    """Encode a store beside `folder`, for `folders.replace_store`. The caller holds the lock."""
+    partial = folder.with_name(folder.name + ".partial")
     for stale in ("layers", "annotation"):
         shutil.rmtree(partial / stale, ignore_errors=True)
     try:
-        encode(documents, partial, name, tokenising, executor)
+        encode(read(), partial, name, tokenising, executor, source)
     except WslabError:  # the files must change, and this store's name with them
         shutil.rmtree(partial, ignore_errors=True)
         raise
+    return partial
 
 
 def encode(
@@ -91,6 +136,7 @@ def encode(
     name: str,
     tokenising: Tokenising,
     executor: Executor = None,
+    source: str = "",
 ) -> None:
     """Write a whole store into `folder`, keeping any shards that are finished there."""
     digest = hashlib.sha256()
@@ -125,20 +171,21 @@ def encode(
     if not tokens:
         raise WslabError(f"There are no words in {name}; give a corpus that has some text.")
 
-    folders = [shard_folder(folder, number) for number in range(len(shards))]
+    paths = [shard_folder(folder, number) for number in range(len(shards))]
     shard_starts = starts_of(np.array([shard["sentences"] for shard in shards]))
     layer = folder / "layers" / "word"
-    link([shard / "word" for shard in folders], layer)
-    for shard_path in folders:  # what follows uses the shards up
+    link([shard / "word" for shard in paths], layer)
+    for shard_path in paths:  # what follows uses the shards up
         (shard_path / DONE).unlink()
         shutil.rmtree(shard_path / "word")
     for unit in ("documents", "paragraphs"):
-        _link_starts(folders, shard_starts, folder, f"{unit}.bin")
+        _link_starts(paths, shard_starts, folder, f"{unit}.bin")
     if tokenising != Tokenising():  # the same text now gives other words
         digest.update(b"cased" * tokenising.keep_case)
         for part in ("words.bin", "alphabetical.bin"):
             with (layer / part).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
+    files = text_files(folder, len(shards))
     about = {
         "format": FORMAT,
         "name": name,
@@ -148,21 +195,26 @@ def encode(
         "annotated": True in annotated,
         "parsed": any(shard["parsed"] for shard in shards),
         "keep_case": tokenising.keep_case,
+        "source": source and hashlib.sha256(ascii(source).encode()).hexdigest()[:16],
+        "files": checksums.record(folder, files),
     }
     (folder / "store.json").write_text(json.dumps(about), "utf-8")
+    checksums.trust([folder / "store.json", *files])
     if about["annotated"]:
-        Parses(Store(folder), None).keep_given(folders)
+        Parses(Store(folder), None).keep_given(paths)
 
 
 def _shard(
     batch: list[Document], folder: Path, tokenising: Tokenising, digest: str
 ) -> dict[str, Any]:
     """Encode a shard, unless an earlier run has, from the same text."""
-    with suppress(OSError, ValueError, KeyError):
+    with suppress(OSError, ValueError, KeyError, TypeError):
         if (about := json.loads((folder / DONE).read_bytes()))["digest"] == digest:
+            checksums.compare(folder / DONE, (folder / name for name in about["files"]))
             return dict(about)
-    (folder / DONE).unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
     about = _encode_shard(batch, folder, tokenising) | {"digest": digest}
+    about["files"] = checksums.record(folder, filter(Path.is_file, folder.rglob("*")))
     (folder / DONE).write_text(json.dumps(about), "utf-8")
     return about
 

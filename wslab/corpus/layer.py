@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,9 +15,21 @@ from numpy.typing import NDArray
 
 from wslab._base import memory
 from wslab._base.arrays import starts_of
-from wslab.corpus.disk import open_array, read_frame, write_array, write_frame
+from wslab.corpus import checksums, maps
+from wslab.corpus.disk import (
+    open_array,
+    read_frame,
+    read_json,
+    reading,
+    require,
+    write_array,
+    write_frame,
+)
 
 LONGEST_FOR_32_BITS = 2**32 - 1
+TYPES = {"words": "<i4", "offsets": "<i8", "alphabetical": "<i4", "sentences": "<i8"}
+FILES = ("vocabulary.parquet", *(f"{name}.bin" for name in (*TYPES, "positions")))
+CHECKED_AT_ONCE = 2**22  # tokens
 
 
 class Layer:
@@ -25,30 +37,53 @@ class Layer:
 
     A layer of lemmas has a `surface`, the same tokens as they were written, and `aliases`, each
     form's usual lemma. It is `tagged` if its words read like `owl/NOUN`.
+
+    Its files are checked when it is opened, since the kernels index by them unchecked.
     """
 
     def __init__(
         self,
         folder: Path,
+        sentences: int,
         surface: "Layer | None" = None,
         aliases: dict[str, str] | None = None,
         tagged: bool = False,
+        verify: bool = False,
     ) -> None:
-        self.folder, self.surface, self.aliases, self.tagged = (
-            folder,
-            surface,
-            aliases or {},
-            tagged,
-        )
-        about = json.loads((folder / "layer.json").read_text("utf-8"))
-        self.words = open_array(folder / "words.bin", "<i4")
-        self.positions = open_array(folder / "positions.bin", about["positions"])
-        self.offsets = open_array(folder / "offsets.bin", "<i8")
-        self.alphabetical = open_array(folder / "alphabetical.bin", "<i4")
-        self.sentence_starts = open_array(folder / "sentences.bin", "<i8")
+        self.folder, self.surface, self.tagged = folder, surface, tagged
+        self.aliases = aliases or {}
+        self._about = read_json(folder / "layer.json")
+        require(self._about.get("positions") in ("<u4", "<i8"), folder / "layer.json")
+        self._types = TYPES | {"positions": self._about["positions"]}
+        self._paths = {name: folder / f"{name}.bin" for name in self._types}
+        self._arrays = maps.held_by(self)
+        checksums.check_once(_files(folder), partial(self._check, sentences), verify)
+        for name in self._types:
+            self._array(name)
+
+    @property
+    def words(self) -> NDArray[np.int32]:
+        return self._array("words")
+
+    @property
+    def positions(self) -> NDArray[Any]:
+        return self._array("positions")
+
+    @property
+    def offsets(self) -> NDArray[np.int64]:
+        return self._array("offsets")
+
+    @property
+    def alphabetical(self) -> NDArray[np.int32]:
+        return self._array("alphabetical")
+
+    @property
+    def sentence_starts(self) -> NDArray[np.int64]:
+        return self._array("sentences")
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
+        self._require_unchanged()
         return read_frame(self.folder / "vocabulary.parquet")["word"].to_numpy()
 
     @cached_property
@@ -81,6 +116,53 @@ class Layer:
 
     def sentence_of(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
+
+    def _array(self, name: str) -> NDArray[Any]:
+        path = self._paths[name]
+        if (array := self._arrays.get(path)) is None:
+            self._require_unchanged()
+            array = self._arrays[path] = open_array(path, self._types[name])
+        return array
+
+    def _require_unchanged(self) -> None:
+        path = self.folder / "layer.json"
+        require(read_json(path) == self._about, path, "was replaced while in use")
+
+    def _check(self, sentences: int, look_inside: bool) -> None:
+        """Against the checksums, or for want of those against each other."""
+        if "files" in self._about:
+            about, *files = _files(self.folder)
+            return checksums.compare(about, files)
+
+        def array(name: str, length: int) -> NDArray[Any]:
+            return open_array(self._paths[name], self._types[name], length)
+
+        with reading(self.folder / "vocabulary.parquet"):
+            types = len(self.vocabulary)
+        alphabetical, offsets = array("alphabetical", types), array("offsets", types + 1)
+        starts, tokens = array("sentences", sentences + 1), int(offsets[-1])
+        require(
+            np.array_equal(np.sort(alphabetical), np.arange(types)), self._paths["alphabetical"]
+        )
+        require(rises(offsets, tokens), self._paths["offsets"])
+        words, positions = array("words", tokens), array("positions", tokens)
+        require(rises(starts, tokens), self._paths["sentences"])
+        for first in range(0, tokens if look_inside else 0, CHECKED_AT_ONCE):
+            places = positions[first : first + CHECKED_AT_ONCE]
+            require(0 <= places.min() <= places.max() < tokens, self._paths["positions"])
+            shares = np.diff(np.clip(offsets, first, first + len(places)))
+            agree = np.array_equal(words[places], np.repeat(np.arange(types), shares))
+            require(agree, self._paths["words"], "does not agree with positions.bin")
+
+
+def rises(starts: NDArray[np.int64], end: int) -> bool:
+    """Whether the numbers go from 0 to `end`, and never down."""
+    has_ends = len(starts) > 0 and starts[0] == 0 and starts[-1] == end
+    return bool(has_ends and (starts[1:] >= starts[:-1]).all())
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / name for name in ("layer.json", *FILES)]
 
 
 class Piece(NamedTuple):
@@ -176,7 +258,10 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
             stretch = buffer[: start - first]
             _index(open_array(folder / "words.bin", "<i4"), offsets, first, stretch)
             positions.write(stretch.data)
-    (folder / "layer.json").write_text(json.dumps({"positions": dtype}), "utf-8")
+    maps.release(folder)  # compiling `_index` leaves its arguments in a reference cycle
+    files = checksums.record(folder, (folder / name for name in FILES))
+    (folder / "layer.json").write_text(json.dumps({"positions": dtype, "files": files}), "utf-8")
+    checksums.trust(_files(folder))
 
 
 @numba.njit(cache=True, nogil=True)

@@ -1,10 +1,10 @@
 """A corpus on disk: its text in shards, its structure, and its layers."""
 
-import json
+import os
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,20 @@ from numpy.typing import NDArray
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
-from wslab._base.paths import cache_folder
-from wslab.corpus.disk import open_array, read_frame
-from wslab.corpus.layer import Layer
+from wslab._base.paths import cache_root
+from wslab.corpus import checksums, maps
+from wslab.corpus.disk import (
+    check_frame,
+    open_array,
+    read_frame,
+    read_json,
+    reading,
+    require,
+    require_size,
+    writing,
+)
+from wslab.corpus.layer import Layer, rises
+from wslab.corpus.maps import Scratch
 
 FORMAT = 1
 BLOCK = 1_000
@@ -26,36 +37,62 @@ def shard_folder(store: Path, number: int) -> Path:
     return store / "shards" / f"{number:06}"
 
 
-class Store:
-    """Paragraphs, documents and blocks are given in sentence numbers, which all layers share."""
+def text_files(store: Path, shards: int) -> list[Path]:
+    """The files that hold the text and its structure, as against its layers."""
+    names = ("text.bin", "offsets.bin", "documents.parquet")
+    in_shards = (shard_folder(store, n) / name for n in range(shards) for name in names)
+    return [store / "documents.bin", store / "paragraphs.bin", *in_shards]
 
-    def __init__(self, folder: Path, temporary: TemporaryDirectory[str] | None = None) -> None:
+
+def is_store(folder: Path) -> bool:
+    """Whether a folder is a store, even one that has lost files."""
+    signs = ("store.json", "layers/word/layer.json", "shards/000000/text.bin")
+    return any(os.path.isfile(folder / sign) for sign in signs)
+
+
+class Store:
+    """Paragraphs, documents and blocks are given in sentence numbers, which all layers share.
+
+    Opening one raises `Damaged` for a file that is not sound; to `verify` is to read them all.
+    """
+
+    def __init__(
+        self, folder: Path, temporary: Scratch | None = None, verify: bool = False
+    ) -> None:
         self.folder = folder
         self.temporary = temporary  # held so that the files last as long as the store
-        try:
-            self.about = json.loads((folder / "store.json").read_text("utf-8"))
+        self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
+        self._arrays = maps.held_by(self)
+        record = folder / "store.json"
+        self.about = read_json(record)
+        with reading(record):
             if self.about["format"] > FORMAT:
                 raise WslabError(
                     f"A newer wslab made the store {folder}; upgrade wslab to open it."
                 )
-            self.layer = Layer(folder / "layers" / "word")
-            self.paragraph_starts = open_array(folder / "paragraphs.bin", "<i8")
-            self.document_starts = open_array(folder / "documents.bin", "<i8")
-            is_intact = len(self.layer.words) == len(self.layer.positions) == self.about["tokens"]
-        except WslabError:
-            raise
-        except (OSError, ValueError, KeyError):
-            is_intact = False
-        if not is_intact:
-            raise WslabError(f"The store {folder} is damaged; delete that folder to build it anew.")
-        self.fingerprint: str = self.about["fingerprint"]
-        self.shard_starts = np.array(self.about["shard_starts"])
-        self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
-        self.sentence_count = len(self.layer.sentence_starts) - 1
+            self.fingerprint: str = self.about["fingerprint"]
+            self.shard_starts = np.array(self.about["shard_starts"])
+            self.sentence_count = int(self.shard_starts[-1])
+            require("name" in self.about and rises(self.shard_starts, self.sentence_count), record)
+            self.layer = Layer(folder / "layers" / "word", self.sentence_count, verify=verify)
+            require(len(self.layer.words) == self.about["tokens"], record)
+            require(len(self.layer.sentence_starts) == self.sentence_count + 1, record)
+            files = text_files(folder, len(self.shard_starts) - 1)
+            checksums.check_once([record, *files], partial(self._check, files), verify)
+        for boundary in ("document", "paragraph"):
+            self.starts(boundary)
+
+    @property
+    def document_starts(self) -> NDArray[np.int64]:
+        return self.starts("document")
+
+    @property
+    def paragraph_starts(self) -> NDArray[np.int64]:
+        return self.starts("paragraph")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the folder's path. A store that will vanish takes its files along."""
-        if self.temporary is None or self.folder.is_relative_to(cache_folder()):
+        if self.temporary is None or self.folder.is_relative_to(cache_root()):
             return _reopened, (self.folder, self.fingerprint)
         files = sorted(filter(Path.is_file, self.folder.rglob("*")))
         return _unpacked, tuple((f.relative_to(self.folder).parts, f.read_bytes()) for f in files)
@@ -69,13 +106,16 @@ class Store:
 
     def fully_parsed_by(self) -> list[str]:
         """The annotations that are complete, and so change the scores that a cache may hold."""
-        return sorted(marker.parts[-3] for marker in self.folder.glob("annotation/*/full/done"))
+        return sorted({marker.parts[-3] for marker in self.folder.glob("annotation/*/full/done*")})
 
     def starts(self, boundary: str) -> NDArray[np.int64]:
         """The first sentence of each document, paragraph or sentence, and then the end."""
         if boundary == "sentence":
             return np.arange(self.sentence_count + 1)
-        return self.document_starts if boundary == "document" else self.paragraph_starts
+        path = self.folder / f"{boundary}s.bin"
+        if (starts := self._arrays.get(path)) is None:
+            starts = self._arrays[path] = open_array(path, "<i8")
+        return starts
 
     @cached_property
     def block_starts(self) -> NDArray[np.int64]:
@@ -93,26 +133,53 @@ class Store:
         shards = np.searchsorted(self.shard_starts, wanted, side="right") - 1
         texts = [""] * len(wanted)
         for shard in np.unique(shards):
-            folder = shard_folder(self.folder, shard)
-            offsets = open_array(folder / "offsets.bin", "<i8")
-            with (folder / "text.bin").open("rb") as file:
+            path, offsets = shard_folder(self.folder, shard) / "text.bin", self._offsets(shard)
+            with reading(path), path.open("rb") as file:
                 for i in np.flatnonzero(shards == shard):
                     local = wanted[i] - self.shard_starts[shard]
                     file.seek(offsets[local])
                     texts[i] = file.read(offsets[local + 1] - offsets[local]).decode()
         return texts
 
+    def _offsets(self, shard: int) -> NDArray[np.int64]:
+        """Where each of a shard's sentences starts in its text, which must be whole."""
+        folder, length = (
+            shard_folder(self.folder, shard),
+            np.diff(self.shard_starts[shard : shard + 2]),
+        )
+        offsets = open_array(folder / "offsets.bin", "<i8", int(length[0]) + 1)
+        require_size(folder / "text.bin", int(offsets[-1]))
+        return offsets
+
+    def _check(self, files: list[Path], look_inside: bool) -> None:
+        """Against the checksums, or for want of those against what the counts imply."""
+        if "files" in self.about:
+            return checksums.compare(self.folder / "store.json", files)
+        for boundary in ("document", "paragraph"):
+            path = self.folder / f"{boundary}s.bin"
+            require(rises(self.starts(boundary), self.sentence_count), path)
+        for shard in range(len(self.shard_starts) - 1):
+            folder, offsets = shard_folder(self.folder, shard), self._offsets(shard)
+            require(rises(offsets, offsets[-1]), folder / "offsets.bin")
+            check_frame(folder / "documents.parquet", look_inside)
+            if look_inside:
+                with reading(folder / "text.bin"):
+                    (folder / "text.bin").read_bytes().decode()
+
 
 @cached
 def _reopened(folder: Path, fingerprint: str) -> Store:
-    return Store(folder)
+    store = Store(folder)
+    require(store.fingerprint == fingerprint, folder / "store.json", "was replaced")
+    return store
 
 
 @cached
 def _unpacked(*files: tuple[tuple[str, ...], bytes]) -> Store:
-    temporary = TemporaryDirectory(prefix="wslab-", ignore_cleanup_errors=True)
-    for parts, content in files:
-        path = Path(temporary.name, *parts)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    return Store(Path(temporary.name), temporary)
+    with writing(Path(gettempdir())):
+        temporary = Scratch()
+        for parts, content in files:
+            path = temporary.folder.joinpath(*parts)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    return Store(temporary.folder, temporary)

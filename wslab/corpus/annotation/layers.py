@@ -1,16 +1,16 @@
 """Layers whose words are lemmas, or lemmas with their tags."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from wslab._base.paths import atomic_write
 from wslab.corpus.annotation import usual
+from wslab.corpus.annotation.files import write_table
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.disk import read_frame, write_frame
+from wslab.corpus.disk import read_frame
 from wslab.corpus.layer import Layer, Piece, link
 from wslab.corpus.tokeniser import normalise
 
@@ -24,29 +24,39 @@ SENTENCES_IN_A_PIECE = 200_000
 
 def unit_layer(parses: Parses, unit: str, full: bool) -> Layer:
     """The layer of a unit, which is built on first use."""
-    folder = parses.folder / ("full" if full else "quick") / unit.replace("/", "-")
-    forms = usual_forms(parses, full)
+    name = f"{'full' if full else 'quick'}/{unit.replace('/', '-')}"
+    forms, sentences = usual_forms(parses, full), parses.store.sentence_count
     if full:
-        _build(parses, folder.with_name("form"), _parsed_pieces(parses, pl.col("form")))
-        _build(parses, folder, _parsed_pieces(parses, UNITS[unit]))
+        surface = Layer(
+            _built(parses, "full/form", _parsed_pieces(parses, pl.col("form"))), sentences
+        )
+        pieces = _parsed_pieces(parses, UNITS[unit])
     else:
-        _build(parses, folder, _mapped_pieces(parses.store.layer, forms, UNITS[unit]))
-    surface = Layer(folder.with_name("form")) if full else parses.store.layer
+        surface = parses.store.layer
+        pieces = _mapped_pieces(surface, forms, UNITS[unit])
     aliases = dict(forms.select("form", UNITS[unit]).iter_rows())
-    return Layer(folder, surface, aliases, tagged=unit == "lemma/tag")
+    return Layer(_built(parses, name, pieces), sentences, surface, aliases, unit == "lemma/tag")
 
 
 def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
     """Each form's usual lemma and tag."""
-    path = parses.folder / ("full" if full else "quick") / "forms.parquet"
-    if not path.exists():
-        with parses.lock("forms"):
-            if not path.exists():
-                table = _from_all(parses) if full else usual.from_sample(parses)
-                path.parent.mkdir(exist_ok=True)
-                with atomic_write(path) as draft:
-                    write_frame(table, draft)
-    return read_frame(path)
+
+    def make(path: Path) -> None:
+        write_table(_from_all(parses) if full else usual.from_sample(parses), path)
+
+    return read_frame(_made(parses, "forms", f"{'full' if full else 'quick'}/forms.parquet", make))
+
+
+def _made(parses: Parses, lock: str, name: str, make: Callable[[Path], None]) -> Path:
+    """A file or folder of the annotation, which one process makes while any others wait."""
+    if path := parses.find(name):
+        return path
+    with parses.adding(lock) as folder:
+        path = folder / name
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            make(path)
+    return path
 
 
 def _from_all(parses: Parses) -> pl.DataFrame:
@@ -58,13 +68,10 @@ def _from_all(parses: Parses) -> pl.DataFrame:
     return usual.usual(pl.concat(tallies))
 
 
-def _build(parses: Parses, folder: Path, pieces: Iterator[Piece]) -> None:
+def _built(parses: Parses, name: str, pieces: Iterator[Piece]) -> Path:
     """Link a layer unless it exists, in which case no piece is computed."""
-    if folder.exists():
-        return
-    with parses.lock("layers"):
-        if folder.exists():
-            return
+
+    def make(folder: Path) -> None:
         partial = folder.with_name(folder.name + ".partial")
         shutil.rmtree(partial, ignore_errors=True)
         piece_folders = []
@@ -74,6 +81,8 @@ def _build(parses: Parses, folder: Path, pieces: Iterator[Piece]) -> None:
         link(piece_folders, partial / "layer")
         (partial / "layer").rename(folder)
         shutil.rmtree(partial)
+
+    return _made(parses, "layers", name, make)
 
 
 def _parsed_pieces(parses: Parses, label: pl.Expr) -> Iterator[Piece]:
