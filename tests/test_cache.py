@@ -73,4 +73,14 @@ def test_arrays_are_kept_on_disk_and_a_damaged_file_is_replaced(kept, tmp_path, 
     assert [get(1), get(2)] == [1, 1]
     (file,) = (tmp_path / "things").iterdir()
     file.write_bytes(file.read_bytes()[:kept])
-    assert [get(3), get(4)] == [3, 3]
+    with pytest.warns(match="damaged"):
+        assert [get(3), get(4)] == [3, 3]
+
+
+def test_no_flipped_byte_of_a_saved_file_changes_its_arrays(tmp_path):
+    np.savez(path := tmp_path / "a.npz", x=np.arange(3), y=np.ones(2))
+    content = path.read_bytes()
+    for place, byte in enumerate(content):
+        path.write_bytes(content[:place] + bytes([byte ^ 0x41]) + content[place + 1 :])
+        if (arrays := cache.load_arrays(path)) is not None:
+            assert {k: list(v) for k, v in arrays.items()} == {"x": [0, 1, 2], "y": [1, 1]}

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import warnings
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -71,7 +72,7 @@ def answers(source):
     return {
         "frequencies": corpus.vocabulary.to_dict(),
         "counts": ws.count(corpus, ws.Window(2, boundary="paragraph")).matrix.toarray().tolist(),
-        "lines": lemmas.concordance("owl").to_numpy().tolist(),
+        "lines": lemmas.concordance(lemmas.vocabulary.index[0]).to_numpy().tolist(),
         "text": [corpus.paragraphs(n) for n in corpus.documents.index],
         "titles": corpus.store.documents.to_numpy().tolist(),
         "lemmas": lemmas.vocabulary.to_dict(),
@@ -123,8 +124,10 @@ def made(kind, tmp_path, monkeypatch):
 def test_a_cached_store_is_mended_with_one_notice(kind, parsed, tmp_path, monkeypatch):
     source, folder = made(kind, tmp_path, monkeypatch)
     right, files = answers(source), contents(folder)
-    # Each harm is found in every file by the next test; here the files take them in turn.
-    for name, how in zip(files, list(HARMS) * len(files), strict=False):
+    # The next test finds each harm in every file. Here files of each sort take them in turn.
+    names = [name for name in files if not {"lemma-tag", "form", "000001"} & set(name.parts)]
+    names = [name for name in names if kind == "quick" or "layers" not in name.parts]
+    for name, how in zip(names, cycle(HARMS)):
         harm(folder / name, how)
         parsed.clear()
         with warnings.catch_warnings(record=True) as notices:
@@ -146,30 +149,26 @@ def test_ones_own_store_is_refused_by_the_files_name(age, kind, parsed, tmp_path
     folder = Path(shutil.copytree(original, tmp_path / "own"))
     right, files = answers(folder), contents(folder)
     if age == "released":  # the toy parser would disagree with spaCy
-        monkeypatch.setattr(parser, "parse", lambda *_: ws.load_corpus("no parser here"))
-    for name, content in files.items():
-        for how in HARMS:
-            if how == "flipped" and (age == "released" or name.name == "store.json"):
-                continue  # nothing records their contents
-            harm(folder / name, how)
-            before = set(folder.rglob("*"))
-            try:
-                ws.load_corpus(folder)
-            except ws.WslabError as error:
-                assert name.with_suffix("").as_posix() in str(error) or name.name == "layer.json", (
-                    how
-                )
-            else:
-                assert name.name == "done" or how == "removed", (name, how)
-                try:
-                    assert answers(folder) == right, (name, how)
-                except ws.WslabError as error:
-                    assert "no parser here" in str(error)
-            after = set(folder.rglob("*"))
-            assert before <= after
+        for function in ("parse", "tag_at"):
+            monkeypatch.setattr(parser, function, lambda *_: ws.load_corpus("no parser here"))
+    for (name, content), how in product(files.items(), HARMS):
+        if how == "flipped" and (age == "released" or name.name == "store.json"):
+            continue  # nothing records their contents
+        harm(folder / name, how)
+        try:
+            ws.load_corpus(folder)
+        except ws.WslabError as error:
+            blamed = name.parent if name.name == "layer.json" else name.with_suffix("")
+            assert blamed.as_posix() in str(error), how
+            assert all(os.path.exists(f"{folder}/{other}") for other in files if other != name)
             (folder / name).write_bytes(content)
-            if after != before:
-                restore(folder, files)
+            continue
+        assert name.name == "done" or how == "removed", (name, how)
+        try:
+            assert answers(folder) == right, (name, how)
+        except ws.WslabError as error:
+            assert "no parser here" in str(error)
+        restore(folder, files)
 
 
 @pytest.mark.parametrize("name", ["words", "positions", "offsets", "alphabetical", "sentences"])
@@ -215,7 +214,7 @@ def test_a_large_store_is_read_once_and_then_only_by_the_doctor(parsed, tmp_path
     for argument in ("--verify", str(copy)):
         done = CliRunner().invoke(cli.app, ["doctor", argument])
         assert done.exit_code == 1 and "shards/000001/text.bin has changed" in done.output
-    with pytest.warns(match="being mended"):
+    with pytest.warns(match="is mended"):
         assert answers(source) == right
 
 
@@ -230,7 +229,7 @@ def test_a_damaged_shard_of_an_unfinished_build_is_not_resumed(parsed, tmp_path,
 
 FITS = {
     "bases": lambda c: ws.Recipe(reduction=ws.Reduction("svd", 2)).build(c).matrix,
-    "texts": lambda c: LSA(c, 2, passages=ws.Documents(), min_count=1).similarity("owls", "hunt"),
+    "texts": lambda c: LSA(c, 2, passages=ws.Documents(4), min_count=1).similarity("owls", "hunt"),
     "word2vec": lambda c: ws.Word2Vec(dims=2, min_count=1).build(c).matrix,
     "scores": lambda c: shared_task.results(c, {"a": ws.Recipe()}, ["strength"])["coverage"],
 }

@@ -99,7 +99,7 @@ def test_a_store_in_use_is_mended_and_cleared(source):
     (lemmas.view.layer.folder / "vocabulary.parquet").unlink()
     with pytest.warns(match="lemma/vocabulary.parquet is missing"):
         assert answers(source) == right
-    assert lemmas.concordance("owl").to_numpy().tolist() == right["lines"]
+    assert lemmas.concordance(lemmas.vocabulary.index[0]).to_numpy().tolist() == right["lines"]
     (corpus.store.folder / "shards" / "000000" / "text.bin").write_bytes(b"")
     with pytest.raises(ws.WslabError, match=r"text\.bin has 0 bytes"):
         corpus.concordance("owls")

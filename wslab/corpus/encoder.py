@@ -54,23 +54,23 @@ def open_or_build(
     try:
         with folders.lock(folder):
             store, found = _inspect(folder)
-            if found:
-                warn(f"The cached store of {name} is being mended: {found[0].within(folder)}.")
+            to_discard = found
             if not store or any(damage.is_given(error.path) for error in found):
-                folders.replace_store(
-                    folder, build(folder, name, read, tokenising, executor, source)
-                )
+                new = build(folder, name, read, tokenising, executor, source)
+                folders.replace_store(folder, new)
                 store = Store(folder)
-                found = damage.damage_in(store)  # in the parses that were kept
-            for error in found:
+                to_discard = damage.damage_in(store)  # among the parses that were kept
+            for error in to_discard:
                 damage.discard(error.path)
-            return store
     except OSError as error:
         fault = f"is damaged ({found[0].within(folder)}), and " if found else ""
         raise WslabError(
             f"The store of {name} {fault}cannot be written in {folder.parent} "
             f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
         ) from None
+    if found:
+        warn(f"The cached store of {name} was damaged ({found[0].within(folder)}), and is mended.")
+    return store
 
 
 def open_own(folder: Path) -> Store:

@@ -52,7 +52,11 @@ def _damage(store: Store, edition: Path, verify: bool) -> Iterator[Damaged]:
             done.touch()
         except OSError:
             yield Damaged(done, "is missing")
-    for tables in (present, edition.glob("sampled/[!.]*.parquet"), edition.glob("*/forms.parquet")):
+    sampled = set(edition.glob("sampled/[!.]*.parquet"))
+    # These are slower to check, and need no new check whenever a sample is added.
+    without_checksums = {table for table in sampled if not table.with_suffix(".json").exists()}
+    forms = set(edition.glob("*/forms.parquet"))
+    for tables in (present, sampled - without_checksums, without_checksums, forms):
         yield from _in_tables(sorted(tables), verify)
     for folder in sorted(edition.glob("*/*/")):
         if not folder.suffix:  # unlike a layer that is being made or removed
