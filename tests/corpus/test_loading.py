@@ -161,7 +161,7 @@ def test_damaged_and_newer_stores_are_refused(tmp_path, cache):
     folder = ws.load_corpus(tmp_path).store.folder
     (folder / "layers" / "word" / "words.bin").write_bytes(b"")
     with pytest.raises(ws.WslabError, match="damaged"):
-        ws.load_corpus(tmp_path)
+        ws.load_corpus(folder)
     (folder / "store.json").write_text('{"format": 99}')
     with pytest.raises(ws.WslabError, match="upgrade"):
         ws.load_corpus(folder)

@@ -108,8 +108,17 @@ def prepare(
 
 
 @app.command()
-def doctor() -> None:
+def doctor(
+    folders: Annotated[
+        list[Path] | None, typer.Argument(metavar="[STORE...]", help="Stores to verify.")
+    ] = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Read the cache's stores and fits, to find damage.")
+    ] = False,
+) -> None:
     """Say what is installed and what is missing. It fails only if something essential is."""
+    if verify or folders:
+        raise typer.Exit(int(not stores.report(folders or ())))
     report = list(findings())
     for finding in report:
         print(f"{'ok' if finding.present else 'MISSING':<9}{finding.what:<18}{finding.detail}")
@@ -260,7 +269,7 @@ def _value(text: str) -> object:
 @app.command()
 def cache(
     clear: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Delete this entry, or 'all'.")
+        list[str] | None, typer.Option(metavar="NAME", help="Delete this entry, 'old' or 'all'.")
     ] = None,
 ) -> None:
     """List the stores of corpora and the rest of the cache, or clear some of it."""

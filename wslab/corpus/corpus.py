@@ -168,7 +168,7 @@ class Corpus:
         >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
         >>> toy.annotate(workers=1)  # doctest: +SKIP
         """
-        parses_of(self.store, self.parser).complete(workers, executor)
+        parses_of(self.store, self.parser).complete(workers, executor, lasting=True)
 
     @property
     def annotation(self) -> Annotation:

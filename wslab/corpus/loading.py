@@ -18,10 +18,10 @@ from wslab._base.settings import name_of
 from wslab.corpus import downloaded, english, in_memory, readers, sample
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Columns, Document
-from wslab.corpus.encoder import open_or_build, temporary_store
+from wslab.corpus.encoder import open_or_build, open_own, temporary_store
 from wslab.corpus.path_lists import paths_or_texts
 from wslab.corpus.readers.folders import File, genres_of
-from wslab.corpus.store import Store
+from wslab.corpus.store import is_store
 from wslab.corpus.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
 
@@ -106,8 +106,8 @@ def load_corpus(
     code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{options})"
     if isinstance(source, str) and source in NAMED:
         name, (state, read) = source, NAMED[source]
-    elif len(paths) == 1 and (Path(paths[0]).expanduser() / "store.json").is_file():
-        return Corpus(Store(Path(paths[0]).expanduser().resolve()), code, parser=parser)
+    elif len(paths) == 1 and is_store(Path(paths[0]).expanduser()):
+        return Corpus(open_own(Path(paths[0]).expanduser().resolve()), code, parser=parser)
     else:
         name, (state, read) = (
             Path(paths[0]).resolve().name,
@@ -118,7 +118,9 @@ def load_corpus(
     key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
     label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "corpus"
     folder = cache_folder("corpora") / f"{label}-{key}"
-    return Corpus(open_or_build(folder, name, read, tokenising, executor), code, parser=parser)
+    origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
+    store = open_or_build(folder, name, read, tokenising, executor, origin)
+    return Corpus(store, code, parser=parser)
 
 
 def _files(
