@@ -8,10 +8,12 @@ dependencies:
   - beautifulsoup4>=4.12
   - filelock>=3.12
   - gensim>=4.4
+  - ipython>=8.12
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - latex2mathml>=3.77
+  - llvmlite>=0.43
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbconvert>=7.16
@@ -21,16 +23,18 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.0
   - platformdirs>=4.0
   - polars>=1.36
-  - pooch>=1.8
   - regex>=2024.5
+  - requests>=2.31
   - scikit-learn>=1.5
   - scipy>=1.15
   - seaborn-base>=0.13.2
-  - spacy>=3.8
+  - spacy>=3.8,<3.9
   - tqdm>=4.66
-  - typer>=0.12
+  - traitlets>=5.9
+  - typer>=0.15.4
   # The extra 'dask'
   - dask-core>=2024.8
   - distributed>=2024.8

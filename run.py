@@ -3,23 +3,31 @@
 python run.py lab [--folder FOLDER] [JupyterLab's arguments]
 python run.py test [pytest's arguments]
 python run.py quick [pytest's arguments]    the tests without the notebooks and the slow ones
+
+A new environment is made with pip where this Python will do, and otherwise with conda.
+--conda or --pip chooses, and replaces an environment of the other kind.
 """
 
 # This file runs before anything is installed: standard library only, and Python 3.8 will do.
 from __future__ import annotations
 
+import csv
 import hashlib
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PREFIX = ROOT / ".wslab-env"
 STAMP = PREFIX / "wslab-stamp"
 WINDOWS = os.name == "nt"
+ROUTES = ("--conda", "--pip")
+FAILED = "Installing failed: mend the cause shown above, then run this command again."
 PYTEST = ["python", "-m", "pytest"]
 QUICK = ["-m", "not notebook and not slow", "--numprocesses", "auto", "--maxprocesses", "4", "-q"]
 COMMANDS = {"lab": ["wslab", "lab"], "test": PYTEST, "quick": PYTEST + QUICK}
@@ -38,52 +46,110 @@ def activated() -> dict[str, str]:
     return {**os.environ, "PATH": path, "PYTHONNOUSERSITE": "1"}
 
 
-def make_environment() -> None:
+def in_venv(*arguments: str) -> list[str]:
+    return [str(PREFIX / ("Scripts/python.exe" if WINDOWS else "bin/python")), "-m", *arguments]
+
+
+def pip_install(*arguments: str) -> list[str]:
+    # An older wheel rather than a newer source, which would need a compiler.
+    return in_venv("pip", "install", "--prefer-binary", *arguments)
+
+
+def against_pip() -> str | None:
+    """Why this Python cannot take the pip route, if it cannot."""
+    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
+        return "Without conda, wslab needs Python 3.11 to 3.13: install one, or Miniforge."
+    if sysconfig.get_platform() == "win-arm64":
+        return "gensim has no wheel for Windows on Arm: install an x86-64 build of Python."
+    if not find_spec("ensurepip"):
+        return "This Python lacks pip: install your system's python3-venv, or Miniforge."
+    return None
+
+
+def route_taken() -> str | None:
+    """The kind of the environment that is there."""
+    if (PREFIX / "pyvenv.cfg").exists():
+        return "--pip"
+    return "--conda" if (PREFIX / "conda-meta").exists() else None
+
+
+def make_environment(route: str | None = None) -> None:
     """Make the environment, unless a whole one was made here from this environment.yml."""
     # The place counts because an environment holds absolute paths, and breaks when moved.
     stamp = hashlib.sha256((ROOT / "environment.yml").read_bytes() + bytes(ROOT)).hexdigest()
-    if STAMP.is_file() and STAMP.read_text() == stamp:
+    if STAMP.is_file() and STAMP.read_text() == stamp and route in (None, route_taken()):
         return
-    conda = find_conda()
-    if conda:
-        plan = f"{Path(conda).stem}: about 1 GB to download, and 6 GB on disk."
+    conda, obstacle = find_conda(), against_pip()
+    if route is None:
+        route = "--conda" if route_taken() == "--conda" or (conda and obstacle) else "--pip"
+    if route == "--conda":
+        if not conda:
+            sys.exit("micromamba, mamba and conda are not found: install Miniforge, or add --pip.")
+        plan = f"{Path(conda).stem}: about 0.9 GB to download, and 6 GB on disk."
         steps = [[conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]]
-    elif (3, 11) <= sys.version_info[:2] <= (3, 13):
-        plan = (
-            "venv and pip: about 0.4 GB to download, and 1.8 GB on disk.\n"
-            "This brings the small corpus only; docs/installing.md says how to add 'english'."
-        )
-        python = str(PREFIX / ("Scripts/python.exe" if WINDOWS else "bin/python"))
-        steps = [
-            [sys.executable, "-m", "venv", str(PREFIX)],
-            [python, "-m", "pip", "install", "--editable", ".[dask,test]"],
-        ]
+    elif obstacle:
+        sys.exit(obstacle)
     else:
-        sys.exit("Without conda, wslab needs Python 3.11 to 3.13: install one, or Miniforge.")
+        plan = "venv and pip: about 0.5 GB to download, and 1.8 GB on disk."
+        steps = [[sys.executable, "-m", "venv", str(PREFIX)], pip_install("--editable", ".[dask]")]
 
     if PREFIX.exists():
-        print("The environment is unfinished, moved or out of date; removing it.", flush=True)
+        print("Removing the environment: it is unfinished, moved or not as asked.", flush=True)
         STAMP.unlink(missing_ok=True)
         shutil.rmtree(PREFIX)
     print(f"Making the environment in {PREFIX}, once, with {plan}", flush=True)
+    for step in steps:
+        if not succeeds(step):
+            sys.exit(FAILED)
+    STAMP.write_text(stamp)
+
+
+def add_data() -> None:
+    """Put into a venv the data that conda would bring, so that later runs need no network."""
+    done = PREFIX / "wslab-has-data"
+    if done.exists():
+        return
+    with (ROOT / "data" / "needed.csv").open(encoding="utf-8", newline="") as file:
+        names = [row["name"] for row in csv.DictReader(file)]
+    print("Getting the corpus, WordNet and the parser, once: 0.16 GB.", flush=True)
+    # This fills PREFIX/nltk_data, where NLTK looks, and PREFIX/spacy.
+    if succeeds(in_venv("wslab", "fetch", *names, "--to", str(PREFIX))) and succeeds(
+        pip_install("--no-index", "--no-deps", *map(str, PREFIX.glob("spacy/*.whl")))
+    ):
+        done.touch()
+    else:
+        print("Going on without them; run this command again with a network.", flush=True)
+
+
+def add_test_tools() -> None:
+    done = PREFIX / "wslab-has-test-tools"
+    if not done.exists() and not succeeds(pip_install("--editable", ".[dask,test]")):
+        sys.exit(FAILED)
+    done.touch()
+
+
+def succeeds(step: list[str]) -> bool:
     variables = {
         "CONDA_ALWAYS_YES": "true",
         "MAMBA_ALWAYS_YES": "true",
         "CONDA_CHANNEL_PRIORITY": "strict",  # conda-forge's builds do not mix with Anaconda's
         "PYTHONNOUSERSITE": "1",
     }
-    for step in steps:
-        if subprocess.call(step, cwd=ROOT, env={**os.environ, **variables}):
-            sys.exit("Installing failed: mend the cause shown above, then run this command again.")
-    STAMP.write_text(stamp)
+    return not subprocess.call(step, cwd=ROOT, env={**os.environ, **variables})
 
 
 def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in COMMANDS:
+    routes = {argument for argument in arguments if argument in ROUTES}
+    arguments = [argument for argument in arguments if argument not in ROUTES]
+    if not arguments or arguments[0] not in COMMANDS or len(routes) > 1:
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     try:
-        make_environment()
+        make_environment(*routes)
+        if route_taken() == "--pip":
+            add_data()
+            if arguments[0] != "lab":
+                add_test_tools()
     except KeyboardInterrupt:
         sys.exit("Stopped: run this command again to finish installing.")
     variables = activated()

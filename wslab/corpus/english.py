@@ -3,15 +3,21 @@
 The files are read directly: NLTK's readers would take minutes, most of them on FrameNet's XML.
 """
 
+import csv
+import hashlib
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
+from wslab._base.errors import WslabError, warn
+from wslab._base.paths import bundled
 from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import SENTENCE_BREAK, Document
 from wslab.io import nltk_data
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
+FINGERPRINT = "21eb75d0732d3acc"  # of the text whose parts `data/english.csv` pins
 
 # Brown's and MASC's own categories, in the genres that all sources share. The rest is nonfiction.
 _CATEGORIES = {
@@ -37,14 +43,49 @@ _BIG5 = re.compile(r"197[0-4]-Nixon|2005-Bush")
 
 
 def available() -> bool:
-    """Whether all the NLTK data for the corpus is installed."""
+    """Whether the corpus can be read with no download."""
     return all(map(nltk_data.find, SOURCES))
+
+
+def require() -> None:
+    """Download the parts that are not at hand."""
+    nltk_data.require(*SOURCES)
 
 
 def documents() -> Iterator[Document]:
     """The documents, always in the same order, with exact repeats left out."""
-    nltk_data.require(*SOURCES, purpose="The corpus 'english'")
-    return _distinct(document for read in SOURCES.values() for document in read())
+    require()
+    with (bundled("data") / "english.csv").open(encoding="utf-8", newline="") as file:
+        pinned = {row["part"]: row["sha256"] for row in csv.DictReader(file)}
+    return _distinct(document for name in SOURCES for document in _part(name, pinned[name]))
+
+
+def check_fingerprint(fingerprint: str) -> None:
+    """Warn if a store of `english` was made of other text than everyone else's."""
+    if fingerprint != FINGERPRINT:
+        warn(
+            f"This copy of 'english' was made from another edition of NLTK's data (fingerprint "
+            f"{fingerprint}, not {FINGERPRINT}), so scores may differ from the notebooks'; "
+            "with a network, run `wslab cache --clear english` and load it again."
+        )
+
+
+def digest(documents: Iterable[Document]) -> str:
+    """The checksum of a part, as `data/english.csv` has it."""
+    checksum = hashlib.sha256()
+    for document in documents:
+        checksum.update(f"{document.title}\0{document.genre}\0{document.text}\0".encode())
+    return checksum.hexdigest()
+
+
+def _part(name: str, pinned: str) -> list[Document]:
+    """A source's documents. Another edition is used only if the pinned one cannot be had."""
+    found = list(SOURCES[name]())
+    if digest(found) != pinned:
+        with suppress(WslabError):
+            nltk_data.download(name)
+            return list(SOURCES[name]())
+    return found
 
 
 def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
@@ -151,8 +192,10 @@ def _webtext() -> Iterator[Document]:
                 yield Document(_lines(part.split("\n")), title, genre)
 
 
-def _speeches(package: str, occasion: str, encoding: str) -> Iterator[Document]:
+def _speeches(package: str, occasion: str, encoding: str, last_year: int) -> Iterator[Document]:
     for name, text in _texts(package, r"\d{4}-.*\.txt", encoding):
+        if int(name[:4]) > last_year:  # NLTK goes on adding speeches
+            continue
         text = re.sub(r"[(\[](?:Applause|Laughter)\.?[)\]]", "", text, flags=re.IGNORECASE)
         title = f"{occasion} {name.removesuffix('.txt').replace('-', ' ')}"
         yield Document(_lines(text.split("\n")), title, "politics")
@@ -181,8 +224,8 @@ SOURCES: dict[str, Callable[[], Iterator[Document]]] = {
     "abc": _abc,
     "movie_reviews": _movie_reviews,
     "webtext": _webtext,
-    "state_union": lambda: _speeches("state_union", "State of the Union", "cp1252"),
-    "inaugural": lambda: _speeches("inaugural", "Inaugural address", "utf-8"),
+    "state_union": lambda: _speeches("state_union", "State of the Union", "cp1252", 2006),
+    "inaugural": lambda: _speeches("inaugural", "Inaugural address", "utf-8", 2021),
     "europarl_raw": _europarl,
     "framenet_v17": _framenet,
 }

@@ -11,12 +11,14 @@ from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from filelock import FileLock
+
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, look_up
 from wslab._base.paths import atomic_write, bundled, cache_folder
 
 FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
-STALL = 15.0  # seconds of silence that end a download
+NOT_GOLD = ("corpora/", "nltk_data/", "spacy/")  # folders of a mirror
 
 # Whether each host answered. A silent one is not asked again in this process.
 _answered: dict[str, bool] = {}
@@ -39,8 +41,8 @@ def sets() -> dict[str, list[Download]]:
 
 
 def gold_sets() -> list[str]:
-    """The names of all sets but the corpora, which are large."""
-    return [name for name, files in sets().items() if not files[0].file.startswith("corpora/")]
+    """The names of the optional sets that tasks are made of."""
+    return [name for name, files in sets().items() if not files[0].file.startswith(NOT_GOLD)]
 
 
 def at_hand(name: str) -> bool:
@@ -61,7 +63,7 @@ def at_hand(name: str) -> bool:
     >>> import wslab as ws
     >>> categories = "battig" if ws.at_hand("battig") else "semantic-categories"
     """
-    return all(_local(download) for download in look_up(name, sets(), "download"))
+    return all(local(download) for download in look_up(name, sets(), "download"))
 
 
 def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path]:
@@ -75,9 +77,17 @@ def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path
         if copy and _intact(copy, download):
             paths[download.file] = copy
             continue
-        path = _local(download) or _download(name, download)
+        path = fetch_file(name, download)
         paths[download.file] = _copied(path, copy) if copy else path
     return paths
+
+
+def fetch_file(name: str, download: Download, purpose: str = "") -> Path:
+    """Where one file of a set is. An error starts with `purpose`, which says what needed it."""
+    try:
+        return local(download) or _download(download)
+    except WslabError as cause:
+        raise _absent(name, download, str(cause), purpose) from None
 
 
 def _mirror() -> Path | None:
@@ -85,25 +95,30 @@ def _mirror() -> Path | None:
     return Path(folder).expanduser() if folder else None
 
 
-def _local(download: Download) -> Path | None:
-    copies = (root / download.file for root in (_mirror(), cache_folder("downloads")) if root)
+def local(download: Download) -> Path | None:
+    """A whole copy of a file, in the mirror or else in the cache."""
+    copies = (root / download.file for root in (_mirror(), cache_folder() / "downloads") if root)
     return next((copy for copy in copies if _intact(copy, download)), None)
 
 
 def _intact(path: Path, download: Download) -> bool:
-    algorithm, _, digest = download.checksum.partition(":")
     try:
         status = path.stat()
-        return _digest(path, algorithm, status.st_size, status.st_mtime_ns) == digest
+        return _matches(path, download.checksum, status.st_size, status.st_mtime_ns)
     except OSError:
         return False
 
 
 @cached
-def _digest(path: Path, algorithm: str, size: int, changed: int) -> str:
+def _matches(path: Path, checksum: str, size: int, changed: int) -> bool:
     """The size and time are arguments so that a changed file is read again."""
+    return _has_checksum(path, checksum)
+
+
+def _has_checksum(path: Path, checksum: str) -> bool:
+    algorithm, _, digest = checksum.partition(":")
     with path.open("rb") as file:
-        return hashlib.file_digest(file, algorithm).hexdigest()
+        return hashlib.file_digest(file, algorithm).hexdigest() == digest
 
 
 def _copied(source: Path, target: Path) -> Path:
@@ -113,45 +128,48 @@ def _copied(source: Path, target: Path) -> Path:
     return target
 
 
-def _download(name: str, download: Download) -> Path:
+def _download(download: Download) -> Path:
+    """Get a file into the cache. An error's text is the cause alone."""
     if os.environ.get("WSLAB_OFFLINE", "") not in ("", "0"):
-        raise _absent(name, download, "WSLAB_OFFLINE forbids downloads")
+        raise WslabError("WSLAB_OFFLINE forbids downloads")
 
-    import pooch
-    from requests import ConnectionError, HTTPError, RequestException, Timeout
+    from requests import HTTPError, RequestException
 
     host = urlsplit(download.url).netloc
     if host not in _answered:
         _answered[host] = _answers(download.url)
     if not _answered[host]:
-        raise _absent(name, download, f"{host} did not answer")
+        raise WslabError(f"{host} did not answer")
 
-    target = cache_folder("downloads") / download.file
-    is_large = download.file.startswith("corpora/")
-    downloader = pooch.HTTPDownloader(progressbar=is_large, timeout=STALL, chunk_size=2**16)
-    log = pooch.get_logger()
-    level = log.level
-    log.setLevel("WARNING")  # its notices would put local paths into notebooks
+    target = cache_folder() / "downloads" / download.file
     try:
-        # Pooch moves the file into place only once its checksum is right.
-        pooch.retrieve(
-            download.url, download.checksum, target.name, target.parent, downloader=downloader
-        )
-        return target
+        with FileLock(cache_folder() / "downloads.lock"):
+            if _intact(target, download) or _receive(download, target):
+                return target
+        cause = f"the file from {host} had the wrong checksum and was discarded"
     except HTTPError as error:
         cause = f"{host} answered with error {getattr(error.response, 'status_code', '')}"
-    except RequestException as error:
-        _answered[host] = not isinstance(error, ConnectionError | Timeout)
-        cause = f"the download from {host} broke off"
-    except ValueError:
-        cause = f"the file from {host} had the wrong checksum and was discarded"
+    except RequestException:
+        _answered.pop(host, None)
+        cause = f"the download from {host} broke off (the next one goes on from there)"
     except OSError as error:
         cause = f"the cache cannot be written ({error.strerror or error})"
-    finally:
-        log.setLevel(level)
-    with suppress(OSError):
-        target.parent.rmdir()
-    raise _absent(name, download, cause)
+    raise WslabError(cause)
+
+
+def _receive(download: Download, target: Path) -> bool:
+    """Whether the right file came. It gets its name only then."""
+    from wslab.io import transfer
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    part = target.with_name(f"{target.name}.part")
+    for _ in range(1 + part.exists()):  # what an earlier run left may be damaged
+        transfer.complete(part, download.url, f"Downloading {target.name}")
+        if _has_checksum(part, download.checksum):
+            part.replace(target)
+            return True
+        part.unlink()
+    return False
 
 
 def _answers(url: str) -> bool:
@@ -171,14 +189,15 @@ def _answers(url: str) -> bool:
     return answered.is_set()
 
 
-def _absent(name: str, download: Download, cause: str) -> WslabError:
+def _absent(name: str, download: Download, cause: str, purpose: str) -> WslabError:
     state = "is not at hand"
     if (mirror := _mirror()) and not os.path.isdir(mirror):
         state += f" (WSLAB_DATA names {mirror}, which is no folder)"
     elif mirror and os.path.exists(mirror / download.file):
         state = f"is damaged ({mirror / download.file} has the wrong checksum)"
+    subject = f"{purpose} needs the set {name}, which" if purpose else f"The set {name}"
     return WslabError(
-        f"The set {name} {state}, and {cause}; on a machine with a network run "
-        f"`wslab fetch {name} --to FOLDER`, or save {download.url} as FOLDER/{download.file}, "
+        f"{subject} {state}, and {cause}; with a network run `wslab fetch {name}`, or on another "
+        f"machine add `--to FOLDER` (or save {download.url} as FOLDER/{download.file}) "
         "and set WSLAB_DATA to that folder."
     )

@@ -1,4 +1,4 @@
-"""NLTK's data, as conda-forge installs it (folders) or NLTK's downloader leaves it (zips).
+"""NLTK's data, as wslab downloads it (zips), or as conda-forge or NLTK's downloader installs it.
 
 A package is named as in NLTK's data folder, such as `corpora/brown` or
 `taggers/universal_tagset`; a bare name is a corpus.
@@ -9,19 +9,24 @@ import re
 import shutil
 import sys
 import warnings
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from filelock import FileLock
 
 from wslab._base.errors import WslabError
 from wslab._base.paths import cache_folder
+from wslab.io import downloads
 
 COPY_FORMAT = "v1"
+_changing_path = Lock()
 
 
 def search_path() -> list[Path]:
@@ -42,8 +47,32 @@ def _qualified(package: str) -> str:
     return package if "/" in package else f"corpora/{package}"
 
 
+def _pinned(package: str) -> tuple[str, downloads.Download] | None:
+    """A package's download, and the name of its set, if it is one that the notebooks need."""
+    file = f"nltk_data/{_qualified(package)}.zip"
+    pins = ((name, pin) for name, pins in downloads.sets().items() for pin in pins)
+    return next(((name, pin) for name, pin in pins if pin.file == file), None)
+
+
+def packages_of(name: str) -> list[str]:
+    """The packages in a downloadable set."""
+    matches = (re.fullmatch(r"nltk_data/(.*)\.zip", pin.file) for pin in downloads.sets()[name])
+    return [match[1] for match in matches if match]
+
+
+def installed(package: str) -> Path | None:
+    """The folder or zip file of a package, where NLTK itself would find it."""
+    for root in search_path():
+        for path in (root / _qualified(package), root / f"{_qualified(package)}.zip"):
+            if os.path.exists(path):
+                return path
+    return None
+
+
 def find(package: str) -> Path | None:
-    """The folder or zip file of a package, or None where it is not installed.
+    """The folder or zip file of a package, or None where it is not at hand. It never downloads.
+
+    `WSLAB_DATA` and wslab's downloads are searched before NLTK's own folders.
 
     Parameters
     ----------
@@ -60,11 +89,18 @@ def find(package: str) -> Path | None:
     >>> nltk_data.find("no_such_corpus") is None
     True
     """
-    for root in search_path():
-        for path in (root / _qualified(package), root / f"{_qualified(package)}.zip"):
-            if os.path.exists(path):
-                return path
-    return None
+    pinned = _pinned(package)
+    return (downloads.local(pinned[1]) if pinned else None) or installed(package)
+
+
+def download(package: str, purpose: str = "") -> Path:
+    """The pinned zip file of a package, whatever edition is installed."""
+    if pinned := _pinned(package):
+        return downloads.fetch_file(*pinned, purpose)
+    raise WslabError(
+        f"{purpose or 'This'} needs NLTK data that is not installed; "
+        f"get it with `{download_command([package])}`."
+    )
 
 
 def download_command(packages: list[str]) -> str:
@@ -73,19 +109,15 @@ def download_command(packages: list[str]) -> str:
     return f"{python} -m nltk.downloader " + " ".join(name.split("/")[-1] for name in packages)
 
 
-def require(*packages: str, purpose: str = "This") -> list[Path]:
-    """The packages' folders or zip files, or an error with the command that fetches them."""
-    paths = {package: find(package) for package in packages}
-    if missing := [package for package, path in paths.items() if path is None]:
-        raise WslabError(
-            f"{purpose} needs NLTK data that is not installed; "
-            f"get it with `{download_command(missing)}`."
-        )
-    return [path for path in paths.values() if path]
+def require(*packages: str, purpose: str = "") -> list[Path]:
+    """The packages' folders or zip files, downloaded if need be."""
+    return [find(package) or download(package, purpose) for package in packages]
 
 
 def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:
     """The name and content of each file whose path in the package matches, sorted by name.
+
+    A package that the notebooks need is downloaded if it is not at hand.
 
     Parameters
     ----------
@@ -107,26 +139,37 @@ def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:
     """
     (source,) = require(package)
     wanted = re.compile(pattern).fullmatch
+    names = sorted(filter(wanted, _sizes(source)))
     if source.is_dir():
-        names = [
-            Path(folder, name).relative_to(source).as_posix()
-            for folder, _, leaves in os.walk(source)
-            for name in leaves
-        ]
-        for name in sorted(filter(wanted, names)):
+        for name in names:
             yield name, (source / name).read_bytes()
         return
+    with _opened(source) as archive:
+        members = _members(archive)
+        for name in names:
+            yield name, archive.read(members[name])
+
+
+def _sizes(source: Path) -> dict[str, int]:
+    """The size of each file of a package, by its path in it."""
+    if source.is_dir():
+        paths = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
+        return {path.relative_to(source).as_posix(): path.stat().st_size for path in paths}
+    with _opened(source) as archive:
+        return {name: member.file_size for name, member in _members(archive).items()}
+
+
+def _members(archive: ZipFile) -> dict[str, ZipInfo]:
+    return {m.filename.partition("/")[2]: m for m in archive.infolist() if not m.is_dir()}
+
+
+@contextmanager
+def _opened(source: Path) -> Iterator[ZipFile]:
     try:
         with ZipFile(source) as archive:
-            members = {
-                m.filename.partition("/")[2]: m for m in archive.infolist() if not m.is_dir()
-            }
-            for name in sorted(filter(wanted, members)):
-                yield name, archive.read(members[name])
-    except BadZipFile:
-        raise WslabError(
-            f"{source} is damaged; delete it and run `{download_command([package])}`."
-        ) from None
+            yield archive
+    except (BadZipFile, zlib.error):
+        raise WslabError(f"{source} is damaged; delete it, and try again.") from None
 
 
 def prepare(*packages: str) -> Path:
@@ -137,33 +180,46 @@ def prepare(*packages: str) -> Path:
     read: after `prepare("brown", "taggers/universal_tagset")`, for instance,
     `nltk.corpus.brown.tagged_words(tagset="universal")` works.
     """
-    root = cache_folder("nltk_data", COPY_FORMAT)
-    with FileLock(root / "copy.lock"):
-        absent = [package for package in packages if not (root / _qualified(package)).exists()]
-        for package, source in zip(absent, require(*absent), strict=True):
-            _copy(source, root / _qualified(package))
+    root = cache_folder() / "nltk_data" / COPY_FORMAT
+    for package in packages:
+        target = root / _qualified(package)
+        if target.is_dir() and not find(package):
+            continue  # the copy is all there is
+        (source,) = require(package)
+        try:
+            _copy(source, target, root / "copy.lock")
+        except OSError as error:
+            raise WslabError(
+                f"NLTK's {package} cannot be copied into {root} ({error.strerror or error}); "
+                "make room or move WSLAB_CACHE."
+            ) from None
 
+    with _changing_path:
         import nltk.data
 
         nltk.data.path[:] = [str(root), *(path for path in nltk.data.path if path != str(root))]
     return root
 
 
-def _copy(source: Path, target: Path) -> None:
-    """Copy or unpack a package so that an interrupted copy leaves nothing at `target`."""
-    target.parent.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=target.parent) as scratch:
+def _copy(source: Path, target: Path, lock: Path) -> None:
+    """Copy or unpack a package, unless `target` has each of its files at its full size."""
+
+    def is_whole() -> bool:
+        return target.is_dir() and _sizes(source).items() <= _sizes(target).items()
+
+    if is_whole():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(lock), TemporaryDirectory(dir=target.parent) as scratch:
+        if is_whole():  # another process was first
+            return
         staged = Path(scratch, target.name)
         if source.is_dir():
             shutil.copytree(source, staged, copy_function=shutil.copyfile)
         else:
-            try:
-                with ZipFile(source) as archive:
-                    archive.extractall(scratch)
-            except BadZipFile:
-                raise WslabError(
-                    f"{source} is damaged; delete it and run `{download_command([target.name])}`."
-                ) from None
+            with _opened(source) as archive:
+                archive.extractall(scratch)
+        shutil.rmtree(target, ignore_errors=True)
         staged.rename(target)
 
 
@@ -174,7 +230,7 @@ def wordnet() -> Any:
     Returns
     -------
     nltk.corpus.reader.WordNetCorpusReader
-        The same one at every call. The first call copies WordNet into the cache if need be.
+        The same one at every call. If need be, the first call downloads WordNet into the cache.
 
     Examples
     --------

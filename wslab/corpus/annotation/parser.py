@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
 
 from wslab._base.errors import WslabError
 from wslab.corpus.tokeniser import normalise
+from wslab.io import downloads
 
 DEFAULT_MODEL = "en_core_web_sm"
 # `head` counts from the start of the sentence; a root is its own head.
@@ -29,7 +33,9 @@ TOKENS = pl.Schema(
 
 
 def edition(model: str) -> str:
-    """The model's name and version, found without loading it."""
+    """The model's name and version, found without loading it. The default one is downloaded."""
+    if wheel := _wheel(model):
+        return _edition_of(wheel)
     meta = Path(model) / "meta.json"
     if meta.is_file():
         return f"{Path(model).resolve().name}-{sha256(meta.read_bytes()).hexdigest()[:8]}"
@@ -42,12 +48,30 @@ def edition(model: str) -> str:
         ) from None
 
 
+def _wheel(model: str) -> Path | None:
+    """The default model's pinned wheel, where that model is not installed."""
+    if model != DEFAULT_MODEL or find_spec(model) or (Path(model) / "meta.json").is_file():
+        return None
+    (download,) = downloads.sets()[model]
+    return downloads.fetch_file(model, download, "Finding lemmas, tags and parses")
+
+
+def _edition_of(wheel: Path) -> str:
+    return "-".join(wheel.name.split("-")[:2])
+
+
 @cache
 def _load(model: str) -> Any:
     import spacy
 
+    wheel = _wheel(model)
     try:
-        return spacy.load(model, exclude=["ner"])
+        if wheel is None:
+            return spacy.load(model, exclude=["ner"])
+        # Unpacking is quick, and leaves no second copy that could be damaged unseen.
+        with TemporaryDirectory(prefix="wslab-") as folder, ZipFile(wheel) as archive:
+            archive.extractall(folder)
+            return spacy.load(Path(folder, model, _edition_of(wheel)), exclude=["ner"])
     except (OSError, ValueError) as error:
         raise WslabError(f"spaCy cannot load {model!r} ({error}); name a trained model.") from None
 
