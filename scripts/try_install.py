@@ -148,10 +148,10 @@ def main():
     variables |= {f"JUPYTER_{kind}_DIR": str(work / "jupyter") for kind in ("RUNTIME", "DATA")}
 
     def run(doing, *command):
-        start = time.monotonic()
+        start, used = time.monotonic(), sum(os.times()[2:4])
         said = subprocess.check_output(command, cwd=work, env=variables, text=True).strip()
-        load = os.getloadavg()[0]
-        print(f"{doing} ({time.monotonic() - start:.0f} s, load {load:.1f}): {said}", flush=True)
+        times = f"{time.monotonic() - start:.0f} s, CPU {sum(os.times()[2:4]) - used:.0f} s"
+        print(f"{doing} ({times}, load {os.getloadavg()[0]:.1f}): {said}", flush=True)
         return said
 
     if given.git:
@@ -163,7 +163,6 @@ def main():
         venv.create(prefix, with_pip=True, symlinks=True)
     run("uninstall", python, "-m", "pip", "uninstall", "--quiet", "--yes", "wslab")
     run("install", python, "-m", "pip", "install", "--quiet", "--prefer-binary", package)
-    assert run("no network", python, "-c", PLOT).startswith("sample ")
 
     (listing,) = prefix.glob("lib/*/site-packages/wslab/data/downloads.csv")
     with serving(folder / "served", listing, given.originals) as server:
@@ -178,6 +177,8 @@ def main():
     open_lab(wslab, work, variables)
     print(f"Sent {server.sent / 1e6:.0f} MB, for files of {megabytes(folder / 'served'):.0f} MB")
     print(f"Environment {megabytes(prefix):.0f} MB, cache {megabytes(work / 'cache'):.0f} MB")
+    variables["WSLAB_CACHE"] = str(work / "empty")
+    assert run("no network", python, "-c", PLOT).startswith("sample ")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
+import ast
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -7,10 +9,14 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 import yaml
+
+from scripts import try_install
+from wslab.io import nltk_data
 
 ROOT = Path(__file__).parents[1]
 CONDA_NAMES = {
@@ -20,6 +26,9 @@ CONDA_NAMES = {
     "python-build": "build",
 }
 CONDA_ONLY = {"python", "pip", "nltk_data", "spacy-model-en_core_web_sm", "-e ."}
+PIP_ONLY = {"numba<0.63; sys_platform == 'darwin' and platform_machine == 'x86_64'"}
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+REQUIRED = set(PROJECT["dependencies"]).union(*PROJECT["optional-dependencies"].values())
 
 
 def call(*command, **options):
@@ -36,16 +45,34 @@ def files(folder):
 
 
 def test_conda_and_pip_ask_for_the_same_versions():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     listed = set()
     for requirement in conda + pip["pip"]:
         name, sign, version = requirement.partition(">=")
         if name not in CONDA_ONLY:
             listed.add(CONDA_NAMES.get(name, name) + sign + version)
-    assert listed == set(project["dependencies"]).union(*project["optional-dependencies"].values())
-    assert any(line.startswith("python" + project["requires-python"]) for line in conda)
+    assert listed == REQUIRED - PIP_ONLY
+    assert any(line.startswith("python" + PROJECT["requires-python"]) for line in conda)
     assert "-e ." in pip["pip"]
+
+
+def test_what_is_imported_is_declared_and_none_of_it_by_its_address():
+    modules = set()
+    for path in (ROOT / "wslab").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.add(node.module.partition(".")[0])
+    makers = metadata.packages_distributions()
+    declared = {re.match(r"[\w-]+", requirement)[0] for requirement in REQUIRED}
+    undeclared = {
+        module
+        for module in modules - sys.stdlib_module_names - {"wslab"}
+        if declared.isdisjoint(name.lower() for name in makers.get(module, [module]))
+    }
+    assert undeclared == set()
+    assert [requirement for requirement in REQUIRED if "@" in requirement] == []
 
 
 def from_wheel(source):
@@ -96,3 +123,11 @@ def test_works_when_installed_away_from_the_checkout(package, tmp_path):
         call(scripts / "wslab", "score", "sample", "nouns", "--json", cwd=tmp_path)
     )
     assert 0 < summary["purity"] <= summary["coverage"] <= 1
+
+    # scripts/try_install.py does this for all the data, with no borrowed dependencies.
+    if (verbnet := nltk_data.installed("verbnet3")) and verbnet.is_dir():
+        listing = installed / "data/downloads.csv"
+        with try_install.serving(tmp_path / "served", listing, names=["verbnet3"]):
+            online = {"WSLAB_OFFLINE": "0", "WSLAB_CACHE": "cache", "no_proxy": "127.0.0.1"}
+            call(scripts / "wslab", "fetch", "verbnet3", cwd=tmp_path, env=online)
+        assert files(tmp_path / "cache/downloads") == files(tmp_path / "served")

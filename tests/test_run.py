@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import run
+from wslab.io import needed
 
 pytestmark = pytest.mark.skipif(run.WINDOWS, reason="the stand-in programs are shell scripts")
 
@@ -24,6 +25,7 @@ def clone(tmp_path):
     (root / "environment.yml").write_text("dependencies: [python]")
     for name in ("python", "wslab"):
         program(tmp_path / "made" / "bin" / name, f'printf "%s|" {name} "$@"; exit ${{STATUS:-0}}')
+    (tmp_path / "made" / "conda-meta").mkdir()
     body = f'echo made >> "{log}"; /bin/cp -R "{tmp_path}/made" "$4"; exit ${{INSTALL:-0}}'
     program(tools / "micromamba", body)
 
@@ -39,7 +41,7 @@ def clone(tmp_path):
 
 
 def test_installs_once_and_passes_on_arguments_and_status(clone):
-    first = clone.call("lab", "--folder", "my work")
+    first = clone.call("lab", "--conda", "--folder", "my work")
     assert "GB to download" in first.stdout
     assert first.stdout.endswith("wslab|lab|--folder|my work|")
     second = clone.call("test", "-k", "a or b", STATUS="3")
@@ -48,7 +50,7 @@ def test_installs_once_and_passes_on_arguments_and_status(clone):
 
 
 def test_a_half_made_environment_is_made_again(clone):
-    failed = clone.call("lab", INSTALL="1")
+    failed = clone.call("--conda", "lab", INSTALL="1")
     assert failed.returncode == 1
     assert "run this command again" in failed.stderr
     (clone.root / ".wslab-env" / "debris").touch()
@@ -57,8 +59,8 @@ def test_a_half_made_environment_is_made_again(clone):
     assert not (clone.root / ".wslab-env" / "debris").exists()
 
 
-def test_changed_dependencies_or_a_moved_clone_remake_the_environment(clone):
-    clone.call("lab")
+def test_changed_dependencies_or_a_moved_clone_remake_the_environment_by_its_route(clone):
+    clone.call("lab", "--conda")
     (clone.root / "environment.yml").write_text("dependencies: [python, numpy]")
     clone.call("lab")
     assert clone.installs() == 2
@@ -66,7 +68,10 @@ def test_changed_dependencies_or_a_moved_clone_remake_the_environment(clone):
     assert clone.installs() == 3
 
 
-@pytest.mark.parametrize(("arguments", "status"), [([], 2), (["labs"], 2), (["--help"], 0)])
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [([], 2), (["labs"], 2), (["lab", "--pip", "--conda"], 2), (["--help"], 0)],
+)
 def test_usage_installs_nothing(clone, arguments, status):
     result = clone.call(*arguments)
     assert "python run.py lab" in result.stdout
@@ -92,14 +97,63 @@ def test_the_fastest_installer_is_chosen(no_conda, tmp_path, monkeypatch):
         assert run.find_conda() == str(tmp_path / name)
 
 
-def test_without_conda_it_uses_venv_and_pip(no_conda, monkeypatch):
-    steps = []
-    monkeypatch.setattr(run.subprocess, "call", lambda step, **_: steps.append(step))
-    run.make_environment()
-    assert [step[:3] for step in steps] == [
-        [sys.executable, "-m", "venv"],
-        [str(run.PREFIX / "bin" / "python"), "-m", "pip"],
-    ]
+@pytest.fixture
+def steps(no_conda, monkeypatch):
+    """The commands that would be run. Those with a word in `steps.failing` fail."""
+    steps = SimpleNamespace(made=[], failing=set())
+
+    def call(step, **_):
+        steps.made.append(step)
+        run.PREFIX.mkdir(exist_ok=True)
+        if "venv" in step:
+            (run.PREFIX / "pyvenv.cfg").touch()
+        return not steps.failing.isdisjoint(step)
+
+    monkeypatch.setattr(run.subprocess, "call", call)
+    monkeypatch.setattr(run.os, "execve", lambda *_: sys.exit("started"))
+    monkeypatch.chdir(run.ROOT)
+    return steps
+
+
+def started(steps, *arguments):
+    """What each step before the command does."""
+    steps.made.clear()
+    with pytest.raises(SystemExit, match="started"):
+        run.main(list(arguments))
+    return [step[2] for step in steps.made]
+
+
+def test_pip_is_the_default_beside_conda_and_brings_the_data(steps, tmp_path):
+    program(tmp_path / "conda")
+    assert started(steps, "lab") == ["venv", "pip", "wslab", "pip"]
+    assert "--prefer-binary" in steps.made[1]
+    assert steps.made[2][3:] == ["fetch", *needed.purposes(), "--to", str(run.PREFIX)]
+    assert started(steps, "lab") == []
+    assert started(steps, "test") == ["pip"] and ".[dask,test]" in steps.made[0]
+    assert started(steps, "quick") == []
+    assert started(steps, "lab", "--conda") == ["create"]
+
+
+def test_the_lab_opens_without_the_data_and_gets_it_the_next_time(steps):
+    steps.failing = {"fetch"}
+    assert started(steps, "lab") == ["venv", "pip", "wslab"]
+    steps.failing = set()
+    assert started(steps, "lab") == ["wslab", "pip"]
+
+
+def test_conda_steps_in_where_pip_has_no_wheels(steps, tmp_path, monkeypatch):
+    monkeypatch.setattr(run.sysconfig, "get_platform", lambda: "win-arm64")
+    with pytest.raises(SystemExit, match="Windows on Arm"):
+        run.main(["lab"])
+    program(tmp_path / "conda")
+    assert started(steps, "lab") == ["create"]
+
+
+def test_an_outdated_conda_environment_is_kept_where_conda_is_gone(steps):
+    (run.PREFIX / "conda-meta").mkdir(parents=True)
+    with pytest.raises(SystemExit, match="add --pip"):
+        run.main(["lab"])
+    assert (run.PREFIX / "conda-meta").exists()
 
 
 def test_an_old_python_is_refused_before_anything_is_removed(no_conda, monkeypatch):

@@ -1,11 +1,17 @@
+import hashlib
+import re
 import shutil
+import warnings
+from pathlib import Path
 
 import pytest
 
-from wslab._base.errors import WslabError
-from wslab.corpus import english
+import wslab as ws
+from wslab._base.errors import WslabError, WslabWarning
+from wslab._base.paths import bundled
+from wslab.corpus import english, loading
 from wslab.corpus.document import SENTENCE_BREAK, Document
-from wslab.io import nltk_data
+from wslab.io import downloads, nltk_data
 
 # Made-up text in each source's layout.
 FILES = {
@@ -21,6 +27,7 @@ FILES = {
     "webtext/wine.txt": b"Thin.\nRich.\n",
     "state_union/1970-Nixon.txt": b"The land\xa1\xa6s good. (Applause.)\n",
     "inaugural/1789-Washington.txt": b"Friends:\n\nI begin.\n",
+    "inaugural/2025-Later.txt": b"A speech of a later edition.\n",
     "europarl_raw/english/ep-00-01-17.en": b" \nThe House ' s vote .\n",
     "europarl_raw/french/ep-00-01-17.fr": b"Le vote .\n",
     "framenet_v17/lu/lu1.xml": b"<s><text>Tom &amp; I did n't go . </text></s>",
@@ -46,6 +53,7 @@ EXPECTED = [
 @pytest.fixture
 def corpora(tmp_path, monkeypatch):
     monkeypatch.setattr(nltk_data, "search_path", lambda: [tmp_path])
+    monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
     for name, content in FILES.items():
         path = tmp_path / "corpora" / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,9 +74,49 @@ def test_zips_give_the_same_text_as_folders(corpora):
     assert list(english.documents()) == EXPECTED
 
 
-def test_missing_sources_are_named_before_any_reading(corpora):
-    shutil.rmtree(corpora / "abc")
+def test_with_no_network_english_is_refused_and_sample_stands_in(corpora, capsys):
     shutil.rmtree(corpora / "framenet_v17")
     assert not english.available()
-    with pytest.raises(WslabError, match=r"'english'.* -m nltk\.downloader abc framenet_v17`"):
+    with pytest.raises(WslabError, match=r"WSLAB_OFFLINE.*`wslab fetch english`"):
         english.documents()
+    assert loading._default() == "sample"
+    assert re.match(r"Using the small corpus.*`wslab fetch english`", capsys.readouterr().err)
+
+
+def test_the_pinned_part_takes_the_place_of_another_edition(corpora, tmp_path, monkeypatch):
+    zipped = shutil.make_archive(str(tmp_path / "pinned"), "zip", corpora, "inaugural")
+    content = Path(zipped).read_bytes()
+    checksum = f"sha256:{hashlib.sha256(content).hexdigest()}"
+    pin = downloads.Download("nltk_data/corpora/inaugural.zip", checksum, "")
+    monkeypatch.setattr(downloads, "sets", lambda: {"english": [pin]})
+
+    def download(pin):
+        target = tmp_path / "cache/downloads" / pin.file
+        target.parent.mkdir(parents=True)
+        return Path(zipped).rename(target)
+
+    monkeypatch.setattr(downloads, "_download", download)
+    (corpora / "inaugural/1789-Washington.txt").write_text("Another wording.")
+    assert list(english.documents()) == EXPECTED
+
+
+@pytest.mark.slow
+def test_a_store_of_other_text_gets_a_notice_at_every_load(corpora):
+    for _ in range(2):
+        with pytest.warns(WslabWarning, match=r"another edition.*wslab cache --clear english"):
+            ws.load_corpus("english")
+
+
+@pytest.mark.usefixtures("english")
+def test_the_real_corpus_is_the_pinned_one_under_the_released_key():
+    with warnings.catch_warnings(action="error"):
+        corpus = ws.load_corpus("english")
+    assert (corpus.size, corpus.fingerprint) == (11_837_010, english.FINGERPRINT)
+    assert corpus.store.folder.name == "english-6b86b273ff34fce1"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not english.available(), reason="needs NLTK's data")
+def test_each_part_has_its_pinned_checksum():
+    rows = [f"{name},{english.digest(read())}" for name, read in english.SOURCES.items()]
+    assert (bundled("data") / "english.csv").read_text("utf-8").splitlines()[1:] == rows

@@ -1,17 +1,21 @@
 import hashlib
+import os
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
 from threading import Thread
 
 import pytest
 
 import wslab as ws
 from wslab import cli
-from wslab.io import downloads
+from wslab.io import downloads, needed, transfer
 from wslab.io.downloads import Download, fetch
 
-FILES = {"birds/a.txt": b"owl\n", "birds/b.txt": b"swan\n", "corpora/big/c.txt": b"text\n" * 99}
+BIG, PIECE = "corpora/big/c.txt", 2**16
+FILES = {"birds/a.txt": b"owl\n", "birds/b.txt": b"swan\n", BIG: Random(0).randbytes(3 * PIECE + 9)}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -24,10 +28,14 @@ class Handler(BaseHTTPRequestHandler):
         body = self.server.files.get(self.path[1:])
         if body is None:
             return self.send_error(404)
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body) + self.server.withheld))
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
+        self.server.starts.append(start)
+        if start >= len(body):
+            return self.send_error(416)
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(body) - start))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(body[start : min(start + self.server.each, self.server.until)])
 
     def log_message(self, *_):
         pass
@@ -48,6 +56,8 @@ def pin(monkeypatch, tmp_path):
         )
         monkeypatch.setattr(downloads, "sets", lambda: {"birds": [a, b], "big": [c]})
         monkeypatch.setattr(downloads, "_answered", {})
+        monkeypatch.setattr(needed, "purposes", dict)
+        monkeypatch.setattr(transfer, "PAUSES", (0, 0))
         monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("WSLAB_OFFLINE")
@@ -58,7 +68,9 @@ def pin(monkeypatch, tmp_path):
 @pytest.fixture
 def server(pin):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.asked, server.withheld = dict(FILES), [], 0
+        server.files, server.asked, server.starts = dict(FILES), [], []
+        # Whether it honours Range, the bytes that a connection lasts, and the last that gets out.
+        server.ranges, server.each, server.until = True, 10**9, 10**9
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         pin(server.server_port)
         yield server
@@ -66,7 +78,7 @@ def server(pin):
 
 
 def files_in(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -86,14 +98,64 @@ def test_a_damaged_copy_in_the_cache_is_replaced(server):
 
 
 @pytest.mark.parametrize(
-    ("files", "withheld", "cause"),
-    [({"birds/a.txt": b"log in"}, 0, "wrong checksum"), ({}, 0, "error 404"), (FILES, 9, "broke")],
+    ("files", "cause"), [({"birds/a.txt": b"log in"}, "wrong checksum"), ({}, "error 404")]
 )
-def test_a_failed_download_leaves_nothing(server, tmp_path, files, withheld, cause):
-    server.files, server.withheld = files, withheld
+def test_a_wrong_or_absent_file_leaves_nothing(server, tmp_path, files, cause):
+    server.files = files
     with pytest.raises(ws.WslabError, match=f"{cause}.*wslab fetch birds"):
         fetch("birds", tmp_path / "stick")
     assert files_in(tmp_path) == {}
+
+
+def test_a_connection_that_keeps_breaking_is_taken_up_where_it_broke(server, tmp_path):
+    server.each = PIECE
+    fetch("big")
+    assert server.starts == [0, PIECE, 2 * PIECE, 3 * PIECE]
+    assert files_in(tmp_path / "cache/downloads") == {BIG: FILES[BIG]}
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_download_that_gets_no_further_is_left_for_the_next_run(server, ranges):
+    server.ranges, server.until = ranges, 2 * PIECE
+    with pytest.raises(ws.WslabError, match=r"broke off.*wslab fetch big"):
+        fetch("big")
+    assert not ws.at_hand("big")
+    server.starts, server.until = [], 10**9
+    assert fetch("big")[BIG].read_bytes() == FILES[BIG]
+    assert server.starts == [2 * PIECE if ranges else 0]
+
+
+@pytest.mark.parametrize(
+    "left", [b"", b"other", FILES[BIG], FILES[BIG] * 2], ids=["empty", "wrong", "whole", "long"]
+)
+def test_whatever_a_killed_run_left_the_right_file_comes(server, tmp_path, left):
+    part = tmp_path / "cache/downloads" / f"{BIG}.part"
+    part.parent.mkdir(parents=True)
+    part.write_bytes(left)
+    fetch("big")
+    assert files_in(tmp_path / "cache/downloads") == {BIG: FILES[BIG]}
+
+
+def test_the_progress_bar_starts_at_what_is_there(server, monkeypatch):
+    bars, progress = [], transfer.progress
+    monkeypatch.setattr(transfer, "progress", lambda **bar: bars.append(bar) or progress(**bar))
+    server.each = 2 * PIECE
+    fetch("big")
+    size = len(FILES[BIG])
+    assert [(bar["initial"], bar["total"]) for bar in bars] == [(0, size), (2 * PIECE, size)]
+
+
+def test_several_at_once_download_one_copy(server):
+    with ThreadPoolExecutor(4) as pool:
+        (path,) = {paths[BIG] for paths in pool.map(fetch, ["big"] * 4)}
+    assert path.read_bytes() == FILES[BIG] and server.starts == [0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes")
+def test_downloads_have_the_usual_permissions(server, tmp_path):
+    (tmp_path / "usual").touch()
+    paths = [fetch("big")[BIG], fetch("big", tmp_path / "stick")[BIG], tmp_path / "usual"]
+    assert len({path.stat().st_mode for path in paths}) == 1
 
 
 @pytest.mark.parametrize("listening", [False, True])

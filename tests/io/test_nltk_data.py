@@ -46,7 +46,22 @@ def test_a_damaged_zip_is_named_and_leaves_no_copy(toy, tmp_path):
     assert not list((tmp_path / "cache").rglob("toy"))
 
 
-def test_a_missing_package_gets_the_downloaders_command(toy):
+@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 1)])
+def test_a_damaged_copy_is_made_again(toy, damage):
+    copy = nltk_data.prepare("toy") / "corpora/toy/a.txt"
+    damage(copy)
+    nltk_data.prepare("toy")
+    assert copy.read_text() == "owl"
+
+
+def test_a_cache_that_cannot_take_the_copy_gets_a_sentence(toy, tmp_path):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/nltk_data").touch()
+    with pytest.raises(WslabError, match="move WSLAB_CACHE"):
+        nltk_data.prepare("toy")
+
+
+def test_a_package_that_is_not_pinned_gets_nltks_command(toy):
     with pytest.raises(WslabError, match=r"-m nltk\.downloader absent`"):
         nltk_data.prepare("toy", "taggers/absent")
 
