@@ -197,7 +197,7 @@ def _absent(name: str, download: Download, cause: str, purpose: str) -> WslabErr
         state = f"is damaged ({mirror / download.file} has the wrong checksum)"
     subject = f"{purpose} needs the set {name}, which" if purpose else f"The set {name}"
     return WslabError(
-        f"{subject} {state}, and {cause}; with a network run `wslab fetch {name}`, or on another "
-        f"machine add `--to FOLDER` (or save {download.url} as FOLDER/{download.file}) "
-        "and set WSLAB_DATA to that folder."
+        f"{subject} {state}, and {cause}; with a network run `wslab fetch {name}`, or else on "
+        f"another machine run `wslab fetch {name} --to FOLDER` (or save {download.url} as "
+        f"FOLDER/{download.file}) and set WSLAB_DATA to that folder."
     )
