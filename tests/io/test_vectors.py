@@ -27,7 +27,8 @@ def test_gensim_reads_ours_and_we_read_gensims(path):
 
     ws.Space(MATRIX, WORDS, "abc").save_vectors(path)
     KeyedVectors.load_word2vec_format(path).save_word2vec_format(str(path))
-    again = ws.load_vectors(path)
+    with pytest.warns(UserWarning, match="changed"):
+        again = ws.load_vectors(path)
     np.testing.assert_allclose(again.select(WORDS).matrix, MATRIX, rtol=1e-6)
     assert again.record["steps"] == ["load_vectors('v.txt')"]  # the record beside it is stale
 
@@ -39,7 +40,7 @@ def test_a_word_that_could_not_be_read_back_is_refused_before_writing(word, path
     assert not list(path.parent.iterdir())
 
 
-@pytest.mark.parametrize("beside", ["", "[1]", '{"format": 1}'])
+@pytest.mark.parametrize("beside", ["my notes", "[1]", '{"format": 1}'])
 def test_an_untidy_file_and_someone_elses_json(beside, path):
     path.write_bytes("\ufeff2 2\r\ncafé\t1  2 \r\n\r\na\xa0b 3 4e0".encode())
     path.with_name("v.txt.json").write_text(beside)
@@ -56,7 +57,7 @@ def test_an_untidy_file_and_someone_elses_json(beside, path):
         (b"1 2\nowl 1\n", "Line 2"),
         (b"1 2\nowl 1 nan\n", "finite"),
         (b"1 1\ncaf\xe9 1\n", "UTF-8"),
-        (b"2 1\nowl 1\nowl 2\n", "two rows"),
+        (b"owl 1 2\nbat 3 4\nhen 5", "cut short in line 3"),
     ],
 )
 def test_bad_files(content, message, path):

@@ -1,10 +1,8 @@
 """Running jobs side by side, with progress."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
 from typing import Any, TypeAlias, TypeVar
 
 from wslab._base.errors import WslabError
@@ -26,24 +24,33 @@ def in_order(
     jobs: Iterable[tuple[Any, ...]],
     workers: int | None = None,
     executor: Executor = None,
-) -> Iterator[T]:
+    if_stopped: Callable[[dict[Future[T], int]], None] | None = None,
+) -> Generator[T, None, None]:
     """Yield `function(*job)` for each job, taking jobs only as fast as they are done.
 
-    They run in `workers` threads, or else on the `executor`.
+    They run in `workers` threads, or else on the `executor`. After an error or Ctrl-C, our threads
+    are waited for; or else `if_stopped` is given the jobs that have begun, with their numbers.
     """
     ahead = workers or cores() if executor is None else 2 * capacity(executor)
-    waiting: deque[Future[T]] = deque()
-    with ThreadPoolExecutor(ahead) if executor is None else nullcontext(_plain(executor)) as pool:
-        try:
-            for job in jobs:
-                waiting.append(pool.submit(function, *job))
-                if len(waiting) > ahead:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            for future in waiting:
-                future.cancel()
+    pool = ThreadPoolExecutor(ahead) if executor is None else _plain(executor)
+    waiting: dict[Future[T], int] = {}
+
+    def results(leaving: int) -> Generator[T, None, None]:
+        while len(waiting) > leaving:
+            yield next(iter(waiting)).result()
+            del waiting[next(iter(waiting))]
+
+    try:
+        for number, job in enumerate(jobs):
+            waiting[pool.submit(function, *job)] = number
+            yield from results(leaving=ahead)
+        yield from results(leaving=0)
+    finally:
+        begun = {future: number for future, number in waiting.items() if not future.cancel()}
+        if executor is None:
+            pool.shutdown(wait=not (begun and if_stopped))
+        if begun and if_stopped:
+            if_stopped(begun)
 
 
 def capacity(executor: Executor) -> int:

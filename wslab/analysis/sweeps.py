@@ -1,8 +1,12 @@
 """Scoring a grid of settings."""
 
+import math
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, product
+from concurrent.futures import Future, as_completed
+from contextlib import closing
+from itertools import groupby, islice, product
 from typing import Any
 
 import numpy as np
@@ -23,6 +27,7 @@ from wslab.scoring.task import Task
 
 OF_CORPUS = ("size", "part", "genre")
 OF_SCORING = ("ways", "seed", "missing", "ranking")
+MOST_SETTINGS = 100_000
 BYTES_PER_THREAD = 1_000_000_000
 AFTER_COUNTING = (
     "weighting",
@@ -65,14 +70,15 @@ def sweep(
         row's score is the one to report: the best of the grid has been tuned on the test.
     results
         A file to which each setting's scores are added as they come. Settings that it holds already
-        are not scored again, unless they have a function of your own.
+        are not scored again, unless they have a function of your own. After Ctrl-C, those under way
+        are finished and added; a second Ctrl-C drops them.
     executor
         A Dask `Client`, or a `concurrent.futures` executor. Settings with the same counts go to one
         worker.
     **grid
         Lists of values for anything that the model's `vary` takes, for `size`, `part` and `genre`
         of the corpus, and for `ways`, `seed`, `missing` and `ranking`. A dict gives its values
-        labels.
+        labels. The limit is 100,000 combinations.
 
     Returns
     -------
@@ -94,6 +100,10 @@ def sweep(
     check_corpus(corpus)
     task, recipe = load_task(task), recipe or Recipe()
     choices = {name: _labelled(name, values) for name, values in grid.items()}
+    if math.prod(map(len, choices.values())) > MOST_SETTINGS:
+        raise WslabError(
+            f"This sweep is over the limit of {MOST_SETTINGS:,} settings; give fewer values."
+        )
     _check(recipe, choices)
     development = _development(task, choose_on)
     points = list(product(*(range(len(values)) for values in choices.values())))
@@ -115,14 +125,26 @@ def sweep(
     ]
     jobs = ((*common, [settings[p] for p in group]) for group in groups)
     threads = max(1, min(cores(), memory.budget() // BYTES_PER_THREAD))
-    finished_groups = progress(
-        in_order(_all_scores, jobs, threads, executor), doing="Sweeping", total=len(groups)
-    )
-    for rows, group in zip(finished_groups, groups, strict=True):
-        for point, row in zip(group, rows, strict=True):
-            scores[point] = row
-            if file and (key := keys[point]) and "problem" not in row:
+
+    def keep(number: int, rows: list[dict[str, Any]]) -> None:
+        for point, row in zip(groups[number], rows, strict=True):
+            if file and point not in scores and (key := keys[point]) and "problem" not in row:
                 file.add(key, row)
+            scores[point] = row
+
+    def keep_begun(begun: dict[Future[Any], int]) -> None:
+        if file is None:  # with nowhere to keep them, they are not worth waiting for
+            return
+        if not all(future.done() for future in begun):
+            print("Finishing the settings under way; interrupt to drop them.", file=sys.stderr)
+        for future in as_completed(begun):
+            if future.exception() is None:
+                keep(begun[future], future.result())
+
+    with closing(in_order(_all_scores, jobs, threads, executor, keep_begun)) as finished:
+        numbers = progress(range(len(groups)), doing="Sweeping")
+        for number, rows in zip(numbers, finished, strict=True):
+            keep(number, rows)
     table = pd.DataFrame([scores[point] for point in points])
     if "problem" in table:
         if table["problem"].notna().all():
@@ -155,7 +177,8 @@ def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
         labelled = list(values.items())
     else:
         is_list = isinstance(values, Iterable) and not isinstance(values, str)
-        labelled = [(_label(value), value) for value in (values if is_list else [values])]
+        listed = islice(values, MOST_SETTINGS + 1) if is_list else [values]  # it may have no end
+        labelled = [(_label(value), value) for value in listed]
     if not labelled:
         raise WslabError(f"There are no values for {name}; give at least one.")
     return labelled

@@ -22,6 +22,11 @@ def uncompressed(file: IO[bytes], name: PurePath) -> IO[bytes]:
     return opener(file) if opener else file
 
 
+def plain_suffix(path: PurePath) -> str:
+    """The suffix in lower case, before that of any compression."""
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+
+
 def opened(path: Path, mode: str, **options: Any) -> IO[Any]:
     """Like `open`, but through the compression that the path's suffix names."""
     return COMPRESSIONS.get(path.suffix.lower(), open)(path, mode, **options)
@@ -35,7 +40,7 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
     except UnicodeError:
         raise WslabError(
             f"{path} is not in the expected encoding; save it as UTF-8, or name its encoding with "
-            "the encoding option."
+            "the encoding option (Western text from Windows is cp1252, its 'Unicode' is utf-16)."
         ) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -47,6 +52,6 @@ def codec(encoding: str) -> str:
     try:
         "a".encode(encoding)  # unlike the look-up, this refuses codecs that are not for text
     except LookupError:
-        raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or latin-1.") from None
+        raise WslabError(f"There is no encoding {encoding!r}; try utf-8 or cp1252.") from None
     name = codecs.lookup(encoding).name
     return "utf-8-sig" if name == "utf-8" else name

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from wslab._base.errors import WslabError
+from wslab.io.files import reading
 
 FORMAT = 1
 KIND = "wslab sweep"
+LONGEST_HEAD = 1_000  # bytes
 
 
 class SweepFile:
@@ -17,18 +19,26 @@ class SweepFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
         self._scores: dict[str, dict[str, Any]] = {}
-        lines = self.path.read_bytes().splitlines() if self.path.is_file() else []
-        if not lines:
+        with reading(path):
+            is_new = not (self.path.is_file() and self.path.stat().st_size)
+            rows = [] if is_new else self._rows()
+        if is_new:
             self._append(json.dumps({"kind": KIND, "format": FORMAT}))
-            return
-        head, *rows = map(_parsed, lines)
-        if head.get("kind") != KIND:
-            raise WslabError(
-                f"{path} is not a sweep's results file, and is left alone; name another."
-            )
-        if head.get("format", 0) > FORMAT:
-            raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
-        self._scores = {_text(row["key"]): row["scores"] for row in rows if "scores" in row}
+        for row in rows:  # a damaged line is passed over, and so its setting is scored again
+            if "key" in row and isinstance(row.get("scores"), dict):
+                self._scores[_text(row["key"])] = row["scores"]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        with self.path.open("rb") as file:
+            head = _parsed(file.readline(LONGEST_HEAD))
+            if head.get("kind") != KIND or not isinstance(head.get("format"), int):
+                raise WslabError(
+                    f"{self.path} is not a sweep's results file, or is damaged in its first line, "
+                    "and is left alone; name another."
+                )
+            if head["format"] > FORMAT:
+                raise WslabError(f"A newer wslab wrote {self.path}; upgrade wslab to open it.")
+            return list(map(_parsed, file))
 
     def get(self, key: dict[str, Any]) -> dict[str, Any] | None:
         scores = self._scores.get(_text(key))
@@ -41,6 +51,8 @@ class SweepFile:
 
     def _append(self, text: str) -> None:
         try:
+            if self.path.is_file() and not self.path.stat().st_mode & 0o222:
+                raise PermissionError("it is read-only")
             with self.path.open("a", encoding="utf-8", newline="\n") as file:
                 file.write(text)
         except OSError as error:

@@ -1,28 +1,28 @@
 """Tables as people save them, and tables that are safe to open in a spreadsheet."""
 
 import csv
-import datetime
 import os
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import is_zipfile
 
 import pandas as pd
 
-from wslab._base.errors import WslabError, check_name
+from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write
-from wslab.io.files import codec, reading
+from wslab.io import workbooks
+from wslab.io.files import codec, opened, plain_suffix, reading
 
 HEADER_WITHIN = 50  # lines, in a table with a title above it
 SEPARATORS = ",\t;|"
 LONGEST_CELL = 100_000_000  # characters
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+FORMULA = re.compile(r"""'*("?\s*[=+\-@]|[\t\r])""")
+COMMENT = re.compile(r"(#(\s.*|.*\D)?)?")  # or an empty line; a rated hashtag ends in a digit
+NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -33,9 +33,20 @@ def column_name(name: object) -> str:
     return re.sub(r"^(word|distractor|control)_(\d+)$", r"\1\2", name)
 
 
+def is_number(cell: str) -> bool:
+    """With a decimal point or comma. `nan` and `infinity` are words."""
+    return bool(NUMBER.fullmatch(cell))
+
+
 def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
-    with reading(path) as source, source.open(encoding=codec(encoding), newline="") as file:
-        lines = file.readlines()
+    with reading(path) as source:
+        if source.is_file() and is_zipfile(source):
+            raise WslabError(
+                f"{path} is an Office file or a zip archive, not text; save it as text, or if it "
+                "is a workbook, end its name in .xlsx."
+            )
+        with opened(source, "rt", encoding=codec(encoding), newline="") as file:
+            lines = file.readlines()
     if not any(line.strip() for line in lines):
         raise WslabError(f"{path} is empty; give it a header and some rows.")
     return lines
@@ -49,7 +60,7 @@ def read_table(
 ) -> pd.DataFrame | None:
     """The cells below the header as strings, by line number; None if no row is a header."""
     if Path(path).suffix.lower() in WORKBOOKS:
-        return _read_sheet(path, lambda cells: is_header(list(map(column_name, cells))), sheet)
+        return _one_sheet(path, sheet, lambda cells: _sheet_table(cells, is_header))
     # A pasted table may keep its Markdown fence, which would pass for a word with no class.
     lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
     try:
@@ -59,6 +70,38 @@ def read_table(
     except WslabError as error:
         raise WslabError(f"{path}: {error}") from None
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), table[0], object)
+
+
+def read_bare(
+    path: str | os.PathLike[str],
+    is_row: Callable[[Sequence[str]], bool],
+    encoding: str,
+    sheet: str | None = None,
+) -> pd.DataFrame | None:
+    """As `read_table`, where there is no header; None unless `is_row` accepts the first row.
+
+    Comments that start with `#` may stand above it.
+    """
+    if Path(path).suffix.lower() in WORKBOOKS:
+        return _one_sheet(path, sheet, lambda cells: _bare_sheet(cells, is_row))
+    lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
+    above = next((n for n, line in enumerate(lines) if not COMMENT.fullmatch(line.strip())), 0)
+    for separator in "\t;|, ":  # commas and spaces late, since a cell may hold them
+        try:
+            first = _filled(next(_reader([lines[above]], separator), []))
+            if is_row(first):
+                found = dict(rows(lines[above:], separator, len(first), above))
+                return pd.DataFrame(list(found.values()), pd.Index(list(found), name="line"))
+        except csv.Error:
+            continue
+        except WslabError as error:
+            raise WslabError(f"{path}: {error}") from None
+    return None
+
+
+def _filled(cells: Sequence[str]) -> Sequence[str]:
+    """Without the empty cells at the end."""
+    return cells[: max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
 def below_header(
@@ -111,7 +154,7 @@ def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Ro
         for number, cells in enumerate(records, above + 1):
             if any(cell.strip() for cell in cells[width:]):
                 raise WslabError(
-                    f"line {number} has more cells than the header; put quotation marks round "
+                    f"line {number} has more cells than the top row; put quotation marks round "
                     f"any cell that holds {separator!r}."
                 )
             yield number, (cells + [""] * width)[:width]
@@ -133,42 +176,47 @@ def _loosely(lines: list[str], separator: str, number: int) -> list[list[str]]:
 
 
 def write_csv(frame: pd.DataFrame, path: Any, index: bool = False) -> None:
-    """Write CSV, to a path or a stream, in which no text can be taken for a formula."""
+    """As `write_table`, but whole or not at all; a stream gets CSV."""
     table = frame.reset_index() if index else frame
-    table = table.astype(object).map(_as_text).rename(columns=_as_text)
     if hasattr(path, "write"):
-        table.to_csv(path, index=False, lineterminator="\n")
+        _all_guarded(table).to_csv(path, index=False, lineterminator="\n")
         return
     with atomic_write(path) as draft:
-        # The byte order mark tells spreadsheets that this is UTF-8.
-        table.to_csv(draft, index=False, encoding="utf-8-sig")
+        write_table(table, draft)
 
 
-def unguarded(cell: str) -> str:
-    """A cell as it was before `write_csv`."""
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write xlsx, TSV or else CSV, as the suffix tells. No text can be taken for a formula."""
+    if path.suffix.lower() in WORKBOOKS:
+        workbooks.write_sheet(table, path)
+        return
+    separator = "\t" if plain_suffix(path) == ".tsv" else ","
+    # The byte order mark tells spreadsheets that this is UTF-8.
+    _all_guarded(table).to_csv(path, sep=separator, index=False, encoding="utf-8-sig")
 
 
-def _as_text(cell: object) -> object:
+def guarded(cell: object) -> object:
+    """With an apostrophe before text that a spreadsheet would take for a formula."""
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _read_sheet(
-    path: str | os.PathLike[str], is_header: Callable[[Sequence[str]], bool], sheet: str | None
-) -> pd.DataFrame | None:
-    """As `read_table`. Without `sheet`, only one sheet may have such a header."""
-    from openpyxl import load_workbook
+def unguarded(cell: str) -> str:
+    """A cell as it was before `guarded`."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
-    with reading(path) as source, source.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # about styles, which are not read
-        try:
-            book = load_workbook(file, data_only=True)
-        except (BadZipFile, KeyError, ParseError):
-            raise WslabError(f"{path} is not an xlsx workbook; save it as xlsx or CSV.") from None
-    if sheet is not None:
-        check_name(sheet, book.sheetnames, "sheet")
-    pages = (page for page in book.worksheets if sheet in (None, page.title))
-    tables = {page.title: t for page in pages if (t := _sheet_table(page, is_header)) is not None}
+
+def _all_guarded(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype(object).map(guarded).rename(columns=guarded)
+
+
+def _one_sheet(
+    path: str | os.PathLike[str],
+    sheet: str | None,
+    table_in: Callable[[list[list[str]]], pd.DataFrame | None],
+) -> pd.DataFrame | None:
+    """Without `sheet`, only one sheet may have a table."""
+    sheets = workbooks.read_sheets(path, sheet)
+    tables = {name: t for name, cells in sheets.items() if (t := table_in(cells)) is not None}
     if len(tables) > 1:
         raise WslabError(
             f"{path} has a table on each of the sheets {', '.join(tables)}; choose one with the "
@@ -177,22 +225,19 @@ def _read_sheet(
     return next(iter(tables.values()), None)
 
 
-def _sheet_table(page: Any, is_header: Callable[[Sequence[str]], bool]) -> pd.DataFrame | None:
-    rows = [list(map(_cell_text, row)) for row in page.iter_rows(min_row=1, min_col=1)]
-    for cells in page.merged_cells.ranges:  # a class written once beside all its words
-        for row in rows[cells.min_row : cells.max_row]:
-            row[cells.min_col - 1] = rows[cells.min_row - 1][cells.min_col - 1]
-    for above, header in enumerate(rows[:HEADER_WITHIN], 1):
-        if is_header(header):
-            numbers = pd.RangeIndex(above + 1, len(rows) + 1, name="row")
-            return pd.DataFrame(rows[above:], numbers, header, object)
+def _sheet_table(
+    cells: list[list[str]], is_header: Callable[[Sequence[str]], bool]
+) -> pd.DataFrame | None:
+    for above, header in enumerate(cells[:HEADER_WITHIN], 1):
+        if is_header(list(map(column_name, header))):
+            numbers = pd.RangeIndex(above + 1, len(cells) + 1, name="row")
+            return pd.DataFrame(cells[above:], numbers, header, object)
     return None
 
 
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, bool):  # a spreadsheet makes this of the typed word
-        return str(value).lower()
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
+def _bare_sheet(
+    cells: list[list[str]], is_row: Callable[[Sequence[str]], bool]
+) -> pd.DataFrame | None:
+    table = pd.DataFrame(cells, pd.RangeIndex(1, len(cells) + 1, name="row"), dtype=object)
+    table = table.loc[(table != "").any(axis=1), (table != "").any(axis=0)]
+    return table if len(table) and is_row(_filled(list(table.iloc[0]))) else None

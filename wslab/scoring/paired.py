@@ -26,7 +26,8 @@ def compare(
     measure
         A key of the summary; by default the headline one.
     n
-        The number of resamples: by default 1,000 of items, and otherwise 30.
+        The number of resamples: by default 1,000 of items, and otherwise 30. The limits are
+        1,000,000 and 10,000.
     seed
         For the resamples.
 

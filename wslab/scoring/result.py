@@ -193,7 +193,8 @@ class Result:
         level
             The confidence level, between 0 and 1.
         n
-            The number of resamples: by default 1,000 of items, and otherwise 30.
+            The number of resamples: by default 1,000 of items, and otherwise 30. The limits are
+            1,000,000 and 10,000.
         seed
             For the resamples.
 

@@ -10,6 +10,7 @@ from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.kinds.kind import Options, Scorable
 from wslab.scoring.result import Result
 from wslab.scoring.task import Task
+from wslab.spaces.loading import as_model
 from wslab.spaces.space import Space
 
 
@@ -32,8 +33,8 @@ def score(
     Parameters
     ----------
     model
-        A space or other model. For property generation, also a dict of each word to its properties,
-        best first.
+        A space or other model, or anything that `load_vectors` takes. For property generation,
+        also a dict of each word to its properties, best first.
     task
         Anything that `load_task` takes.
     metric
@@ -68,11 +69,11 @@ def score(
     <Result on your words: purity 1.000, entropy 0.000, coverage 1.000>
     """
     task = load_task(task)
-    scorable = task.scorer.scorable(model)
+    scorable = task.scorer.scorable(as_model(model))
     if not (hasattr(scorable, "distances") and hasattr(scorable, "__contains__")):
         raise WslabError(
-            f"{model!r:.60} is not a model for {task.name}; give a space, or call "
-            "recipe.score(corpus, task)."
+            f"{model!r:.60} is not a model for {task.name}; give a space or a file of vectors, or "
+            "call recipe.score(corpus, task)."
         )
     options = options_for(
         scorable, task, metric=metric, ways=ways, method=method, seed=seed, missing=missing,

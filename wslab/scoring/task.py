@@ -108,11 +108,13 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
     kind = kind_of(header)
     if kind is None:
         raise no_kind(f"The table with the columns {', '.join(map(str, frame.columns))}")
-    table = frame.set_axis([_renamed(column, header) for column in header], axis=1)
+    names = pd.Index([_renamed(column, header) for column in header])
+    table = frame.set_axis(names, axis=1)
     table = table.loc[:, table.columns != ""]
     if not table.columns.is_unique:
         repeated = table.columns[table.columns.duplicated()][0]
-        raise WslabError(f"{name} has two columns called {repeated!r}; keep one.")
+        both = " and ".join(repr(str(c)) for c in frame.columns[names == repeated])
+        raise WslabError(f"{name} has two columns for its {repeated}, {both}; keep one.")
     cells = table.astype(object).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
     cells = cells.astype(object)
     is_header = (cells.map(column_name) == list(table.columns))[list(kind.columns)].all(axis=1)

@@ -16,11 +16,12 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
     Parameters
     ----------
     source
-        A path, `KeyedVectors` or a gensim model, or the DataFrame.
+        A path, `KeyedVectors` or a gensim model, or the DataFrame. One of numbers alone, with
+        words as its index, is a matrix.
     format
         `word2vec` (text, or GloVe's), `word2vec-binary`, `glove`, `cluto`, `triples` or
-        `wslab`. By default the suffix tells: `.bin`, `.mat`, `.tsv` or `.csv`, `.wslab`; any
-        other is text.
+        `wslab`. By default the suffix tells: `.bin`, `.mat`, `.tsv`, `.csv` or `.xlsx`,
+        `.wslab`; any other is text.
     limit
         Keep only so many of the first words.
 
@@ -37,7 +38,9 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
     """
     limit = None if limit is None else whole_number(limit, "The limit")
     source = getattr(source, "wv", source) if not isinstance(source, pd.DataFrame) else source
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source, pd.DataFrame) and _is_matrix(source):
+        space = Space.from_frame(source)
+    elif isinstance(source, pd.DataFrame):
         space = Space(**triples.from_frame(source), record={"steps": ["load_vectors(a table)"]})
     elif hasattr(source, "index_to_key"):
         parts = dense_vectors.from_gensim(source, limit)
@@ -47,3 +50,19 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
     else:
         raise WslabError(f"{source!r:.60} holds no vectors; give a path, KeyedVectors or triples.")
     return space.select(space.rows[:limit]) if limit and len(space.rows) > limit else space
+
+
+def as_model(given: Any) -> Any:
+    """The space in a file, a DataFrame or an object of gensim's; anything else as it is."""
+    if hasattr(given, "distances"):  # gensim's method of this name takes other arguments
+        holds_vectors = str(getattr(given.distances, "__module__", "")).startswith("gensim.")
+    else:
+        holds_vectors = isinstance(given, pd.DataFrame | os.PathLike) or hasattr(given, "wv")
+    is_file = isinstance(given, str) and os.path.isfile(os.path.expanduser(given))
+    return load_vectors(given) if holds_vectors or is_file else given
+
+
+def _is_matrix(frame: pd.DataFrame) -> bool:
+    all_numbers = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+    has_words = frame.index.inferred_type == "string"
+    return all_numbers and has_words and not triples.is_table_of_triples(frame)

@@ -7,11 +7,11 @@ from scipy import sparse
 
 from wslab._base.arrays import check_fits, starts_of
 from wslab._base.errors import WslabError
-from wslab._base.paths import atomic_write
 from wslab.io.files import opened
-from wslab.io.vectors.labelled import Labelled, Parts
+from wslab.io.vectors.labelled import Labelled, Parts, sound_rows
+from wslab.io.vectors.sidecar import beside
 
-LABELS = {"rlabel": "row", "clabel": "column"}
+LABELS = (".rlabel", ".clabel")
 
 
 def write(space: Labelled, path: Path) -> None:
@@ -30,10 +30,16 @@ def write(space: Labelled, path: Path) -> None:
             file.write(" ".join(map("{} {!r}".format, *pairs)) + "\n")
 
 
-def write_labels(space: Labelled, path: Path) -> None:
-    for suffix, labels in zip(LABELS, (space.rows, space.columns), strict=True):
-        with atomic_write(f"{path}.{suffix}") as draft:
-            draft.write_text("".join(f"{label}\n" for label in labels), "utf-8", newline="\n")
+def label_texts(space: Labelled) -> dict[str, str]:
+    """What each file of labels is to hold, by its suffix."""
+    texts = ("".join(f"{label}\n" for label in side) for side in (space.rows, space.columns))
+    return dict(zip(LABELS, texts, strict=True))
+
+
+def label_files(path: Path) -> dict[str, Path]:
+    """`m.mat.rlabel`, or `m.rlabel` if only that is there; and likewise for the columns."""
+    places = {suffix: (beside(path, suffix), path.with_suffix(suffix)) for suffix in LABELS}
+    return {suffix: next(filter(Path.is_file, two), two[0]) for suffix, two in places.items()}
 
 
 def read(path: Path, limit: int | None) -> Parts:
@@ -59,12 +65,25 @@ def read(path: Path, limit: int | None) -> Parts:
             raise
         except ValueError as error:
             raise WslabError(f"{path} is not a CLUTO matrix ({error}); mend it.") from None
-    words, contexts = (_labels(path, *pair) for pair in zip(LABELS, (rows, columns), strict=True))
-    return {"matrix": matrix[:limit], "rows": words[:limit], "columns": contexts}
+    files = label_files(path)
+    words = _labels(files[".rlabel"], "row", rows)
+    contexts = _labels(files[".clabel"], "column", columns)
+    return sound_rows(words[:limit], matrix[:limit], path) | {"columns": contexts}
 
 
-def _labels(path: Path, suffix: str, n: int) -> list[str]:
-    for beside in (Path(f"{path}.{suffix}"), path.with_suffix(f".{suffix}")):
-        if beside.is_file():
-            return [line.strip() for line in beside.read_text("utf-8-sig").strip().split("\n")]
-    return [f"{LABELS[suffix]}{i + 1}" for i in range(n)]
+def _labels(file: Path, side: str, n: int) -> list[str]:
+    if not file.is_file():
+        return [f"{side}{i + 1}" for i in range(n)]
+    try:
+        text = file.read_text("utf-8-sig").strip()
+    except UnicodeError:
+        raise WslabError(
+            f"{file} is cut short, or is not in UTF-8; save a whole copy so."
+        ) from None
+    labels = [line.strip() for line in text.split("\n")] if text else []
+    if len(labels) != n:
+        raise WslabError(
+            f"{file} has {len(labels):,} labels for {n:,} {side}s, so it is cut short or of "
+            "another matrix; get the right one."
+        )
+    return labels

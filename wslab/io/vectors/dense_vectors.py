@@ -5,27 +5,28 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from wslab._base.arrays import check_fits, dense
 from wslab._base.errors import WslabError
 from wslab.io.files import opened
-from wslab.io.vectors.labelled import Labelled, Parts
+from wslab.io.tables import is_number
+from wslab.io.vectors.foreign import LONGEST_LINE, refuse_matrix
+from wslab.io.vectors.labelled import Labelled, Parts, sound_rows
 
 ONE_NUMBER_TOO_MANY = re.compile(rb"\s-?\d[\d.eE+-]*$")
+QUOTED = re.compile('".+"')
+CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 FEWER = "read the first words only, with the limit option"
 
 
-def _numbered(words: Any, matrix: Any) -> Parts:
+def _numbered(words: list[str], matrix: Any, source: object) -> Parts:
     if not np.isfinite(matrix).all():
-        raise WslabError("Some vectors hold a NaN or an infinity; mend them first.")
-    return {
-        "matrix": matrix,
-        "rows": words,
-        "columns": [f"d{i + 1}" for i in range(matrix.shape[1])],
-    }
+        raise WslabError(f"Some vectors of {source} hold a NaN or an infinity; mend them first.")
+    columns = [f"d{i + 1}" for i in range(matrix.shape[1])]
+    return sound_rows(words, matrix, source) | {"columns": columns}
 
 
 def to_gensim(space: Labelled) -> Any:
@@ -45,7 +46,9 @@ def to_gensim(space: Labelled) -> Any:
 
 
 def from_gensim(vectors: Any, limit: int | None = None) -> Parts:
-    return _numbered(map(str, vectors.index_to_key[:limit]), vectors.vectors[:limit].copy())
+    # gensim leaves a row unnamed for each word that came twice in its file.
+    words = ["" if key is None else str(key) for key in vectors.index_to_key[:limit]]
+    return _numbered(words, vectors.vectors[:limit].copy(), "the KeyedVectors")
 
 
 def write_text(space: Labelled, path: Path, sizes: bool = True) -> None:
@@ -84,16 +87,41 @@ def _sizes(line: bytes) -> tuple[int, int] | None:
 
 
 def read_binary(path: Path, limit: int | None) -> Parts:
-    from gensim.models import KeyedVectors
-
     with opened(path, "rb") as file:
-        sizes = _sizes(file.readline(200))
+        first, second = file.readline(LONGEST_LINE), file.readline(LONGEST_LINE)
+    sizes = _sizes(first)
+    # word2vec writes text unless it is told otherwise, whatever the file is called.
+    cells = (second if sizes else first).decode("latin-1").split()
+    dims = sizes[1] if sizes else len(cells) - 1
+    if 0 < dims <= len(cells) and all(map(is_number, cells[-dims:])):
+        return read_text(path, limit)
     if sizes is None:
         raise WslabError(
-            f"{path} does not start as word2vec's binary format does; name its format."
+            f"{path} does not start as word2vec's binary format does; if it is a model of "
+            "fastText's, give the .vec file that is published with it, or else name its format."
         )
-    check_fits(min(sizes[0], limit or sizes[0]), sizes[1], "A set of vectors", FEWER)
-    return from_gensim(KeyedVectors.load_word2vec_format(path.absolute(), binary=True, limit=limit))
+    count = min(sizes[0], limit or sizes[0])
+    check_fits(count, dims, "A set of vectors", FEWER)
+    # Not gensim's reader: it miscounts after a repeated word, and then takes the file for cut.
+    words, matrix = list[str](), np.empty((count, dims), np.float32)
+    with opened(path, "rb") as file:
+        file.readline()
+        for row in range(count):
+            word, numbers = _up_to_a_space(file), file.read(4 * dims)
+            if len(numbers) < 4 * dims:
+                raise WslabError(f"{path} has {row:,} of {count:,} words; get a whole copy of it.")
+            words.append(word.lstrip(b"\n").decode(errors="surrogateescape"))
+            matrix[row] = np.frombuffer(numbers, "<f4")
+        if limit is None and file.read(100).strip():
+            raise WslabError(f"{path} holds more than its first line says; get a sound copy of it.")
+    return _numbered(words, matrix, path)
+
+
+def _up_to_a_space(file: IO[bytes]) -> bytes:
+    word = bytearray()
+    while (byte := file.read(1)) not in (b" ", b""):
+        word += byte
+    return bytes(word)
 
 
 def read_text(path: Path, limit: int | None, sizes: bool = True) -> Parts:
@@ -103,6 +131,8 @@ def read_text(path: Path, limit: int | None, sizes: bool = True) -> Parts:
         number, first = next(lines, (1, b""))
         stated = _sizes(first) if sizes else None
         dims = stated[1] if stated else len(first.split()) - 1
+        if dims < 1 or first[:1].isspace():
+            refuse_matrix(path)
         if dims < 1:
             raise WslabError(
                 f"{path} does not start as word2vec's or GloVe's text does; make its first line "
@@ -116,21 +146,39 @@ def read_text(path: Path, limit: int | None, sizes: bool = True) -> Parts:
         check_fits(count, dims, "A set of vectors", FEWER)
         words, matrix = list[str](), np.empty((count, dims))
         for row, (number, line) in enumerate(islice(lines, count)):
-            word, *numbers = line.strip().rsplit(None, dims)  # some of GloVe's words hold spaces
             try:
-                matrix[row] = np.asarray_chkfinite(numbers, float).reshape(dims)
-                if ONE_NUMBER_TOO_MANY.search(word):
-                    raise ValueError
-                words.append(word.decode())
+                word, matrix[row] = _word_and_vector(line, dims)
             except ValueError:
-                raise WslabError(
-                    f"Line {number} of {path} is not a word in UTF-8 and {dims} finite numbers; "
-                    "mend that line, or if the file is binary, give format='word2vec-binary'."
-                ) from None
+                if not (stated or words):
+                    refuse_matrix(path)
+                raise _bad_line(path, number, line, dims) from None
+            words.append(word)
         if len(words) < count:
             raise WslabError(
                 f"{path} has {len(words):,} of {count:,} words; get a whole copy of it."
             )
         if limit is None and next(lines, None):
             raise WslabError(f"{path} has more words than its first line says; mend that line.")
-    return _numbered(words, matrix)
+    if not stated and all(map(QUOTED.fullmatch, words)):  # as R's write.table has them
+        words = [word[1:-1].replace('\\"', '"') for word in words]
+    return _numbered(words, matrix, path)
+
+
+def _word_and_vector(line: bytes, dims: int) -> tuple[str, Any]:
+    cells = line.strip().rsplit(None, dims)  # some of GloVe's words hold spaces
+    is_blank = len(cells) == dims and line[:1].isspace()
+    word, *numbers = [b"", *cells] if is_blank else cells
+    if ONE_NUMBER_TOO_MANY.search(word):
+        raise ValueError
+    return word.decode(errors="surrogateescape"), np.asarray_chkfinite(numbers, float).reshape(dims)
+
+
+def _bad_line(path: Path, number: int, line: bytes, dims: int) -> WslabError:
+    if CONTROL.search(line):
+        return WslabError(f"{path} is not text; if it is binary, give format='word2vec-binary'.")
+    if number > 2 and not line.endswith(b"\n"):
+        return WslabError(f"{path} is cut short in line {number}; get a whole copy, or mend it.")
+    return WslabError(
+        f"Line {number} of {path} is not a word and {dims} finite numbers; mend that line, or "
+        "name the file's format, such as 'triples' or 'word2vec-binary'."
+    )

@@ -1,19 +1,18 @@
 """Reading and writing vectors, in the format that a file's name tells."""
 
-import json
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wslab._base.errors import WslabError, look_up
-from wslab._base.paths import atomic_write
-from wslab.io.files import COMPRESSIONS, reading
-from wslab.io.vectors import cluto, dense_vectors, native, triples
+from wslab._base.errors import WslabError, look_up, warn
+from wslab._base.paths import atomic_write, atomic_writes
+from wslab.io.files import plain_suffix, reading
+from wslab.io.tables import WORKBOOKS
+from wslab.io.vectors import cluto, dense_vectors, foreign, native, sidecar, triples
 from wslab.io.vectors.labelled import Parts
 
-RECORD_FORMAT = 1
 PICKLES = (".kv", ".model", ".pkl", ".pickle", ".wordvectors")
 
 
@@ -31,7 +30,7 @@ FORMATS = {
         partial(dense_vectors.write_text, sizes=False),
     ),
     "cluto": Format(cluto.read, cluto.write, (".mat",)),
-    "triples": Format(triples.read, triples.write, (".tsv", ".csv")),
+    "triples": Format(triples.read, triples.write, (".tsv", ".csv", *WORKBOOKS)),
     "wslab": Format(native.read, native.write, (".wslab",)),
 }
 
@@ -39,42 +38,71 @@ FORMATS = {
 def read(source: str | os.PathLike[str], format: str | None, limit: int | None) -> Parts:
     """A file's vectors, with the record of how they were made. Some formats ignore the limit."""
     with reading(source) as path:
-        parts = FORMATS[_format(path, format)].read(path, limit)
-    return {"record": _record(path) or {"steps": [f"load_vectors({path.name!r})"]}} | parts
+        kind = _format(path, format)
+        if kind == "wslab":  # it holds its own record and checksums
+            return native.read(path, limit)
+        about = sidecar.read(path)
+        labels = cluto.label_files(path) if kind == "cluto" else {}
+        fault = sidecar.fault(about, path, labels) if about else ""
+    try:
+        with reading(source):
+            parts = _parts(path, kind, limit)
+    except WslabError as error:
+        raise WslabError(f"{fault}: {error}" if fault else str(error)) from None
+    name = sidecar.beside(path, ".json").name
+    if fault:
+        warn(f"{fault}, so the vectors may be wrong; get a whole copy, or else delete {name}.")
+    elif about == {}:
+        warn(f"{name} is damaged, so {path} is unchecked and has no record; delete or restore it.")
+    record = about["record"] if about and not fault else {"steps": [f"load_vectors({path.name!r})"]}
+    return parts | {"record": record}
+
+
+def _parts(path: Path, kind: str, limit: int | None) -> Parts:
+    if kind == "triples" and path.suffix.lower() in WORKBOOKS:
+        return triples.read_workbook(path)
+    foreign.refuse_by_signature(path)
+    try:
+        return FORMATS[kind].read(path, limit)
+    except UnicodeError:
+        raise WslabError(f"{path} is not text in UTF-8; save it so, or name its format.") from None
 
 
 def write(space: Any, target: str | os.PathLike[str], format: str | None) -> None:
-    """Write a space, and beside it what the format has no room for."""
+    """Write a space, and beside it what the format has no room for: all the files, or none."""
     path = Path(target).expanduser()
     kind = _format(path, format)
-    with atomic_write(path) as draft:
-        FORMATS[kind].write(space, draft)
-    if kind == "cluto":
-        cluto.write_labels(space, path)
-    if kind != "wslab":  # the others have no room for how the vectors were made
-        about = {"format": RECORD_FORMAT, "bytes": path.stat().st_size, "record": space.record}
-        with atomic_write(f"{path}.json") as draft:
-            draft.write_text(json.dumps(about, indent=1), "utf-8")
+    if kind == "wslab":
+        with atomic_write(path) as draft:
+            native.write(space, draft)
+        return
+    texts = cluto.label_texts(space) if kind == "cluto" else {}
+    files = {"": path} | {suffix: sidecar.beside(path, suffix) for suffix in (*texts, ".json")}
+    if sidecar.read(path) is None:  # nothing says that the files beside it are ours
+        for suffix in texts:
+            if os.path.exists(files[suffix]) and not path.exists():
+                raise WslabError(f"{files[suffix]} would be lost; move it, or choose another name.")
+        if os.path.exists(files[".json"]):
+            del files[".json"]
+    with atomic_writes(*files.values()) as paths:
+        drafts = dict(zip(files, paths, strict=True))
+        FORMATS[kind].write(space, drafts[""])
+        for suffix, text in texts.items():
+            drafts[suffix].write_text(text, "utf-8", newline="\n")
+        if draft_of_sidecar := drafts.pop(".json", None):
+            sidecar.write(space.record, drafts, draft_of_sidecar)
+    if ".json" not in files:
+        warn(
+            f"{path}.json is not wslab's and is left alone, so {path.name} is saved with no record "
+            "or checksum; choose another name to have them."
+        )
 
 
 def _format(path: Path, given: str | None) -> str:
     if given is not None:
         look_up(given, FORMATS, "format of vectors")
         return given
-    suffix = (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+    suffix = plain_suffix(path)
     if suffix in PICKLES:
-        raise WslabError(
-            f"{path} would be a pickle, which can run code; if you trust it, open it with gensim "
-            "and give the KeyedVectors. To save, use .bin or .wslab."
-        )
+        raise WslabError(f"{path} would be {foreign.PICKLE}. To save, use .bin or .wslab.")
     return next((name for name, kind in FORMATS.items() if suffix in kind.suffixes), "word2vec")
-
-
-def _record(path: Path) -> dict[str, Any] | None:
-    """The record beside a file, unless it is of other vectors or is not one of ours."""
-    try:
-        about = json.loads(Path(f"{path}.json").read_text("utf-8"))
-        fits = about["format"] == RECORD_FORMAT and about["bytes"] == path.stat().st_size
-        return dict(about["record"]) if fits else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None

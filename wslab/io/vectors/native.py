@@ -46,7 +46,7 @@ def read(path: Path, limit: int | None) -> Parts:
             about = json.loads(saved["about"].tobytes())
             if about["format"] <= FORMAT:
                 return _parts(about, saved)
-    except (BadZipFile, KeyError, ValueError, TypeError):
+    except (BadZipFile, EOFError, KeyError, ValueError, TypeError, RuntimeError):
         raise WslabError(
             f"{path} is damaged, or is no space of wslab's; get a whole copy."
         ) from None

@@ -12,9 +12,11 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base import memory
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
 from wslab.io import tables
 from wslab.io.files import opened
+from wslab.io.vectors import sidecar
+from wslab.io.vectors.foreign import refuse_matrix
 from wslab.io.vectors.labelled import Labelled, Parts
 
 NAMES = {
@@ -43,16 +45,21 @@ def to_frame(space: Labelled) -> pd.DataFrame:
 
 
 def write(space: Labelled, path: Path) -> None:
-    """CSV has a header and is safe in a spreadsheet; TSV is bare, for R's `read.dsm.triplet`."""
+    """CSV and xlsx have a header; TSV is bare, for R's `read.dsm.triplet`."""
     table = to_frame(space)
-    if _is_csv(path):
-        tables.write_csv(table, path)
+    if _is_csv(path) or path.suffix.lower() in tables.WORKBOOKS:
+        tables.write_table(table, path)
         return
     for label in [*space.rows, *space.columns]:
         if re.search(r"[\t\r\n]|^\s|\s$|^$", label):
             raise WslabError(f"The label {label!r} has a tab or line end; save as .wslab instead.")
     with opened(path, "wt", encoding="utf-8", newline="\n") as file:
-        file.writelines(map("{}\t{}\t{}\n".format, *(table[name] for name in NAMES)))
+        columns = (map(tables.guarded, table[name]) for name in NAMES)
+        file.writelines(map("{}\t{}\t{}\n".format, *columns))
+
+
+def is_table_of_triples(frame: pd.DataFrame) -> bool:
+    return _has_columns(list(map(tables.column_name, frame.columns)))
 
 
 def from_frame(frame: pd.DataFrame) -> Parts:
@@ -67,13 +74,28 @@ def from_frame(frame: pd.DataFrame) -> Parts:
     return _summed(enumerate(frame.iloc[:, places].astype(str).itertuples(False, None), 1))
 
 
+def read_workbook(path: Path) -> Parts:
+    table = tables.read_table(path, _has_columns, "utf-8")
+    if table is None:
+        raise WslabError(
+            f"{path} has no columns target, context and count; for a matrix with a row for each "
+            f"word, use ws.Space.from_frame(pd.read_excel({str(path)!r}, index_col=0))."
+        )
+    places = _places(list(map(tables.column_name, table.columns))) or []
+    cells = table.iloc[:, places].itertuples(False, None)
+    try:
+        return _summed(zip(table.index, cells, strict=True))
+    except WslabError as error:
+        raise WslabError(f"{path}: {error}") from None
+
+
 def read(path: Path, limit: int | None) -> Parts:
     """With no header, the count may come first or last, and the two words may share a cell."""
     with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
         head = list(islice(file, tables.HEADER_WITHIN))
-        lines = chain(head, file)
+        lines, has_header = chain(head, file), tables.below_header(head, _has_columns)
         try:
-            if tables.below_header(head, _has_columns):
+            if has_header:
                 header, rows = tables.below_header(lines, _has_columns) or ([], iter(()))
                 places = _places(list(map(tables.column_name, header))) or []
                 rows = ((n, [cells[place] for place in places]) for n, cells in rows)
@@ -81,9 +103,32 @@ def read(path: Path, limit: int | None) -> Parts:
                 rows = _bare(head, lines, _is_csv(path))
             if _is_csv(path):
                 rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
-            return _summed(rows)
+            parts = _summed(rows)
         except WslabError as error:
+            if not has_header:
+                refuse_matrix(path)
             raise WslabError(f"{path}: {error}") from None
+    about = sidecar.read(path)
+    if not (has_header or about) and _may_be_a_matrix(parts):
+        warn(
+            f"{path} is read as target, context and count, though it may be a matrix with a row "
+            "for each word; if so, use ws.Space.from_frame, and if not, give it that header."
+        )
+    # A sidecar with no hashes is of a TSV file that was written with no apostrophes added.
+    return parts if _is_csv(path) or (about and "sha256" not in about) else _unguarded(parts)
+
+
+def _may_be_a_matrix(parts: Parts) -> bool:
+    one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
+    return one_line_each and all(map(NUMBER.fullmatch, parts["columns"]))
+
+
+def _unguarded(parts: Parts) -> Parts:
+    """Other tools add no apostrophes, which shows in a word such as `-` that has none."""
+    labels = chain(parts["rows"], parts["columns"])
+    if any(tables.guarded(tables.unguarded(label)) != label for label in labels):
+        return parts
+    return parts | {side: list(map(tables.unguarded, parts[side])) for side in ("rows", "columns")}
 
 
 def _is_csv(path: Path) -> bool:
@@ -134,7 +179,10 @@ def _summed(rows: Iterator[tuple[int, Any]]) -> Parts:
     if not counts:
         raise WslabError("there are no triples; give a target, a context and a count on each line.")
     values = np.array(counts)
-    values = values.astype(np.int64) if (values % 1 == 0).all() else values
+    if not np.isfinite(values).all():
+        raise WslabError("a count is too large to be a number; mend it.")
+    is_whole = (values % 1 == 0).all() and np.abs(values).max() < 2**63
+    values = values.astype(np.int64) if is_whole else values
     matrix = sparse.csr_array((values, places), (len(targets), len(contexts)))
     matrix.eliminate_zeros()
     return {"matrix": matrix, "rows": list(targets), "columns": list(contexts)}

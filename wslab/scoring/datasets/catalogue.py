@@ -13,10 +13,10 @@ from wslab._base.errors import WslabError, suggestion
 from wslab._base.paths import bundled, gensim_file
 from wslab._base.spelling import as_words
 from wslab.io.downloads import at_hand
-from wslab.io.tables import read_table
-from wslab.scoring.datasets import gold, norms
+from wslab.io.tables import column_name, read_table
+from wslab.scoring.datasets import gold, norms, ratings
 from wslab.scoring.datasets.toefl import read_toefl
-from wslab.scoring.task import Task, from_table, kind_of, no_kind
+from wslab.scoring.task import Task, from_table, kind_of
 
 TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
 
@@ -149,7 +149,8 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     - `cue, response`, or with a column `second`: prediction of the response
     - `word, property`: property generation; `answers` may list other words for it, between bars
 
-    A file is CSV, TSV or xlsx; `sheet` chooses among a workbook's tables.
+    A file is CSV, TSV or xlsx; `sheet` chooses among a workbook's tables. Rated pairs need no
+    header, and their only column of numbers may have any name.
     TOEFL's own `toefl.qst` is read with the `toefl.ans` beside it.
 
     Parameters
@@ -176,7 +177,9 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if isinstance(source, Task):
         return source
     if isinstance(source, pd.DataFrame):
-        return from_table("your table", source)
+        header = list(map(column_name, source.columns))
+        is_unnamed = kind_of(header) is None and ratings.has_pairs(header)
+        return (ratings.with_score if is_unnamed else from_table)("your table", source)
     if isinstance(source, Mapping):
         rows = [(word, name) for name, words in source.items() for word in as_words(words)]
         return from_table("your words", pd.DataFrame(rows, columns=["word", "class"]))
@@ -196,7 +199,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
         return from_table(Path(source).name, read_toefl(Path(source), encoding))
     table = read_table(source, lambda header: kind_of(header) is not None, encoding, sheet)
     if table is None:
-        raise no_kind(os.fspath(source))
+        return ratings.read_ratings(source, encoding, sheet)
     return from_table(Path(source).name, table)
 
 

@@ -5,17 +5,22 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from wslab._base.errors import whole_number
+from wslab._base.errors import WslabError, whole_number
 from wslab.scoring.kinds.kind import Columns, Kind
 from wslab.scoring.stats.estimate import RESAMPLES, middle
 
 RECLUSTERINGS = 30
+MOST_RESAMPLES, MOST_RECLUSTERINGS = 1_000_000, 10_000
 
 
 def resamples(n: int | None, over: str) -> int:
     """`n`, checked, or else the usual number of resamples."""
     usual = RESAMPLES if over == "items" else RECLUSTERINGS
-    return whole_number(usual if n is None else n, "The number of resamples", 2)
+    most = MOST_RESAMPLES if over == "items" else MOST_RECLUSTERINGS
+    n = whole_number(usual if n is None else n, "The number of resamples", 2)
+    if n > most:
+        raise WslabError(f"The limit is {most:,} resamples of {over}, not {n:,}; ask for fewer.")
+    return n
 
 
 def as_columns(items: pd.DataFrame) -> Columns:
