@@ -5,7 +5,6 @@ import shutil
 import signal
 import threading
 import time
-from concurrent.futures import as_completed
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -15,6 +14,7 @@ from scipy.spatial.distance import cdist
 
 import wslab as ws
 from scripts.pin_formats import TASK
+from wslab._base.parallel import when_done
 
 RECIPE = ws.Recipe(dims=500)
 WORDS = {"a": ["two", "three", "water"], "b": ["he", "she", "four"], "c": ["oil", "city", "they"]}
@@ -174,17 +174,18 @@ def interrupted(monkeypatch):
     monkeypatch.setattr(ws.Recipe, "score", slow)
     monkeypatch.setenv("WSLAB_THREADS", "1")
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    signal.siginterrupt(signal.SIGINT, False)  # as Polars leaves it
     yield go_on
     go_on.set()
     signal.signal(signal.SIGINT, handler)
 
 
 def test_ctrl_c_keeps_what_it_waits_for(interrupted, toy, tmp_path, monkeypatch):
-    def waiting(futures):
+    def waiting(future):
         interrupted.set()
-        return as_completed(futures)
+        return when_done(future)
 
-    monkeypatch.setattr("wslab.analysis.sweeps.as_completed", waiting)
+    monkeypatch.setattr("wslab.analysis.sweeps.when_done", waiting)
     with pytest.raises(KeyboardInterrupt):
         ws.sweep(toy, BIRDS, results=tmp_path / "results.jsonl", window=[1, 2, 3])
     _, row = (tmp_path / "results.jsonl").read_text().splitlines()

@@ -1,14 +1,18 @@
 """Running jobs side by side, with progress."""
 
 import os
+import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from wslab._base.errors import WslabError
 
 T = TypeVar("T")
 Executor: TypeAlias = Any  # None, one of concurrent.futures, or a Dask Client
+
+_thread = threading.local()  # in a thread of `in_order`, `dropped` says that its job is unwanted
 
 
 def cores() -> int:
@@ -30,27 +34,42 @@ def in_order(
 
     They run in `workers` threads, or else on the `executor`. After an error or Ctrl-C, our threads
     are waited for; or else `if_stopped` is given the jobs that have begun, with their numbers.
+    A job that is then still running ends at its own next step of `in_order`.
     """
     ahead = workers or cores() if executor is None else 2 * capacity(executor)
-    pool = ThreadPoolExecutor(ahead) if executor is None else _plain(executor)
+    dropped = threading.Event()
+    mark = partial(setattr, _thread, "dropped", dropped)
+    pool = ThreadPoolExecutor(ahead, initializer=mark) if executor is None else _plain(executor)
     waiting: dict[Future[T], int] = {}
 
     def results(leaving: int) -> Generator[T, None, None]:
         while len(waiting) > leaving:
-            yield next(iter(waiting)).result()
+            yield when_done(next(iter(waiting))).result()
             del waiting[next(iter(waiting))]
 
     try:
         for number, job in enumerate(jobs):
+            if hasattr(_thread, "dropped") and _thread.dropped.is_set():
+                raise CancelledError
             waiting[pool.submit(function, *job)] = number
             yield from results(leaving=ahead)
         yield from results(leaving=0)
     finally:
         begun = {future: number for future, number in waiting.items() if not future.cancel()}
-        if executor is None:
-            pool.shutdown(wait=not (begun and if_stopped))
-        if begun and if_stopped:
-            if_stopped(begun)
+        try:
+            if begun and if_stopped:
+                if_stopped(begun)
+        finally:
+            dropped.set()
+            if executor is None:
+                pool.shutdown(wait=not (begun and if_stopped))
+
+
+def when_done(future: Future[T]) -> Future[T]:
+    """Wait in short spells: Ctrl-C does not end a long one on Windows, or once Polars is loaded."""
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future
 
 
 def capacity(executor: Executor) -> int:

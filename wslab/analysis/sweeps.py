@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future
 from contextlib import closing
 from itertools import groupby, islice, product
 from typing import Any
@@ -14,7 +14,7 @@ import pandas as pd
 
 from wslab._base import memory
 from wslab._base.errors import WslabError
-from wslab._base.parallel import Executor, cores, in_order, progress
+from wslab._base.parallel import Executor, cores, in_order, progress, when_done
 from wslab._base.settings import Setting, has_function, name_of
 from wslab._base.version import __version__
 from wslab.clustering.cluster import choose_method
@@ -137,9 +137,9 @@ def sweep(
             return
         if not all(future.done() for future in begun):
             print("Finishing the settings under way; interrupt to drop them.", file=sys.stderr)
-        for future in as_completed(begun):
-            if future.exception() is None:
-                keep(begun[future], future.result())
+        for future, number in begun.items():
+            if when_done(future).exception() is None:
+                keep(number, future.result())
 
     with closing(in_order(_all_scores, jobs, threads, executor, keep_begun)) as finished:
         numbers = progress(range(len(groups)), doing="Sweeping")

@@ -1,6 +1,7 @@
 """Excel's workbooks: their cells as text, and a table as a sheet that holds no formula."""
 
 import datetime
+import io
 import math
 import os
 import warnings
@@ -74,12 +75,12 @@ def write_sheet(table: pd.DataFrame, path: Path) -> None:
                 cell.data_type, cell.quotePrefix = "s", True
             yield cell
 
-    with path.open("wb") as file:
-        book = Workbook(write_only=True)
-        page = book.create_sheet("wslab")
-        for row in rows:
-            page.append(cells(row))
-        book.save(file)
+    book = Workbook(write_only=True)
+    page = book.create_sheet("wslab")
+    for row in rows:
+        page.append(cells(row))
+    book.save(content := io.BytesIO())  # after a failed write, openpyxl would leave its file open
+    path.write_bytes(content.getvalue())
 
 
 def _value(cell: object) -> object:

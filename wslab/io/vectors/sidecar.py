@@ -15,9 +15,8 @@ LONGEST = 100_000_000  # characters
 def beside(path: Path, suffix: str) -> Path:
     """A file that goes with `path`: beside a link if it is there, or else beside its target."""
     near = Path(f"{path}{suffix}")
-    return (
-        Path(os.path.realpath(path) + suffix) if path.is_symlink() and not near.exists() else near
-    )
+    is_elsewhere = os.path.islink(path) and not os.path.exists(near)
+    return Path(os.path.realpath(path) + suffix) if is_elsewhere else near
 
 
 def write(record: Mapping[str, Any], files: Mapping[str, Path], path: Path) -> None:
