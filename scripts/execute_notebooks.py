@@ -20,11 +20,12 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from wslab.cli import classroom
+from wslab.ui.widgets import still
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 SIZE_LIMIT = 1_000_000
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_VIEW = still.WIDGET_VIEW
 PROGRESS_BAR = re.compile(r"\d%\||\[\d+:\d\d[<,].*(/s|s/\w+)")
 LOCAL_PATH = re.compile(
     r"(?<![\w./-])/(home|Users|root|tmp|work|opt|private|var/folders)/|\b[A-Z]:\\+Users\\"
@@ -59,15 +60,21 @@ def _tidy_output(output: NotebookNode) -> bool:
         output.text = "".join(f"{line}\n" for line in kept)
         return bool(kept)
     data = output.get("data", {})
+    html = data.get("text/html", "")
+    if still.CLASS in html:
+        # The widget's id differs from run to run, and with no widget there is nothing to hide.
+        data["text/html"] = re.sub(rf" {still.CLASS}-\w+|<style>.*?</style>", "", html, count=2)
+        if "data:image/png" in html:
+            del data["image/png"]  # the HTML holds the same picture
     if WIDGET_VIEW in data:
+        if html == still.NOTHING["text/html"]:
+            return False  # its still is the next output
         if "image/png" not in data:
             # A widget without a picture stays, for `problems` to report.
             return not PROGRESS_BAR.search(data.get("text/plain", ""))
         # JupyterLab prefers the live view, and would show an error in place of the picture.
         del data[WIDGET_VIEW]
         data["text/plain"] = "<A picture of the widget: run the cell to use it>"
-        if "data:image/png" in data.get("text/html", ""):
-            del data["image/png"]  # the HTML holds the same picture
     return True
 
 

@@ -14,7 +14,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -57,8 +58,22 @@ def chromium() -> str | None:
 class Lab:
     """A notebook that is open in JupyterLab. `page` is Playwright's."""
 
-    def __init__(self, page: Any) -> None:
-        self.page = page
+    def __init__(self, page: Any, folder: Path, variables: Mapping[str, str]) -> None:
+        self.page, self.folder = page, folder / "work"
+        self._new_server = partial(_server, folder, variables)
+        self.running = ExitStack()
+
+    def start(self) -> None:
+        """Open the notebook in a new server, after stopping any earlier one and its kernel."""
+        self.page.goto("about:blank")
+        self.running.close()
+        address, token = self.running.enter_context(self._new_server())
+        self.page.goto(f"{address}/lab/tree/notebook.ipynb?reset&token={token}")
+        self.page.locator("#jp-main-statusbar", has_text="Idle").wait_for()
+
+    def call(self, method: str) -> None:
+        """Call a method of the notebook's panel, such as `context.save`, and wait for it."""
+        self.page.evaluate(f"jupyterapp.shell.currentWidget.{method}().then(() => null)")
 
     def run_all(self, timeout: float = 600) -> None:
         """Run every cell, and raise if one of them fails."""
@@ -130,13 +145,15 @@ def open_notebook(
             )
         document.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(document, folder / "work" / "notebook.ipynb")
-        with _server(folder, variables or {}) as (address, token), sync_playwright() as playwright:
+        with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium(), args=_OFFLINE)
             page = browser.new_page(viewport={"width": width, "height": 1400})
             page.set_default_timeout(120_000)
-            page.goto(f"{address}/lab/tree/notebook.ipynb?token={token}")
-            page.locator("#jp-main-statusbar", has_text="Idle").wait_for()
-            yield Lab(page)
+            page.on("dialog", lambda dialog: dialog.accept())  # about leaving the page
+            lab = Lab(page, folder, variables or {})
+            with lab.running:
+                lab.start()
+                yield lab
             browser.close()
 
 
@@ -176,7 +193,7 @@ def _server(folder: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, s
         )
     try:
         deadline = time.monotonic() + 90
-        while not list((folder / "jupyter_runtime_dir").glob("jpserver-*.json")):
+        while not list((folder / "jupyter_runtime_dir").glob(f"jpserver-{server.pid}.json")):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
             time.sleep(0.1)

@@ -10,7 +10,6 @@ from wslab._base.errors import WslabError
 from wslab.ui.testing import operate
 from wslab.ui.widgets.explorer import explore, pages, tabs
 from wslab.ui.widgets.explorer.later import Later
-from wslab.ui.widgets.explorer.setting import typed_task
 
 CLASSES = {"bird": ["owl", "eagle", "duck"], "tool": ["knife", "spoon", "pen"]}
 
@@ -81,21 +80,6 @@ def test_typed_words_join_the_task_or_stand_alone(explorer):
     assert labels["owl"] == labels["eagle"] != labels["pen"] == labels["knife"]
     assert "no score" in explorer.headline.value
     assert not explorer.failures
-
-
-def test_typed_lines_are_read_as_people_type_them():
-    table = typed_task("\n Bird : owl,eagle; nan\r\n\nbird: owl\npen\n").task.table
-    assert list(table["word"]) == ["owl", "eagle", "nan", "pen"]
-    assert list(table["class"].fillna("")) == ["Bird", "Bird", "Bird", ""]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("", "three or more"), ("a: x y b: z", "two colons"), ("a: x y\nb: x z", "both a and b")],
-)
-def test_typed_lines_that_make_no_task_get_a_sentence(text, message):
-    with pytest.raises(WslabError, match=message):
-        typed_task(text)
 
 
 def test_looking_up_a_word(explorer):

@@ -4,14 +4,15 @@ import ipywidgets as widgets
 import nbformat
 import pandas as pd
 import pytest
-from IPython.core.formatters import DisplayFormatter
 from nbconvert import HTMLExporter
 from PIL import Image
 
+from scripts.execute_notebooks import WIDGET_VIEW, tidy
 from wslab import ui
 from wslab._base.errors import WslabError
 from wslab.metrics import METRICS
 from wslab.ui.testing import operate, operate_all
+from wslab.ui.widgets import live
 from wslab.ui.widgets.live import Live
 
 
@@ -133,22 +134,30 @@ def test_operating_moves_every_kind_of_control_and_puts_it_back():
 
 
 @pytest.mark.parametrize("output", [line(1), "text", pd.DataFrame({"a": [1]}), ("text", line(1))])
-def test_without_widget_state_the_html_export_shows_a_still(output):
-    data, metadata = DisplayFormatter().format(ui.panel(lambda n: output, n=range(3)))
-    assert "application/vnd.jupyter.widget-view+json" in data
-    assert data["image/png"].startswith("iVBOR")
-    cell = nbformat.v4.new_code_cell(
-        outputs=[nbformat.v4.new_output("display_data", data, metadata=metadata)]
-    )
-    html, _ = HTMLExporter(template_name="basic").from_notebook_node(
-        nbformat.v4.new_notebook(cells=[cell])
-    )
-    if isinstance(output, pd.DataFrame):
-        assert "<td>1</td>" in html
-    else:
-        assert ("<p>text</p>" in html) == ("text/html" in data)
-        assert (data["image/png"] in html) == (output != "text")
-    assert "widget-view" not in html
+def test_without_widget_state_the_html_export_shows_one_still(output, monkeypatch):
+    shown = []
+    monkeypatch.setattr(live, "display", lambda data, **_: shown.append(data))
+    ui.panel(lambda n: output, n=range(3))._ipython_display_()
+    view, still = shown
+    assert WIDGET_VIEW in view and WIDGET_VIEW not in still
+    assert still["image/png"].startswith("iVBOR")
+    outputs = [nbformat.v4.new_output("display_data", data) for data in shown]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=outputs)])
+    pictures = int(not isinstance(output, str | pd.DataFrame))
+    for _ in ("as saved", "as committed"):
+        html, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
+        assert (html.count("<img"), html.count("bring it to life")) == (pictures, 1)
+        assert ("<td>1</td>" in html) == isinstance(output, pd.DataFrame)
+        assert "model_id" not in html
+        tidy(notebook)
+    assert len(notebook.cells[0].outputs) == 1
+    assert nbformat.writes(notebook).count("iVBOR") == 1
+
+
+def test_spaces_around_a_typed_word_are_not_passed_on():
+    widget = ui.panel(lambda word, gap: f"[{word}][{gap}]", word="owl", gap=" ")
+    widget.controls["word"].value = " hen\N{NO-BREAK SPACE}"
+    assert widget.view.page.text == "[hen][ ]"
 
 
 def test_a_figure_is_a_small_png_with_a_white_background():

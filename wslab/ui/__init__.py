@@ -14,6 +14,7 @@ from wslab.ui.plots.words import plot_map, plot_tree, plot_words
 from wslab.ui.widgets.marking import mark
 from wslab.ui.widgets.panels import panel
 from wslab.ui.widgets.patterns import pattern_box
+from wslab.ui.widgets.typed import typed_task, typed_word
 
 __all__ = [
     "figure",
@@ -32,4 +33,6 @@ __all__ = [
     "plot_standings",
     "plot_tree",
     "plot_words",
+    "typed_task",
+    "typed_word",
 ]

@@ -43,7 +43,9 @@ class Choice(widgets.ValueWidget):
         """Replace the options, and choose `default` if it is among them, or else the first."""
         labelled = isinstance(options, Mapping)
         self.choices = list(options.values() if labelled else options)
-        self.options = [(str(o) if labelled else number(o), i) for i, o in enumerate(options)]
+        labels = tuple((str(o) if labelled else number(o), i) for i, o in enumerate(options))
+        if labels != self.options:
+            self.options = labels
         self.value = next((i for i, c in enumerate(self.choices) if _same(c, default)), 0)
 
 
@@ -58,6 +60,10 @@ class _Slider(widgets.SelectionSlider, Choice):
 
 class _Dropdown(widgets.Dropdown, Choice):
     pass
+
+
+class _Line(widgets.Text):
+    """A box for a word or a few, in which spaces at either end mean nothing."""
 
 
 class Ticks(widgets.Box):
@@ -106,7 +112,8 @@ def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
         if "\n" in given or len(given) > 30:
             rows = min(8, max(3, given.count("\n") + 2))
             return widgets.Textarea(given, description=caption, continuous_update=False, rows=rows)
-        return widgets.Text(given, description=caption, continuous_update=False)
+        kind = _Line if given == given.strip() else widgets.Text
+        return kind(given, description=caption, continuous_update=False)
     if isinstance(given, set | frozenset):
         ticked = given if default is NO_DEFAULT or default is None else default
         return Ticks(sorted(given, key=str), ticked, caption)
@@ -140,4 +147,6 @@ def choice(caption: str, options: Any, default: Any, slider: bool = False) -> Ch
 
 def value_of(widget: widgets.Widget) -> Any:
     """What a control is set to."""
+    if isinstance(widget, _Line):
+        return widget.value.strip()
     return widget.chosen if isinstance(widget, Choice) else widget.value

@@ -11,12 +11,14 @@ from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import pandas as pd
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError
 from wslab.ui.plots.look import css_size, figure, plain
 from wslab.ui.plots.raster import png
+from wslab.ui.widgets import still
 
 MOST_ROWS = 200
 _LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
@@ -135,6 +137,9 @@ class View(widgets.VBox):
             yield
         except WslabError as error:
             self.show(Page.problem(error))
+        except KeyboardInterrupt:
+            self.show(Page.problem("This was interrupted; move a control to start again."))
+            raise
         except Exception as error:
             self.show(Page.problem(f"This is a fault in the code: {error!r}"))
             raise
@@ -148,8 +153,9 @@ class Live(widgets.VBox):
     instances: "WeakValueDictionary[str, Live]" = WeakValueDictionary()
 
     def __init__(self, children: list[widgets.Widget], controls: dict[str, Any]) -> None:
-        sheet = widgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
+        sheet = widgets.HTML(layout={"display": "none"})
         super().__init__([sheet, *children])
+        sheet.value = f"<style>{_CSS}{still.hiding(self.model_id)}</style>"
         self.add_class("wslab")
         self.controls = controls
         self.failures: list[Exception] = []
@@ -174,18 +180,23 @@ class Live(widgets.VBox):
         """What a reader without a kernel sees."""
         raise NotImplementedError
 
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        view, picture = still.outputs(data)
+        display(view, raw=True)
+        display(picture, metadata=metadata, raw=True)
+
     def _repr_mimebundle_(self, **options: Any) -> Any:
         page = self.snapshot()
         data = dict(super()._repr_mimebundle_(**options))
-        data["text/plain"] = "A widget: run this cell in JupyterLab to use it."
+        data["text/plain"] = still.NOTE
         pictured = page if page.picture else Page.of(_typeset(page.text))
         data["image/png"] = b64encode(pictured.picture).decode()
         width, height = pictured.size
-        if page.above or page.below:
-            source = f"data:image/png;base64,{data['image/png']}"
-            image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
-            shown = page.above + (image if page.picture else "") + page.below
-            data["text/html"] = f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
+        source = f"data:image/png;base64,{data['image/png']}"
+        image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
+        shown = page.above + (image if page.picture else "") + page.below
+        data["text/html"] = still.html(self.model_id, shown)
         return data, {"image/png": {"width": width, "height": height}}
 
 

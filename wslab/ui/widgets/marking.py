@@ -1,59 +1,21 @@
-"""A widget in which the reader judges extractions, and the file that keeps the marks."""
+"""A widget in which the reader judges extractions as hits or misses."""
 
 import os
 from functools import partial
 from hashlib import sha256
 from html import escape
-from pathlib import Path
 
 import ipywidgets as widgets
 import pandas as pd
-from filelock import FileLock
 
 from wslab._base.errors import WslabError, check_name, whole_number
-from wslab._base.paths import cache_folder
-from wslab.io.tables import column_name, read_table, unguarded, write_csv
+from wslab.io.tables import column_name
 from wslab.ui.widgets.live import Html, Live, Page, control_box
+from wslab.ui.widgets.mark_file import HIT, MISS, MarkFile
 
-FORMAT = "1"
-UNMARKED, HIT, MISS = "?", "hit", "miss"
+UNMARKED = "?"
 CONTEXT = ["left", "word", "right"]
 RULE = "1px solid rgba(128, 128, 128, 0.25)"  # faint in a light theme and in a dark one
-
-
-class MarkFile:
-    """A CSV file of marks. It is read again before each change, so that no other mark is lost."""
-
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.name, self.path = Path(path).name, Path(path).expanduser().resolve()
-
-    def marks(self) -> dict[str, str]:
-        table = self._read()
-        return dict(zip(table["id"], table["mark"].str.strip().str.lower(), strict=True))
-
-    def save(self, key: str, mark: str, cells: dict[str, str]) -> None:
-        lock = sha256(os.fsencode(self.path)).hexdigest()[:16]
-        with FileLock(cache_folder("marks") / f"{lock}.lock"):
-            table = self._read()
-            if (table["id"] == key).any():
-                table.loc[table["id"] == key, "mark"] = mark
-            else:
-                row = {column_name(name): cell for name, cell in cells.items()}
-                row |= {"format": FORMAT, "id": key, "mark": mark}
-                table = pd.concat([table, pd.DataFrame([row], dtype=object)])
-            write_csv(table, self.path)
-
-    def _read(self) -> pd.DataFrame:
-        columns = ["format", "id", "mark"]
-        if not self.path.exists():
-            return pd.DataFrame(columns=columns, dtype=object)
-        table = read_table(self.path, set(columns).issubset, "utf-8")
-        if table is not None:
-            table = table.rename(columns=column_name).map(unguarded)
-            table = table[(table != "").any(axis=1)]
-        if table is None or (table["format"].str.strip() != FORMAT).any():
-            raise WslabError(f"{self.name} holds no marks in format {FORMAT}; choose another file.")
-        return table
 
 
 class Marking(Live):
@@ -86,7 +48,7 @@ class Marking(Live):
         rows = "".join(
             f"<p>hit / miss &emsp; {self._line(shown.loc[i])}</p>" for i in shown.index[:5]
         )
-        note = f"The first of {len(shown)} extractions to mark. Run this cell to mark them."
+        note = f"The first of {len(shown)} extractions to mark."
         return Page(above=f"<p><i>{note}</i></p>{rows}", text=note)
 
     def _shown(self) -> pd.DataFrame:
@@ -127,7 +89,7 @@ class Marking(Live):
         try:
             cells = shown.iloc[place].to_dict()
             self._file.save(shown.index[place], "" if mark == UNMARKED else mark, cells)
-        except WslabError as error:
+        except (WslabError, OSError) as error:
             self._show_marks(f"Not saved: {error}")
         else:
             self._show_marks()
@@ -148,7 +110,8 @@ class Marking(Live):
         hits, marked = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
         precision = f", precision {hits / marked:.0%}" if marked else ""
         tally = f"{marked} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
-        self.status.value = Page.problem(problem).above if problem else escape(tally)
+        damage = Page.problem(self._file.damage).above if self._file.damage else ""
+        self.status.value = Page.problem(problem).above if problem else damage + escape(tally)
 
 
 def mark(

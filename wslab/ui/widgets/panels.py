@@ -63,7 +63,8 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
         - a dict: a dropdown of its keys, which passes their values;
         - a set: tick boxes, which pass a tuple; those in the function's default, or else all,
           start ticked;
-        - a string: a text box; a bool: one tick box; an ipywidgets control: itself.
+        - a string: a text box, which for one short line passes no spaces at either end;
+        - a bool: one tick box; an ipywidgets control: itself.
 
     Returns
     -------

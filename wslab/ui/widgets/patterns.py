@@ -12,6 +12,7 @@ from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.patterns.context import Patterns
 from wslab.ui.widgets.live import Html
 from wslab.ui.widgets.panels import Panel
+from wslab.ui.widgets.typed import typed_words, unknown_words
 
 SUCH_AS = 'feature:NOUN ","? "such" "as" target:LIST'
 CAP = 20
@@ -49,14 +50,14 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
     check_corpus(corpus)
 
     def matches(pattern: str, words: str) -> Any:
-        return _matches_in_context(corpus, pattern, words.replace(",", " ").split())
+        return _matches_in_context(corpus, pattern, typed_words(words, corpus))
 
     def line(caption: str, text: str, hint: str) -> widgets.Text:
         return widgets.Text(text, description=caption, placeholder=hint).add_class("wslab-wide")
 
     controls = {
         "pattern": line("pattern", pattern, SUCH_AS),
-        "words": line("words", " ".join(as_words(words)), "any word"),
+        "words": line("words", ", ".join(as_words(words)), "any word"),
     }
     box = Panel(matches, controls)
     box.view.layout.height = HEIGHT
@@ -76,5 +77,6 @@ def _matches_in_context(corpus: Corpus, pattern: str, words: list[str]) -> Any:
     notes = [f"Extractions: {len(table)} ({searched}; {limit})."]
     if unmatched := [word for word in words if word not in set(table["target"])]:
         notes.append(f"No match for: {', '.join(unmatched)}.")
+        notes += filter(None, [unknown_words(unmatched, corpus)])
     columns = ["target", "feature", "left", "word", "right"]
     return " ".join(notes), table[columns] if len(table) else None

@@ -1,5 +1,7 @@
-"""A button that turns a user's table into a task."""
+"""A button that turns a user's table into a task, with the options that a file can need."""
 
+from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,26 +11,80 @@ import ipywidgets as widgets
 from wslab._base.errors import WslabError
 from wslab.scoring.datasets.catalogue import load_task
 from wslab.scoring.task import Task
+from wslab.ui.widgets.controls import choice
 
 HINT = (
     "Upload a CSV, TSV or xlsx table with a header such as “word, class” or “word1, word2, score”."
 )
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "Western (Windows-1252)": "cp1252",
+    "Western (Mac Roman)": "mac-roman",
+    "UTF-16": "utf-16",
+    "Central European (Windows-1250)": "cp1250",
+    "Cyrillic (Windows-1251)": "cp1251",
+    "Cyrillic (KOI8-R)": "koi8-r",
+    "Greek (Windows-1253)": "cp1253",
+    "Turkish (Windows-1254)": "cp1254",
+    "Hebrew (Windows-1255)": "cp1255",
+    "Arabic (Windows-1256)": "cp1256",
+    "Baltic (Windows-1257)": "cp1257",
+    "Vietnamese (Windows-1258)": "cp1258",
+    "Thai (Windows-874)": "cp874",
+    "Japanese (Shift JIS)": "cp932",
+    "Chinese (GB 18030)": "gb18030",
+    "Chinese (Big5)": "cp950",
+    "Korean (Windows-949)": "cp949",
+}
 
 
-def upload_button() -> widgets.FileUpload:
-    accept = ".csv,.tsv,.txt,.xlsx"
-    return widgets.FileUpload(description="Upload a task", accept=accept, layout={"width": "auto"})
+class Upload:
+    """The button, and once it has a file, a choice of encoding or of sheet."""
+
+    def __init__(self) -> None:
+        self._button = widgets.FileUpload(
+            description="Upload a task", accept=".csv,.tsv,.txt,.xlsx", layout={"width": "auto"}
+        )
+        self._encoding = choice("encoding", ENCODINGS, "utf-8")
+        self._sheet = choice("sheet", {"–": None}, None)
+        self._encoding.layout.display = self._sheet.layout.display = "none"
+        self.controls = {"upload": self._button, "encoding": self._encoding, "sheet": self._sheet}
+        self._resetting = False
+        self._button.observe(self._reset, "value")
+
+    def observe(self, callback: Callable[[], None]) -> None:
+        """Call back when the file or one of its options changes."""
+        for control in self.controls.values():
+            control.observe(lambda _: self._resetting or callback(), "value")
+
+    def task(self) -> Task | None:
+        """The task in the file, if there is a file."""
+        if not self._button.value:
+            return None
+        name = Path(self._button.value[0]["name"]).name
+        with TemporaryDirectory() as folder:
+            path = Path(folder, name)
+            path.write_bytes(self._button.value[0]["content"])
+            try:
+                return load_task(path, encoding=self._encoding.chosen, sheet=self._sheet.chosen)
+            except WslabError as error:
+                raise WslabError(str(error).replace(str(path), name)) from None
+
+    def _reset(self, _change: object) -> None:
+        """The last file's encoding would misread this one in silence."""
+        sheets = _sheets(self._button.value[0]["content"]) if self._button.value else []
+        self._resetting = True
+        self._encoding.choose("utf-8")
+        self._sheet.offer({"–": None} | {name: name for name in sheets}, None)
+        self._resetting = False
+        self._encoding.layout.display = "none" if sheets else None
+        self._sheet.layout.display = None if len(sheets) > 1 else "none"
 
 
-def uploaded(button: Any) -> Task | None:
-    """The task in the button's file, if it has one."""
-    if not button.value:
-        return None
-    name = Path(button.value[0]["name"]).name
-    with TemporaryDirectory() as folder:
-        path = Path(folder, name)
-        path.write_bytes(button.value[0]["content"])
-        try:
-            return load_task(path)
-        except WslabError as error:
-            raise WslabError(str(error).replace(str(path), name)) from None
+def _sheets(content: Any) -> list[str]:
+    from openpyxl import load_workbook
+
+    try:
+        return list(load_workbook(BytesIO(content), read_only=True).sheetnames)
+    except Exception:  # no workbook, or a broken one, which `load_task` will say
+        return []

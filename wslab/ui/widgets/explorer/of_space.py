@@ -4,14 +4,16 @@ from typing import Any
 
 from wslab._base import arrays
 from wslab._base.cache import cached
+from wslab._base.errors import WslabError, suggestion
 from wslab.scoring.datasets.catalogue import TASKS, TaskSource, load_task
 from wslab.scoring.score import score
 from wslab.spaces.space import Space
 from wslab.ui.widgets.controls import STEPS
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.live import Html
+from wslab.ui.widgets.live import Html, Page
 from wslab.ui.widgets.panels import Panel
-from wslab.ui.widgets.upload import upload_button, uploaded
+from wslab.ui.widgets.typed import typed_words
+from wslab.ui.widgets.upload import Upload
 
 UPLOADED = "your upload"
 
@@ -19,7 +21,7 @@ UPLOADED = "your upload"
 def explore_space(space: Space, first: TaskSource) -> Panel:
     tasks: dict[str, Any] = {(first_task := load_task(first)).name: first_task}
     tasks |= {name: name for name in [*TASKS, UPLOADED] if name not in tasks}
-    button = upload_button()
+    upload = Upload()
 
     @cached
     def varied(dimensions: int, weighting: str) -> Space:
@@ -30,26 +32,44 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     def show(
         task: Any, metric: str, word: str, dimensions: int = space.shape[1], **others: Any
     ) -> Any:
-        task = uploaded(button) if task is UPLOADED else task
-        if task is None:
-            return "Upload a table first."
-        model, word = varied(dimensions, others.get("weighting", "frequency")), word.strip()
-        result = score(model, task, metric=metric)
-        nearest = f"“{word}” is not in the space."
-        if word in model:
-            nearest = f"Nearest to {word}: {', '.join(model.neighbours(word, 8, metric)['word'])}"
-        return Html(pages.headline(result, None)), nearest, pages.picture(result, "map")
+        model = varied(dimensions, others.get("weighting", "frequency"))
+        nearest = _nearest(model, word, metric)
+        try:
+            task = upload.task() if task is UPLOADED else load_task(task)
+            if task is None:
+                return "Upload a table first.", nearest
+            ways = task.scorer.ways_to_offer(task.table, list(task.levels))
+            own = {"ways": ways[0]} if ways and not task.levels else {}
+            result = score(model, task, metric=metric, **own)
+            return Html(pages.headline(result, None)), nearest, *pages.shown(result, "map")
+        except WslabError as error:  # as for an English task in another language's space
+            return nearest, Html(Page.problem(f"There is no score. {error}").above)
 
     steps = [n for n in STEPS["dims"] if n and n < space.shape[1]]
     controls = {
         "task": tasks,
         "metric": space.metric if isinstance(space.metric, str) else "cosine",
         "dimensions": [*steps, space.shape[1]],
-        "word": next((word for word in first_task.words if word in space), space.rows[0]),
+        "word": next((word for word in first_task.words if word in space), _common(space)),
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"
-    panel = Panel(show, controls | {"upload": button})
+    panel = Panel(show, controls | upload.controls)
     panel.view.layout.height = "560px"
-    button.observe(lambda _: panel.controls["task"].choose(UPLOADED), "value")
+    upload.observe(lambda: panel.controls["task"].choose(UPLOADED))
     return panel
+
+
+def _common(space: Space) -> str:
+    """A word past the first rows, which are mostly function words."""
+    return space.rows[min(150, len(space.rows) // 10)]
+
+
+def _nearest(space: Space, text: str, metric: str) -> str:
+    words = [text] if text in space else typed_words(text)
+    if len(words) != 1:
+        return "Type one word, and press Enter, to see its neighbours."
+    if (word := words[0]) not in space:
+        known = space.rows[space.filled][:50_000]
+        return f"{word!r} is not in the space; {suggestion(word, known, 'try another word')}"
+    return f"Nearest to {word}: {', '.join(space.neighbours(word, 8, metric)['word'])}"

@@ -1,5 +1,6 @@
 """What the explorer shows for a setting: plain functions that return text, figures and tables."""
 
+from contextlib import suppress
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -15,12 +16,22 @@ from wslab.analysis.explain import explain
 from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.charts import plot_curves
-from wslab.ui.plots.look import DPI, figure, number, palette
+from wslab.ui.plots.look import DPI, figure, is_default, number, palette, scale
 from wslab.ui.plots.results import draw
+from wslab.ui.plots.words import MOST_WORDS
 from wslab.ui.widgets.explorer.setting import Scores, Setting
 from wslab.ui.widgets.live import Html
+from wslab.ui.widgets.typed import typed_word, typed_words, unknown_words
 
 PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
+TOO_MANY = f"A map or tree shows at most {MOST_WORDS} words."
+_FONT_SIZES = (
+    "font.size",
+    "axes.labelsize",
+    "legend.fontsize",
+    "xtick.labelsize",
+    "ytick.labelsize",
+)
 
 
 def headline(result: Any, pinned: float | None = None) -> Html:
@@ -39,6 +50,9 @@ def headline(result: Any, pinned: float | None = None) -> Html:
     notes = [
         f"{name}: {display.some(list(group), 6)}." for name, group in flagged.items() if len(group)
     ]
+    if words["missing"].any() and not np.isnan(score):
+        share = f"{words['missing'].sum():,} of {len(words):,} words"
+        notes.insert(0, f"The model lacks {share}, and {result.rule}.")
     if np.isnan(score) and result.task.scorer.if_no_score:
         notes.insert(0, result.task.scorer.if_no_score)
     return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
@@ -49,10 +63,35 @@ def _score(result: Any) -> str:
     return "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
 
 
+def possible_view(result: Any, view: str) -> str | None:
+    """The view or, for more words than it can hold, the confusion table; with no classes, None."""
+    numbers = result.picture(view)
+    if not isinstance(numbers, Words) or len(numbers.distances) <= MOST_WORDS:
+        return view
+    return "confusion" if (numbers.classes != "").any() else None
+
+
+def shown(result: Any, view: str) -> tuple[str | None, Figure | None]:
+    """The picture that stands for a view, after a sentence if it is another."""
+    possible = possible_view(result, view)
+    return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
+
+
+def _figure(size: tuple[float, float]) -> tuple[Figure, Any]:
+    """Larger fonts get a larger figure, which the browser shrinks to its place."""
+    room = max(1, scale("font.size"))
+    return figure(size=(room * size[0], room * size[1]))
+
+
+def _usual_fonts() -> bool:
+    """Whether margins that were set by hand will hold the text."""
+    return all(map(is_default, _FONT_SIZES))
+
+
 def picture(result: Any, view: str) -> Figure:
     """One view of a result, or its usual picture if it has no such view."""
-    (fig, ax), numbers = figure(size=PICTURE_SIZE), result.picture(view)
-    if not isinstance(numbers, Words):
+    (fig, ax), numbers = _figure(PICTURE_SIZE), result.picture(view)
+    if not isinstance(numbers, Words) or not _usual_fonts():
         return draw(numbers, None, ax)
     # Margins set by hand save a second pass over all the text, a third of the wait.
     fig.set_layout_engine("none")
@@ -78,7 +117,7 @@ def curve(
         pd.DataFrame({along: map(number, steps), measure: scores, "line": name})
         for name, scores in lines.items()
     )
-    fig, ax = figure(size=CURVE_SIZE)
+    (fig, ax), small = _figure(CURVE_SIZE), 8 * scale("font.size")
     hue = "line" if len(lines) > 1 else None
     plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
     # Above the axes, where its dotted sample cannot be taken for a level.
@@ -87,7 +126,7 @@ def curve(
         bbox_to_anchor=(1, 1),
         ncols=3,
         frameon=False,
-        fontsize=8,
+        fontsize=small,
         handlelength=1.2,
         handletextpad=0.4,
         columnspacing=0.8,
@@ -97,10 +136,11 @@ def curve(
     score = next(iter(lines.values()))[step]
     ax.plot(step, score, "o", ms=11, mfc="none", mec=palette()[0], mew=1.6, clip_on=False)
     named = all(isinstance(value, str) for value in steps)
-    fig.set_layout_engine("none")
-    ax.tick_params(labelsize=8)
-    below = 0.27 if named else 0.14
-    ax.set_position((0.19, below, 0.77, 0.92 - below))
+    ax.tick_params(labelsize=small)
+    if _usual_fonts():
+        fig.set_layout_engine("none")
+        below = 0.27 if named else 0.14
+        ax.set_position((0.19, below, 0.77, 0.92 - below))
     if named:
         for line in ax.lines:
             if line.get_label() != "chance":
@@ -119,13 +159,11 @@ def word_report(
     scores: Scores, setting: Setting, word: str, with_neighbours: bool
 ) -> tuple[Any, ...]:
     """A word's top contexts and corpus lines in this setting, and perhaps its neighbours."""
-    if len(word.split()) != 1:
-        raise WslabError("Type one word, and press Enter.")
-    word, corpus = word.strip(), scores.corpus(setting.size)
+    corpus = scores.corpus(setting.size)
+    word = typed_word(word, setting.recipe.in_units(corpus))
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
     if setting.recipe.reads_parses and not scores.whole.by("word").annotation.full:
         # Only the task's words: 10,000 rows would mean parsing most of the corpus.
-        setting.recipe.in_units(corpus).view.require(word)
         space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
         neighbours = space.neighbours(word, 10).rename(columns={"word": "neighbour in the task"})
     elif with_neighbours:
@@ -144,20 +182,18 @@ def word_report(
 
 def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, ...]:
     """Why a word is near others; by default, why the first misplaced word is in its cluster."""
-    result, others = scores.result(setting), other.replace(",", " ").split()
-    if len(word.split()) > 1:
-        raise WslabError("Type one word in the first box, and press Enter.")
-    misplaced = result.task.scorer.misplaced(result.items)
-    word = word.strip() or next(
-        iter(misplaced or result.words["word"][~result.words["missing"]]), ""
-    )
+    result, corpus = scores.result(setting), setting.recipe.in_units(scores.corpus(setting.size))
+    others, misplaced = typed_words(other, corpus), result.task.scorer.misplaced(result.items)
+    if word.strip():
+        word = typed_word(word, corpus)
+    else:
+        word = next(iter(misplaced or result.words["word"][~result.words["missing"]]), "")
     if not word:
         raise WslabError("None of the task's words is in the corpus; type a word that is.")
     source = result
     if not all(each in result.model for each in [word, *others]):
-        corpus = setting.recipe.in_units(scores.corpus(setting.size))
-        for each in [word, *others]:
-            corpus.view.require(each)
+        if unknown := unknown_words(others, corpus):
+            raise WslabError(unknown)
         source = setting.recipe.build(corpus, [word, *(others or result.task.words)])
     hint = f"Misplaced: {display.some(misplaced, 20)}." if misplaced else None
     return hint, explain(source, word, others or None)
@@ -173,36 +209,47 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
         for name, value in after.items()
         if value != before[name]
     ]
-    old, new = scores.result(pinned), scores.result(setting)
+    try:
+        old = scores.result(pinned)
+    except WslabError as error:
+        raise WslabError(f"The pinned setting has no score: {error}") from None
+    new = scores.result(setting)
     lines = [
         f"Pinned: {_score(old)}. "
         + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")
     ]
-    if pinned.source is setting.source and {"word", "correct"} <= set(new.items):
+    if not pinned.same_key(setting):
+        lines.append("With another task or number of clusters, the two scores do not compare.")
+    elif {"word", "correct"} <= set(new.items):
         was, now = (r.items["correct"] for r in (old, new))
         for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
             if changed.any():
                 lines.append(f"{name}: {display.some(list(new.items['word'][changed]), 15)}.")
-    return "\n".join(lines), picture(old, view)
+    return "\n".join(lines), *shown(old, view)
 
 
-def save(fig: Figure, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:
-    """Write a picture, its table and its Python under the first number that no file has."""
+def save(fig: Figure | None, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:
+    """Write any picture, its table and its Python under the first number that no file has."""
+    made: list[Path] = []
     try:
         for n in count(1):
-            paths = [folder / f"explorer-{n}{suffix}" for suffix in (".png", ".csv", ".py")]
+            paths = [folder / f"explorer-{n}{end}" for end in (".png", ".csv", ".py", ".py.png")]
             if not any(path.exists() or path.is_symlink() for path in paths):
-                try:
-                    paths[0].touch(exist_ok=False)  # claims the number against other kernels
+                with suppress(FileExistsError):
+                    paths[2].touch(exist_ok=False)  # claims the number against other kernels
                     break
-                except FileExistsError:
-                    continue
-        fig.savefig(paths[0], dpi=2 * DPI)
+        made = paths[1:3] if fig is None else paths[:3]
+        if fig is not None:
+            fig.savefig(paths[0], dpi=2 * DPI)
         write_csv(table, paths[1])
         paths[2].write_text(code, encoding="utf-8")
-    except OSError as error:
+    except (OSError, WslabError) as error:
+        for path in made:
+            with suppress(OSError):
+                path.unlink()
+        cause = getattr(error, "strerror", None) or "a file cannot be written"
         raise WslabError(
-            f"Nothing can be saved in {folder.resolve()} ({error.strerror}); "
+            f"Nothing can be saved in {folder.resolve()} ({cause}); "
             "move the notebook to a folder that you can write to."
         ) from error
-    return paths
+    return made

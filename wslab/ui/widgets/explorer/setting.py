@@ -1,6 +1,5 @@
 """What the explorer's controls stand for, and what can be worked out from it, without widgets."""
 
-import re
 from dataclasses import dataclass, replace
 from pprint import pformat
 from typing import Any
@@ -34,36 +33,6 @@ class Source:
         cells = task.table.astype(object).where(task.table.notna(), None).to_dict("list")
         table = pformat(cells, compact=True, sort_dicts=False, width=96)
         return cls(task, f"ws.load_task(pd.DataFrame(\n{table}\n))")
-
-
-def typed_task(text: str, beside: Any = None) -> Source:
-    """A clustering task from lines such as ``bird: owl, eagle`` or, without a class, ``owl``.
-
-    The words of the task `beside` are kept too; one that is typed again takes its typed class.
-    """
-    task_classes: dict[str, str] = {}
-    if beside is not None:
-        if beside.scorer.columns != ("word", "class"):
-            raise WslabError(
-                f"Words cannot be added to {beside.name}, which is not a clustering task; "
-                "choose another task, or untick the box."
-            )
-        task_classes = dict(zip(beside.table["word"], beside.table["class"], strict=True))
-    spelling = {name.casefold(): name for name in task_classes.values()}
-    typed: dict[str, str] = {}
-    for line in text.replace("：", ":").splitlines():
-        head, _, rest = line.rpartition(":")
-        if ":" in head:
-            raise WslabError(f"The line {line.strip()!r} has two colons; give each class a line.")
-        name = spelling.setdefault(head.strip().casefold(), head.strip())
-        for word in re.findall(r"[^\s,;]+", rest):
-            if name and typed.get(word, "") not in ("", name):
-                raise WslabError(f"{word!r} is in both {typed[word]} and {name}; keep it in one.")
-            typed[word] = name or typed.get(word) or task_classes.get(word, "")
-    words = task_classes | typed
-    if not typed or len(words) < 3:
-        raise WslabError("There are too few words to cluster; type three or more.")
-    return Source.of(pd.DataFrame({"word": list(words), "class": list(words.values())}))
 
 
 @dataclass(frozen=True)
@@ -103,18 +72,10 @@ class Setting:
         fields = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
         return replace(self, recipe=self.recipe.vary(**changes), **fields)
 
-    def python(self, corpus: Any) -> str:
-        """A program that gives this setting's result on `corpus`, which is of its size."""
-        ways = "" if self.ways is None else f", ways={self.ways}"
-        imports = "import pandas as pd\n" if "pd.DataFrame" in self.source.code else ""
-        return (
-            f"{imports}import wslab as ws\nfrom wslab import ui\n\n"
-            f"corpus = {corpus.code}\n"
-            f"task = {self.source.code}\n"
-            f"recipe = {self.recipe!r}\n"
-            f"result = recipe.score(corpus, task{ways})\n"
-            "ui.plot_result(result)\n"
-        )
+    def same_key(self, other: "Setting") -> bool:
+        """Whether both are scored against the same answers, so that their scores compare."""
+        tasks = self.source.task, other.source.task
+        return tasks[0].fingerprint == tasks[1].fingerprint and self.ways == other.ways
 
 
 class Scores:

@@ -1,14 +1,17 @@
 """The tabs under the explorer's picture. A new one is a subclass of `Tab`, listed in `TABS`."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 
+from wslab._base.errors import WslabError
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.explorer.setting import Setting, Source, typed_task
+from wslab.ui.widgets.explorer.setting import Setting, Source
 from wslab.ui.widgets.live import Html, Page, View
-from wslab.ui.widgets.upload import HINT, upload_button, uploaded
+from wslab.ui.widgets.typed import typed_task
+from wslab.ui.widgets.upload import HINT, Upload
 
 # Past this many tokens, finding neighbours at each move of a control would hold up the next move.
 LARGE = 20_000_000
@@ -36,6 +39,9 @@ class Tab(widgets.VBox):
         box.observe(self.explorer.guarded(self.refresh), "value")
         return box
 
+    def task_changed(self) -> None:
+        """Forget what belonged to the last task."""
+
     def output(self) -> Any:
         """What to show for the explorer's setting, as a panel's function would return it."""
         raise NotImplementedError
@@ -60,7 +66,9 @@ class Word(Tab):
     _neighbours_asked_for: Setting | None = None
 
     def make_controls(self) -> dict[str, widgets.Widget]:
-        box = self.text_box("word", value=self.explorer.setting.source.task.words[0])
+        corpus, task = self.explorer.corpus, self.explorer.setting.source.task
+        known = (word for word in task.words if corpus.view.find(word) is not None)
+        box = self.text_box("word", value=next(known, None) or common_words(corpus)[0])
         if self.explorer.scores.whole.size <= LARGE:
             return {"word": box}
         find = widgets.Button(description="Find neighbours")
@@ -86,19 +94,25 @@ class Why(Tab):
             "why other": self.text_box("near", placeholder="the rest of its cluster"),
         }
 
+    def task_changed(self) -> None:
+        for box in self.controls.values():
+            box.value = ""
+
     def output(self) -> Any:
         word, other = (box.value for box in self.controls.values())
         return pages.why(self.explorer.scores, self.explorer.setting, word, other)
 
 
 class OwnWords(Tab):
-    title = "Your words"
+    title, height = "Your words", "340px"
+    typed: Source | None = None  # the task that the box last made
+    _before: Source | None = None  # the task on show until then
 
     def make_controls(self) -> dict[str, widgets.Widget]:
         words = widgets.Textarea(
-            "colour: red green blue yellow\nkin: mother father sister uncle\n"
-            "drink: tea coffee wine beer\norange",
-            rows=8,
+            "colour: red, green, blue, yellow\nkin: mother, father, sister, uncle\n"
+            "drink: tea, coffee, wine, beer\norange",
+            rows=7,
             layout={"width": "99%"},
         )
         add = widgets.Checkbox(
@@ -108,27 +122,43 @@ class OwnWords(Tab):
             description="Cluster these words", button_style="primary", layout={"width": "auto"}
         )
         use.on_click(self.explorer.guarded(self._use))
-        upload = upload_button()
-        upload.observe(self.explorer.guarded(self._upload), "value")
-        return {"words": words, "use words": use, "upload": upload, "add words": add}
+        self._upload = Upload()
+        self._upload.observe(self.explorer.guarded(self._use_file))
+        return {"words": words, "use words": use, "add words": add, **self._upload.controls}
 
-    def output(self) -> str:
-        return (
-            "One class a line, as in “bird: owl eagle”. Words on a line without a class are "
-            f"clustered and drawn, but not scored. {HINT}"
+    def output(self) -> tuple[Html | None, str]:
+        source = self.explorer.setting.source
+        note = source.task.note if source is self.typed else ""
+        return Html(Page.problem(note).above) if note else None, (
+            "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
+            f"drawn in a cluster, but not scored. {HINT}"
         )
 
-    def _upload(self) -> None:
-        with self.view.working():
-            if task := uploaded(self.controls["upload"]):
-                self.explorer.offer_task(task.name, Source.of(task))
-                self.refresh()
+    def _use_file(self) -> None:
+        self._offer(lambda: (task := self._upload.task()) and Source.of(task))
 
     def _use(self) -> None:
+        self._offer(self._read_box)
+
+    def _read_box(self) -> Source:
+        # Words are added to the task as it was without them, so that one taken out is gone.
+        if self.explorer.setting.source is not self.typed:
+            self._before = self.explorer.setting.source
+        beside = self._before.task if self._before and self.controls["add words"].value else None
+        task = typed_task(self.controls["words"].value, self.explorer.corpus, beside)
+        self.typed = Source.of(task)
+        return self.typed
+
+    def _offer(self, read: Callable[[], Source | None]) -> None:
         with self.view.working():
-            beside = self.explorer.setting.source.task if self.controls["add words"].value else None
-            self.explorer.offer_task("your words", typed_task(self.controls["words"].value, beside))
-            self.refresh()
+            try:
+                source = read()
+            except WslabError as error:
+                task = self.explorer.setting.source.task
+                raise WslabError(f"{error} The task on show is still {task.name}.") from None
+            if source:
+                self.explorer.offer_task(source.task.name, source)
+                self.refresh()
 
 
 class Pinned(Tab):
@@ -148,6 +178,13 @@ class Python(Tab):
 
     def output(self) -> Html:
         return Html(f"<pre>{escape(self.explorer.python())}</pre>")
+
+
+def common_words(corpus: Any, n: int = 30) -> list[str]:
+    """Common words of a corpus in any language, past the commonest, which are function words."""
+    words = corpus.vocabulary.index
+    first = min(150, len(words) // 10)
+    return list(words[first : first + n])
 
 
 TABS: list[type[Tab]] = [Table, Why, Word, OwnWords, Pinned, Python]

@@ -1,6 +1,7 @@
 """The explorer's controls, and what moves when they do."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from io import BytesIO
@@ -13,6 +14,7 @@ from PIL import Image
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
+from wslab.clustering.cluster import TooFewWords
 from wslab.corpus.corpus import check_corpus
 from wslab.models.model import Model
 from wslab.models.recipe import Recipe
@@ -25,8 +27,9 @@ from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_st
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.later import Later
 from wslab.ui.widgets.explorer.of_space import explore_space
+from wslab.ui.widgets.explorer.program import program
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
-from wslab.ui.widgets.explorer.tabs import TABS
+from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Word, common_words
 from wslab.ui.widgets.live import Live, Page, View, control_box
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
@@ -54,6 +57,7 @@ class Explorer(Live):
 
         self.controls = self._setting_controls()
         self._of_setting = {name: self.controls[name] for name in self.setting.values()}
+        self._positions = {name: control.value for name, control in self._of_setting.items()}
         top = control_box(list(self.controls.values()))
         for control in self.controls.values():
             control.observe(self.guarded(self._moved), "value")
@@ -65,15 +69,24 @@ class Explorer(Live):
             self.controls |= tab.controls
         self.controls["tab"] = self._tab_box
         self._show()
+        self._open_on_own_words()
         self.settle()
+
+    @property
+    def corpus(self) -> Any:
+        """The whole corpus, in the model's unit."""
+        return self._initial.recipe.in_units(self.scores.whole)
 
     @property
     def result(self) -> Any:
         return self.scores.result(self.setting)
 
     def python(self) -> str:
-        """The program that gives the result on show."""
-        return self.setting.python(self.scores.corpus(self.setting.size))
+        """The program that gives the result and the picture on show."""
+        view = self.controls["view"].value
+        with suppress(WslabError):  # the program of an impossible setting fails as it does
+            view = pages.possible_view(self.result, view)
+        return program(self.setting, self.scores.corpus(self.setting.size), view)
 
     def offer_task(self, name: str, source: Source) -> None:
         """Add a task to the dropdown, and turn to it."""
@@ -92,7 +105,28 @@ class Explorer(Live):
         values = self.setting.shown()
         words = ", ".join(f"{caption_of(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
-        return replace(_side_by_side(pictures), above=above) if pictures else self.picture.page
+        above = self.notice.page.above + above + self.picture.page.above
+        return replace(_side_by_side(pictures) if pictures else self.picture.page, above=above)
+
+    def _open_on_own_words(self) -> None:
+        """For a corpus that lacks most of a named task's words, as one in another language does."""
+        task, corpus = self.setting.source.task, self.corpus
+        known = sum(corpus.view.find(word) is not None for word in task.words)
+        if task.name not in TASKS or 2 * known >= len(task.words):
+            return
+        note = f"This corpus has {known} of the {len(task.words):,} words of “{task.name}”"
+        try:
+            self.scores.result(self.setting)
+        except TooFewWords:
+            if len(words := common_words(corpus)) >= 3:
+                self.controls["words"].value = ", ".join(words)
+                self.controls["use words"].click()
+                note += ", so here are some of its own"
+        except WslabError:
+            return
+        self._tab_box.selected_index = TABS.index(Word)
+        advice = f"Look up a word below, or make a task under “{OwnWords.title}”."
+        self.notice.show(Page.problem(f"{note}. {advice}"))
 
     def _task_names(self) -> list[str]:
         return list(dict.fromkeys([*TASKS, *self._sources]))
@@ -132,68 +166,113 @@ class Explorer(Live):
         self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
 
         width, height = (round(inches * CSS_DPI) for inches in pages.PICTURE_SIZE)
-        self.headline = widgets.HTML(layout={"flex": "1 1 0", "height": "54px", "overflow": "auto"})
+        self.headline = widgets.HTML(layout={"flex": "1 1 0", "min_height": "54px"})
         self.picture = View(height=f"{height}px", flex=f"0 1 {width}px", min_width="0")
         self.picture.add_class("wslab-picture")
         self.curve, self.notice = View(), View()
         side = widgets.VBox(
-            [along, self.curve, self.notice],
+            [along, self.curve],
             layout={"flex": f"0 1 {pages.CURVE_SIZE[0] * CSS_DPI:.0f}px", "height": f"{height}px"},
         )
-        return [widgets.HBox([self.headline, view, pin, save]), widgets.HBox([self.picture, side])]
+        score = widgets.HBox([self.headline, view, pin, save])
+        return [score, self.notice, widgets.HBox([self.picture, side])]
 
     def _moved(self) -> None:
         if self._adjusting:
             return
-        name = self.controls["task"].chosen
-        with self.picture.working():
+        before, self._adjusting = self.setting, True
+        try:
+            with self.notice.working():
+                self.setting = self._read_controls()
+                self._positions = {name: c.value for name, c in self._of_setting.items()}
+            if self.setting is before:  # the notice says why
+                return
+        finally:
+            self._set_controls()
+            self._adjusting = False
+        if self.setting.source is not before.source:
+            for tab in self.tabs:
+                tab.task_changed()
+        self._show()
+
+    def _read_controls(self) -> Setting:
+        name, ways = self.controls["task"].chosen, self.controls["ways"].chosen
+        initial = self._initial.values()
+        moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
+        try:
             if name not in self._sources:
                 self._sources[name] = Source.of(name)
             source = self._sources[name]
             if source is not self.setting.source:
-                self._adjusting = True
-                self.controls["ways"].offer(*_ways(source.task))
-                self._adjusting = False
-            initial = self._initial.values()
-            moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
-            self.setting = self._initial.vary(
-                source=source, ways=self.controls["ways"].chosen, **moved
-            )
-            self._show()
+                ways = _ways(source.task)[1]
+            return self._initial.vary(source=source, ways=ways, **moved)
+        except WslabError as error:
+            raise WslabError(f"{error} The control is back where it was.") from None
+
+    def _set_controls(self) -> None:
+        """Make the controls say what the setting is, also after a move that made none."""
+        source = self.setting.source
+        names = (name for name, offered in self._sources.items() if offered is source)
+        self.controls["task"].choose(next(names, source.task.name))
+        self.controls["ways"].offer(_ways(source.task)[0], self.setting.ways)
+        for name, value in self._positions.items():
+            self._of_setting[name].value = value
 
     @cached
     def _picture(self, setting: Setting, view: str) -> Page:
-        return Page.of(pages.picture(self.scores.result(setting), view))
+        return Page.of(pages.shown(self.scores.result(setting), view))
 
     def _show(self) -> None:
         """The score and the picture now; the tab and the curve after them."""
         self.controls["view"].disabled = not self.setting.source.task.scorer.views
         self.controls["ways"].disabled = self.setting.ways is None
-        headline = ""
-        with self.picture.working():
-            pinned = self._comparable()
-            headline = pages.headline(self.result, self.scores.score(pinned) if pinned else None)
-            self.picture.show(self._picture(self.setting, self.controls["view"].value))
-        self.headline.value = headline
         self.notice.show(Page())
+        headline = ""
+        try:
+            with self.picture.working():
+                pinned = self._comparable()
+                score = self.scores.score(pinned) if pinned else None
+                headline = pages.headline(self.result, score)
+                self.picture.show(self._picture(self.setting, self.controls["view"].value))
+        except BaseException:  # a fault or an interruption, which the picture's place tells of
+            self._later.start(iter(()))
+            for view in (self.curve, *(tab.view for tab in self.tabs)):
+                view.show(Page())
+                view.remove_class("wslab-busy")
+            raise
+        finally:
+            self.headline.value = headline
         self._start_tab_and_curve()
 
     def _comparable(self) -> Setting | None:
-        """The pinned setting, if its score is on the same task."""
-        same = self.pinned is not None and self.pinned.source is self.setting.source
-        return self.pinned if same else None
+        """The pinned setting, if its score is against the same answers."""
+        if self.pinned is None or not self.pinned.same_key(self.setting):
+            return None
+        return replace(self.pinned, source=self.setting.source)
 
     def _start_tab_and_curve(self) -> None:
         self.curve.add_class("wslab-busy")
         self._later.start(self._tab_and_curve(self.setting, self.controls["along"].chosen))
 
     def _tab_and_curve(self, setting: Setting, along: str | None) -> Iterator[None]:
-        self._refresh_tab()
-        yield
+        try:
+            self._refresh_tab()
+            yield
+            page = yield from self._curve(setting, along)
+        except WslabError as error:
+            page = Page.problem(error)
+        except (Exception, KeyboardInterrupt):
+            self._show_curve(Page())
+            raise
+        self._show_curve(page)
+
+    def _show_curve(self, page: Page) -> None:
+        self.curve.show(page)
+        self.curve.remove_class("wslab-busy")
+
+    def _curve(self, setting: Setting, along: str | None) -> Generator[None, None, Page]:
         if along is None or np.isnan(self.scores.score(setting)):
-            self.curve.show(Page())
-            self.curve.remove_class("wslab-busy")
-            return
+            return Page()
         steps = self.controls[along].choices
         lines: dict[str, list[float]] = {}
         current, bases = setting.values()[along], {"this setting": setting}
@@ -208,11 +287,9 @@ class Explorer(Live):
         result = self.scores.result(setting)
         chance = result.chance().get(result.measure, np.nan)
         yield
-        with self.curve.working():
-            if labelled := self._initial.choices().get(along):
-                steps, current = list(labelled), list(labelled)[steps.index(current)]
-            fig = pages.curve(lines, along, steps, current, result.measure, chance)
-            self.curve.show(Page.of(fig))
+        if labelled := self._initial.choices().get(along):
+            steps, current = list(labelled), list(labelled)[steps.index(current)]
+        return Page.of(pages.curve(lines, along, steps, current, result.measure, chance))
 
     def _refresh_tab(self) -> None:
         self.tabs[self._tab_box.selected_index or 0].refresh()
@@ -223,14 +300,14 @@ class Explorer(Live):
 
     def _save(self) -> None:
         with self.notice.working():
-            fig = pages.picture(self.result, self.controls["view"].value)
+            _, fig = pages.shown(self.result, self.controls["view"].value)
             paths = pages.save(fig, pages.items(self.result), self.python(), Path())
-            self.notice.show(Page.of(f"Saved {paths[0].name}, .csv and .py."))
+            self.notice.show(Page.of(f"Saved {', '.join(path.name for path in paths)}."))
 
 
 def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
     """The numbers of clusters to offer, by label, and the usual one."""
-    ways = task.scorer.ways_to_offer(task.table, list(task.levels))
+    ways = [n for n in task.scorer.ways_to_offer(task.table, list(task.levels)) if n > 1]
     return ({str(n): n for n in sorted(ways)}, ways[0]) if ways else ({"–": None}, None)
 
 

@@ -1,0 +1,174 @@
+"""Words and lists of words as people type or paste them. Every text box is read here."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from wslab._base import display
+from wslab._base.errors import WslabError, suggestion
+from wslab._base.spelling import normal
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.scoring.task import Task, from_table
+
+NAME = "typed words"
+SUGGESTIONS = 5  # each is a search of the vocabulary
+_SEPARATOR = re.compile(r"[,;\t|，；、،]")
+_QUOTED_OR_BARE = re.compile(r"""["“„«][^"“”»]+["”“»]|['‘][^'’]+['’](?!\S)|\S+""")
+_BULLET = re.compile(r"^\s*([-–*•·]|\d+[.)])\s+")
+_AROUND = " .!?…。\"'“”„‘’«»()[]{}*"
+
+
+def typed_words(text: str, corpus: Corpus | None = None) -> list[str]:
+    """Each word or phrase of a list, once.
+
+    A line is split at its commas, semicolons or tabs, or if it has none at its spaces.
+    """
+    words: dict[str, str] = {}
+    for line in text.splitlines():
+        line = _BULLET.sub("", line).strip()
+        for item in _SEPARATOR.split(line) if _SEPARATOR.search(line) else _spaced(line):
+            if word := _tidy(item, corpus):
+                words.setdefault(_key(word, corpus), word)
+    return list(words.values())
+
+
+def typed_word(text: str, corpus: Corpus, min_count: int = 1) -> str:
+    """The one word in a text box, without the spaces and punctuation around it.
+
+    Parameters
+    ----------
+    text
+        What was typed.
+    corpus
+        A word that it lacks is refused, with a suggestion.
+    min_count
+        So is a rarer word than this, since large corpora have typos too.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> typed_word(" owl, ", ws.Corpus.from_texts(["an owl flies"]))
+    'owl'
+    """
+    check_corpus(corpus)
+    whole = " ".join(text.split())
+    words = [whole] if _count(whole, corpus) else typed_words(text, corpus)
+    if len(words) != 1:
+        raise WslabError("Type one word, and press Enter.")
+    if _count(words[0], corpus) < min_count:
+        raise WslabError(_unknown(words[0], corpus, min_count))
+    return words[0]
+
+
+def typed_task(text: str, corpus: Corpus | None = None, beside: Task | None = None) -> Task:
+    """A clustering task from lines such as ``food: bread, ice cream`` or ``bird: owl eagle``.
+
+    A line is split at its commas, semicolons or tabs, or if it has none at its spaces. Words
+    on a line with no class are not scored: beside two or more classes, each joins the nearest
+    cluster afterwards.
+
+    Parameters
+    ----------
+    text
+        What was typed.
+    corpus
+        Spellings that are one word in it, such as `Dog` and `dog`, count once.
+    beside
+        A task whose words are kept too. One that is typed again takes its typed class.
+
+    Returns
+    -------
+    Task
+        Its `note` names the words that the corpus lacks, with suggestions.
+
+    Examples
+    --------
+    >>> typed_task("pet: Dog dog cat\\nfood: bread, ice cream").words
+    ['Dog', 'cat', 'bread', 'ice cream']
+    """
+    if corpus is not None:
+        check_corpus(corpus)
+    if beside is not None and beside.scorer.columns != ("word", "class"):
+        raise WslabError(
+            f"Words cannot be added to {beside.name}, which is not a clustering task; "
+            "choose another task, or untick the box."
+        )
+    classes = {} if beside is None else beside.table.set_index("word")["class"].to_dict()
+    spelling = {_key(word, corpus): word for word in classes}
+    names = {name.casefold(): name for name in classes.values()}
+    typed: dict[str, str] = {}
+    for name, rest in _lines(text):
+        name = names.setdefault(name.casefold(), name)
+        for word in typed_words(rest, corpus):
+            word = spelling.setdefault(_key(word, corpus), word)
+            if name and typed.get(word, "") not in ("", name):
+                raise WslabError(f"{word!r} is in both {typed[word]} and {name}; keep it in one.")
+            typed[word] = name or typed.get(word) or classes.get(word, "")
+    classes |= typed
+    if not typed or len(classes) < 3:
+        raise WslabError("There are too few words to cluster; type three or more.")
+    table = pd.DataFrame({"word": list(classes), "class": list(classes.values())})
+    if len(set(classes.values()) - {""}) > 1 and "" in classes.values():
+        # A word with a class only at another level takes no cluster from the scored ones.
+        table["class_unscored"] = ["" if name else "unscored" for name in classes.values()]
+    return from_table(NAME, table, "" if corpus is None else unknown_words(typed, corpus))
+
+
+def unknown_words(words: Iterable[str], corpus: Corpus) -> str:
+    """A sentence on each word that the corpus lacks."""
+    unknown = [word for word in words if not _count(word, corpus)]
+    sentences = [_unknown(word, corpus) for word in unknown[:SUGGESTIONS]]
+    if rest := unknown[SUGGESTIONS:]:
+        sentences.append(f"Also missing: {display.some(rest)}.")
+    return " ".join(sentences)
+
+
+def _lines(text: str) -> Iterator[tuple[str, str]]:
+    """Each line's class and words. A class alone on its line heads those down to a blank one."""
+    heading = ""
+    for line in text.replace("：", ":").splitlines():
+        head, colon, rest = line.rpartition(":")
+        if ":" in head:
+            raise WslabError(f"The line {line.strip()!r} has two colons; give each class a line.")
+        name = _tidy(_BULLET.sub("", head), None) if colon else heading
+        if colon or not line.strip():
+            heading = name if colon and not rest.strip() else ""
+        yield name, rest
+
+
+def _spaced(line: str) -> list[str]:
+    return _QUOTED_OR_BARE.findall(line)
+
+
+def _tidy(item: str, corpus: Corpus | None) -> str:
+    word = " ".join(item.split())
+    return word if corpus is not None and _count(word, corpus) else word.strip(_AROUND)
+
+
+def _key(word: str, corpus: Corpus | None) -> str:
+    known = corpus is not None and _count(word, corpus)
+    return corpus.label(word) if corpus is not None and known else normal(word.lower())
+
+
+def _count(word: str, corpus: Corpus) -> int:
+    """How often this is one word of the corpus, as a row must be."""
+    found = corpus.view.find(word) if word else None
+    return 0 if found is None else int(corpus.view.frequencies[found])
+
+
+def _unknown(word: str, corpus: Corpus, min_count: int = 1) -> str:
+    view, count = corpus.view, _count(word, corpus)
+    if " " in word and not count:
+        return f"{word!r} is not one word of the corpus; if you meant several, put commas between."
+    known = view.layer.vocabulary[view.at_least(min_count)[:50_000]]
+    if view.layer.tagged:
+        known = dict.fromkeys(label.rpartition("/")[0] for label in known)
+    hint = suggestion(word, known, "try another word or a larger corpus")
+    times = "once" if count == 1 else f"{count} times"
+    fault = f"is too rare, as it occurs only {times}" if count else "is not in the corpus"
+    return f"{word!r} {fault}; {hint}"
