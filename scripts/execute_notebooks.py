@@ -65,7 +65,7 @@ def _tidy_output(output: NotebookNode) -> bool:
         # The widget's id differs from run to run, and with no widget there is nothing to hide.
         data["text/html"] = re.sub(rf" {still.CLASS}-\w+|<style>.*?</style>", "", html, count=2)
         if "data:image/png" in html:
-            del data["image/png"]  # the HTML holds the same picture
+            data.pop("image/png", None)  # the HTML holds the same picture
     if WIDGET_VIEW in data:
         if html == still.NOTHING["text/html"]:
             return False  # its still is the next output

@@ -116,7 +116,7 @@ class Lab:
         handle = slider.locator(".noUi-handle").bounding_box()
         track = slider.locator(".noUi-base").bounding_box()
         y = handle["y"] + handle["height"] / 2
-        widget.locator("img").first.evaluate(_STOPWATCH)
+        widget.locator("img:visible").first.evaluate(_STOPWATCH)
         self.page.mouse.move(handle["x"] + handle["width"] / 2, y)
         self.page.mouse.down()
         self.page.mouse.move(track["x"] + to * track["width"], y, steps=10)

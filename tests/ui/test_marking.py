@@ -4,6 +4,7 @@ import pytest
 import wslab as ws
 from wslab import ui
 from wslab.ui.testing import operate
+from wslab.ui.widgets.mark_file import MarkFile
 
 
 @pytest.fixture
@@ -78,3 +79,29 @@ def test_no_extractions_make_an_empty_list_and_no_context_is_refused(path):
     assert "0 of 0" in widget.status.value
     with pytest.raises(ws.WslabError, match="left"):
         ui.mark(extractions().drop(columns="left"), path)
+
+
+def test_a_file_cut_anywhere_gives_the_marks_that_it_still_has(path):
+    cells = {"left": 'é "tin",\nx'}
+    for key, mark in (("x" + "a" * 16, "hit"), ("x" + "b" * 16, "miss")):
+        MarkFile(path).save(key, mark, cells)
+    whole, marks = path.read_bytes(), MarkFile(path).marks()
+    for size in range(len(whole)):
+        path.write_bytes(whole[:size])
+        left = {
+            key: mark for key, mark in marks.items() if f"{key},{mark}".encode() in whole[:size]
+        }
+        assert MarkFile(path).marks() == left
+    path.write_bytes(whole[:-4])
+    MarkFile(path).save("x" + "c" * 16, "hit", cells)
+    assert list(MarkFile(path).marks().values()) == ["hit", "miss", "hit"]
+
+
+@pytest.mark.parametrize("size", [0, 20, 60, None])
+def test_an_open_widget_writes_lost_marks_back(path, size):
+    widget = ui.mark(extractions(), path)
+    widget.buttons[0].value, widget.buttons[1].value = "hit", "miss"
+    path.unlink() if size is None else path.write_bytes(path.read_bytes()[:size])
+    assert widget.marks()["hit"].tolist() == [True, False]
+    widget.buttons[2].value = "hit"
+    assert ui.mark(extractions(), path).marks()["hit"].tolist() == [True, False, True]

@@ -11,18 +11,14 @@ CLASS = "wslab-still"
 NOTE = "A still picture of a widget, as it starts. To bring it to life: Run ▸ Run All Cells."
 # Shown in place of the widget by a viewer that will not run it, such as in an untrusted notebook.
 NOTHING = {"text/html": "<span></span>", "text/plain": ""}
-# The still hides the error that JupyterLab shows above it for a widget that is gone.
-_HIDE_ERROR = (
-    f'.jp-OutputArea-child:has([data-mime-type="{WIDGET_VIEW}"]):not(:has(.wslab))'
-    f":has(+ .jp-OutputArea-child .{CLASS}) {{ display: none; }}"
-)
 
 
 def html(model_id: str, shown: str) -> str:
-    """The still of one widget."""
+    """The still of one widget. It hides JupyterLab's error above it, for a widget that is gone."""
+    error = f".jp-OutputArea-child:has(+ * .{CLASS}-{model_id}):not(:has(.wslab))"
     return (
         f'<div class="{CLASS} {CLASS}-{model_id} tex2jax_ignore mathjax_ignore">'
-        f"<style>{_HIDE_ERROR}</style><p><i>{NOTE}</i></p>{shown}</div>"
+        f"<style>{error} {{ display: none; }}</style><p><i>{NOTE}</i></p>{shown}</div>"
     )
 
 

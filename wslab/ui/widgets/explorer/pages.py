@@ -25,7 +25,7 @@ from wslab.ui.widgets.typed import typed_word, typed_words, unknown_words
 
 PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
 TOO_MANY = f"A map or tree shows at most {MOST_WORDS} words."
-_FONT_SIZES = (
+_FONTS = (
     "font.size",
     "axes.labelsize",
     "legend.fontsize",
@@ -85,7 +85,7 @@ def _figure(size: tuple[float, float]) -> tuple[Figure, Any]:
 
 def _usual_fonts() -> bool:
     """Whether margins that were set by hand will hold the text."""
-    return all(map(is_default, _FONT_SIZES))
+    return all(map(is_default, _FONTS))
 
 
 def picture(result: Any, view: str) -> Figure:
