@@ -3,8 +3,11 @@ import pandas as pd
 import pytest
 
 import wslab as ws
+from wslab._base.errors import WslabWarning
 from wslab.io import nltk_data
 from wslab.senses import Senses, senseval, with_senses
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*usable occurrences")
 
 SPACE = ws.Space.from_frame(
     pd.DataFrame([[1, 0], [1, 0.1], [0, 1], [0.1, 1]], ["money", "loan", "river", "mud"])
@@ -38,6 +41,17 @@ def test_the_halves_of_a_pseudoword_do_not_give_each_other_away():
     corpus = ws.Corpus.from_texts(["money money", "river river", "loan money", "mud river"])
     found = Senses(corpus, ["money", "river"], SPACE).occurrences
     assert found["sense"].isna().tolist() == [True] * 4 + [False] * 2
+
+
+@pytest.mark.filterwarnings("error::wslab._base.errors.WslabWarning")
+def test_under_twenty_usable_occurrences_a_sense_get_a_warning():
+    texts = ["money bank", "river bank"] * 20
+    assert Senses(ws.Corpus.from_texts(texts), "bank", SPACE).warning == ""
+    with pytest.warns(
+        WslabWarning, match="only 39 usable occurrences, and 2 senses need at least 40"
+    ):
+        few = Senses(ws.Corpus.from_texts([*texts[1:], "odd bank"]), "bank", SPACE)
+    assert "only 39" in few._repr_html_()
 
 
 @pytest.mark.parametrize(

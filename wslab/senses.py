@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from wslab._base import arrays
 from wslab._base.arrays import Numbers
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.errors import WslabError, warn, whole_number
 from wslab._base.spelling import as_words
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus, check_corpus
@@ -26,6 +27,7 @@ __all__ = ["Senses", "senseval", "with_senses"]
 
 MOST_OCCURRENCES = 20_000
 WIDEST = 100
+FEWEST_PER_SENSE = 20
 
 
 class Senses:
@@ -54,6 +56,9 @@ class Senses:
     ----------
     occurrences : pandas.DataFrame
         Each one's `word`, `document`, and `sense`: from 1, or NA if it has no known context word.
+    warning : str
+        With under 20 usable occurrences for each sense, the sentence that is also given as a
+        warning; otherwise empty.
 
     Examples
     --------
@@ -107,6 +112,14 @@ class Senses:
                 f"{self.word!r} has under {self.k} different contexts that the space knows; ask "
                 "for fewer senses, or use more text."
             )
+        self.warning = ""
+        if known.sum() < FEWEST_PER_SENSE * self.k and self.k > 1:
+            self.warning = (
+                f"{self.word!r} has only {known.sum()} usable occurrences, and {self.k} senses "
+                f"need at least {FEWEST_PER_SENSE * self.k}: these clusters may be chance, so read "
+                "their lines, or use more text."
+            )
+            warn(self.warning)
         points = arrays.normalise(sums[known])
         points = arrays.normalise(points - points.mean(axis=0))
         kmeans = KMeans(self.k, n_init=5, random_state=seed).fit(points)
@@ -198,7 +211,8 @@ class Senses:
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
-            return str(self.table().to_html(border=0))
+            table = str(self.table().to_html(border=0))
+        return f"<p>{escape(self.warning)}</p>{table}" if self.warning else table
 
 
 def with_senses(
