@@ -1,15 +1,16 @@
-import os
 import re
 import subprocess
 import sys
+from urllib.parse import unquote
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import wslab as ws
+from tests.browser import chromium
 from wslab._base.paths import bundled
-from wslab.cli import classroom, doctor
+from wslab.cli import classroom, doctor, manual
 from wslab.cli.lab import copy_notebooks
 
 pytestmark = pytest.mark.slow
@@ -21,7 +22,8 @@ def test_students_get_all_but_the_solutions_and_keep_their_edits(tmp_path):
     copy_notebooks(bundled("notebooks"), tmp_path, student=True)
     assert edited.read_text() == "mine"
     for path in classroom.notebooks(["00", "03", "14"]):
-        original, copy = (nbformat.read(p, 4) for p in (path, tmp_path / path.name))
+        original = nbformat.reads(manual.relinked(path).decode(), 4)
+        copy = nbformat.read(tmp_path / path.name, 4)
         nbformat.validate(copy)
         changed = [(a, b) for a, b in zip(original.cells, copy.cells, strict=True) if a != b]
         assert [a for a, _ in changed] == [
@@ -35,23 +37,75 @@ def test_the_originals_are_never_stripped():
         copy_notebooks(bundled("notebooks"), bundled("notebooks"), student=True)
 
 
-def test_the_pages_link_to_each_other_and_need_no_network(tmp_path):
-    pages = list(classroom.export(tmp_path / "site", student=True))
-    assert len(pages) == 15 and (tmp_path / "site" / "index.html").exists()
-    for page in pages:
-        html = page.read_text("utf-8")
-        links = set(re.findall(r'href="(\w+\.(?:html|ipynb))', html))
-        assert links and links <= {other.name for other in pages}
-        assert "<script" not in html and not re.search(r'src="https?:', html)
-        assert "Your answer" in html
-    assert "<mfrac>" in pages[1].read_text("utf-8")
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    assert len(list(classroom.export(folder, student=True))) == 15
+    return folder
 
 
-def test_export_leaves_a_users_page_alone(tmp_path):
-    (tmp_path / "index.html").write_text("my home page")
+def test_the_pages_link_to_each_other_and_need_no_network(site):
+    pages = {page: page.read_text("utf-8") for page in site.rglob("*.html")}
+    for page, html in pages.items():
+        assert "<script" not in html and not re.search(r'<img[^>]* src="(?!data:)', html)
+        for address, heading in re.findall(r'<a href="([^":#]*)#?([^":]*)"', html):
+            target = (page.parent / address).resolve() if address else page
+            assert target in pages, f"{page.name} links to {address}"
+            assert not heading or f'id="{unquote(heading)}"' in pages[target], (page.name, heading)
+    assert all("Your answer" in pages[page] for page in site.glob("*.html"))
+    assert "<mfrac>" in pages[site / "01_a_word_space_by_hand.html"]
+    for chapter in bundled("docs").glob("*.md"):
+        assert f'href="docs/{chapter.stem}.html"' in pages[site / "manual" / "index.html"]
+
+
+# Whatever hides a part of its content with no way to scroll to it, or widens the page.
+CUT_OFF = """() => [...document.querySelectorAll("html, body, body *")].filter(box => {
+    const hides = /hidden|clip/.test(getComputedStyle(box).overflowX) || box.matches("html, body");
+    const wide = box.matches("img") && box.getBoundingClientRect().right > innerWidth;
+    return box.matches("img") ? wide && !box.closest("table")
+        : hides && box.scrollWidth > box.clientWidth + 1;
+}).map(box => `${box.tagName}.${box.className}`)"""
+
+
+@pytest.mark.skipif(not chromium(), reason="needs Playwright and Chromium")
+def test_nothing_is_cut_off_on_a_phone(site):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium())
+        tab = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
+        for page in sorted(site.rglob("*.html")):
+            tab.goto(page.as_uri())
+            assert tab.evaluate(CUT_OFF) == [], page.name
+
+
+@pytest.mark.parametrize("name", ["index.html", "04_hal.html", "manual/docs/senses.html"])
+def test_export_leaves_a_users_page_alone(tmp_path, name):
+    (mine := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    mine.write_text("my home page")
     with pytest.raises(ws.WslabError, match="not a page that wslab exported"):
         list(classroom.export(tmp_path))
-    assert os.listdir(tmp_path) == ["index.html"]
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [mine]
+
+
+def test_export_replaces_its_own_page_unless_it_was_changed(site, tmp_path):
+    exported = (site / "index.html").read_bytes()
+    page = tmp_path / "00_start_here.html"
+    for own in (exported, b"<head>" + classroom.MARK):  # the second as first released
+        page.write_bytes(own)
+        assert next(classroom.export(tmp_path)) == page and page.read_bytes() != own
+    page.write_bytes(exported.replace(b"</body>", b"Room 4</body>"))
+    with pytest.raises(ws.WslabError, match="changed after its export"):
+        list(classroom.export(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "make", [lambda p: (p / "index.html").mkdir(), lambda p: (p / "manual").touch()]
+)
+def test_export_explains_what_is_in_its_way(tmp_path, make):
+    make(tmp_path)
+    with pytest.raises(ws.WslabError, match="Cannot write in"):
+        list(classroom.export(tmp_path))
 
 
 def test_a_rehearsal_fills_the_cache_and_names_a_failure(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from io import StringIO
 
@@ -6,7 +7,8 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab.cli import main
+from wslab._base.errors import warn
+from wslab.cli import commands, main
 from wslab.models.named import RECIPES
 
 
@@ -19,6 +21,10 @@ def run(monkeypatch, capsys):
         return stopped.value.code, *capsys.readouterr()
 
     return run
+
+
+def first_column(out):
+    return [line.split()[0] for line in out.splitlines()]
 
 
 def test_the_nouns_cluster_on_english(run, english):
@@ -47,7 +53,45 @@ def test_neighbours(run, sample):
     _, out, _ = run("neighbours", "sample", "two", "-n", 3, "--json")
     words = [row["word"] for row in json.loads(out)]
     assert len(words) == 3 and "three" in words
-    assert run("neighbours", "sample", "two", "-n", 3)[1].split()[::2] == words
+    assert first_column(run("neighbours", "sample", "two", "-n", 3)[1]) == words
+
+
+def test_neighbours_prints_further_columns_and_warnings_plainly(run, sample, monkeypatch):
+    def neighbours(*arguments):
+        warn("Few words.")
+        table = pd.DataFrame({"word": ["owl"], "distance": [0.25], "frequency": [31]})
+        table.attrs["among"] = "Among 9 words."
+        return table
+
+    monkeypatch.setattr(ws.Recipe, "neighbours", neighbours)
+    code, out, err = run("neighbours", "sample", "bat")
+    assert (code, out.split()) == (0, ["owl", "0.2500", "frequency", "31"])
+    assert err == "Warning: Few words.\nAmong 9 words.\n"
+
+
+def test_a_glob_is_one_corpus_on_windows_too(run, tmp_path, monkeypatch):
+    class Windows:
+        name = "nt"
+
+        def __getattr__(self, name):
+            return getattr(os, name)
+
+    monkeypatch.setattr("typer.core.os", Windows())
+    (tmp_path / "a.txt").write_text("owls fly")
+    (tmp_path / "b.txt").write_text("bats fly")
+    code, out, _ = run("neighbours", tmp_path / "*.txt", "owls", "-n", 1)
+    assert (code, first_column(out)) == (0, ["bats"])
+
+
+@pytest.mark.slow
+def test_copy_only_says_where_and_starts_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.setattr(commands, "open_lab", None)
+    command = "lab", "--copy-only", "--folder", tmp_path / "work"
+    assert "not '--studnet'" in run(*command, "--studnet")[0]
+    code, out, _ = run(*command, "--student")
+    assert code == 0 and str(tmp_path / "work") in out and "student edition" in out
+    assert len(list(tmp_path.glob("work/*.ipynb"))) == 15
 
 
 @pytest.mark.parametrize(
@@ -114,6 +158,6 @@ def test_the_commands_take_a_model_of_any_class(model, run, tmp_path, monkeypatc
     summary = model.score(corpus, task).summary
     assert json.loads(run("score", text, task, *flags, "--json")[1]) == summary
     nearest = list(model.neighbours(corpus, "owls")["word"])
-    assert run("neighbours", text, "owls", *flags)[1].split()[::2] == nearest
+    assert first_column(run("neighbours", text, "owls", *flags)[1]) == nearest
     table = pd.read_csv(StringIO(run("sweep", text, task, *flags, "--vary", "seed=0")[1]))
     assert list(table["purity"]) == pytest.approx([summary["purity"]])

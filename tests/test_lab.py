@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -7,10 +8,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from wslab._base.errors import WslabError
-from wslab.cli.lab import RECORD, copy_notebooks, open_lab
+from wslab.cli import lab
+from wslab.cli.lab import RECORD, copy_notebooks, open_lab, working_copy
 
 
 @pytest.fixture
@@ -84,6 +88,95 @@ def test_starting_inside_a_working_folder_makes_no_second_one(folder, monkeypatc
     open_lab(None, [])
     assert f"--ServerApp.root_dir={folder.resolve()}" in launches[0]
     assert not (folder / "wslab-notebooks").exists()
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch, capsys):
+    """Copies a series of three to `work`; gives what is said, and which copies have solutions."""
+    (series := tmp_path / "series").mkdir()
+    for name in "abc":
+        solution = new_code_cell("6 * 7", metadata={"tags": ["solution"]})
+        cells = [new_markdown_cell("Question"), solution]
+        nbformat.write(new_notebook(cells=cells), series / f"{name}.ipynb")
+    monkeypatch.setattr(lab, "bundled", lambda name: series)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.chdir(tmp_path)
+
+    def start(student=False):
+        copies = sorted(working_copy(Path("work"), student).glob("*.ipynb"))
+        return capsys.readouterr().out, "".join(p.stem for p in copies if "6 * 7" in p.read_text())
+
+    return start
+
+
+def edit(path):
+    path = Path(path)
+    path.write_text(path.read_text().replace("Question", "Notes").replace("Your answer", "42"))
+    return path.read_text()
+
+
+def as_first_released(record):
+    return json.dumps({key: json.loads(record)[key] for key in ("version", "sha256")})
+
+
+@pytest.mark.parametrize("student", [False, True])
+@pytest.mark.parametrize("damage", [str, as_first_released, lambda r: r[:90], lambda r: "", None])
+def test_a_folder_keeps_its_edition_and_its_edits_whatever_befalls_its_record(
+    start, student, damage
+):
+    start(student)
+    mine, record = edit("work/a.ipynb"), Path("work", RECORD)
+    Path("work/c.ipynb").unlink()
+    record.write_text(damage(record.read_text())) if damage else record.unlink()
+    for _ in range(2):
+        said, solved = start()
+        assert ("student edition" if student else "full edition") in said
+        assert solved == ("" if student else "abc")
+        assert Path("work/a.ipynb").read_text() == mine
+
+
+def test_a_folder_becomes_a_students_whole_or_not_at_all(start):
+    start()
+    edit("work/b.ipynb")
+    with pytest.raises(WslabError, match=r"full edition, and your saved b\.ipynb"):
+        start(student=True)
+    assert start()[1] == "abc"
+    Path("work/b.ipynb").unlink()
+    assert start(student=True)[1] == start()[1] == ""
+
+
+def test_solutions_in_a_students_folder_are_named(start):
+    start(student=True)
+    Path("work/b.ipynb").write_text(Path("series/b.ipynb").read_text() + "\n")
+    said, solved = start()
+    assert solved == "b" and "Your b.ipynb has its solutions" in said
+
+
+def test_a_read_only_folder_is_refused(start):
+    Path("work").mkdir(0o555)
+    with pytest.raises(WslabError, match=r"read-only; .* --folder"):
+        start()
+    assert os.listdir("work") == []
+
+
+def test_a_link_or_a_read_only_copy_is_kept(source, folder, tmp_path):
+    (folder / "a.ipynb").chmod(0o444)
+    (folder / "b.ipynb").rename(tmp_path / "elsewhere")
+    (folder / "b.ipynb").symlink_to(tmp_path / "elsewhere")
+    for name in ("a.ipynb", "b.ipynb"):
+        (source / name).write_text("second edition")
+    assert copy_notebooks(source, folder) == ([], [folder / "a.ipynb", folder / "b.ipynb"])
+
+
+def test_links_between_the_copied_notebooks_and_manual_lead_to_files(tmp_path):
+    copy_notebooks(lab.bundled("notebooks"), tmp_path)
+    links = {
+        (path.parent / link).resolve()
+        for path in [*tmp_path.glob("*.ipynb"), *tmp_path.glob("manual/docs/*.md")]
+        for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", path.read_text("utf-8"))
+    }
+    assert [link for link in links if not link.is_file()] == []
+    assert "](manual/docs/" in (tmp_path / "14_your_own_corpus.ipynb").read_text("utf-8")
 
 
 def wait_for_server(process, runtime):

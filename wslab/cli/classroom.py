@@ -1,19 +1,21 @@
 """The notebooks for a class: without their solutions, run ahead of time, or as web pages."""
 
+import json
 import os
 import re
-import shutil
 from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write, bundled
+from wslab.cli import manual, pages
 
 BLANK = "# Your answer"
-LINK = re.compile(r"(\]\(\w+)\.ipynb")
-MARK = '<meta name="generator" content="wslab export">'
+MARK = b'<meta name="generator" content="wslab export">'
+SEAL = re.compile(rb'<meta name="sha256" content="\w+">')
 
 
 def notebooks(names: list[str] | None = None) -> list[Path]:
@@ -23,6 +25,15 @@ def notebooks(names: list[str] | None = None) -> list[Path]:
         if not any(path.name.startswith(name) for path in series):
             raise WslabError(f"No notebook starts with {name!r}; give a number such as 03.")
     return [path for path in series if path.name.startswith(tuple(names or [""]))]
+
+
+def has_solutions(content: bytes) -> bool | None:
+    """Whether a notebook has a cell that is tagged `solution`; None if it is no notebook."""
+    try:
+        cells = json.loads(content)["cells"]
+        return any("solution" in cell["metadata"].get("tags", ()) for cell in cells)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
 
 
 def without_solutions(content: bytes) -> bytes:
@@ -73,54 +84,80 @@ def rehearse(path: Path, corpus: str | None) -> None:
 
 
 def export(folder: Path, student: bool = False) -> Iterator[Path]:
-    """Write each notebook, with its stored outputs, as a page that links to the others."""
-    import nbformat
+    """Write the notebooks, with their stored outputs, and the manual as linked pages.
+
+    Yields the notebooks' pages.
+    """
     from nbconvert import HTMLExporter
 
-    pages = {folder / f"{path.stem}.html": path for path in notebooks()}
-    for page in [*pages, folder / "index.html"]:
-        if page.exists() and MARK.encode() not in page.read_bytes():
-            raise WslabError(f"{page} is not a page that wslab exported; choose another folder.")
+    series = {f"{path.stem}.html": path for path in notebooks()}
+    chapters = {
+        Path(name).with_suffix(".html").as_posix(): path
+        for name, path in manual.files(bundled("docs").parent).items()
+        if path.suffix in (".md", ".csv")
+    }
+    start, contents = next(iter(series)), f"{manual.FOLDER}/index.html"
+    sources = series | chapters | {"index.html": series[start]}
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        for name in [*sources, contents]:
+            _check_replaceable(folder / name)
+        for name in [*sources, contents]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise WslabError(f"Cannot make {folder} ({error.strerror}); choose another.") from None
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
-    for page, path in pages.items():
-        content = without_solutions(path.read_bytes()) if student else path.read_bytes()
-        notebook = nbformat.reads(content.decode(), as_version=4)
-        notebook.metadata["title"] = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                cell.source = LINK.sub(r"\1.html", cell.source)
-        html = _self_contained(exporter.from_notebook_node(notebook)[0])
-        with atomic_write(page) as draft:
-            draft.write_text(html.replace("<head>", f"<head>{MARK}", 1), "utf-8")
-        yield page
-    shutil.copyfile(next(iter(pages)), folder / "index.html")
+        raise WslabError(f"Cannot write in {folder} ({error.strerror}); choose another.") from None
+    exporter = HTMLExporter(
+        exclude_input_prompt=True, exclude_output_prompt=True, embed_images=True
+    )
+
+    def write(name: str, notebook: Any, pictures: Path) -> None:
+        top = "../" * name.count("/")
+        menu = {"Notebooks": top + start, "Manual": top + contents}
+        html = pages.render(exporter, notebook, pictures, menu).encode()
+        with atomic_write(folder / name) as draft:
+            draft.write_bytes(html.replace(b"<head>", b"<head>" + MARK + _seal(html), 1))
+
+    write(contents, _one_cell(_contents(chapters)), folder)
+    for name, path in sources.items():
+        write(name, _as_notebook(path, student), path.parent)
+        if name in series:
+            yield folder / name
 
 
-def _self_contained(html: str) -> str:
-    """Formulas as MathML, and no scripts: nbconvert's would be fetched from the network."""
-    from bs4 import BeautifulSoup
-    from latex2mathml.converter import convert
+def _seal(html: bytes) -> bytes:
+    return f'<meta name="sha256" content="{sha256(html).hexdigest()}">'.encode()
 
-    page = BeautifulSoup(html, "html.parser")
-    for script in page.find_all("script"):
-        script.decompose()
-    for text in page.select(".jp-RenderedMarkdown"):
-        for piece in text.find_all(string=re.compile(r"\$")):
-            if not piece.find_parent(["code", "pre"]):
-                parts = re.split(r"(?s)(\$\$.+?\$\$|\$.+?\$)", str(piece))
-                piece.replace_with(
-                    *(
-                        BeautifulSoup(
-                            convert(part.strip("$"), display="block" if "$$" in part else "inline"),
-                            "html.parser",
-                        )
-                        if i % 2
-                        else part
-                        for i, part in enumerate(parts)
-                    )
-                )
-    return str(page)
+
+def _check_replaceable(page: Path) -> None:
+    if not page.exists():
+        return
+    before, mark, after = page.read_bytes().partition(MARK)
+    if not mark:
+        raise WslabError(f"{page} is not a page that wslab exported; choose another folder.")
+    seal = SEAL.match(after)  # the first release's pages have none
+    if seal and seal[0] != _seal(before + after[seal.end() :]):
+        raise WslabError(f"{page} was changed after its export; move it, or choose another folder.")
+
+
+def _as_notebook(path: Path, student: bool) -> Any:
+    import nbformat
+
+    content = manual.relinked(path)
+    if path.suffix == ".ipynb":
+        return nbformat.reads((without_solutions(content) if student else content).decode(), 4)
+    text = content.decode()
+    return _one_cell(text if path.suffix == ".md" else f"# {path.name}\n\n```\n{text}\n```")
+
+
+def _contents(chapters: dict[str, Path]) -> str:
+    titles = {
+        name.removeprefix(f"{manual.FOLDER}/"): path.read_text("utf-8").partition("\n")[0][2:]
+        for name, path in chapters.items()
+        if path.parent.name == "docs"
+    }
+    return "# Manual\n\n" + "\n".join(sorted(f"- [{t}]({name})" for name, t in titles.items()))
+
+
+def _one_cell(markdown: str) -> Any:
+    from nbformat.v4 import new_markdown_cell, new_notebook
+
+    return new_notebook(cells=[new_markdown_cell(markdown, id="text")])

@@ -3,18 +3,19 @@
 import json
 import sys
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from wslab._base.errors import WslabError, check_name
+from wslab._base.errors import WslabError, WslabWarning, check_name
 from wslab._base.paths import cache_folder
 from wslab.analysis import sweeps
 from wslab.cli import classroom, stores
 from wslab.cli.doctor import findings
-from wslab.cli.lab import open_lab
+from wslab.cli.lab import open_lab, working_copy
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 from wslab.corpus.parsed_samples import prepare_quick
@@ -79,9 +80,18 @@ def lab(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Option(help="Where your copies are kept.")] = None,
     student: Student = False,
+    copy_only: Annotated[
+        bool, typer.Option("--copy-only", help="Start nothing: for JupyterHub, VS Code or Binder.")
+    ] = False,
 ) -> None:
     """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
-    open_lab(folder, context.args, student)
+    if not copy_only:
+        open_lab(folder, context.args, student)
+    elif unknown := [argument for argument in context.args if argument != "--no-browser"]:
+        # A mistyped --student must not hand out the solutions.
+        raise WslabError(f"--copy-only takes only --folder and --student, not {unknown[0]!r}.")
+    else:
+        working_copy(folder, student)
 
 
 @app.command()
@@ -118,9 +128,9 @@ def doctor() -> None:
 
 @app.command()
 def export(folder: Path, student: Student = False) -> None:
-    """Write the series as linked web pages, which need no network."""
+    """Write the series and the manual as linked web pages, which need no network."""
     pages = list(classroom.export(folder.expanduser(), student))
-    print(f"Wrote {len(pages)} pages; open {folder / 'index.html'}")
+    print(f"Wrote {len(pages)} notebooks and the manual; open {folder / 'index.html'}")
 
 
 @app.command()
@@ -171,14 +181,18 @@ def neighbours(
     keep_case: KeepCase = False,
     as_json: AsJson = False,
 ) -> None:
-    """List a word's nearest neighbours among the 10,000 commonest words."""
+    """List a word's nearest neighbours."""
     model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
     nearest = model.neighbours(text, word, n)
     if as_json:
         print(nearest.to_json(orient="records"))
     else:
-        print("\n".join(f"{near:<24}{value:.4f}" for near, value in nearest.to_numpy()))
+        for near, value, *others in nearest.itertuples(index=False):
+            named = zip(nearest.columns[2:], others, strict=True)
+            print(f"{near:<23} {value:.4f}", *(f"{name} {x}" for name, x in named), sep="  ")
+    if among := nearest.attrs.get("among"):
+        print(among, file=sys.stderr)  # so that what is piped on is the table alone
 
 
 @app.command()
@@ -294,7 +308,17 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding
             stream.reconfigure(errors="backslashreplace")
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if issubclass(category, WslabWarning):
+            print("Warning:", *str(message).splitlines(), file=sys.stderr)
+        else:
+            usual(message, category, *where, **more)
+
     try:
-        app(prog_name="wslab")
+        with warnings.catch_warnings():
+            warnings.showwarning = show
+            app(prog_name="wslab", windows_expand_args=False)  # a glob is one corpus
     except WslabError as error:
         sys.exit(f"Error: {error}")
