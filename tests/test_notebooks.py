@@ -1,11 +1,14 @@
 import os
 import re
+from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+import wslab as ws
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
 from wslab.corpus import english
 
@@ -79,10 +82,69 @@ def test_runs_offline_and_its_widgets_work(path):
     tidy(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     warnings = "".join(o.text for o in outputs if o.get("name") == "stderr").splitlines()
-    if not english.available():  # as after a pip install, where this notice is right
-        warnings = [line for line in warnings if not line.startswith("Using the small corpus")]
+    if not english.available():  # as after a pip install, where these notices are right
+        notices = "^Using the small corpus|usable occurrences"
+        warnings = [line for line in warnings if not re.search(notices, line)]
     assert warnings == []
     assert [output.data for output in outputs if WIDGET_VIEW in output.get("data", {})] == []
+
+
+def code_of(number):
+    (path,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
+    return [cell.source for cell in read(path).cells if cell.cell_type == "code"]
+
+
+def run_own_corpus(**settings):
+    """Run notebook 14 here with its variables set; return all that it displays."""
+    shown = []
+    names = {"display": shown.append}
+    for source in code_of(14):
+        for name, value in settings.items():
+            source = source.replace(f"{name} = None", f"{name} = {value!r}")
+        exec(source, names)
+    return shown
+
+
+@pytest.mark.slow
+def test_own_corpus_runs_on_one_file_and_rated_pairs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = "An elk grazes here. An ox grazes there. My jug leaks here. My pot leaks badly.\n\n"
+    Path("one.txt").write_text(text * 30)
+    pairs = "elk,ox,9 jug,pot,8 elk,jug,3 ox,pot,1 elk,pot,2 ox,jug,2.5"
+    Path("pairs.csv").write_text("\n".join(["word1,word2,score", *pairs.split()]))
+    result, *others = run_own_corpus(MINE="one.txt", MY_TASK="pairs.csv")
+    assert result.summary["spearman"] > 0.5 and len(others) >= 6
+    assert "It needs two documents" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_own_corpus_runs_on_three_short_files_and_overwrites_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mine = {
+        "texts/a.txt": "An elk grazes.",
+        "texts/b.txt": "An ox grazes.",
+        "texts/c.txt": "My jug leaks. My pot leaks.",
+        "14_files/wortliste.csv": "word;class\nelk;beast\nox;beast\njug;ware\npot;ware",
+        "14_files/vectors-1/mine.vec": "mine",
+    }
+    for name, content in mine.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(content)
+    result, *_ = run_own_corpus(MINE="texts")
+    assert result.task.words == ["elk", "ox", "jug", "pot"] and result.summary["purity"] == 1
+    assert {name: Path(name).read_text() for name in mine} == mine
+
+
+@pytest.mark.slow
+def test_an_entry_to_the_shared_task_gets_a_rank_or_a_cause(sample):
+    live = pd.DataFrame({"test": "nouns 6", "value": [1.0, 0.99, 0.01, None]})
+    names = {}
+    exec(code_of(12)[0].partition("corpus =")[0], names)
+    names |= {"corpus": sample, "live": live}
+    exec(next(source for source in code_of(12) if "def enter" in source), names)
+    assert list(names["enter"](ws.Recipe(), ["nouns 6"]).data["rank"]) == ["3 of 4"]
+    bad = ws.Recipe(weighting="pmi", metric="kl")
+    assert "negative weights" in names["enter"](bad, ["nouns 6"]).to_html()
 
 
 def test_offline_kernel_refuses_to_look_up_a_host():
