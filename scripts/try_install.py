@@ -167,7 +167,7 @@ def main():
     (listing,) = prefix.glob("lib/*/site-packages/wslab/data/downloads.csv")
     with serving(folder / "served", listing, given.originals) as server:
         variables |= {"WSLAB_OFFLINE": "0", "no_proxy": "127.0.0.1"}
-        assert run("first plot", python, "-c", PLOT) == f"english 11837010 {FINGERPRINT}"
+        assert run("first plot", python, "-c", PLOT) == f"english 11836978 {FINGERPRINT}"
         score = run("score", wslab, "score", "english", "nouns", "--json")
         assert json.loads(score)["purity"] == 0.75
         assert run("parser", python, "-c", PARSE) == "1 en_core_web_sm-3.8.0"

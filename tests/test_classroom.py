@@ -124,7 +124,7 @@ def test_the_doctor_names_what_is_missing_and_its_remedy(tmp_path, monkeypatch):
     monkeypatch.setattr(doctor.nltk_data, "search_path", list)
     monkeypatch.setenv("WSLAB_CACHE", str(tmp_path))
     missing = {f.what: f.detail for f in doctor.findings() if not f.present}
-    assert missing["wordnet"].endswith("nltk.downloader wordnet")
+    assert missing["wordnet"].endswith("wslab fetch wordnet")
     assert missing["mcrae"].endswith("wslab fetch mcrae")
     assert missing["cache"].endswith("wslab prepare") and "numba" not in missing
     done = subprocess.run([sys.executable, "-m", "wslab", "doctor"], capture_output=True, text=True)

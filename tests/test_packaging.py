@@ -96,7 +96,7 @@ def from_git(source):
 @pytest.mark.slow
 def test_works_when_installed_away_from_the_checkout(package, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "venv"
-    for name in ("wslab", "data", "notebooks"):
+    for name in ("wslab", "data", "docs", "notebooks"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
@@ -117,7 +117,8 @@ def test_works_when_installed_away_from_the_checkout(package, tmp_path):
     # JupyterLab prints its version and stops; tests/test_lab.py starts the server.
     jupyter = {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
     call(scripts / "wslab", "lab", "--folder", "work", "--version", cwd=tmp_path, env=jupyter)
-    assert files(tmp_path / "work") == files(ROOT / "notebooks") != set()
+    manual = {Path("manual", "docs", name) for name in files(ROOT / "docs")}
+    assert files(tmp_path / "work") >= files(ROOT / "notebooks") | manual > manual
 
     summary = json.loads(
         call(scripts / "wslab", "score", "sample", "nouns", "--json", cwd=tmp_path)

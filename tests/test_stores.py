@@ -131,7 +131,8 @@ def test_a_store_with_other_words_keeps_the_parses_and_not_the_lemmas(source):
     old = ws.load_corpus(source)
     folder, documents = old.store.folder, [Document(source.read_text(), "a", "")]
     with folders.lock(folder):
-        new = encoder.build(folder, "a", lambda: documents, Tokenising(keep_case=True))
+        new = folder.with_suffix(".partial")
+        encoder.encode(documents, new, "a", Tokenising(keep_case=True))
         folders.replace_store(folder, new)
     assert [*folder.glob("annotation/*/sampled/*")] and not [*folder.glob("annotation/*/quick/*")]
     with pytest.raises(ws.WslabError, match="replaced while in use"):

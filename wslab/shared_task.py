@@ -1,7 +1,8 @@
 """The workshop's shared task: every system on every test that it can take, on one corpus."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
+from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -112,22 +113,22 @@ def results(
     is_named = not isinstance(systems, Mapping)
     recipes = systems if isinstance(systems, Mapping) else {n: load_recipe(n) for n in systems}
     rows = []
-    for name, system in progress(recipes.items(), doing="Scoring systems"):
-        scores = cache(partial(_scores, corpus, system))  # two tests may share one run
-        for label, test in chosen.items():
-            row: dict[str, Any] = {
-                "system": name,
-                "test": label,
-                "published": _published(name, test) if is_named else np.nan,
-            }
-            try:
-                _check(corpus, name if is_named else "", system, test)
-                measured = scores(test.task, test.ways)
-                row |= zip(("value", "low", "high"), measured[test.measure].tolist(), strict=True)
-                row |= {key: measured[key].item() for key in ("coverage", "method")}
-            except WslabError as error:
-                row["problem"] = str(error)
-            rows.append(row)
+    scores = cache(lambda name, *task: _scores(corpus, recipes[name], *task))  # tests share runs
+    entries = list(product(recipes.items(), chosen.items()))
+    for (name, system), (label, test) in progress(entries, doing="Scoring systems"):
+        row: dict[str, Any] = {
+            "system": name,
+            "test": label,
+            "published": _published(name, test) if is_named else np.nan,
+        }
+        try:
+            _check(corpus, name if is_named else "", system, test)
+            measured = scores(name, test.task, test.ways)
+            row |= zip(("value", "low", "high"), measured[test.measure].tolist(), strict=True)
+            row |= {key: measured[key].item() for key in ("coverage", "method")}
+        except WslabError as error:
+            row["problem"] = str(error)
+        rows.append(row)
     return pd.DataFrame(
         rows,
         columns=[

@@ -111,7 +111,7 @@ def test_a_store_of_other_text_gets_a_notice_at_every_load(corpora):
 def test_the_real_corpus_is_the_pinned_one_under_the_released_key():
     with warnings.catch_warnings(action="error"):
         corpus = ws.load_corpus("english")
-    assert (corpus.size, corpus.fingerprint) == (11_837_010, english.FINGERPRINT)
+    assert (corpus.size, corpus.fingerprint) == (11_836_978, english.FINGERPRINT)
     assert corpus.store.folder.name == "english-6b86b273ff34fce1"
 
 

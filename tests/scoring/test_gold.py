@@ -95,5 +95,5 @@ def test_the_stand_in_says_so_beside_the_result(nothing_at_hand):
 def test_without_wordnet_either_the_message_has_the_command(nothing_at_hand, monkeypatch):
     in_memory.clear()
     monkeypatch.setattr(nltk_data, "search_path", list)
-    with pytest.raises(ws.WslabError, match=r"Property generation needs.*nltk.downloader wordnet"):
+    with pytest.raises(ws.WslabError, match=r"Property generation needs.*wslab fetch wordnet"):
         ws.load_task("properties")

@@ -91,6 +91,6 @@ def _plain(executor: Executor) -> Any:
 
 def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) -> Any:
     """A progress bar that appears only if the job takes over a second, and then goes away."""
-    from tqdm.auto import tqdm
+    from tqdm import tqdm  # as text: a widget would be an error in the reopened notebook
 
     return tqdm(steps, desc=doing, delay=1, leave=False, **options)

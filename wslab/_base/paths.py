@@ -39,7 +39,7 @@ def cache_folder(*parts: str) -> Path:
 
 
 def bundled(name: str) -> Path:
-    """`data` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
+    """`data`, `docs` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 

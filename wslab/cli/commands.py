@@ -19,7 +19,7 @@ from wslab.cli.lab import open_lab, working_copy
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 from wslab.corpus.parsed_samples import prepare_quick
-from wslab.io import downloads
+from wslab.io import downloads, needed
 from wslab.io.tables import write_csv
 from wslab.models.model import Model
 from wslab.models.named import load_recipe
@@ -194,6 +194,7 @@ def neighbours(
     model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
     nearest = model.neighbours(text, word, n)
+    typer.echo(nearest.attrs["among"].partition(";")[0], err=True)
     if as_json:
         print(nearest.to_json(orient="records"))
     else:
@@ -298,16 +299,16 @@ def cache(
 def fetch(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME...]", help="By default every set but the corpora."),
+        typer.Argument(metavar="[NAME...]", help="By default all that the notebooks use."),
     ] = None,
     to: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Copy them here, to serve as WSLAB_DATA.")
     ] = None,
 ) -> None:
-    """Download gold sets or corpora, for later use with no network."""
+    """Download gold sets, corpora, WordNet or the parser, for later use with no network."""
     for name in names or ():
         check_name(name, downloads.sets(), "download")
-    for name in names or downloads.gold_sets():
+    for name in names or needed.to_fetch():
         paths = list(downloads.fetch(name, to).values())
         print(f"{name}: {paths[0] if len(paths) == 1 else f'{len(paths)} files, as {paths[0]}'}")
 

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -32,102 +33,6 @@ SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000
 BYTES_PER_THREAD = 400_000_000  # of the budget; a shard in the making takes under half of this
 DONE = "done.json"  # written last into a shard, so that an interrupted build can keep it
-
-
-def open_or_build(
-    folder: Path,
-    name: str,
-    read: Callable[[], Iterable[Document]],
-    tokenising: Tokenising,
-    executor: Executor = None,
-    source: str = "",
-) -> Store:
-    """The store in `folder` of the cache, which one process builds or mends while others wait.
-
-    Stores that have one `source` are of the same files and options, before and after an edit.
-    """
-    store, found = _inspect(folder)
-    if store and not found:
-        for part in folder.glob("annotation/*/*/"):
-            clear_drafts(part)
-        return store
-    try:
-        with folders.lock(folder):
-            store, found = _inspect(folder)
-            to_discard = found
-            if not store or any(damage.is_given(error.path) for error in found):
-                new = build(folder, name, read, tokenising, executor, source)
-                folders.replace_store(folder, new)
-                store = Store(folder)
-                to_discard = damage.damage_in(store)  # among the parses that were kept
-            for error in to_discard:
-                damage.discard(error.path)
-    except OSError as error:
-        fault = f"is damaged ({found[0].within(folder)}), and " if found else ""
-        raise WslabError(
-            f"The store of {name} {fault}cannot be written in {folder.parent} "
-            f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
-        ) from None
-    if found:
-        warn(f"The cached store of {name} was damaged ({found[0].within(folder)}), and is mended.")
-    return store
-
-
-def open_own(folder: Path) -> Store:
-    """A store that the user named. We have no text to mend it from, and delete nothing of it."""
-    store, found = _inspect(folder)
-    if store and not found:
-        return store
-    raise WslabError(
-        f"The store {folder} is damaged: {found[0].within(folder)}; "
-        "copy the store again, or load the corpus's own files."
-    )
-
-
-def _inspect(folder: Path) -> tuple[Store | None, list[Damaged]]:
-    """The store if its text and words are sound, and whatever is damaged."""
-    if not os.path.exists(folder):
-        return None, []
-    try:
-        store = Store(folder)
-    except Damaged as error:
-        return None, [Damaged(error.path, error.how)]  # with no traceback to keep its maps open
-    return store, damage.damage_in(store)
-
-
-def temporary_store(
-    documents: Iterable[Document], tokenising: Tokenising, executor: Executor = None
-) -> Store:
-    """A store that lasts as long as it is used. Workers can reach it only in the cache."""
-    parent = Path(gettempdir()) if executor is None else cache_folder("temporary")
-    with writing(parent):
-        temporary = Scratch(parent)
-        try:
-            encode(documents, temporary.folder, "texts", tokenising, executor)
-        except BaseException:
-            temporary.remove()
-            raise
-    return Store(temporary.folder, temporary)
-
-
-def build(
-    folder: Path,
-    name: str,
-    read: Callable[[], Iterable[Document]],
-    tokenising: Tokenising,
-    executor: Executor = None,
-    source: str = "",
-) -> Path:
-    """Encode a store beside `folder`, for `folders.replace_store`. The caller holds the lock."""
-    partial = folder.with_name(folder.name + ".partial")
-    for stale in ("layers", "annotation"):
-        shutil.rmtree(partial / stale, ignore_errors=True)
-    try:
-        encode(read(), partial, name, tokenising, executor, source)
-    except WslabError:  # the files must change, and this store's name with them
-        shutil.rmtree(partial, ignore_errors=True)
-        raise
-    return partial
 
 
 def encode(
@@ -180,6 +85,8 @@ def encode(
         shutil.rmtree(shard_path / "word")
     for unit in ("documents", "paragraphs"):
         _link_starts(paths, shard_starts, folder, f"{unit}.bin")
+    if any(shard["needs_rules"] for shard in shards):
+        digest.update(f"rules {tokeniser.RULES}".encode())
     if tokenising != Tokenising():  # the same text now gives other words
         digest.update(b"cased" * tokenising.keep_case)
         for part in ("words.bin", "alphabetical.bin"):
@@ -195,6 +102,8 @@ def encode(
         "annotated": True in annotated,
         "parsed": any(shard["parsed"] for shard in shards),
         "keep_case": tokenising.keep_case,
+        "own_tokens": tokenising.tokeniser is not None,
+        "rules": tokeniser.RULES,
         "source": source and hashlib.sha256(ascii(source).encode()).hexdigest()[:16],
         "files": checksums.record(folder, files),
     }
@@ -265,7 +174,8 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     text = texts.str.join("").cast(pl.Binary).item()
     offsets = starts_of(sentences.str.len_bytes().to_numpy())
     words = tokenising.words(sentences, text, offsets)
-    words.write(folder / "word")
+    needs_rules = tokeniser.needs_rules(words.types, sentences, tokenising.keep_case)
+    words.spelt(partial(tokeniser.normalise, keep_case=tokenising.keep_case)).write(folder / "word")
 
     (folder / "text.bin").write_bytes(text)
     write_array(offsets, folder / "offsets.bin", "<i8")
@@ -277,7 +187,8 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     labels = {"title": [d.title for d in opening], "genre": [d.genre for d in opening]}
     table = pl.DataFrame(labels, schema=dict.fromkeys(labels, pl.String))
     write_frame(table, folder / "documents.parquet")
-    return {"tokens": len(words.ids), "sentences": len(sentences), "parsed": parsed}
+    counts = {"tokens": len(words.ids), "sentences": len(sentences)}
+    return counts | {"parsed": parsed, "needs_rules": needs_rules}
 
 
 def _link_starts(shards: list[Path], firsts: np.ndarray, folder: Path, name: str) -> None:

@@ -17,7 +17,7 @@ from wslab.corpus.document import SENTENCE_BREAK, Document
 from wslab.io import nltk_data
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
-FINGERPRINT = "21eb75d0732d3acc"  # of the text whose parts `data/english.csv` pins
+FINGERPRINT = "4ea443066801fe9c"  # of the text whose parts `data/english.csv` pins
 
 # Brown's and MASC's own categories, in the genres that all sources share. The rest is nonfiction.
 _CATEGORIES = {

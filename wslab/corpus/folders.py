@@ -25,23 +25,36 @@ def remove(folder: Path) -> None:
 def replace_store(folder: Path, new: Path) -> None:
     """Put the finished store `new` in the place of `folder`. The caller holds its `lock`.
 
-    The parser's output is kept if the sentences are the same, and the lemmas made from it if the
-    words are too. The old store may be damaged, or open in this process.
+    The old store may be damaged, or open in this process.
     """
     maps.release(new)
     if not folder.exists():
         new.rename(folder)
         return
-    if _have_same_sentences(folder, new):
-        derived = [] if _have_same_words(folder, new) else ["form*", "lemma*"]
-        passed_over = shutil.ignore_patterns(".*", "*.lock", "*.partial", "*.deleted", *derived)
-        for edition in folder.glob("annotation/*/"):
-            copy = new / "annotation" / edition.name
-            if not copy.exists():  # as one does that came with the corpus's files
-                shutil.copytree(edition, copy, ignore=passed_over)
+    carry_parses(folder, new)
     old = _set_aside(folder)
     new.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def carry_parses(old: Path, new: Path) -> None:
+    """Copy the parser's output if the sentences are the same, and its lemmas if the words are."""
+    if not _have_same_sentences(old, new):
+        return
+    derived = [] if _have_same_words(old, new) else ["form*", "lemma*"]
+    passed_over = shutil.ignore_patterns(".*", "*.lock", "*.partial", "*.deleted", *derived)
+    for edition in old.glob("annotation/*/"):
+        copy = new / "annotation" / edition.name
+        if not copy.exists():  # as one does that came with the corpus's files
+            shutil.copytree(edition, copy, ignore=passed_over)
+
+
+def are_alike(old: Path, new: Path) -> bool:
+    """Whether two stores have the same text, sentences and words."""
+    with suppress(Damaged, KeyError):
+        before, after = (read_json(store / "store.json")["fingerprint"] for store in (old, new))
+        return before == after and _have_same_sentences(old, new) and _have_same_words(old, new)
+    return False
 
 
 def _set_aside(folder: Path) -> Path:

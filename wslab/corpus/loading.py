@@ -6,7 +6,6 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,15 +16,15 @@ from wslab._base.paths import cache_folder
 from wslab._base.settings import name_of
 from wslab.corpus import downloaded, english, in_memory, readers, sample
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.document import Columns, Document
-from wslab.corpus.encoder import open_or_build, open_own, temporary_store
+from wslab.corpus.document import Columns
+from wslab.corpus.opening import Read, Source, open_or_build, open_own, temporary_store
 from wslab.corpus.path_lists import paths_or_texts
 from wslab.corpus.readers.folders import File, genres_of
 from wslab.corpus.store import is_store
+from wslab.corpus.tokeniser import RULES
 from wslab.corpus.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
 
-Read = Callable[[], Iterable[Document]]
 NAMED: dict[str, tuple[object, Read]] = {
     "english": (english.EDITION, english.documents),
     "sample": (sample.EDITION, sample.documents),
@@ -51,7 +50,7 @@ def load_corpus(
     source
         A name; a file, folder, glob, zip or tar archive, or a list of them; or else, with no
         caching, a DataFrame or an iterable of texts, records or lists of tokens. By default
-        `WSLAB_CORPUS`, or else `english` where it is installed.
+        `WSLAB_CORPUS`, or else `english`, downloaded if need be, or with no network `sample`.
     encoding
         The files' encoding.
     format
@@ -115,12 +114,19 @@ def load_corpus(
         )
     if edition := tokenising.edition(read):
         state = [state, edition]
+    folder, earlier = _folder(name, [state, RULES, tokenising.output(read)]), _folder(name, state)
+    origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
+    store = open_or_build(Source(name, read, tokenising, origin), folder, earlier, executor)
+    if read is english.documents and tokenising == Tokenising():
+        english.check_fingerprint(store.fingerprint)
+    return Corpus(store, code, parser=parser)
+
+
+def _folder(name: str, state: object) -> Path:
+    """Where the cache has the store of a corpus in this state."""
     key = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
     label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "corpus"
-    folder = cache_folder("corpora") / f"{label}-{key}"
-    origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
-    store = open_or_build(folder, name, read, tokenising, executor, origin)
-    return Corpus(store, code, parser=parser)
+    return cache_folder("corpora") / f"{label}-{key}"
 
 
 def _files(
@@ -169,14 +175,12 @@ def _absolute(path: Path) -> Path:
 
 
 def _default() -> str:
-    if english.available():
-        return "english"
-    print(
-        "Using the small corpus 'sample', since NLTK's data for 'english' is not installed; "
-        "ws.load_corpus('english') says how to get it.",
-        file=sys.stderr,
-    )
-    return "sample"
+    try:
+        english.require()
+    except WslabError as error:
+        print(f"Using the small corpus 'sample'. {error}", file=sys.stderr)
+        return "sample"
+    return "english"
 
 
 def _state(file: Path) -> tuple[str, int, int, str]:

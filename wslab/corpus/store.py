@@ -28,6 +28,7 @@ from wslab.corpus.disk import (
 )
 from wslab.corpus.layer import Layer, rises
 from wslab.corpus.maps import Scratch
+from wslab.corpus.tokenising import Tokenising
 
 FORMAT = 1
 BLOCK = 1_000
@@ -57,7 +58,11 @@ class Store:
     """
 
     def __init__(
-        self, folder: Path, temporary: Scratch | None = None, verify: bool = False
+        self,
+        folder: Path,
+        temporary: Scratch | None = None,
+        verify: bool = False,
+        tokenising: Tokenising | None = None,
     ) -> None:
         self.folder = folder
         self.temporary = temporary  # held so that the files last as long as the store
@@ -71,6 +76,11 @@ class Store:
                     f"A newer wslab made the store {folder}; upgrade wslab to open it."
                 )
             self.fingerprint: str = self.about["fingerprint"]
+            # How to cut what is asked for. A user's function is known only while it is at hand.
+            self.tokenising = tokenising or Tokenising(
+                "whitespace" if self.about.get("own_tokens") else None,
+                self.about.get("keep_case", False),
+            )
             self.shard_starts = np.array(self.about["shard_starts"])
             self.sentence_count = int(self.shard_starts[-1])
             require("name" in self.about and rises(self.shard_starts, self.sentence_count), record)

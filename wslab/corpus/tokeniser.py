@@ -10,6 +10,7 @@ from wslab._base.arrays import starts_of
 from wslab._base.spelling import INVISIBLE, LOOK_ALIKES, lower, normal
 from wslab.corpus.document import SENTENCE_BREAK
 
+RULES = 2  # Raise it whenever some text gets other words or sentences, so that stores are compared.
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.
 FIRST, LATER = r"[\p{L}\p{Nd}]", r"[\p{L}\p{M}\p{Nd}]"
 WORD = rf"{FIRST}(?:{INVISIBLE}*(?:['’]{INVISIBLE}*)?{LATER})*"

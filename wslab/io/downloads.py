@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, look_up
-from wslab._base.paths import atomic_write, bundled, cache_folder
+from wslab._base.paths import atomic_write, bundled, cache_folder, cache_root
 
 FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
 NOT_GOLD = ("corpora/", "nltk_data/", "spacy/")  # folders of a mirror
@@ -97,7 +97,7 @@ def _mirror() -> Path | None:
 
 def local(download: Download) -> Path | None:
     """A whole copy of a file, in the mirror or else in the cache."""
-    copies = (root / download.file for root in (_mirror(), cache_folder() / "downloads") if root)
+    copies = (root / download.file for root in (_mirror(), cache_root() / "downloads") if root)
     return next((copy for copy in copies if _intact(copy, download)), None)
 
 

@@ -147,7 +147,8 @@ class Associations:
         as_words([word])
         if word in self.rows:  # far quicker than trying each spelling
             return int(self.vocabulary.array[self.rows.get_loc(word)])
-        return self._corpus.frequency(word)
+        view = self._corpus.view  # the corpus itself would count a sequence of words too
+        return 0 if (word_id := view.find(word)) is None else int(view.frequencies[word_id])
 
     def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
         """The measure from each word to each candidate; minus infinity for a pair never seen.

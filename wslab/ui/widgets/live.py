@@ -15,6 +15,7 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from wslab._base.display import Found
 from wslab._base.errors import WslabError
 from wslab.ui.plots.look import css_size, figure, plain
 from wslab.ui.plots.raster import png
@@ -56,7 +57,8 @@ class Page:
             if isinstance(part, Figure | Axes):
                 pictures.append(part.figure)
             elif isinstance(part, pd.DataFrame | pd.Series):
-                frame = pd.DataFrame(part)
+                frame = part.shown() if isinstance(part, Found) else pd.DataFrame(part)
+                frame.attrs = part.attrs
                 below.append(table(frame))
                 texts.append(frame.to_string(max_rows=14, float_format="{:.3f}".format))
                 tables = max(tables, _ROW * (len(frame) + 2))
@@ -98,6 +100,8 @@ def table(frame: pd.DataFrame) -> Html:
         )
     if len(frame) > MOST_ROWS:
         html += f'<p class="wslab-quiet">The first {MOST_ROWS} of {len(frame):,} rows.</p>'
+    if among := frame.attrs.get("among"):
+        html += f'<p class="wslab-quiet" style="max-width:24em">{escape(among)}</p>'
     return Html(html)
 
 
