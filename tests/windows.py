@@ -42,7 +42,7 @@ def _audit(event, arguments):
         # A name relative to an open folder is a step of `rmtree`, which was seen as a whole.
         paths = arguments[:1] if arguments[1] in (None, -1) else ()
     elif event == "open" and arguments[2] & os.O_TRUNC:
-        paths = arguments[:1]
+        paths = () if os.path.isdir(arguments[0]) else arguments[:1]  # as TemporaryFile gives
     else:
         return
     for path in (os.fsdecode(path) for path in paths if not isinstance(path, int)):

@@ -171,3 +171,15 @@ def test_wslab_corpus_sets_the_default(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_text("owl cat")
     monkeypatch.setenv("WSLAB_CORPUS", str(tmp_path))
     assert ws.load_corpus().size == 2
+
+
+def test_a_tokeniser_that_changes_only_late_in_the_text_gives_new_tokens(tmp_path, cache):
+    (tmp_path / "a.txt").write_text("The owl sleeps. " * 200 + "Zebra.")
+    dropped = set()
+
+    def cut(sentence):
+        return [word for word in sentence.strip(".").split() if word not in dropped]
+
+    assert ws.load_corpus(tmp_path / "a.txt", tokeniser=cut).frequency("zebra") == 1
+    dropped.add("Zebra")
+    assert ws.load_corpus(tmp_path / "a.txt", tokeniser=cut).frequency("zebra") == 0

@@ -137,7 +137,7 @@ class Explanation:
             hint = suggestion(str(context), self.contexts["context"], "choose one from .contexts")
             raise WslabError(f"The space has no context {context!r}; {hint}")
         word = space.rows[space.require_row(word or self.word)]
-        return space.origin.lines(word, context, None if n is None else whole_number(n, "n"))
+        return space.origin.lines(word, str(context), None if n is None else whole_number(n, "n"))
 
     def __repr__(self) -> str:
         top = display.some(list(self.contexts["context"]), 5) or "no context"

@@ -194,7 +194,6 @@ def neighbours(
     model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
     text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
     nearest = model.neighbours(text, word, n)
-    typer.echo(nearest.attrs["among"].partition(";")[0], err=True)
     if as_json:
         print(nearest.to_json(orient="records"))
     else:

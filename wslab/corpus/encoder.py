@@ -2,13 +2,11 @@
 
 import hashlib
 import json
-import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
 
 import numpy as np
@@ -16,16 +14,13 @@ import polars as pl
 
 from wslab._base import memory
 from wslab._base.arrays import starts_of
-from wslab._base.errors import WslabError, warn
+from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
-from wslab._base.paths import cache_folder, clear_drafts
-from wslab.corpus import checksums, folders, tokeniser
-from wslab.corpus.annotation import damage
+from wslab.corpus import checksums, tokeniser
 from wslab.corpus.annotation.parses import Parses, write_given
-from wslab.corpus.disk import Damaged, write_array, write_frame, writing
+from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
 from wslab.corpus.layer import link
-from wslab.corpus.maps import Scratch
 from wslab.corpus.store import FORMAT, Store, shard_folder, text_files
 from wslab.corpus.tokenising import Tokenising
 

@@ -106,7 +106,7 @@ class Labels(Artist):
         points = self._ax.transData.transform(self._points)
         factor, bounds = 1.0, self._ax.bbox.get_points()
         centres = place(points, sizes, bounds)
-        if self._ax.bbox.size.prod() < self._small * self._ax.figure.dpi**2:
+        if np.prod(self._ax.bbox.size) < self._small * self._ax.figure.dpi**2:
             least = min(1, SMALLEST_TYPE / self._lettering.size)
             while factor > least and _strays(points, centres, factor * sizes):
                 factor = max(least, 0.88 * factor)

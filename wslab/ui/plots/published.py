@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError, check_name
+from wslab._base.spelling import as_list
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
 from wslab.ui.plots.charts import SHARES, dots, intervals, legend, print_values
@@ -122,7 +123,7 @@ def _headline(ours: Any, printed: list[str]) -> str:
 def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[str]:
     present = [key for key in KEYS if key in theirs and key != "measure"]
     if by is not None:
-        keys = list(by) if pd.api.types.is_list_like(by) else [by]
+        keys = as_list(by)
     elif isinstance(ours, pd.DataFrame):
         keys = [key for key in present if key in ours]
     else:

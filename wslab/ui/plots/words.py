@@ -17,7 +17,7 @@ from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
 
 from wslab._base.errors import WslabError
-from wslab._base.spelling import as_words
+from wslab._base.spelling import as_list
 from wslab.scoring.kinds.pictures import Words
 from wslab.ui.plots.fitting import Abreast, Key, Lettering
 from wslab.ui.plots.labels import Labels
@@ -235,11 +235,7 @@ def plot_words(
     words = _gather(pd.DataFrame(cdist(places, places), points.index), classes, None)
     ax = axes_for(ax, (8, 6))
     _legend(ax, words, below=False)
-    words = words._replace(
-        misplaced=points.index.isin(
-            list(marked) if pd.api.types.is_list_like(marked) else as_words([marked])
-        )
-    )
+    words = words._replace(misplaced=points.index.isin(as_list(marked)))
     _labelled(ax, words, places)
     for line in (ax.axhline, ax.axvline):
         line(0, color=_OUTLINE, lw=0.6 * scale("lines.linewidth"), zorder=0.5)
@@ -324,8 +320,8 @@ def plot_tree(
         width, height = len(run) - 0.36, top - floor + 0.05 * span
         ax.add_artist(Rectangle(corner, width, height, zorder=0.5, **_cluster_look()))
     marks = _marks(ax, words, np.column_stack([np.arange(n), np.full(n, floor)]), order)
-    below = {"transform": ax.get_xaxis_transform(), "rotation": 90, "ha": "center", "va": "top"}
-    below["fontsize"] = 9 * scale("font.size")
+    below: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "top"}
+    below |= {"transform": ax.get_xaxis_transform(), "fontsize": 9 * scale("font.size")}
     texts = [
         ax.text(at, -0.01, plain(words.names[i]), **_lettering(words, i) | below)
         for at, i in enumerate(order)

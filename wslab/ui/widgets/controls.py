@@ -32,6 +32,8 @@ _CAPTIONS = {"dims": "dimensions", "side": "window type", "size": "corpus size"}
 class Choice(widgets.ValueWidget):
     """One of several values. Its `value` is a position, as ipywidgets cannot offer None."""
 
+    options: tuple[tuple[str, int], ...]
+
     @property
     def chosen(self) -> Any:
         return self.choices[self.value]

@@ -165,7 +165,7 @@ def _unknown(word: str, corpus: Corpus, min_count: int = 1) -> str:
     view, count = corpus.view, _count(word, corpus)
     if " " in word and not count:
         return f"{word!r} is not one word of the corpus; if you meant several, put commas between."
-    known = view.layer.vocabulary[view.at_least(min_count)[:50_000]]
+    known: Iterable[str] = view.layer.vocabulary[view.at_least(min_count)[:50_000]]
     if view.layer.tagged:
         known = dict.fromkeys(label.rpartition("/")[0] for label in known)
     hint = suggestion(word, known, "try another word or a larger corpus")

@@ -55,7 +55,7 @@ class Upload:
     def observe(self, callback: Callable[[], None]) -> None:
         """Call back when the file or one of its options changes."""
         for control in self.controls.values():
-            control.observe(lambda _: self._resetting or callback(), "value")
+            control.observe(lambda _: None if self._resetting else callback(), "value")
 
     def task(self) -> Task | None:
         """The task in the file, if there is a file."""

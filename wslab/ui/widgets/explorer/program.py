@@ -20,7 +20,7 @@ def program(setting: Setting, corpus: Any, view: str | None) -> str:
     ways = "" if setting.ways is None else f", ways={setting.ways}"
     given = f"corpus = {corpus.code}\ntask = {setting.source.code}\nrecipe = {setting.recipe!r}\n"
     views = setting.source.task.scorer.views
-    plot = PLOTS[view] if view in views else "plot_result"
+    plot = PLOTS[view] if view and view in views else "plot_result"
     return (
         _to_define(given)
         + ("import pandas as pd\n" if "pd.DataFrame" in setting.source.code else "")

@@ -128,14 +128,14 @@ class OwnWords(Tab):
 
     def output(self) -> tuple[Html | None, str]:
         source = self.explorer.setting.source
-        note = source.task.note if source is self.typed else ""
+        note = source.task.note if source and source is self.typed else ""
         return Html(Page.problem(note).above) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
             f"drawn in a cluster, but not scored. {HINT}"
         )
 
     def _use_file(self) -> None:
-        self._offer(lambda: (task := self._upload.task()) and Source.of(task))
+        self._offer(lambda: None if (task := self._upload.task()) is None else Source.of(task))
 
     def _use(self) -> None:
         self._offer(self._read_box)
