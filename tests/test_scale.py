@@ -65,7 +65,7 @@ def test_a_disk_that_fills_while_linking_leaves_no_store(source):
 
 def test_the_index_is_the_same_in_any_amount_of_memory(monkeypatch):
     text = " ".join(map(str, np.random.default_rng(0).zipf(1.5, 2_000)))
-    monkeypatch.setattr(memory, "budget", lambda: 16 * 37)  # 37 positions at a time
+    monkeypatch.setattr(memory, "budget", lambda: 64 * 37)  # 32 positions at a time
     layer = ws.Corpus.from_texts([text]).view.layer
     assert np.array_equal(layer.positions, np.argsort(layer.words, kind="stable"))
 

@@ -8,12 +8,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wslab._base import memory
 from wslab._base.arrays import starts_of
 from wslab.corpus import checksums, maps
 from wslab.corpus.disk import (
@@ -25,11 +23,13 @@ from wslab.corpus.disk import (
     write_array,
     write_frame,
 )
+from wslab.corpus.index import write_index
 
 LONGEST_FOR_32_BITS = 2**32 - 1
 TYPES = {"words": "<i4", "offsets": "<i8", "alphabetical": "<i4", "sentences": "<i8"}
 FILES = ("vocabulary.parquet", *(f"{name}.bin" for name in (*TYPES, "positions")))
 CHECKED_AT_ONCE = 2**22  # tokens
+LOOKED_UP_BY_HASH = 100_000  # words; a rarer one is found by bisection
 
 
 class Layer:
@@ -91,8 +91,14 @@ class Layer:
         """Tells apart layers of one text: a parser's output can differ between machines."""
         return sha256(self.offsets.tobytes() + self.alphabetical.tobytes()).hexdigest()[:8]
 
+    @cached_property
+    def _commonest(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.vocabulary[:LOOKED_UP_BY_HASH].tolist())}
+
     def find(self, word: str) -> int | None:
         """The id of exactly this word."""
+        if (word_id := self._commonest.get(word)) is not None:
+            return word_id
         word_ids = self.beginning_with(word, most=1)
         return int(word_ids[0]) if len(word_ids) and self.vocabulary[word_ids[0]] == word else None
 
@@ -251,31 +257,7 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
             start += len(stream)
         sentences.write(np.array([start], "<i8").data)
 
-    # The index is filled a stretch at a time, each in one pass over the tokens.
-    buffer = np.empty(max(1, min(start, memory.budget() // 4 // np.dtype(dtype).itemsize)), dtype)
-    with (folder / "positions.bin").open("wb") as positions:
-        for first in range(0, start, len(buffer)):
-            stretch = buffer[: start - first]
-            _index(open_array(folder / "words.bin", "<i4"), offsets, first, stretch)
-            positions.write(stretch.data)
-    maps.release(folder)  # compiling `_index` leaves its arguments in a reference cycle
+    write_index(folder / "words.bin", offsets, dtype, folder / "positions.bin")
     files = checksums.record(folder, (folder / name for name in FILES))
     (folder / "layer.json").write_text(json.dumps({"positions": dtype, "files": files}), "utf-8")
     checksums.trust(_files(folder))
-
-
-@numba.njit(cache=True, nogil=True)
-def _index(
-    words: NDArray[np.int32], offsets: NDArray[np.int64], first: int, stretch: NDArray[Any]
-) -> None:
-    """Fill `stretch` with the part of the index that begins at its entry `first`."""
-    low = np.searchsorted(offsets, first, side="right") - 1
-    high = np.searchsorted(offsets, first + len(stretch))
-    next_free = offsets[low:high] - first
-    for position in range(len(words)):
-        word = words[position]
-        if low <= word < high:
-            slot = next_free[word - low]
-            next_free[word - low] += 1
-            if 0 <= slot < len(stretch):
-                stretch[slot] = position
