@@ -1,40 +1,81 @@
 """Count-based word spaces: count, weight, reduce, compare, cluster and score."""
 
-from typing import Any
+from __future__ import annotations
 
-from wslab._base.errors import WslabError
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
 from wslab._base.version import __version__ as __version__
-from wslab.analysis.explain import explain
-from wslab.analysis.sweeps import sweep
-from wslab.clustering.cluster import cluster
-from wslab.clustering.quality import entropy, purity
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.loading import load_corpus
-from wslab.counting.count import count
-from wslab.counting.dependencies import Dependencies
-from wslab.counting.documents import Documents
-from wslab.counting.links import Links
-from wslab.counting.paragraphs import Paragraphs
-from wslab.counting.patterns.context import Patterns
-from wslab.counting.patterns.induction import induce_patterns
-from wslab.counting.second_order import SecondOrder
-from wslab.counting.window import Window
-from wslab.io.downloads import at_hand
-from wslab.models.first_order import FirstOrder
-from wslab.models.joined import Joined
-from wslab.models.model import Model
-from wslab.models.named import load_recipe
-from wslab.models.ranker import Ranker
-from wslab.models.recipe import Recipe
-from wslab.models.word2vec import Word2Vec
-from wslab.scoring.datasets.catalogue import TaskSource, load_task
-from wslab.scoring.friedman import friedman
-from wslab.scoring.paired import compare
-from wslab.scoring.score import score
-from wslab.spaces.loading import load_vectors
-from wslab.spaces.reduction import Reduction
-from wslab.spaces.space import Space
 
+if TYPE_CHECKING:
+    from wslab._base.errors import WslabError
+    from wslab.analysis.explain import explain
+    from wslab.analysis.sweeps import sweep
+    from wslab.clustering.cluster import cluster
+    from wslab.clustering.quality import entropy, purity
+    from wslab.corpus.corpus import Corpus
+    from wslab.corpus.loading import load_corpus
+    from wslab.counting.count import count
+    from wslab.counting.dependencies import Dependencies
+    from wslab.counting.documents import Documents
+    from wslab.counting.links import Links
+    from wslab.counting.paragraphs import Paragraphs
+    from wslab.counting.patterns.context import Patterns
+    from wslab.counting.patterns.induction import induce_patterns
+    from wslab.counting.second_order import SecondOrder
+    from wslab.counting.window import Window
+    from wslab.io.downloads import at_hand
+    from wslab.models.first_order import FirstOrder
+    from wslab.models.joined import Joined
+    from wslab.models.model import Model
+    from wslab.models.named import load_recipe
+    from wslab.models.ranker import Ranker
+    from wslab.models.recipe import Recipe
+    from wslab.models.word2vec import Word2Vec
+    from wslab.scoring.datasets.catalogue import TaskSource, load_task
+    from wslab.scoring.friedman import friedman
+    from wslab.scoring.paired import compare
+    from wslab.scoring.score import score
+    from wslab.spaces.loading import load_vectors
+    from wslab.spaces.reduction import Reduction
+    from wslab.spaces.space import Space
+
+# Each name is imported when it is first used, so a program waits only for the libraries it needs.
+_HOMES = {
+    "Corpus": "corpus.corpus",
+    "Dependencies": "counting.dependencies",
+    "Documents": "counting.documents",
+    "FirstOrder": "models.first_order",
+    "Joined": "models.joined",
+    "Links": "counting.links",
+    "Model": "models.model",
+    "Paragraphs": "counting.paragraphs",
+    "Patterns": "counting.patterns.context",
+    "Ranker": "models.ranker",
+    "Recipe": "models.recipe",
+    "Reduction": "spaces.reduction",
+    "SecondOrder": "counting.second_order",
+    "Space": "spaces.space",
+    "Window": "counting.window",
+    "Word2Vec": "models.word2vec",
+    "WslabError": "_base.errors",
+    "at_hand": "io.downloads",
+    "cluster": "clustering.cluster",
+    "compare": "scoring.paired",
+    "count": "counting.count",
+    "entropy": "clustering.quality",
+    "explain": "analysis.explain",
+    "friedman": "scoring.friedman",
+    "induce_patterns": "counting.patterns.induction",
+    "load_corpus": "corpus.loading",
+    "load_recipe": "models.named",
+    "load_task": "scoring.datasets.catalogue",
+    "load_vectors": "spaces.loading",
+    "purity": "clustering.quality",
+    "score": "scoring.score",
+    "sweep": "analysis.sweeps",
+}
 __all__ = [
     "Corpus",
     "Dependencies",
@@ -70,6 +111,19 @@ __all__ = [
     "score",
     "sweep",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"wslab.{_HOMES[name]}"), name)
+        return globals()[name]
+    if name.isidentifier() and not name.startswith("__") and find_spec(f"wslab.{name}"):
+        return import_module(f"wslab.{name}")
+    raise AttributeError(f"module 'wslab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def explore(corpus: Corpus | Space, task: TaskSource = "nouns", recipe: Model | None = None) -> Any:
