@@ -17,6 +17,14 @@ CELLS = [
     "ui.panel(count_calls, n=range(1, 11))",
     "import pandas as pd\n"
     "ui.mark(pd.DataFrame({'left': ['an'], 'word': ['owl'], 'right': ['hoots']}), 'marks.csv')",
+    "import pathlib, time\n"
+    "begun = []\n"
+    "def slow(n):\n"
+    "    begun.append(n)\n"
+    "    while n == 'slow' and not pathlib.Path('go').exists():\n"
+    "        time.sleep(0.02)\n"
+    "    return f'{n} after {begun}'\n"
+    "ui.panel(slow, n=['first', 'slow', 'skipped', 'last'])",
 ]
 
 
@@ -53,6 +61,22 @@ def test_a_drag_from_1_to_10_is_one_computation(lab):
     lab.drag(panel, "n", to=1)
     lab.settle()
     assert panel.locator("p").inner_text() == "calls: [1, 10]"
+
+
+def test_a_panel_answers_during_a_slow_step_and_draws_only_the_newest(lab):
+    panel = lab.widgets()[3]
+    menu = lab.control(panel, "n").locator("select")
+    menu.select_option(label="slow")
+    panel.locator(".wslab-busy").wait_for()
+    menu.select_option(label="first")
+    panel.locator(".wslab-busy").wait_for(state="detached")  # while the slow step still runs
+    for label in ("skipped", "last"):
+        menu.select_option(label=label)
+        lab.page.wait_for_timeout(500)
+    assert panel.locator("p").inner_text() == "first after ['first']"
+    (lab.folder / "go").touch()
+    lab.settle()
+    assert panel.locator("p").inner_text() == "last after ['first', 'slow', 'last']"
 
 
 def test_a_task_that_cannot_be_loaded_leaves_the_controls_with_the_score(lab):
@@ -99,5 +123,5 @@ def test_reopened_in_a_new_server_each_widget_is_a_still(lab):
     lab.page.get_by_text("model not found").nth(2).wait_for(state="attached")
     text = lab.page.locator(".jp-Notebook").inner_text()
     assert "model not found" not in text
-    assert text.count("To bring it to life") == 3
+    assert text.count("To bring it to life") == 4
     assert lab.page.locator(".wslab-still img:visible").count() == 2

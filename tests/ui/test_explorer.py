@@ -1,5 +1,3 @@
-import asyncio
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +7,6 @@ from wslab import ui
 from wslab._base.errors import WslabError
 from wslab.ui.testing import operate
 from wslab.ui.widgets.explorer import explore, pages, tabs
-from wslab.ui.widgets.explorer.later import Later
 
 CLASSES = {"bird": ["owl", "eagle", "duck"], "tool": ["knife", "spoon", "pen"]}
 
@@ -146,34 +143,16 @@ def test_the_curve_is_the_sweep_and_comes_after_the_picture(explorer, corpus, mo
     monkeypatch.setattr(pages, "curve", lambda lines, *_: drawn.append(lines))
     explorer.controls["dims"].choose(10)
     drawn.clear()
+    before = explorer.picture.page
+    monkeypatch.setattr(pages, "curve", lambda lines, *_: drawn.append(lines) or check())
 
-    async def move_twice():
-        explorer.controls["metric"].choose("cityblock")
-        before = explorer.picture.page
-        explorer.controls["metric"].choose("euclidean")
+    def check():
         assert explorer.picture.page is not before
-        assert not drawn
-        while not (drawn or explorer.failures):
-            await asyncio.sleep(0.01)
 
-    asyncio.run(move_twice())
+    explorer.controls["metric"].choose("euclidean")
     windows = explorer.controls["window"].choices
     swept = ws.sweep(corpus, CLASSES, ws.Recipe(dims=10, metric="euclidean"), window=windows)
     np.testing.assert_equal(drawn, [{"this setting": list(swept["purity"])}])
-
-
-def test_newer_work_replaces_older():
-    done = []
-
-    async def start_twice():
-        later = Later(lambda action: action)
-        later.start(done.append(step) for step in "ab")
-        later.start(done.append(step) for step in "cd")
-        while "d" not in done:
-            await asyncio.sleep(0.01)
-
-    asyncio.run(start_twice())
-    assert done == ["c", "d"]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,7 +13,7 @@ from wslab._base.errors import WslabError
 T = TypeVar("T")
 Executor: TypeAlias = Any  # None, one of concurrent.futures, or a Dask Client
 
-_thread = threading.local()  # in a thread of `in_order`, `dropped` says that its job is unwanted
+_thread = threading.local()  # its `dropped` says that the thread's job is no longer wanted
 
 
 def cores() -> int:
@@ -49,8 +50,7 @@ def in_order(
 
     try:
         for number, job in enumerate(jobs):
-            if hasattr(_thread, "dropped") and _thread.dropped.is_set():
-                raise CancelledError
+            stop_if_dropped()
             waiting[pool.submit(function, *job)] = number
             yield from results(leaving=ahead)
         yield from results(leaving=0)
@@ -63,6 +63,22 @@ def in_order(
             dropped.set()
             if executor is None:
                 pool.shutdown(wait=not (begun and if_stopped))
+
+
+@contextmanager
+def droppable(dropped: threading.Event) -> Iterator[None]:
+    """Once the event is set, the block ends in `CancelledError` at its next step of `in_order`."""
+    outer, _thread.dropped = getattr(_thread, "dropped", None), dropped
+    try:
+        yield
+    finally:
+        _thread.dropped = outer
+
+
+def stop_if_dropped() -> None:
+    """For a long loop that does not go through `in_order`."""
+    if (dropped := getattr(_thread, "dropped", None)) and dropped.is_set():
+        raise CancelledError
 
 
 def when_done(future: Future[T]) -> Future[T]:

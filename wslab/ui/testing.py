@@ -1,9 +1,13 @@
 """Operate widgets without a browser. Executing a notebook alone never runs their callbacks."""
 
+import time
+from collections.abc import Iterator
+from typing import Any
+
 import ipywidgets as widgets
 
-from wslab.ui.widgets.controls import Ticks
-from wslab.ui.widgets.live import Live
+from wslab.ui.widgets.controls import Choice, Ticks
+from wslab.ui.widgets.live import BUSY, Live
 
 
 def operate_all() -> int:
@@ -34,6 +38,32 @@ def operate(live: Live) -> int:
         _check(live, f"moving {name!r}")
     live.settle()
     return len(live.controls)
+
+
+def each_setting(live: Live) -> Iterator[tuple[str, str, float]]:
+    """Turn each slider and dropdown to each of its values, and back.
+
+    Yields the control's name, the value's label, and the seconds until the first new picture.
+    """
+    view, shown = getattr(live, "picture", None) or getattr(live, "view", None), [0.0]
+    if view is None:
+        return
+
+    def note(change: Any) -> None:
+        if BUSY not in change.new:
+            shown[0] = time.perf_counter()
+
+    view.observe(note, "_dom_classes")
+    for name, control in live.controls.items():
+        if isinstance(control, Choice) and name != "along":
+            first = control.value
+            for label, position in control.options:
+                if position != first:
+                    start = shown[0] = time.perf_counter()
+                    control.value = position
+                    yield name, label, shown[0] - start
+            control.value = first
+    view.unobserve(note, "_dom_classes")
 
 
 def _check(live: Live, action: str) -> None:

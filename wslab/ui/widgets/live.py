@@ -2,8 +2,10 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -20,8 +22,10 @@ from wslab._base.errors import WslabError
 from wslab.ui.plots.look import css_size, figure, plain
 from wslab.ui.plots.raster import png
 from wslab.ui.widgets import still
+from wslab.ui.widgets.newest import Newest
 
 MOST_ROWS = 200
+BUSY = "wslab-busy"
 _LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
 _CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
@@ -120,6 +124,7 @@ class View(widgets.VBox):
         super().__init__([self.above, self.image, self.below], layout=layout)
         self.add_class("wslab-view")
         self.show(Page())
+        self._work = Newest()
 
     def show(self, page: Page) -> None:
         """Replace what is shown."""
@@ -133,22 +138,66 @@ class View(widgets.VBox):
             filled = page.picture if widget is self.image else widget.value
             widget.layout.display = None if filled else "none"
 
+    def update(
+        self,
+        compute: Callable[[], Page],
+        then: Callable[[bool], None] | None = None,
+        at_once: bool = False,
+    ) -> None:
+        """Show the busy mark, and then a new page or a sentence, unless a later update comes first.
+
+        `then` is told whether the work ended well, as it has with a `WslabError` too.
+        """
+
+        def job() -> Callable[[], None]:
+            try:
+                return partial(show, compute(), None)
+            except CancelledError:
+                raise
+            except (Exception, KeyboardInterrupt) as error:
+                return partial(show, _sentence(error), error)
+
+        def show(page: Page, error: BaseException | None) -> None:
+            fault = None if isinstance(error, WslabError) else error
+            self.show(page)
+            self.remove_class(BUSY)
+            if then:
+                then(fault is None)
+            if fault:
+                raise fault
+
+        self.outdate()
+        self._work.start(job, at_once)
+
+    def outdate(self) -> None:
+        """Drop any update under way, and mark what is shown as belonging to an earlier setting."""
+        self._work.drop()
+        self.add_class(BUSY)
+
+    def settle(self) -> None:
+        """Wait for the update under way."""
+        self._work.wait()
+
     @contextmanager
     def working(self) -> Iterator[None]:
         """Show the busy mark during a block, and a sentence if the block fails."""
-        self.add_class("wslab-busy")
+        self.outdate()
         try:
             yield
-        except WslabError as error:
-            self.show(Page.problem(error))
-        except KeyboardInterrupt:
-            self.show(Page.problem("This was interrupted; move a control to start again."))
-            raise
-        except Exception as error:
-            self.show(Page.problem(f"This is a fault in the code: {error!r}"))
-            raise
+        except (Exception, KeyboardInterrupt) as error:
+            self.show(_sentence(error))
+            if not isinstance(error, WslabError):
+                raise
         finally:
-            self.remove_class("wslab-busy")
+            self.remove_class(BUSY)
+
+
+def _sentence(error: BaseException) -> Page:
+    if isinstance(error, KeyboardInterrupt):
+        return Page.problem("This was interrupted; move a control to start again.")
+    return Page.problem(
+        error if isinstance(error, WslabError) else f"This is a fault in the code: {error!r}"
+    )
 
 
 class Live(widgets.VBox):
@@ -178,7 +227,7 @@ class Live(widgets.VBox):
         return callback
 
     def settle(self) -> None:
-        """Finish any work that was put off until after the picture."""
+        """Wait until every view shows the present setting."""
 
     def snapshot(self) -> Page:
         """What a reader without a kernel sees."""

@@ -21,7 +21,7 @@ class Panel(Live):
         self.function, self.view = function, View()
         super().__init__([control_box(list(controls.values())), self.view], controls)
         try:
-            self._update()
+            self._update(at_once=True)
         except Exception:
             self.close()
             raise
@@ -32,21 +32,26 @@ class Panel(Live):
     def snapshot(self) -> Page:
         return self.view.page
 
-    def _compute(self) -> Page:
-        return Page.of(self.function(**{k: value_of(w) for k, w in self.controls.items()}))
+    def settle(self) -> None:
+        self.view.settle()
 
-    def _update(self) -> None:
-        setting = tuple(getattr(w, "index", w.value) for w in self.controls.values())
-        with self.view.working():
-            self.view.show(in_memory.get((self, repr(setting)), self._compute))
+    def _update(self, at_once: bool = False) -> None:
+        key = self, repr(tuple(getattr(w, "index", w.value) for w in self.controls.values()))
+        values = {name: value_of(widget) for name, widget in self.controls.items()}
+
+        def page() -> Page:
+            return in_memory.get(key, lambda: Page.of(self.function(**values)))
+
+        self.view.update(page, at_once=at_once or key in in_memory)
 
 
 def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
     """A widget that calls `function` with the values of some controls, and shows what it returns.
 
-    The function runs when a control is released, once for each setting. If it raises
-    `WslabError`, the message is shown. The first output sets the height, and stays in the
-    notebook as a picture for readers without a kernel.
+    The function runs when a control is released, once for each setting. Meanwhile the controls
+    can be moved again, and only the newest setting is shown. If it raises `WslabError`, the message
+    is shown. The first output sets the height, and stays in the notebook as a picture for readers
+    without a kernel.
 
     Parameters
     ----------

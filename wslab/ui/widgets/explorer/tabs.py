@@ -48,8 +48,7 @@ class Tab(widgets.VBox):
 
     def refresh(self) -> None:
         """Show the output."""
-        with self.view.working():
-            self.view.show(Page.of(self.output()))
+        self.view.update(lambda: Page.of(self.output()))
 
 
 class Table(Tab):
@@ -150,15 +149,16 @@ class OwnWords(Tab):
         return self.typed
 
     def _offer(self, read: Callable[[], Source | None]) -> None:
+        source = None
         with self.view.working():
             try:
                 source = read()
             except WslabError as error:
                 task = self.explorer.setting.source.task
                 raise WslabError(f"{error} The task on show is still {task.name}.") from None
-            if source:
-                self.explorer.offer_task(source.task.name, source)
-                self.refresh()
+        if source:
+            self.explorer.offer_task(source.task.name, source)
+            self.refresh()
 
 
 class Pinned(Tab):

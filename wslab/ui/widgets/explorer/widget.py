@@ -1,6 +1,6 @@
 """The explorer's controls, and what moves when they do."""
 
-from collections.abc import Generator, Iterator
+import time
 from contextlib import suppress
 from dataclasses import replace
 from html import escape
@@ -14,6 +14,7 @@ from PIL import Image
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
+from wslab._base.parallel import stop_if_dropped
 from wslab.clustering.cluster import TooFewWords
 from wslab.corpus.corpus import check_corpus
 from wslab.models.model import Model
@@ -25,14 +26,16 @@ from wslab.ui.plots.look import CSS_DPI, number
 from wslab.ui.plots.raster import compress
 from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_step
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.explorer.later import Later
 from wslab.ui.widgets.explorer.of_space import explore_space
 from wslab.ui.widgets.explorer.program import program
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
-from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Word, common_words
+from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word, common_words
 from wslab.ui.widgets.live import Live, Page, View, control_box
+from wslab.ui.widgets.newest import moved_in_browser
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
+OUTDATED = "wslab-outdated"
+PAUSE = 0.15  # seconds for the picture to leave the kernel, before the curve competes with it
 CONTROL_ORDER = ("window", "dims", "size", "side", "weighting", "metric", "shape")
 
 
@@ -52,7 +55,6 @@ class Explorer(Live):
         self._initial = self.setting  # so that a method which gave way to a metric comes back
         self.pinned: Setting | None = None
         self._sources = {source.task.name: source}
-        self._later = Later(self.guarded)
         self._adjusting = False
 
         self.controls = self._setting_controls()
@@ -69,6 +71,7 @@ class Explorer(Live):
             self.controls |= tab.controls
         self.controls["tab"] = self._tab_box
         self._show()
+        self.settle()
         self._open_on_own_words()
         self.settle()
 
@@ -97,7 +100,8 @@ class Explorer(Live):
         self._moved()
 
     def settle(self) -> None:
-        self._later.finish()
+        for view in (self.picture, *self._followers()):
+            view.settle()
 
     def snapshot(self) -> Page:
         self.settle()
@@ -160,7 +164,7 @@ class Explorer(Live):
         save = widgets.Button(description="Save", icon="download", layout={"width": "75px"})
         save.tooltip = "Write the picture, the table and the Python beside this notebook"
         view.observe(self.guarded(self._show), "value")
-        along.observe(self.guarded(self._start_tab_and_curve), "value")
+        along.observe(self.guarded(self._refresh_curve), "value")
         pin.observe(self.guarded(self._pin), "value")
         save.on_click(self.guarded(self._save))
         self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
@@ -222,27 +226,38 @@ class Explorer(Live):
     def _picture(self, setting: Setting, view: str) -> Page:
         return Page.of(pages.shown(self.scores.result(setting), view))
 
+    def _followers(self) -> list[View]:
+        return [self.curve, *(tab.view for tab in self.tabs)]
+
     def _show(self) -> None:
-        """The score and the picture now; the tab and the curve after them."""
-        self.controls["view"].disabled = not self.setting.source.task.scorer.views
-        self.controls["ways"].disabled = self.setting.ways is None
+        """The score and the picture first; the tab and the curve after them."""
+        setting, view, pinned = self.setting, self.controls["view"].value, self._comparable()
+        self.picture.outdate()
+        self.controls["view"].disabled = not setting.source.task.scorer.views
+        self.controls["ways"].disabled = setting.ways is None
         self.notice.show(Page())
+        self.headline.add_class(OUTDATED)
+        self.curve.outdate()
+        self._open_tab().view.outdate()
         headline = ""
-        try:
-            with self.picture.working():
-                pinned = self._comparable()
-                score = self.scores.score(pinned) if pinned else None
-                headline = pages.headline(self.result, score)
-                self.picture.show(self._picture(self.setting, self.controls["view"].value))
-        except BaseException:  # a fault or an interruption, which the picture's place tells of
-            self._later.start(iter(()))
-            for view in (self.curve, *(tab.view for tab in self.tabs)):
-                view.show(Page())
-                view.remove_class("wslab-busy")
-            raise
-        finally:
+
+        def picture() -> Page:
+            nonlocal headline
+            score = self.scores.score(pinned) if pinned else None
+            headline = pages.headline(self.scores.result(setting), score)
+            return self._picture(setting, view)
+
+        def then(ended_well: bool) -> None:
             self.headline.value = headline
-        self._start_tab_and_curve()
+            self.headline.remove_class(OUTDATED)
+            if ended_well:
+                self._refresh_tab()
+                self._refresh_curve()
+            else:  # a fault or an interruption, which the picture's place tells of
+                for follower in self._followers():
+                    follower.update(Page, at_once=True)
+
+        self.picture.update(picture, then)
 
     def _comparable(self) -> Setting | None:
         """The pinned setting, if its score is against the same answers."""
@@ -250,49 +265,37 @@ class Explorer(Live):
             return None
         return replace(self.pinned, source=self.setting.source)
 
-    def _start_tab_and_curve(self) -> None:
-        self.curve.add_class("wslab-busy")
-        self._later.start(self._tab_and_curve(self.setting, self.controls["along"].chosen))
+    def _refresh_curve(self) -> None:
+        setting, along, pinned = self.setting, self.controls["along"].chosen, self._comparable()
+        self.curve.update(lambda: self._curve(setting, along, pinned))
 
-    def _tab_and_curve(self, setting: Setting, along: str | None) -> Iterator[None]:
-        try:
-            self._refresh_tab()
-            yield
-            page = yield from self._curve(setting, along)
-        except WslabError as error:
-            page = Page.problem(error)
-        except (Exception, KeyboardInterrupt):
-            self._show_curve(Page())
-            raise
-        self._show_curve(page)
-
-    def _show_curve(self, page: Page) -> None:
-        self.curve.show(page)
-        self.curve.remove_class("wslab-busy")
-
-    def _curve(self, setting: Setting, along: str | None) -> Generator[None, None, Page]:
+    def _curve(self, setting: Setting, along: str | None, pinned: Setting | None) -> Page:
+        if moved_in_browser():
+            time.sleep(PAUSE)
         if along is None or np.isnan(self.scores.score(setting)):
             return Page()
         steps = self.controls[along].choices
         lines: dict[str, list[float]] = {}
         current, bases = setting.values()[along], {"this setting": setting}
-        pinned = self._comparable()
         # Along the one control in which they differ, the two curves would be the same.
         if pinned and pinned.vary(**{along: current}) != setting:
             bases["pinned"] = pinned
         for name, base in bases.items():
             for step in steps:
+                stop_if_dropped()
                 lines.setdefault(name, []).append(self.scores.score(base, **{along: step}))
-                yield
         result = self.scores.result(setting)
         chance = result.chance().get(result.measure, np.nan)
-        yield
+        stop_if_dropped()
         if labelled := self._initial.choices().get(along):
             steps, current = list(labelled), list(labelled)[steps.index(current)]
         return Page.of(pages.curve(lines, along, steps, current, result.measure, chance))
 
+    def _open_tab(self) -> Tab:
+        return self.tabs[self._tab_box.selected_index or 0]
+
     def _refresh_tab(self) -> None:
-        self.tabs[self._tab_box.selected_index or 0].refresh()
+        self._open_tab().refresh()
 
     def _pin(self) -> None:
         self.pinned = self.setting if self.controls["pin"].value else None
@@ -300,6 +303,7 @@ class Explorer(Live):
 
     def _save(self) -> None:
         with self.notice.working():
+            self.picture.settle()  # so that what is written is what is on show
             _, fig = pages.shown(self.result, self.controls["view"].value)
             paths = pages.save(fig, pages.items(self.result), self.python(), Path())
             self.notice.show(Page.of(f"Saved {', '.join(path.name for path in paths)}."))
