@@ -1,16 +1,19 @@
-"""Time the full ±5 matrix of the words seen five times or more, against two other ways.
+"""Time the full ±5 matrix of the words seen five times or more, against other ways.
 
-    python benchmarks/full_matrix.py FOLDER_OF_JSON_LINES
+    python benchmarks/full_matrix.py FOLDER_OF_JSON_LINES [GLOVE_BUILD_FOLDER]
 
-The comparison with `vectorizers` needs that package. "Raw text" is uncompressed JSON Lines.
+The second folder holds GloVe's programs `vocab_count` and `cooccur`. The comparison with
+`vectorizers` needs that package. "Raw text" is uncompressed JSON Lines.
 """
 
 import lzma
 import os
 import shutil
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -34,7 +37,21 @@ def by_summing_coo(words: np.ndarray, documents: np.ndarray, size: int) -> spars
     return total + total.T
 
 
-def main(source: Path, scratch: Path) -> None:
+def by_glove(programs: Path, documents: list[np.ndarray], scratch: Path) -> tuple[float, float]:
+    """The seconds that `cooccur` takes over the same tokens, and the sum of its counts."""
+    (scratch / "tokens").write_text("".join(" ".join(d) + "\n" for d in documents), "utf-8")
+
+    def run(program: str, options: str, output: str) -> None:
+        command = [programs.resolve() / program, "-verbose", "0", *options.split()]
+        with (scratch / "tokens").open("rb") as text, (scratch / output).open("wb") as to:
+            subprocess.run(command, stdin=text, stdout=to, stderr=DEVNULL, cwd=scratch, check=True)
+
+    run("vocab_count", "-min-count 5", "vocab.txt")
+    seconds, _ = timed(lambda: run("cooccur", "-window-size 5 -distance-weighting 0", "cells"))
+    return seconds, np.fromfile(scratch / "cells", "i4,i4,f8")["f2"].sum()
+
+
+def main(scratch: Path, source: Path, glove: Path | None = None) -> None:
     plain = scratch / "plain"
     plain.mkdir()
     for file in source.glob("*.jsonl*"):
@@ -61,10 +78,17 @@ def main(source: Path, scratch: Path) -> None:
     print(f"From ids: {ours:.2f} s; summing COO matrices {theirs:.2f} s; ratio {theirs / ours:.1f}")
     print(f"From raw text: {raw:.2f} s ({packed:.2f} s from the files as they are)")
 
+    texts = np.split(layer.vocabulary[layer.words], np.cumsum(lengths)[:-1])
+    if glove:
+        theirs, total = by_glove(glove, texts, scratch)
+        # GloVe closes the gap that a rare word leaves, so it finds a few more pairs.
+        pairs = f"{total / space.matrix.sum():.3f} times our pairs"
+        print(f"GloVe's cooccur: {theirs:.2f} s; ratio {theirs / ours:.1f}; {pairs}")
+
     if find_spec("vectorizers"):
         from vectorizers import TokenCooccurrenceVectorizer
 
-        lists = [list(d) for d in np.split(layer.vocabulary[layer.words], np.cumsum(lengths)[:-1])]
+        lists = list(map(list, texts))
         vectorizer = TokenCooccurrenceVectorizer
         options = {"window_radii": 5, "min_occurrences": 5, "normalize_windows": False}
         vectorizer(**options).fit_transform(lists[:50])
@@ -75,4 +99,4 @@ def main(source: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        main(Path(sys.argv[1]), Path(folder))
+        main(Path(folder), *map(Path, sys.argv[1:]))

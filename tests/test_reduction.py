@@ -21,11 +21,11 @@ def with_known_svd(rows, columns):
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 @pytest.mark.parametrize("is_wide", [False, True])
-@pytest.mark.parametrize("route", ["lapack", "gram", "randomised"])
+@pytest.mark.parametrize("route", ["lapack", "gram", "lanczos"])
 def test_each_route_finds_a_known_svd(route, is_wide, form, monkeypatch):
-    if route == "randomised":
+    if route == "lanczos":
         monkeypatch.setattr(reduction, "EXACT_UP_TO", 100)
-    shape = (80, 60) if route == "lapack" else (5_100, 200)
+    shape = (80, 60) if route == "lapack" else (2_000, 600)
     matrix, sigma, components = with_known_svd(*(shape[::-1] if is_wide else shape))
     basis = reduction.svd(form(matrix), 5)
     np.testing.assert_allclose(basis.singular_values, sigma[:5], rtol=1e-4)
@@ -102,3 +102,64 @@ def test_nmf_refuses_negative_weights_and_keeps_zeros():
     with pytest.raises(ws.WslabError, match="negative"):
         space_of(-np.eye(3)).reduce("nmf", 2)
     assert not space_of(np.zeros((3, 3))).reduce("nmf", 2).matrix.any()
+
+
+@pytest.fixture
+def iterated(monkeypatch):
+    monkeypatch.setattr(reduction, "EXACT_UP_TO", 100)
+
+
+def decaying(rows, columns):
+    random = np.random.default_rng(5)
+    cells = sparse.random_array((rows, columns), density=0.1, rng=random, format="csr")
+    return sparse.csr_array(cells * (1 / np.sqrt(1 + np.arange(columns))))
+
+
+@pytest.mark.parametrize("shape", [(700, 3_000), (3_000, 700)])
+def test_the_iteration_agrees_with_lapack(iterated, shape):
+    matrix = decaying(*shape)
+    basis = reduction.svd(matrix, 40)
+    _, sigma, components = np.linalg.svd(matrix.toarray(), False)
+    assert basis.components.dtype == np.float32
+    np.testing.assert_allclose(basis.singular_values, sigma[:40], rtol=1e-4)
+    np.testing.assert_allclose(abs(basis.components[:10]), abs(components[:10]), atol=1e-3)
+    np.testing.assert_allclose(basis.components @ basis.components.T, np.eye(40), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "diagonal",
+    [np.ones(1_100), np.zeros(1_100), np.r_[np.zeros(1_097), 1, 2, 3], 0.7 ** np.arange(1_100)],
+    ids=["all alike", "all zeros", "of rank 3", "steep, as raw counts are"],
+)
+def test_the_iteration_on_awkward_matrices(iterated, diagonal):
+    basis = reduction.svd(sparse.diags_array(diagonal, format="csr"), 30)
+    np.testing.assert_allclose(basis.singular_values, np.sort(diagonal)[::-1][:30], rtol=1e-5)
+
+
+def test_a_row_outside_the_iterated_dimensions_stays_missing(iterated):
+    matrix = sparse.block_diag([decaying(700, 3_000), np.full((2, 2), 0.01)], format="csr")
+    assert list(space_of(matrix).reduce("svd", 200).filled[-3:]) == [True, False, False]
+
+
+@pytest.mark.slow
+def test_fewer_dimensions_need_no_new_fit_and_ignore_what_came_before(iterated):
+    matrix, fits = decaying(1_400, 2_000), []
+
+    def rows(kept, dims, **options):
+        def cells():
+            fits.append(dims)
+            return matrix
+
+        def keep(size, fit):
+            return kept[size] if size in kept else kept.setdefault(size, fit())
+
+        wanted = ws.Reduction("svd", dims, **options)
+        return wanted.project(matrix[:5], wanted.kept_fit(cells, keep))
+
+    after_more, alone = {}, {}
+    rows(after_more, 500)
+    for dims, options in [(400, {}), (300, {"skip": 100}), (20, {"power": 0.5})]:
+        rows(after_more, dims, **options)
+    assert fits == [500]
+    assert np.array_equal(rows(after_more, 300, skip=100), rows(alone, 300, skip=100))
+    assert np.array_equal(rows(after_more, 400), rows(alone, 400))

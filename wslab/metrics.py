@@ -16,12 +16,12 @@ from wslab._base.arrays import (
     apply,
     check_fits,
     dense,
-    dot,
     normalise,
     row_sums,
     values,
 )
 from wslab._base.errors import WslabError, check_name, look_up
+from wslab._base.products import dot, pairs
 
 Metric = Callable[[Matrix, Matrix], Floats]
 
@@ -93,7 +93,7 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
         return np.zeros((a.shape[0], b.shape[0]))
     a, b = a.astype(float, copy=False), b.astype(float, copy=False)
     if function in METRICS.values():
-        return function(a, b)
+        return pairs(function, a, b)
     step = max(1, 10_000_000 // max(1, a.shape[1]))
     table = np.empty((a.shape[0], b.shape[0]))
     for i in range(0, a.shape[0], step):

@@ -161,6 +161,13 @@ WEIGHTINGS: dict[str, Weighting] = {
 }
 
 
+# These look at no other row, so a large matrix is given to them a block at a time, in threads.
+ROW_BY_ROW = (
+    *("probability", "ratio", "pmi", "ppmi", "smoothed-ppmi", "shifted-ppmi", "hal", "log"),
+    *("log-entropy", *MEASURES),
+)
+
+
 def check_weighting(weighting: str | Weighting, what: str = "weighting") -> None:
     """Refuse what is neither a function nor the name of a weighting."""
     if not callable(weighting):

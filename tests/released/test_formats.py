@@ -14,7 +14,6 @@ from scripts.pin_formats import EXTRACTIONS, TASK, VECTOR_FILES, cells
 from wslab import ui
 from wslab.cli.lab import copy_notebooks
 from wslab.corpus.annotation import parser, usual
-from wslab.spaces import reduction
 
 RELEASES = sorted(Path(__file__).with_name("formats").iterdir())
 
@@ -51,10 +50,11 @@ def test_a_store_opens_whole_and_its_parses_are_found_again(stored, expected, na
     }
 
 
-def test_a_fitted_reduction_is_found_again(stored, monkeypatch):
-    monkeypatch.setitem(reduction.REDUCTIONS, "svd", None)
+def test_a_cached_fit_of_the_earlier_method_is_kept_but_not_used(stored):
+    (earlier,) = (stored / "cache" / "bases").iterdir()
     recipe = ws.Recipe(reduction=ws.Reduction("svd", 2))
     assert recipe.build(ws.load_corpus(stored / "quick"), ["eagle"]).to_frame().abs().sum().all()
+    assert earlier.exists() and len(list(earlier.parent.iterdir())) == 2
 
 
 @pytest.mark.parametrize("name", ["sparse", "dense"])

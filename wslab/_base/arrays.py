@@ -1,22 +1,22 @@
 """Small operations that work alike on sparse and dense matrices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from wslab._base import memory
-from wslab._base.parallel import cores, in_order
+from wslab._base.parallel import in_order
 
+T = TypeVar("T")
 Matrix: TypeAlias = Any  # a NumPy array or a SciPy CSR array
 Floats: TypeAlias = NDArray[np.float64]
 Numbers: TypeAlias = NDArray[np.int64]
 
-BAND = 1_024  # rows of a dense factor that stay in the processor's cache
+BLOCK = 2**18  # cells, whose arithmetic stays in the processor's cache
 
 
 def dense(matrix: Matrix) -> NDArray[Any]:
@@ -88,6 +88,8 @@ def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
 
 def norms(matrix: Matrix, p: float = 2) -> Floats:
     """Each row's Lp norm."""
+    if p == 2:
+        return np.sqrt(row_sums(apply(lambda x: np.square(x, dtype=float), matrix)))
     return row_sums(apply(lambda x: np.abs(x, dtype=float) ** p, matrix)) ** (1 / p)
 
 
@@ -96,54 +98,54 @@ def normalise(matrix: Matrix, p: float = 2) -> Matrix:
     return scale_rows(matrix, inverse(norms(matrix, p)))
 
 
-def dot(a: Matrix, b: Matrix) -> Floats:
-    """The dot product of each row of `a` with each row of `b`."""
-    if not (sparse.issparse(a) and sparse.issparse(b)):
-        return dense(a @ b.T)
-    if a.shape[0] > b.shape[0]:
-        return dot(b, a).T
-    if b.nnz < 1_000_000:
-        return (a @ b.T).toarray()
-    # Against a large space, a few dense rows at a time are quickest.
-    step = int(np.clip(4_000_000 // a.shape[1], 1, 32))
-    jobs = ((start,) for start in range(0, a.shape[0], step))
-    return np.vstack(list(in_order(lambda i: (b @ a[i : i + step].toarray().T).T, jobs)))
+def transposed(matrix: Matrix) -> Matrix:
+    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
 
 
-def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
-    """`a @ b` for a dense `b`, in threads."""
-    if not sparse.issparse(a) or a.nnz < 200_000:
-        return a @ b
-    b = np.ascontiguousarray(b)
-    if a.nnz > 0.05 * a.shape[0] * a.shape[1]:
-        step = max(1, 8_000_000 // a.shape[1])
-        blocks = (a[i : i + step].astype(b.dtype).toarray() for i in range(0, a.shape[0], step))
-        return np.vstack([block @ b for block in blocks])
-    marks = np.searchsorted(a.indptr, np.linspace(0, a.nnz, 2 * cores() + 1))
-    marks[-1] = a.shape[0]
-    result = np.zeros((a.shape[0], b.shape[1]), b.dtype)
-    cells = a.indices, a.data.astype(b.dtype, copy=False)
+def in_blocks(
+    function: Callable[[Matrix, slice], T], matrix: Matrix, cells: int = 0
+) -> Iterable[T]:
+    """`function(matrix[rows], rows)` for stretches of a large sparse matrix, in threads.
 
-    def fill(first: int, end: int) -> None:
-        _add_products(a.indptr[first : end + 1], *cells, b, result[first:end])
+    A block has `cells` cells, and at least `BLOCK`. Any other matrix is a single block.
+    """
+    cells = max(cells, BLOCK)
+    if not sparse.issparse(matrix) or matrix.nnz < 2 * cells:
+        return [function(matrix, slice(None))]
 
-    list(in_order(fill, pairwise(marks)))
-    return result
+    def of_rows(first: int, end: int) -> T:
+        starts = matrix.indptr[first : end + 1]
+        own = slice(starts[0], starts[-1])
+        parts = matrix.data[own], matrix.indices[own], starts - starts[0]
+        return function(sparse.csr_array(parts, (end - first, matrix.shape[1])), slice(first, end))
+
+    marks = np.unique(np.searchsorted(matrix.indptr, np.arange(0, matrix.nnz, cells)))
+    return in_order(of_rows, pairwise([*marks[marks < matrix.shape[0]], matrix.shape[0]]))
 
 
-@numba.njit(cache=True, nogil=True)
-def _add_products(starts: Any, columns: Any, cells: Any, b: Any, result: Any) -> None:
-    """CSR times dense, a band of `b` at a time: SciPy leaps about it, and misses the cache."""
-    reached = starts[:-1].copy()
-    for top in range(BAND, len(b) + BAND, BAND):
-        for row in range(len(result)):
-            sums, cell = result[row], reached[row]
-            while cell < starts[row + 1] and columns[cell] < top:
-                weight, other = cells[cell], b[columns[cell]]
-                for i in range(len(sums)):
-                    sums[i] += weight * other[i]
-                cell += 1
-            reached[row] = cell
+def stacked(blocks: Iterable[Matrix], room: int, dtype: Any = None) -> Matrix:
+    """Canonical CSR arrays, one under another, each copied as it comes and then let go.
+
+    `room` is a guess at their cells, best too high: what is never written to takes no memory.
+    """
+    lengths, filled = list[NDArray[Any]](), 0
+    for block in blocks:
+        if not lengths:
+            width = block.shape[1]
+            data, indices = np.empty(room, dtype or block.dtype), np.empty(room, np.int32)
+        end = filled + block.nnz
+        for array, cells in ((data, block.data), (indices, block.indices)):
+            if end > len(array):
+                array.resize(end + end // 4, refcheck=False)
+            array[filled:end] = cells
+        lengths.append(np.diff(block.indptr))
+        filled = end
+    data.resize(filled, refcheck=False)
+    indices.resize(filled, refcheck=False)
+    starts = starts_of(np.concatenate(lengths)).astype(np.int32 if filled < 2**31 else np.int64)
+    matrix = sparse.csr_array((data, indices, starts), (len(starts) - 1, width))
+    matrix.has_canonical_format = True
+    return matrix
 
 
 def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:

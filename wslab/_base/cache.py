@@ -122,6 +122,8 @@ def size_of(value: Any) -> int:
         return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
     if hasattr(value, "columns") and hasattr(value, "dtypes"):  # a table of pandas or Polars
         return 2 * 8 * len(value) * len(value.columns)
+    if isinstance(value, tuple | list) and set(map(type, value)) == {str}:
+        return BYTES_PER_STRING * len(value)
     if isinstance(value, tuple | list | Mapping):
         return sum(map(size_of, value.values() if isinstance(value, Mapping) else value))
     if getattr(value, "dtype", None) == np.dtype(object):

@@ -48,6 +48,10 @@ class Context(Setting, ABC):
         """The most cells that one occurrence can fill; 0 if the context has limits of its own."""
         return 0
 
+    def most_columns(self, view: View, cuts: Cuts) -> int:
+        """About the most cells that one row could have."""
+        return 2 * min(cuts.dims or len(view.frequencies), len(view.frequencies))
+
     @abstractmethod
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         """Count the words of `view` with these ids; an id of -1 gets an empty row."""

@@ -11,8 +11,8 @@ from wslab._base.arrays import Floats, Numbers
 from wslab.counting.prefetch import prefetch
 
 TRANSPARENT = -1  # the slot of a word that takes no place in the window
-LOOK_AHEAD = 12
-ONE = np.uint64(1)
+LOOK_AHEAD = 16
+ZERO, ONE = np.uint64(0), np.uint64(1)
 trailing_zeros: Any = numbers.trailing_zeros
 
 
@@ -53,66 +53,76 @@ def count_rows(
     """
     to_right = np.uint64(columns + 1 if separate else 0)
     sums = np.zeros(2 * columns + 2 if separate else columns + 1)
-    # Two levels of bits mark the slots in use, which are then read in order without sorting.
-    used = np.zeros(len(sums) // 64 + 1, np.uint64)
-    used_groups = np.zeros(len(used) // 64 + 1, np.uint64)
+    # A bit marks each slot in use, and a byte each 4,096, so a row is read in order with no sort.
+    used = np.zeros((len(sums) // 4096 + 1) * 64, np.uint64)
+    groups = np.zeros(len(used) // 64, np.bool_)
     lengths, totals = np.zeros(len(rows), np.int64), np.zeros(len(rows))
-    filled = 0
+    filled = ZERO
 
     for row in range(len(rows)):
         if rows[row] < 0:
             continue
-        for occurrence in range(offsets[rows[row]], offsets[rows[row] + 1]):
+        occurrences = range(offsets[rows[row]], offsets[rows[row] + 1])
+        # A common word would mark most groups, so it takes a shorter way that marks none.
+        is_plain = len(occurrences) > len(groups) and not close_gaps
+        groups[:] = is_plain
+        for occurrence in occurrences:
             # Waiting for memory would otherwise be most of the time.
             coming = np.int64(positions[min(occurrence + LOOK_AHEAD, len(positions) - 1)])
             prefetch(words, coming - min(len(left), 8))
             prefetch(words, coming + min(len(right), 8))
-            position = np.int64(positions[occurrence])
-            span = span_table[position >> shift]
+            prefetch(span_table, coming >> shift)
+            position = np.int64(positions[np.uint64(occurrence)])
+            span = np.uint64(span_table[np.uint64(position >> shift)])
             while span < len(ends) and ends[span] <= position:
-                span += 1
+                span += ONE
             if span == len(ends) or position < starts[span]:
                 continue
             repeats = float(times[span])
-            for side in range(2):
-                weights = right if side else left
-                step = 1 if side else -1
-                base = to_right if side else np.uint64(0)
-                room = ends[span] - position - 1 if side else position - starts[span]
+            before, after = position - starts[span], ends[span] - position - 1
+            if is_plain:
+                for d in range(min(before, len(left))):
+                    word = np.uint32(words[np.uint64(position - 1 - d)])
+                    _add(sums, used, slot_of[word], ZERO, left[np.uint64(d)] * repeats)
+                for d in range(min(after, len(right))):
+                    word = np.uint32(words[np.uint64(position + 1 + d)])
+                    _add(sums, used, slot_of[word], to_right, right[np.uint64(d)] * repeats)
+                continue
+            for step in (-1, 1):
+                weights = left if step < 0 else right
+                base = ZERO if step < 0 else to_right
                 distance = 0
-                for away in range(1, (room if close_gaps else min(room, len(weights))) + 1):
-                    column = slot_of[np.uint32(words[np.uint64(position + step * away)])]
-                    if close_gaps:
-                        if distance == len(weights):
-                            break
-                        if column == TRANSPARENT:
-                            continue
-                    slot = np.uint64(np.uint32(column)) + base
-                    sums[slot] += weights[np.uint64(distance)] * repeats
-                    used[slot >> np.uint64(6)] |= ONE << (slot & np.uint64(63))
-                    used_groups[slot >> np.uint64(12)] |= ONE << (
-                        (slot >> np.uint64(6)) & np.uint64(63)
-                    )
-                    distance += 1
+                for away in range(1, (before if step < 0 else after) + 1):
+                    if distance == len(weights):
+                        break
+                    column = slot_of[words[position + step * away]]
+                    if column != TRANSPARENT:
+                        slot = _add(sums, used, column, base, weights[distance] * repeats)
+                        groups[slot >> np.uint64(12)] = True
+                        distance += 1
 
         first, total = filled, 0.0
-        for group in range(len(used_groups)):
-            group_bits = used_groups[group]
-            used_groups[group] = 0
-            while group_bits:
-                index = group * 64 + np.int64(trailing_zeros(group_bits))
-                group_bits &= group_bits - ONE
-                bits = used[index]
-                used[index] = 0
+        for group in range(len(groups)):
+            if not groups[group]:
+                continue
+            for index in range(64 * group, 64 * group + 64):
+                bits, used[index] = used[index], 0
                 while bits:
                     place = index * 64 + np.int64(trailing_zeros(bits))
                     bits &= bits - ONE
-                    count = sums[place]
-                    sums[place] = 0
+                    count, sums[np.uint64(place)] = sums[np.uint64(place)], 0
                     total += count
                     if count > 0 and count >= cutoff and place not in (columns, 2 * columns + 1):
                         out_columns[filled] = place - (place > columns)
                         out_counts[filled] = count
-                        filled += 1
+                        filled += ONE
         lengths[row], totals[row] = filled - first, total
     return lengths, totals
+
+
+@numba.njit(inline="always")
+def _add(sums: Floats, used: NDArray[np.uint64], column: int, base: Any, weight: float) -> Any:
+    slot = np.uint64(np.uint32(column)) + base
+    sums[slot] += weight
+    used[slot >> np.uint64(6)] |= ONE << (slot & np.uint64(63))
+    return slot

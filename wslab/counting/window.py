@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.arrays import Floats, Numbers, starts_of
+from wslab._base import memory
+from wslab._base.arrays import Floats, Matrix, Numbers, stacked, starts_of
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import in_order
@@ -18,6 +19,7 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import View
 from wslab.counting import kernel
 from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
+from wslab.counting.workload import BYTES_PER_CELL
 from wslab.weighting import Marginals
 
 SIDES = ("both", "left", "right", "separate")
@@ -85,6 +87,9 @@ class Window(Context):
     def reach(self) -> int:
         return sum(self.sizes())
 
+    def most_columns(self, view: View, cuts: Cuts) -> int:
+        return min(super().most_columns(view, cuts), 2 * len(view.at_least(cuts.min_count)))
+
     def _weights(self) -> list[Floats]:
         shape = SHAPES[self.shape]
         return [shape(np.arange(1.0, s + 1), s) if s else np.zeros(0) for s in self.sizes()]
@@ -100,12 +105,12 @@ class Window(Context):
 
         visits = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
         visits *= len(left) + len(right)
-        room = np.minimum(visits, len(columns.labels))
+        room, totals = np.minimum(visits, len(columns.labels)), np.zeros(len(rows))
 
-        def count_block(first: int, last: int) -> tuple[NDArray[Any], ...]:
+        def count_block(first: int, last: int) -> Matrix:
             cells = int(room[first:last].sum())
             indices, counts = np.empty(cells, np.int32), np.empty(cells)
-            lengths, totals = kernel.count_rows(
+            lengths, totals[first:last] = kernel.count_rows(
                 rows[first:last], layer.words, layer.positions, layer.offsets,
                 starts, ends, times, span_table, shift, columns.slot_of, len(columns.ids),
                 separate, bool(self.close_gaps), left, right, float(cuts.cutoff), indices, counts,
@@ -113,29 +118,21 @@ class Window(Context):
             filled = int(lengths.sum())
             indices.resize(filled, refcheck=False)
             counts.resize(filled, refcheck=False)
-            return indices, counts, lengths, totals
+            row_starts = starts_of(lengths).astype(np.int32)
+            shape = last - first, len(columns.labels)
+            return sparse.csr_array((counts, indices, row_starts), shape)
 
         # A frequent word keeps one thread busy for long, so jobs are cut by work, not by rows.
         per_job = min(VISITS_PER_JOB, max(200_000, int(visits.sum()) // 8))
         marks = np.flatnonzero(np.diff(starts_of(visits)[:-1] // per_job)) + 1
         jobs = list(zip([0, *marks], [*marks, len(rows)], strict=True))
-        blocks = list(in_order(count_block, jobs)) if marks.size else [count_block(*jobs[0])]
-        indices, counts, lengths, totals = zip(*blocks, strict=True)
-
-        row_starts = starts_of(np.concatenate(lengths))
-        dtype = float if self.shape == "harmonic" else np.int64
-        matrix = sparse.csr_array(
-            (
-                np.concatenate(counts, dtype=dtype, casting="unsafe"),
-                np.concatenate(indices),
-                row_starts.astype(np.int32) if row_starts[-1] < 2**31 else row_starts,
-            ),
-            shape=(len(rows), len(columns.labels)),
-        )
+        blocks = in_order(count_block, jobs) if marks.size else [count_block(*jobs[0])]
+        most = min(int(room.sum()), memory.budget() // 2 // BYTES_PER_CELL)
+        matrix = stacked(blocks, most, float if self.shape == "harmonic" else np.int64)
         # C/N is a context's share of the corpus, so a row does not depend on the other rows.
         sides = [left.sum(), right.sum()] if separate else [left.sum() + right.sum()]
         marginals = Marginals(
-            np.concatenate(totals),
+            totals,
             np.outer(sides, view.frequencies[columns.ids]).ravel(),
             float(columns.tokens * sum(sides)),
         )

@@ -39,7 +39,7 @@ def _count_batch(
 def _check_size(corpus: Corpus, context: Context, rows: Numbers, cuts: Cuts) -> None:
     """Estimate the cells from some rows, drawn in proportion to the most that each could hold."""
     view = corpus.view
-    columns = 2 * min(cuts.dims or np.inf, len(view.frequencies))
+    columns = context.most_columns(view, cuts)
     most = np.minimum(view.frequencies[rows] * (rows >= 0) * float(context.reach()), columns)
     if most.sum() * BYTES_PER_CELL <= memory.budget() / 2:
         return

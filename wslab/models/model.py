@@ -13,6 +13,7 @@ from wslab._base import arrays, display
 from wslab._base.arrays import Floats
 from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.products import dot, pairs
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus, check_corpus
@@ -283,7 +284,7 @@ class Model(Setting, ABC):
         )
         if rare := list(pd.Index([*cues, *words], object).difference(common)):
             space = space.with_rows(unit_rows(rare))
-        return arrays.dot(*(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
+        return pairs(dot, *(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
 
     def description(self) -> dict[str, Any]:
         """What a result says of this model, as plain JSON."""

@@ -1,6 +1,6 @@
 """A recipe: every setting between a corpus and a score, as one value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -127,17 +127,16 @@ class Recipe(Model):
         return reduction.project(rows, self._basis(reduction, corpus))
 
     def _basis(self, reduction: Reduction, corpus: Corpus) -> Basis:
-        # An SVD's leading dimensions do not depend on how many follow, so one fit serves a slider.
-        rank = reduction.dims + reduction.skip
-        rank = max(300, -(-rank // 100) * 100) if reduction.method == "svd" else rank
-        fitted = (reduction.method, rank, reduction.fit_on, reduction.seed)
         source = corpus.fingerprint, self.context.provenance(corpus).get("annotation")
+        fitted = (reduction.method, reduction.fit_on, reduction.seed)
         key = (*source, *self._counting().values(), self.weighting, *fitted)
 
-        def fit() -> Arrays:
-            common = self._weighted(corpus, tuple(self.vocabulary(corpus)[: reduction.fit_on]))
-            return reduction.fit(common.matrix, rank)._asdict()
+        def common() -> Matrix:
+            return self._weighted(corpus, tuple(self.vocabulary(corpus)[: reduction.fit_on])).matrix
 
-        if callable(self.weighting):  # no name would tell its versions apart on disk
-            return Basis(**in_memory.get(key, fit))
-        return Basis(**on_disk("bases", repr(key), fit, lasting=corpus.store.temporary is None))
+        def keep(size: int, fit: Callable[[], Arrays]) -> Arrays:
+            if callable(self.weighting):  # no name would tell its versions apart on disk
+                return in_memory.get((*key, size), fit)
+            return on_disk("bases", repr((*key, size)), fit, corpus.store.temporary is None)
+
+        return reduction.kept_fit(common, keep)

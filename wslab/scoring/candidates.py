@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from wslab._base.arrays import Floats
+from wslab._base.arrays import Floats, Numbers
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
 
@@ -52,7 +53,7 @@ class Candidates:
         Of equally near words the commoner comes first.
         """
         words = np.array([*dict.fromkeys([*self.words, *map(self.label, also)]), ""], object)
-        cue_labels = np.array([self.label(cue) for cue in cues], object)
+        cue_ids = pd.Index(words[:-1], object).get_indexer(pd.Index(map(self.label, cues), object))
         nearest_ids = np.full((len(cues), n), len(words) - 1)
         nearest_distances, searched = np.full((len(cues), n), np.nan), 0
         # Every block takes its share of the common words, whose rows are the heavy ones.
@@ -68,12 +69,21 @@ class Candidates:
                 to_block = model.distances([cues[row] for row in rows], list(words[block]), metric)
                 distances = np.hstack([nearest_distances[rows], np.asarray(to_block, float)])
                 word_ids = np.hstack([nearest_ids[rows], np.tile(block, (len(rows), 1))])
-                distances[words[word_ids] == cue_labels[rows, None]] = np.nan
+                distances[word_ids == cue_ids[rows, None]] = np.nan
                 word_ids[np.isnan(distances)] = len(words) - 1
-                order = np.lexsort((word_ids, distances.round(12)))[:, :n]
+                order = _smallest(distances.round(12), word_ids, n)
                 nearest_distances[rows] = np.take_along_axis(distances, order, 1)
                 nearest_ids[rows] = np.take_along_axis(word_ids, order, 1)
         return Nearest(words[nearest_ids], nearest_distances, searched)
+
+
+def _smallest(distances: Floats, word_ids: Numbers, n: int) -> Numbers:
+    """The places of each row's `n` least distances, in order, with ties by id and NaN last."""
+    last = np.partition(distances, n - 1)[:, n - 1 : n]
+    within = ~(distances > last)
+    places = np.argsort(~within, kind="stable")[:, : within.sum(axis=1).max()]
+    keys = [np.take_along_axis(key, places, 1) for key in (word_ids, distances)]
+    return np.take_along_axis(places, np.lexsort(keys)[:, :n], 1)
 
 
 def _finished(model: Any, words: list[str]) -> Any:

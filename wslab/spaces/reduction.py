@@ -1,6 +1,6 @@
 """Reductions: from many sparse contexts to a few dense dimensions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -9,16 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.arrays import Floats, Matrix, check_fits, dense, inverse, norms, product, values
+from wslab._base.arrays import Floats, Matrix, check_fits, dense, inverse, norms, transposed, values
+from wslab._base.cache import Arrays
 from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.products import product
 from wslab._base.settings import Setting
+from wslab.spaces import lanczos
 
-# Up to this many rows or columns, an exact SVD is about as quick as a randomised one.
+# Up to this many rows or columns, an exact SVD is quick enough.
 EXACT_UP_TO = 3_000
 NMF_UPDATES = 150
 # Of a vector of length 1, no more than this is rounding error, by the bytes of a number.
 NOISE = {8: 1e-10, 4: 1e-6}
-STRAY = 0.01  # of a randomised vector's weight in its main block
+SPARE = 100  # dimensions that a kept SVD has beyond its size, for `skip`
 
 
 class Basis(NamedTuple):
@@ -32,18 +35,31 @@ class Basis(NamedTuple):
 
 
 def svd(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
-    """The leading right singular vectors; exact for a small matrix, else randomised."""
+    """The leading right singular vectors; exact for a small matrix, else by iteration."""
+    return next(_svds(matrix, [dims], 0, seed))
+
+
+def _svds(matrix: Matrix, sizes: list[int], spare: int, seed: int) -> Iterator[Basis]:
+    """An SVD for each of the rising sizes, with `spare` more dimensions where there are any."""
+    side = min(matrix.shape)
+    iterated = [n for n in sizes if side > max(EXACT_UP_TO, lanczos.width_for(n))]
+    for singular_values, components in lanczos.svds(matrix, iterated, spare, seed):
+        # A singular vector's sign is arbitrary: make its largest loading positive.
+        signs = np.where(components.max(axis=1) < -components.min(axis=1), -1, 1)
+        components *= signs[:, None].astype(components.dtype)
+        yield Basis(components, singular_values)
+    for size in sizes[len(iterated) :]:
+        yield _exact_svd(matrix, min(size + spare, side))
+
+
+def _exact_svd(matrix: Matrix, dims: int) -> Basis:
     if matrix.shape[0] * matrix.shape[1] <= 1_000_000:
         _, singular_values, components = np.linalg.svd(dense(matrix).astype(float), False)
-    elif min(matrix.shape) <= EXACT_UP_TO:
-        singular_values, components = _svd_by_gram_matrix(matrix, dims)
     else:
-        singular_values, components = _randomised_svd(matrix, dims, seed)
-        components = _within_blocks(components, matrix)
+        singular_values, components = _svd_by_gram_matrix(matrix, dims)
     singular_values, components = singular_values[:dims].astype(float), components[:dims]
     components[np.abs(components) < NOISE[8]] = 0  # a cosine would blow such a loading up
     singular_values[singular_values < 1e-10 * singular_values[0]] = 0
-    # A singular vector's sign is arbitrary: make its largest loading positive.
     largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
     return Basis(components * np.sign(largest)[:, None], singular_values)
 
@@ -52,7 +68,7 @@ def _svd_by_gram_matrix(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]
     from scipy.linalg import eigh
 
     is_wide = matrix.shape[0] < matrix.shape[1]
-    tall = _transposed(matrix) if is_wide else matrix
+    tall = transposed(matrix) if is_wide else matrix
     side = tall.shape[1]
     gram = np.zeros((side, side))
     for start in range(0, tall.shape[0], 4_000):
@@ -66,51 +82,6 @@ def _svd_by_gram_matrix(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]
     if is_wide:
         vectors = product(tall, vectors) * inverse(singular_values)
     return singular_values, vectors.T
-
-
-def _randomised_svd(matrix: Matrix, dims: int, seed: int) -> tuple[Floats, NDArray[Any]]:
-    """Subspace iteration (Halko, Martinsson & Tropp 2011).
-
-    scikit-learn's version runs the sparse products on one core and orthogonalises on the long
-    side too, which makes it several times slower on a word space.
-    """
-    from scipy.linalg import qr
-
-    matrix = matrix.astype(np.float32)
-    is_wide = matrix.shape[0] < matrix.shape[1]
-    wide, tall = (matrix, _transposed(matrix)) if is_wide else (_transposed(matrix), matrix)
-    width = min(dims + 30, wide.shape[0])
-    frame = np.random.default_rng(seed).standard_normal((wide.shape[0], width), np.float32)
-    for _ in range(5):
-        frame = qr(product(wide, product(tall, frame)), mode="economic", check_finite=False)[0]
-    image = product(tall, frame)
-    singular_values, rotation = _svd_by_gram_matrix(image, dims)
-    turn = rotation.T.astype(np.float32)
-    vectors = (
-        image @ turn * inverse(singular_values).astype(np.float32) if is_wide else frame @ turn
-    )
-    return singular_values, vectors.T
-
-
-def _within_blocks(components: NDArray[Any], matrix: Matrix) -> NDArray[Any]:
-    """Each vector without its traces in other blocks: sets of columns that share no row with it.
-
-    An exact vector has none. The iteration leaves some, far above rounding error.
-    """
-    from scipy.sparse.csgraph import connected_components
-
-    cells, (height, width) = sparse.csr_array(matrix != 0), matrix.shape
-    starts = np.r_[np.zeros(width, cells.indptr.dtype), cells.indptr]  # columns, then rows
-    graph = sparse.csr_array((cells.data, cells.indices, starts), (width + height,) * 2)
-    blocks = connected_components(graph, directed=False)[1][:width]
-    for vector in components:
-        weights = np.bincount(blocks, vector**2)
-        vector[weights[blocks] < STRAY * weights.max()] = 0
-    return components
-
-
-def _transposed(matrix: Matrix) -> Matrix:
-    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
 
 
 def nmf(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
@@ -174,7 +145,7 @@ class Reduction(Setting):
     fit_on
         The number of commonest words to fit on. Other rows are projected.
     seed
-        Of the randomised SVD, which a large matrix gets, and of NMF.
+        Of the random start of NMF, and of a large matrix's SVD.
 
     Examples
     --------
@@ -206,10 +177,38 @@ class Reduction(Setting):
 
     def fit(self, matrix: Matrix, spare: int = 0) -> Basis:
         """Fit at least `spare` dimensions, where the matrix has as many."""
-        self.check_rank(min(matrix.shape))
-        rank = min(max(self.dims + self.skip, spare), *matrix.shape)
-        check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")
+        rank = self._checked(matrix, max(self.dims + self.skip, spare))
         return REDUCTIONS[self.method](matrix, rank, self.seed)
+
+    def kept_fit(
+        self, matrix: Callable[[], Matrix], keep: Callable[[int, Callable[[], Arrays]], Arrays]
+    ) -> Basis:
+        """The fit from a cache, where `keep(size, fit)` finds it, or makes and stores it.
+
+        An SVD comes in a few sizes, and each one brings the smaller ones with it. So fewer
+        dimensions need no new fit, and give the same whichever was asked for first.
+        """
+        if self.method != "svd":
+            return Basis(**keep(self.dims + self.skip, lambda: self.fit(matrix())._asdict()))
+        sizes = [300]
+        while sizes[-1] < max(self.dims, self.dims + self.skip - SPARE):
+            sizes.append(sizes[-1] // 500 * 500 + 500)
+
+        def fit() -> Arrays:
+            cells = matrix()
+            self._checked(cells, sizes[-1])
+            bases = _svds(cells, sizes, SPARE, self.seed)
+            for size in sizes[:-1]:
+                keep(size, next(bases)._asdict)
+            return next(bases)._asdict()
+
+        return Basis(**keep(sizes[-1], fit))
+
+    def _checked(self, matrix: Matrix, rank: int) -> int:
+        self.check_rank(min(matrix.shape))
+        rank = min(rank, *matrix.shape)
+        check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")
+        return rank
 
     def check_rank(self, available: int) -> None:
         if self.dims + self.skip > available:

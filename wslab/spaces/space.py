@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
+from copy import copy
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.metrics import Metric
 from wslab.spaces import labelling
 from wslab.spaces.reduction import Basis, Reduction
-from wslab.weighting import WEIGHTINGS, Marginals, Weighting
+from wslab.weighting import ROW_BY_ROW, WEIGHTINGS, Marginals, Weighting
 
 # The steps of a record after which the cells are counts no more.
 PAST_COUNTS = {
@@ -178,23 +179,31 @@ class Space:
         >>> space.weight("probability").to_frame().loc["owl"].to_dict()
         {'flies': 0.5, 'a': 0.0, 'an': 0.5, 'bat': 0.0, 'owl': 0.0}
         """
-        if callable(weighting):
-            rows, columns, total = self.marginals
-            matrix = weighting(self.matrix.copy(), Marginals(rows.copy(), columns.copy(), total))
-        else:
-            function = look_up(weighting, WEIGHTINGS, "weighting")
-            if weighting != "frequency" and (arrays.values(self.matrix) < 0).any():
+        rows, columns, total = self.marginals
+        function = weighting if callable(weighting) else look_up(weighting, WEIGHTINGS, "weighting")
+
+        def weighted(counts: Matrix, part: slice) -> Matrix:
+            if callable(weighting):
+                cells = function(counts.copy(), Marginals(rows.copy(), columns.copy(), total))
+            elif weighting != "frequency" and arrays.values(counts).min(initial=0) < 0:
                 raise WslabError("This space has negative values, so it holds no counts to weight.")
-            matrix = function(self.matrix, self.marginals)
-        if sparse.issparse(matrix):
-            # It shares arrays with the counts, and SciPy sorts and prunes those in place.
-            matrix = sparse.csr_array(matrix, copy=True)
-            matrix.eliminate_zeros()
-        if np.shape(matrix) != self.shape or not np.isfinite(arrays.values(matrix)).all():
-            raise WslabError(
-                f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
-                f"{self.shape}; check it for a logarithm of 0 or a division by 0."
-            )
+            else:
+                cells = function(counts, Marginals(rows[part], columns, total))
+            if sparse.issparse(cells):
+                # It shares arrays with the counts, and SciPy sorts and prunes those in place.
+                cells = sparse.csr_array(cells, copy=True)
+                cells.eliminate_zeros()
+            if np.shape(cells) != counts.shape or not np.isfinite(arrays.values(cells)).all():
+                raise WslabError(
+                    f"The weighting {name_of(weighting)} must give a finite matrix of the shape "
+                    f"{self.shape}; check it for a logarithm of 0 or a division by 0."
+                )
+            return cells
+
+        if weighting in ROW_BY_ROW and sparse.issparse(self.matrix):
+            matrix = arrays.stacked(arrays.in_blocks(weighted, self.matrix), self.matrix.nnz)
+        else:
+            matrix = weighted(self.matrix, slice(None))
         if name_of(weighting) != "frequency" and (done := self.past_counts()):
             warn(
                 f"This space is {done}, so {name_of(weighting)} does not get counts; weight what "
@@ -501,11 +510,18 @@ class Space:
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
         """For each row, whether it has any weight."""
-        return arrays.row_sums(arrays.apply(lambda x: x != 0, self.matrix)) > 0
+        if not sparse.issparse(self.matrix):
+            return self.matrix.any(axis=1)
+        filled = np.diff(self.matrix.indptr) > 0
+        # Most rows are settled by their first cell.
+        unsure = np.flatnonzero(filled)[self.matrix.data[self.matrix.indptr[:-1][filled]] == 0]
+        if len(unsure):
+            filled[unsure] = (self.matrix[unsure] != 0).sum(axis=1) > 0
+        return filled
 
     @cached_property
     def _row_numbers(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.rows)}
+        return {word: row for row, word in enumerate(self.rows.tolist())}
 
     def find_row(self, word: str) -> int | None:
         """The row of a word as written, in lower case, with its commonest tag, or by its lemma."""
@@ -553,6 +569,9 @@ class Space:
 
     def copy_with(self, **changes: Any) -> "Space":
         """A space with some of the constructor's arguments changed."""
+        if changes.keys() <= {"record", "metric", "origin"}:  # no cell needs checking again
+            vars(space := copy(self)).update(changes)
+            return space
         names = "matrix", "rows", "columns", "frequencies", "record", "aliases", "metric", "origin"
         own: dict[str, Any] = {name: getattr(self, name) for name in names}
         own["marginals"] = self._marginals

@@ -41,7 +41,7 @@ class LSA(TextModel):
     metric
         How two texts are compared: a metric's name, or a function.
     seed
-        For the randomised SVD.
+        Of the random start of a large matrix's SVD.
 
     Attributes
     ----------
@@ -80,14 +80,12 @@ class LSA(TextModel):
         if self._logarithmic:
             self._weights = entropy_weights(counts.matrix)
 
-        rank = max(300, reduction.dims)  # one fit serves every smaller number of dimensions
-
-        def fit() -> dict[str, Floats]:
-            return reduction.fit(self._weighted(counts.matrix.T.tocsr()), rank)._asdict()
-
-        basis = fitted(corpus, counts, ("lsa", weighting, rank, reduction.seed), fit)
-        self._u = np.ascontiguousarray(basis["components"][:dims].T, float)
-        self.singular_values = basis["singular_values"][:dims].copy()
+        basis = reduction.kept_fit(
+            lambda: self._weighted(counts.matrix.T.tocsr()),
+            lambda size, fit: fitted(corpus, counts, ("lsa", weighting, reduction.seed, size), fit),
+        )
+        self._u = np.ascontiguousarray(basis.components[:dims].T, float)
+        self.singular_values = basis.singular_values[:dims].copy()
         words = counts.derived(
             f"LSA({dims}, weighting={weighting!r}, seed={seed})",
             self._u * self.singular_values,

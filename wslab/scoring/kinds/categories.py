@@ -9,6 +9,7 @@ from wslab import metrics
 from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix
 from wslab._base.errors import WslabError
+from wslab._base.products import dot
 from wslab.metrics import Metric
 from wslab.scoring.kinds.kind import AccuracyKind, Options, Outcome, Scorable, nearer
 from wslab.scoring.kinds.pictures import Bars, Picture
@@ -83,7 +84,7 @@ def _to_centres(
         # With s the category's sum, the centre is (s - x) / (n - 1), and dot products suffice.
         xx, ss = (arrays.row_sums(arrays.apply(np.square, m)) for m in (vectors, sums))
         xs, others = (
-            arrays.dot(vectors, sums)[rows, category_ids],
+            dot(vectors, sums)[rows, category_ids],
             np.maximum(sizes[category_ids] - 1, 1),
         )
         xc, cc = (xs - xx) / others, np.maximum(ss[category_ids] - 2 * xs + xx, 0) / others**2

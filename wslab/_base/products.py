@@ -1,0 +1,129 @@
+"""Products with a large sparse matrix, in threads. SciPy gives the same numbers on one core."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
+from threading import RLock
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+
+from wslab._base.arrays import Floats, Matrix, dense, in_blocks, values
+from wslab._base.parallel import cores, in_order
+
+STRIP = 64  # columns of a dense factor that stay in the processor's cache
+_LIMITING = RLock()  # or two threads could leave the limit in place
+
+
+def dot(a: Matrix, b: Matrix) -> Floats:
+    """The dot product of each row of `a` with each row of `b`."""
+    if not (sparse.issparse(a) and sparse.issparse(b)):
+        return dense(a @ b.T)
+    if a.shape[0] > b.shape[0]:
+        return dot(b, a).T
+    if a.shape[0] == 1:
+        return (b @ a.toarray()[0])[None]
+    if b.nnz < 100_000:
+        return (a @ b.T).toarray()
+    # Each cell of b meets only the rows of a that have its column.
+    columns, result = (
+        a.T.tocsr(),
+        np.zeros((b.shape[0], a.shape[0]), np.result_type(a.dtype, b.dtype)),
+    )
+    _times_sparse(
+        b.indptr, b.indices, b.data, columns.indptr, columns.indices, columns.data, result
+    )
+    return result.T
+
+
+def pairs(function: Callable[[Matrix, Matrix], Floats], a: Matrix, b: Matrix) -> Floats:
+    """A table for each row of `a` with each row of `b`, made a block of `b` at a time."""
+    repeated = values(a).size if sparse.issparse(a) else 0  # work on `a`, for every block
+    cells = min(4 * repeated, max(repeated // 4, values(b).size // 8))
+    return np.hstack([*in_blocks(lambda block, _: function(a, block), b, cells)])
+
+
+def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
+    """`a @ b` for a dense `b`, in the precision of `b` if `a` is large."""
+    if not sparse.issparse(a):
+        return a @ b
+    if a.nnz < 200_000:  # SciPy would copy all of `b`, and few of its rows may be needed
+        needed, places = np.unique(a.indices, return_inverse=True)
+        return sparse.csr_array((a.data, places, a.indptr), (a.shape[0], len(needed))) @ b[needed]
+    cells = a.indices.view(f"u{a.indices.itemsize}"), a.data.astype(b.dtype, copy=False)
+    result, strip = _aligned(a.shape[0], b.shape[1], b.dtype), _aligned(len(b), STRIP, b.dtype)
+
+    def fill(first: int, end: int, part: NDArray[Any]) -> None:
+        _times_strip(a.indptr[first : end + 1], *cells, strip, part[first:end])
+
+    for left in range(0, b.shape[1], STRIP):
+        part = result[:, left : left + STRIP]
+        strip[:, : part.shape[1]] = b[:, left : left + STRIP]
+        list(in_order(fill, ((*share, part) for share in _shares(a))))
+    return result
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For dense steps between products: an idle BLAS thread spins, and takes a core from them."""
+    with _LIMITING, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
+
+
+def _shares(a: Matrix) -> list[tuple[int, int]]:
+    """Stretches of rows with about as many cells each."""
+    marks = np.searchsorted(a.indptr, np.linspace(0, a.nnz, 4 * cores() + 1))
+    marks[-1] = a.shape[0]
+    return list(pairwise(marks))
+
+
+def _aligned(height: int, width: int, dtype: Any) -> NDArray[Any]:
+    """Zeros that start a line of the processor's cache, which makes a product a fifth quicker."""
+    room = np.zeros(height * width + 64, dtype)
+    skipped = -room.ctypes.data % 64 // room.itemsize
+    return room[skipped : skipped + height * width].reshape(height, width)
+
+
+@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+def _times_strip(starts: Any, columns: Any, cells: Any, b: Any, result: Any) -> None:
+    """CSR times dense, eight cells at a time so that the sums are stored less often."""
+    sums = np.empty(STRIP, b.dtype)
+    for row in range(len(result)):
+        sums[:] = 0
+        middle = starts[row] + (starts[row + 1] - starts[row]) % 8
+        for cell in range(starts[row], middle):
+            w0, j0 = cells[cell], columns[cell]
+            for i in range(STRIP):
+                sums[i] += w0 * b[j0, i]
+        for cell in range(middle, starts[row + 1], 8):
+            w, j = cells[cell:], columns[cell:]
+            w0, w1, w2, w3, w4, w5, w6, w7 = w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]
+            j0, j1, j2, j3, j4, j5, j6, j7 = j[0], j[1], j[2], j[3], j[4], j[5], j[6], j[7]
+            for i in range(STRIP):
+                four = w0 * b[j0, i] + w1 * b[j1, i] + w2 * b[j2, i] + w3 * b[j3, i]
+                sums[i] += four + w4 * b[j4, i] + w5 * b[j5, i] + w6 * b[j6, i] + w7 * b[j7, i]
+        for i in range(result.shape[1]):
+            result[row, i] = sums[i]
+
+
+@numba.njit(cache=True, nogil=True)
+def _times_sparse(
+    starts: Any, columns: Any, cells: Any, b_starts: Any, b_columns: Any, b_cells: Any, result: Any
+) -> None:
+    """CSR times CSR, into a dense result. Unsigned indices spare Numba its test for negatives."""
+    for row in range(len(result)):
+        sums = result[row]
+        for cell in range(starts[row], starts[row + 1]):
+            column, weight = columns[cell], cells[cell]
+            for other in range(np.uint64(b_starts[column]), np.uint64(b_starts[column + 1])):
+                sums[np.uint32(b_columns[other])] += weight * b_cells[other]
