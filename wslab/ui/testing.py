@@ -23,7 +23,12 @@ def operate_all() -> int:
     AssertionError
         If a callback has failed, now or earlier, with anything other than a `WslabError`.
     """
-    return sum(operate(live) for live in list(Live.instances.values()) if live.comm is not None)
+    return sum(map(operate, open_widgets()))
+
+
+def open_widgets() -> list[Live]:
+    """The panels, explorers and other widgets of this kernel."""
+    return [live for live in list(Live.instances.values()) if live.comm is not None]
 
 
 def operate(live: Live) -> int:
