@@ -1,9 +1,12 @@
 """The notebooks for a class: without their solutions, run ahead of time, or as web pages."""
 
+import asyncio
 import json
 import os
 import re
+import signal
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,10 +52,25 @@ def without_solutions(content: bytes) -> bytes:
     return nbformat.writes(notebook).encode()
 
 
-def execute(notebook: Any, environment: dict[str, str], timeout: int | None = None) -> None:
-    """Run every cell in an empty folder."""
+def execute(
+    notebook: Any, environment: dict[str, str], timeout: int | None = None, bar: Any = None
+) -> None:
+    """Run every cell in an empty folder, and count them on the progress `bar`."""
     from nbclient import NotebookClient
 
+    stopping = []
+
+    def stop() -> None:
+        stopping.append(asyncio.ensure_future(manager.signal_kernel(signal.SIGKILL)))
+
+    def started(**_: Any) -> None:
+        # nbclient's own answer to Ctrl-C cannot be told from a kernel that has died.
+        with suppress(RuntimeError, ValueError):  # on Windows or in a thread, it gives none
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, stop)
+
+    if bar is not None:
+        bar.total = sum(cell.cell_type == "code" for cell in notebook.cells)
     with TemporaryDirectory() as folder:
         client = NotebookClient(
             notebook,
@@ -61,22 +79,32 @@ def execute(notebook: Any, environment: dict[str, str], timeout: int | None = No
             record_timing=False,
             store_widget_state=False,
             resources={"metadata": {"path": folder}},
+            on_notebook_start=started,
+            on_cell_executed=lambda **_: bar is None or bar.update(),
         )
-        client.execute(env=environment)
+        manager: Any = client.create_kernel_manager()
+        manager.transport_encryption = "auto"  # or the kernel warns that it has none
+        try:
+            client.execute(env=environment)
+        finally:
+            if stopping:
+                raise KeyboardInterrupt
 
 
-def rehearse(path: Path, corpus: str | None) -> None:
-    """Run a copy of a notebook, for the sake of what it leaves in the cache."""
+def rehearse(path: Path, corpus: str | None, last_cell: str = "", bar: Any = None) -> None:
+    """Run a copy of a notebook, with one more cell, and put any failure in a sentence."""
     import nbformat
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(last_cell))
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # as in `wslab lab`
     environment = os.environ | ({"WSLAB_CORPUS": corpus} if corpus else {})
     for name in ("WSLAB_CORPUS", "WSLAB_CACHE", "WSLAB_DATA"):  # the kernel runs in another folder
         if (value := environment.get(name)) and (os.path.exists(value) or "*" in value):
             environment[name] = os.path.abspath(value)
     try:
-        execute(nbformat.read(path, as_version=4), environment)
+        execute(notebook, environment, bar=bar)
     except CellExecutionError as error:
         raise WslabError(f"{error.ename}: {error.evalue}") from None
     except DeadKernelError:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ import typer
 from wslab._base.errors import WslabError, WslabWarning, check_name
 from wslab._base.paths import cache_folder
 from wslab.analysis import sweeps
-from wslab.cli import classroom, stores
+from wslab.cli import classroom, preparing, stores
 from wslab.cli.doctor import findings
 from wslab.cli.lab import open_lab, working_copy
 from wslab.corpus.corpus import Corpus
@@ -103,18 +102,7 @@ def prepare(
     corpus: Annotated[str | None, typer.Option(help="By default the notebooks' own.")] = None,
 ) -> None:
     """Build every cache that the notebooks use, by running a copy of each."""
-    paths, failed = classroom.notebooks(names), 0
-    print(f"Preparing {load_corpus(corpus).name} in {cache_folder()}", flush=True)
-    for path in paths:
-        start = time.monotonic()
-        try:
-            classroom.rehearse(path, corpus)
-            print(f"{path.stem}: ready, after {time.monotonic() - start:.0f} s", flush=True)
-        except WslabError as error:
-            print(f"{path.stem}: failed. {error}", flush=True)
-            failed += 1
-    if failed:
-        raise WslabError(f"{failed} of {len(paths)} notebooks failed; `wslab doctor` may say why.")
+    preparing.prepare(names, corpus)
 
 
 @app.command()

@@ -25,6 +25,7 @@ OTHERS = {
     "downloads": "downloaded sets",
     "nltk_data": "copies of NLTK's data",
     "temporary": "corpora made for workers",
+    "prepared": "which notebooks are prepared",
     "checks": "which stores were found sound",
 }
 

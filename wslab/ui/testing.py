@@ -8,6 +8,7 @@ import ipywidgets as widgets
 
 from wslab.ui.widgets.controls import Choice, Ticks
 from wslab.ui.widgets.live import BUSY, Live
+from wslab.ui.widgets.panels import Panel
 
 
 def operate_all() -> int:
@@ -43,6 +44,13 @@ def operate(live: Live) -> int:
         _check(live, f"moving {name!r}")
     live.settle()
     return len(live.controls)
+
+
+def visit_all() -> None:
+    """Give every panel its `each_setting`, for the fits and parses that this leaves on disk."""
+    for live in open_widgets():
+        if isinstance(live, Panel):
+            list(each_setting(live))
 
 
 def each_setting(live: Live) -> Iterator[tuple[str, str, float]]:
