@@ -64,7 +64,7 @@ def test_the_floor_keeps_out_a_word_seen_once():
     assert "stray" not in set(ws.Recipe().neighbours(corpus, "w5")["word"])
 
 
-@pytest.mark.parametrize("route", ["exact", "gram", "randomised"])
+@pytest.mark.parametrize("route", ["exact", "gram", "lanczos"])
 @pytest.mark.parametrize("wide", [False, True])
 def test_a_row_outside_the_kept_dimensions_is_missing(route, wide, monkeypatch):
     random = np.random.default_rng(0)
@@ -73,7 +73,7 @@ def test_a_row_outside_the_kept_dimensions_is_missing(route, wide, monkeypatch):
     cells = sparse.block_diag([main, [[0.5, 0.2]]], format="csr")
     cells = cells if wide else cells.T.tocsr()
     cells = cells[:, random.permutation(cells.shape[1])][::-1]
-    if route == "randomised":
+    if route == "lanczos":
         monkeypatch.setattr(reduction, "EXACT_UP_TO", 10)
     space = ws.Space(cells, *(map(str, range(n)) for n in cells.shape))
     reduced, outside = space.reduce("svd", 3, power=0), 1 if wide else 2
