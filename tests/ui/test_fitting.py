@@ -70,3 +70,14 @@ def test_what_cannot_be_drawn_gets_a_sentence(name):
     for wrong in None, 3, ["fox"], pd.DataFrame([["a", "b"], ["c", "d"]]):
         with pytest.raises(ws.WslabError):
             getattr(ui, f"plot_{name}")(wrong)
+
+
+def test_heat_maps_can_share_an_axis_whose_labels_only_one_shows():
+    fig, axes = ui.figure(2, 2, sharex=True, sharey=True)
+    for ax in axes.flat:
+        ui.plot_heatmap(pd.DataFrame(np.eye(2), ["owl", "axe"], ["flies", "cuts"]), ax=ax)
+    png(fig)
+    assert [[label.get_text() for label in ax.get_yticklabels()] for ax in axes[0]] == [
+        ["owl", "axe"],
+        [],
+    ]

@@ -60,8 +60,9 @@ class Lettering:
 
     @property
     def size(self) -> float:
-        """The full size of the type, in points."""
-        return float(self.texts[0].get_fontsize()) / self._factor
+        """The full size of the type, in points. An axis that is shared may have no texts."""
+        points = self.texts[0].get_fontsize() if self.texts else rcParams["font.size"]
+        return float(points) / self._factor
 
     def shrink(self, factor: float) -> None:
         """Set all to this share of their full size."""
