@@ -77,3 +77,4 @@ def test_senseval_is_read_as_nltk_reads_it():
     corpus, target, senses = senseval("interest")
     assert list(senses) == [line.senses[0] for line in theirs.instances("interest.pos")]
     assert corpus.frequency(target) == len(corpus.documents) == 2368
+    assert corpus.frequency("amp") == 0  # the file writes & as an entity

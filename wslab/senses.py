@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -311,7 +311,7 @@ def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
         r'(?s)senseid="(.*?)".*?<context>(.*?)</context>', content.decode("latin-1")
     )
     marked = (re.sub(r"(?s)<head>.*?</head>", target, text, count=1) for _, text in instances)
-    texts = [" ".join(re.sub(r"<[^>]*>", " ", text).split()) for text in marked]
+    texts = [" ".join(unescape(re.sub(r"<[^>]*>", " ", text)).split()) for text in marked]
     return (
         Corpus.from_texts(texts),
         target,
