@@ -7,6 +7,7 @@ import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix, Numbers
@@ -21,6 +22,7 @@ from wslab.counting.window import Window
 from wslab.weighting import Marginals
 
 COLUMNS_AT_ONCE = 64  # so many columns of all the links' rows stay in the processor's cache
+LINKS_AT_ONCE = 500
 
 
 class _Links(NamedTuple):
@@ -79,13 +81,19 @@ class SecondOrder(Context):
     @cached
     def _second_step(self, corpus: Corpus, cuts: Cuts) -> _Links:
         view = corpus.view
-        matrix, words, totals = self._window().count(corpus, self._link_ids(view, cuts), Cuts())
-        # The window is symmetric, so a link's row also tells how often each target reaches it.
-        reached = arrays.apply(lambda x: x * (x >= self.min_link), matrix)
         kept = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
         places = pd.Index(view.ranking).get_indexer(pd.Index(kept))
-        by_column = matrix[:, places].tocsc()
-        return _Links(by_column, words[places], totals.rows, arrays.row_sums(reached))
+        links, cells, leaving, arriving = self._link_ids(view, cuts), [], [], []
+        # Whole rows are large, so they are counted and cut a share at a time.
+        for share in np.array_split(links, len(links) // LINKS_AT_ONCE or 1):
+            matrix, words, totals = self._window().count(corpus, share, Cuts())
+            # The window is symmetric, so a link's row also tells how often each target reaches it.
+            reached = arrays.apply(lambda x: x * (x >= self.min_link), matrix)
+            cells.append(matrix[:, places])
+            leaving.append(totals.rows)
+            arriving.append(arrays.row_sums(reached))
+        by_column = sparse.vstack(cells, "csr").tocsc()
+        return _Links(by_column, words[places], np.concatenate(leaving), np.concatenate(arriving))
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         width = len(kept_words(corpus.view, cuts.min_count, cuts.stop_words)[: cuts.dims])
