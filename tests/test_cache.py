@@ -20,6 +20,14 @@ def test_the_least_recently_used_value_goes_first(monkeypatch):
     assert made == ["a", "b", "c", "b", "too large"]
 
 
+def test_large_values_do_not_push_out_the_last_small_ones(monkeypatch):
+    monkeypatch.setattr(memory, "budget", lambda: 41 * MB / cache.SHARE_OF_MEMORY)
+    kept = MemoryCache()
+    for key, megabytes in [*((n, 1) for n in range(30)), ("a", 20), ("b", 50), ("c", 20)]:
+        kept.get((key,), lambda megabytes=megabytes: np.zeros(megabytes * MB, np.uint8))
+    assert [key for key in [*range(30), *"abc"] if (key,) in kept] == [*range(20, 30), "c"]
+
+
 def test_counts_and_results_share_one_budget(monkeypatch, sample):
     monkeypatch.setattr(memory, "budget", lambda: 20 * MB / cache.SHARE_OF_MEMORY)
     in_memory.clear()

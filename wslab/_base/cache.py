@@ -27,6 +27,7 @@ Key = tuple[Hashable, ...]
 
 FORMAT = 2  # part of each key on disk: raise it when a cached computation changes
 SHARE_OF_MEMORY = 1 / 4
+SMALL, SHARE_FOR_SMALL = 1 / 20, 1 / 4  # of the cache: a small value, and all that are spared
 BYTES_PER_ENTRY = 1_000  # its key and bookkeeping
 BYTES_PER_STRING = 64
 
@@ -34,12 +35,13 @@ BYTES_PER_STRING = 64
 class MemoryCache:
     """Values by key. Past the budget the least recently used go, but the newest always stays.
 
-    A value also goes when an object in its key does, such as the corpus that it was counted in.
+    Small values have a share to themselves, or each large count would push out what took the
+    last one to make. A value also goes when an object in its key does, such as its corpus.
     """
 
     def __init__(self) -> None:
-        self.size = 0
-        self._entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
+        self.size = self._small_size = 0
+        self._entries: OrderedDict[Key, tuple[Any, int, bool]] = OrderedDict()
         self._orphans: list[Key] = []
         self._lock = Lock()
         self._computing: weakref.WeakValueDictionary[Key, Any] = weakref.WeakValueDictionary()
@@ -65,7 +67,7 @@ class MemoryCache:
         """Forget everything, or the values whose keys start with `kind`."""
         with self._lock:
             for key in [key for key in self._entries if kind in (None, key[0])]:
-                self.size -= self._entries.pop(key)[1]
+                self._remove(key)
 
     def _add(self, key: Key, value: object) -> None:
         def orphaned(_: object) -> None:  # the collector may call this under our own lock
@@ -75,11 +77,22 @@ class MemoryCache:
         size = BYTES_PER_ENTRY + size_of((weak, value))
         budget = memory.budget() * SHARE_OF_MEMORY
         with self._lock:
-            self._entries[weak] = value, size
+            self._entries[weak] = value, size, (is_small := size <= SMALL * budget)
             self.size += size
-            while self._orphans or (self.size > budget and len(self._entries) > 1):
-                gone = self._orphans.pop() if self._orphans else next(iter(self._entries))
-                self.size -= self._entries.pop(gone, (None, 0))[1]
+            self._small_size += size * is_small
+            while self._orphans:
+                self._remove(self._orphans.pop())
+            while self.size > budget:
+                spared = self._small_size <= SHARE_FOR_SMALL * budget
+                free = (key for key, (*_, small) in self._entries.items() if not (small and spared))
+                if (oldest := next(free, weak)) is weak:
+                    break
+                self._remove(oldest)
+
+    def _remove(self, key: Key) -> None:
+        _, size, is_small = self._entries.pop(key, (None, 0, False))
+        self.size -= size
+        self._small_size -= size * is_small
 
 
 in_memory = MemoryCache()
