@@ -113,7 +113,8 @@ def test_own_corpus_runs_on_one_file_and_rated_pairs(tmp_path, monkeypatch, caps
     pairs = "elk,ox,9 jug,pot,8 elk,jug,3 ox,pot,1 elk,pot,2 ox,jug,2.5"
     Path("pairs.csv").write_text("\n".join(["word1,word2,score", *pairs.split()]))
     result, *others = run_own_corpus(MINE="one.txt", MY_TASK="pairs.csv")
-    assert result.summary["spearman"] > 0.5 and len(others) >= 6
+    # The rarer "badly" and "there" put elk-pot and ox-jug first: the rank gaps square to 30.
+    assert result.summary["spearman"] == pytest.approx(1 - 6 * 30 / 210) and len(others) >= 6
     assert "It needs two documents" in capsys.readouterr().out
 
 

@@ -108,11 +108,11 @@ def test_a_store_of_other_text_gets_a_notice_at_every_load(corpora):
 
 
 @pytest.mark.usefixtures("english")
-def test_the_real_corpus_is_the_pinned_one_under_the_released_key():
+def test_the_real_corpus_is_the_pinned_one_under_a_lasting_key():
     with warnings.catch_warnings(action="error"):
         corpus = ws.load_corpus("english")
     assert (corpus.size, corpus.fingerprint) == (11_836_978, english.FINGERPRINT)
-    assert corpus.store.folder.name == "english-6b86b273ff34fce1"
+    assert corpus.store.folder.name == "english-5088d57d5a07f5e7"
 
 
 @pytest.mark.slow

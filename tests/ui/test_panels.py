@@ -9,7 +9,7 @@ from PIL import Image
 
 from scripts.execute_notebooks import WIDGET_VIEW, tidy
 from wslab import ui
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
 from wslab.metrics import METRICS
 from wslab.ui.testing import operate, operate_all
 from wslab.ui.widgets import live
@@ -172,3 +172,16 @@ def test_a_figure_is_a_small_png_with_a_white_background():
 def test_a_control_that_cannot_be_made_is_refused(controls, message):
     with pytest.raises(WslabError, match=message):
         ui.panel(lambda **_: "", **controls)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_warning_is_shown_once_with_the_setting_that_caused_it():
+    def function(n):
+        for _ in range(n - 1):
+            warn("<b>Too few</b> words.")
+        return f"n is {n}"
+
+    live = ui.panel(function, n=[1, 3])
+    for position, text in [(1, "<b>Too few</b> words.\n\nn is 3"), (0, "n is 1")] * 2:
+        live.controls["n"].value = position
+        assert live.view.page.text == text and "<b>" not in live.view.page.above

@@ -1,7 +1,9 @@
 """Errors that a user can mend: one sentence with the cause and the remedy."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from numbers import Integral
 from typing import Any, TypeVar
@@ -22,11 +24,26 @@ class WslabWarning(UserWarning):
 
 
 _said: dict[Any, Any] = {}
+_gathered: ContextVar[dict[str, None] | None] = ContextVar("warnings", default=None)
 
 
 def warn(message: str, once: bool = False) -> None:
     """Warn with no path or line of ours, which would tell a user nothing."""
-    warnings.warn_explicit(message, WslabWarning, "wslab", 0, registry=_said if once else None)
+    if not once and (gathered := _gathered.get()) is not None:
+        gathered[message] = None
+    else:
+        warnings.warn_explicit(message, WslabWarning, "wslab", 0, registry=_said if once else None)
+
+
+@contextmanager
+def gathering_warnings() -> Iterator[Iterable[str]]:
+    """Hold back this thread's warnings. `warnings.catch_warnings` would take every thread's."""
+    messages: dict[str, None] = {}
+    token = _gathered.set(messages)
+    try:
+        yield messages.keys()
+    finally:
+        _gathered.reset(token)
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:

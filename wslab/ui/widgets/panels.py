@@ -5,6 +5,7 @@ from inspect import signature
 from typing import Any
 
 from wslab._base.cache import in_memory
+from wslab._base.errors import gathering_warnings
 from wslab.ui.widgets.controls import NO_DEFAULT, control, value_of
 from wslab.ui.widgets.live import Live, Page, View, control_box
 
@@ -40,9 +41,11 @@ class Panel(Live):
         values = {name: value_of(widget) for name, widget in self.controls.items()}
 
         def page() -> Page:
-            return in_memory.get(key, lambda: Page.of(self.function(**values)))
+            with gathering_warnings() as doubts:  # a callback's would go to the log, unseen
+                output = self.function(**values)
+            return Page.of((*doubts, *(output if isinstance(output, tuple) else (output,))))
 
-        self.view.update(page, at_once=at_once or key in in_memory)
+        self.view.update(lambda: in_memory.get(key, page), at_once=at_once or key in in_memory)
 
 
 def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
@@ -50,8 +53,8 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
 
     The function runs when a control is released, once for each setting. Meanwhile the controls
     can be moved again, and only the newest setting is shown. If it raises `WslabError`, the message
-    is shown. The first output sets the height, and stays in the notebook as a picture for readers
-    without a kernel.
+    is shown, and so are wslab's warnings. The first output sets the height, and stays in the
+    notebook as a picture for readers without a kernel.
 
     Parameters
     ----------
