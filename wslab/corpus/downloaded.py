@@ -1,5 +1,6 @@
 """The named corpora that are downloaded on first use."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -8,6 +9,7 @@ from wslab.corpus import readers
 from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import Document
 from wslab.io import downloads
+from wslab.io.files import codec
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
 ARTICLE = re.compile(r"= ([^=].*) =")
@@ -15,7 +17,7 @@ ARTICLE = re.compile(r"= ([^=].*) =")
 
 def _read_download(name: str) -> Iterator[Document]:
     for path in downloads.fetch(name).values():
-        yield from readers.read(path, "", "utf-8")
+        yield from readers.read(path, "", codec("utf-8"))
 
 
 def _wikitext() -> Iterator[Document]:
@@ -32,7 +34,21 @@ def _wikitext() -> Iterator[Document]:
         after_a_gap = not line
 
 
+def _wiki_82m() -> Iterator[Document]:
+    """The copies in JSON Lines keep WikiExtractor's entities, and leave out its empty pages."""
+    for name, path in downloads.fetch("wiki-82m").items():
+        for page in readers.read(path, "", codec("utf-8")):
+            text = _unescaped(page.text) if path.suffix == ".xz" else page.text
+            if text:
+                yield Document(text, page.title, name.split("/")[1])
+
+
+def _unescaped(text: str) -> str:
+    return "\n".join(html.unescape(line) if ";" in line else line for line in text.split("\n"))
+
+
 CORPORA: dict[str, Callable[[], Iterator[Document]]] = {
+    "wiki-82m": _wiki_82m,
     "simplewiki": lambda: _read_download("simplewiki"),
     "wikitext103": _wikitext,
     "text8": lambda: _read_download("text8"),

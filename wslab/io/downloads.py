@@ -27,14 +27,18 @@ _answered: dict[str, bool] = {}
 class Download(NamedTuple):
     file: str  # its path in a mirror and in the cache
     checksum: str  # algorithm:digest
-    url: str
+    url: str = ""
 
 
 @cache
 def sets() -> dict[str, list[Download]]:
     """Each set's files, as `data/downloads.csv` pins them."""
+    return _pinned("downloads.csv")
+
+
+def _pinned(table: str) -> dict[str, list[Download]]:
     by_name: dict[str, list[Download]] = {}
-    with (bundled("data") / "downloads.csv").open(encoding="utf-8", newline="") as file:
+    with (bundled("data") / table).open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             by_name.setdefault(row.pop("name"), []).append(Download(**row))
     return by_name
@@ -63,7 +67,13 @@ def at_hand(name: str) -> bool:
     >>> import wslab as ws
     >>> categories = "battig" if ws.at_hand("battig") else "semantic-categories"
     """
-    return all(local(download) for download in look_up(name, sets(), "download"))
+    return all(map(local, _files_of(name)))
+
+
+def _files_of(name: str) -> list[Download]:
+    """The set's files, or the smaller copies of `data/copies.csv` if all of those are at hand."""
+    copies = _pinned("copies.csv").get(name)
+    return copies if copies and all(map(local, copies)) else look_up(name, sets(), "download")
 
 
 def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path]:
@@ -72,7 +82,7 @@ def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path
     With `to`, the files are also copied into that folder, which can then serve as `WSLAB_DATA`.
     """
     paths = {}
-    for download in look_up(name, sets(), "download"):
+    for download in _files_of(name):
         copy = None if to is None else Path(to).expanduser() / download.file
         if copy and _intact(copy, download):
             paths[download.file] = copy
