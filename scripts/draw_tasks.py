@@ -10,7 +10,7 @@ import csv
 from pathlib import Path
 from random import Random
 
-from drawing import association, categories, pairs, senses
+from drawing import association, categories, pairs, pools, senses
 from drawing.lexicon import Lexicon, Row
 
 SEED = 2008
@@ -19,12 +19,14 @@ TASKS = Path(__file__).resolve().parents[1] / "data" / "tasks"
 
 def draw(lexicon: Lexicon, eat_path: Path | None) -> dict[str, list[Row]]:
     """Each table by name. Each has its own generator, so that a change to one spares the rest."""
-    dominant = senses.dominant_senses(lexicon)
+    dominant, first = senses.dominant_senses(lexicon), senses.first_noun_senses(lexicon)
     tables = {
         "synonyms": pairs.synonyms(lexicon, dominant, Random(SEED)),
         "distance": pairs.distance(lexicon, dominant, Random(SEED)),
-        "semantic-categories": categories.semantic(lexicon, senses.first_noun_senses(lexicon)),
+        "semantic-categories": categories.semantic(lexicon, first),
         "syntactic-categories": categories.syntactic(lexicon),
+        "noun-pool": pools.nouns(lexicon, first),
+        "verb-pool": pools.verbs(lexicon),
     }
     if eat_path:
         eat = association.Thesaurus(eat_path, lexicon)

@@ -1,58 +1,130 @@
-"""Make every result that is recorded on `wiki-82m` again: see data/recorded/README.md."""
+"""Make the results that are recorded on `wiki-82m`: see data/recorded/README.md.
+
+Steps that are up to date are skipped, so a run that was stopped goes on where it was.
+"""
 
 import argparse
+import inspect
+import os
 import subprocess
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import pandas as pd
-from write_reference import claims_in
+from filelock import FileLock
+from recording import cells, properties, qualia, relations, syntax
+from recording.inputs import fingerprints
 
 import wslab as ws
 from wslab import shared_task
 
 SCRIPTS = Path(__file__).resolve().parent
 FOLDER = SCRIPTS.parent / "data" / "recorded"
-WITH_CLAIMS = [f"{number:02}" for number in (*range(2, 12), 13)]
+MADE_FROM = FOLDER / "made-from.csv"
+CORPUS = "wiki-82m"
+GOLD = ["almuhareb-poesio", "battig", "mcrae", "men", "msrp", "onestop"]
 
 
-def run(script: str, *arguments: object) -> None:
-    subprocess.run([sys.executable, SCRIPTS / f"{script}.py", *map(str, arguments)], check=True)
+class Step(NamedTuple):
+    run: Callable[[ws.Corpus], object]
+    code: str
+    is_parsed: bool | None  # whether it runs after the full parse; None if that makes no difference
 
 
-def standings(corpus: str) -> None:
-    table = shared_task.results(ws.load_corpus(corpus)).assign(corpus="wiki-82m")
-    table.round(4).to_csv(FOLDER / "shared-task.csv", index=False)
+def write(tables: dict[str, pd.DataFrame]) -> None:
+    for name, table in tables.items():
+        path = FOLDER / (f"{name}.csv.xz" if name.startswith("counts/") else f"{name}.csv")
+        path.parent.mkdir(exist_ok=True)
+        table.round(4).to_csv(path, index=False, lineterminator="\n")
 
 
-def claims(corpus: str) -> None:
-    with TemporaryDirectory() as folder:
-        run("execute_notebooks", *WITH_CLAIMS, "--corpus", corpus, "--to", folder)
-        found: pd.DataFrame = claims_in(Path(folder))
-    found.to_csv(FOLDER / "claims.csv", index=False)
-    run("write_reference")
+def replace_rows(path: Path, rows: pd.DataFrame, key: str) -> None:
+    with FileLock(path.with_suffix(".lock")):  # steps may run side by side
+        old = pd.read_csv(path, dtype=str, keep_default_na=False)
+        both = pd.concat([old[~old[key].isin(rows[key])], rows]).sort_values(key, kind="stable")
+        both.to_csv(path, index=False, lineterminator="\n")
+    path.with_suffix(".lock").unlink(missing_ok=True)
 
 
-STEPS = {
-    "qualia": lambda corpus: run("record_qualia", corpus),
-    "relations": lambda corpus: run("record_relations", corpus),
-    "properties": lambda corpus: run("record_properties", corpus),
-    "development": lambda corpus: run("choose_best", corpus),
-    "ranker": lambda corpus: run("choose_ranker", corpus),
-    "shared-task": standings,
-    "claims": claims,
-}
+def script(name: str, is_parsed: bool | None) -> Step:
+    path = SCRIPTS / f"{name}.py"
+    command = [sys.executable, str(path), CORPUS]
+    return Step(lambda _: subprocess.run(command, check=True), path.read_text("utf-8"), is_parsed)
+
+
+def tables_of(module: object, more_code: str = "") -> Step:
+    return Step(
+        lambda corpus: write(module.tables(corpus)), inspect.getsource(module) + more_code, True
+    )
+
+
+def standings(corpus: ws.Corpus) -> None:
+    write({"shared-task": shared_task.results(corpus).assign(corpus=CORPUS)})
+
+
+def claims(number: str, corpus: ws.Corpus) -> None:
+    table = cells.run(number)["_"].table.drop(columns=["recorded", "recorded_ours"])
+    (path,) = cells.NOTEBOOKS.glob(f"{number}_*.ipynb")
+    replace_rows(FOLDER / "claims.csv", table.assign(notebook=path.stem), "notebook")
+
+
+def steps() -> dict[str, Step]:
+    entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
+    on_word_forms = ["02", "03", "04", "06", "07"]
+    return {
+        "development": script("choose_best", False),
+        "ranker": script("choose_ranker", False),
+        "shared-task": Step(standings, entries, False),
+        "intervals": script("measure_intervals", None),
+        "syntax": tables_of(syntax),
+        "relations": tables_of(relations),
+        "qualia": tables_of(qualia),
+        "properties": tables_of(properties, cells.tagged("11", "recorded")),
+        **{
+            f"claims-{n}": Step(
+                partial(claims, n),
+                cells.tagged(n, "evidence"),
+                None if n in on_word_forms else True,
+            )
+            for n in cells.WITH_CLAIMS
+        },
+    }
+
+
+def changed(name: str, step: Step) -> list[str]:
+    """What a step's figures were made from that is different now."""
+    then = pd.read_csv(MADE_FROM, dtype=str).query("step == @name")
+    then = dict(zip(then["input"], then["fingerprint"], strict=True))
+    now = fingerprints(step.code)
+    return sorted(key for key in now.keys() | then.keys() if now.get(key) != then.get(key))
 
 
 def main() -> None:
+    every = steps()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", help="the folder with the two Wikipedia samples")
-    parser.add_argument("--only", nargs="+", choices=STEPS, default=list(STEPS))
+    parser.add_argument("--only", nargs="+", choices=every, default=list(every), metavar="STEP")
+    parser.add_argument("--again", action="store_true", help="run up-to-date steps too")
     arguments = parser.parse_args()
-    for step in arguments.only:
-        print(f"Recording: {step}", flush=True)
-        STEPS[step](arguments.corpus)
+    if absent := [name for name in GOLD if not ws.at_hand(name)]:
+        parser.error(f"the gold sets are needed: run `wslab fetch {' '.join(absent)}`")
+    os.environ["WSLAB_CORPUS"] = CORPUS
+    for name in arguments.only:
+        step, start = every[name], time.perf_counter()
+        if not (arguments.again or changed(name, step)):
+            continue
+        corpus, made_from = ws.load_corpus(CORPUS), fingerprints(step.code)
+        if step.is_parsed:
+            corpus.annotate()
+        elif step.is_parsed is False and corpus.annotation.full:
+            parser.error(f"{name} is recorded before the full parse: use another WSLAB_CACHE")
+        step.run(corpus)
+        rows = pd.DataFrame(made_from.items(), columns=["input", "fingerprint"])
+        replace_rows(MADE_FROM, rows.assign(step=name), "step")
+        print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

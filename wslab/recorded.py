@@ -1,11 +1,22 @@
 """Results that were recorded on a corpus too large to install."""
 
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from wslab._base.errors import look_up
+from wslab._base.cache import cached
+from wslab._base.errors import WslabError, look_up, whole_number
 from wslab._base.paths import bundled
+from wslab.spaces.space import Space
+from wslab.weighting import Marginals
 
-__all__ = ["recorded"]
+__all__ = ["recorded", "recorded_counts"]
+
+REST = "*"  # in a table of counts: all other words, or all other contexts
 
 
 def recorded(name: str) -> pd.DataFrame:
@@ -28,5 +39,55 @@ def recorded(name: str) -> pd.DataFrame:
     ['word', 'feature', 'count']
     """
     files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
-    path = look_up(name, files, "recorded table")
+    return _read(look_up(name, files, "recorded table")).copy()
+
+
+def recorded_counts(
+    name: str, relations: str | Iterable[str] = ".*", dims: int | None = None
+) -> Space:
+    """The workshop's words, as counted on all of `wiki-82m` with every sentence parsed.
+
+    Parameters
+    ----------
+    name
+        A table of `data/recorded/counts/`, such as `"syntax-nouns"`.
+    relations
+        The names of those to keep, or a regular expression for them.
+    dims
+        How many of the commonest contexts to keep; by default all.
+
+    Returns
+    -------
+    Space
+        Counts, with the whole corpus's marginals. A column is `relation:feature`.
+
+    Examples
+    --------
+    >>> from wslab.recorded import recorded_counts
+    >>> recorded_counts("qualia-50", ["formal"]).top_contexts("owl", 1)["context"].item()
+    'formal:bird'
+    """
+    files = sorted((bundled("data") / "recorded" / "counts").glob("*.csv.xz"))
+    cells = _read(look_up(name, {f.name.split(".")[0]: f for f in files}, "table of counts"))
+    words = pd.Index(sorted(set(cells["word"].unique()) - {REST}))
+    wanted = relations if isinstance(relations, str) else "|".join(map(re.escape, relations))
+    known = cells["relation"].unique()
+    cells = cells[cells["relation"].isin([r for r in known if re.fullmatch(wanted, r)])]
+    if cells.empty:
+        raise WslabError(f"No relation of {name} is chosen; choose from {', '.join(known)}.")
+    cells = cells.assign(context=cells["relation"] + ":" + cells["feature"])
+    totals = cells[cells["feature"] != REST].groupby("context")["count"].sum()
+    totals = totals.sort_values(ascending=False, kind="stable")
+    totals = totals if dims is None else totals[: whole_number(dims, "dims")]
+    row, column = words.get_indexer(cells["word"]), totals.index.get_indexer(cells["context"])
+    counts, kept = cells["count"].to_numpy(), (row >= 0) & (column >= 0)
+    places = row[kept].astype(np.int32), column[kept].astype(np.int32)
+    matrix = sparse.csr_array((counts[kept], places), (len(words), len(totals)))
+    by_word = np.bincount(row[row >= 0], counts[row >= 0], len(words))
+    marginals = Marginals(by_word, totals.to_numpy(float), float(counts.sum()))
+    return Space(matrix, words, totals.index, marginals=marginals)
+
+
+@cached
+def _read(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, keep_default_na=False, na_values=[""])  # "null" and "nan" are words

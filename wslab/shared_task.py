@@ -21,6 +21,8 @@ from wslab.scoring.datasets.catalogue import load_task
 
 __all__ = ["SYSTEMS", "TESTS", "results"]
 
+EDITION = 2  # of the cached scores: raise it when an interval changes its method
+
 
 class Test(NamedTuple):
     task: str
@@ -66,6 +68,13 @@ SYSTEMS: dict[str, tuple[str, ...]] = {
     "best": (),
     "best-association": (),
 }
+# Where a paper prints a system under several settings: those of our recipe.
+MATCHING: dict[str, dict[str, object]] = {
+    "peirsman": {"window": 2},
+    "peirsman-direct": {"window": 7},
+    "van-de-cruys-bag-of-words": {"setting": "global"},
+    "van-de-cruys-syntax": {"setting": "global"},
+}
 # These systems' patterns are written for one part of speech.
 ONLY_FOR = {
     "versley-verbs": {"verbs"},
@@ -95,8 +104,8 @@ def results(
     Returns
     -------
     pandas.DataFrame
-        For each `system` and `test`: `value`, the 95% interval `low` to `high` and its `method`,
-        `coverage`, the paper's best `published` figure, and the `problem` where there is no score.
+        For each `system` and `test`: `value`, the interval `low` to `high` and its `method`,
+        `coverage`, the figure `published` for that setting, and the `problem` if there is no score.
 
     Examples
     --------
@@ -163,7 +172,15 @@ def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Array
     if corpus.store.temporary or has_function(system):
         return compute()
     annotation = corpus.parser, corpus.store.fully_parsed_by()
-    key = __version__, corpus.fingerprint, annotation, system, load_task(task).fingerprint, ways
+    key = (
+        EDITION,
+        __version__,
+        corpus.fingerprint,
+        annotation,
+        system,
+        load_task(task).fingerprint,
+        ways,
+    )
     return on_disk("scores", repr(key), compute)
 
 
@@ -171,10 +188,10 @@ def _published(name: str, test: Test) -> float:
     if not SYSTEMS.get(name):
         return np.nan
     paper, system = SYSTEMS[name]
-    rows = published(paper, system=system)
+    rows = published(paper, system=system, **MATCHING.get(name, {}))
     measure = "accuracy" if test.measure == "first_or_rest" else test.measure
     rows = rows[(rows["task"] == test.task) & (rows["measure"] == measure)]
     rows = rows[rows["ways"] == test.ways] if test.ways else rows
-    if paper == "wandmacher":  # his other rows are for parts of the items
-        rows = rows[rows["setting"] == test.setting]
-    return float(rows["value"].min() if measure == "mean_rank" else rows["value"].max())
+    if paper == "wandmacher":  # his other rows are for parts of the items, or other windows
+        rows = rows[(rows["setting"] == test.setting) & (rows["window"].fillna(75) == 75)]
+    return float(rows["value"].iloc[0]) if len(rows) else np.nan

@@ -78,22 +78,31 @@ TAG_SIZE = 100
 def semantic(lexicon: Lexicon, senses: dict[str, Synset]) -> list[Row]:
     """The ten commonest words of each category, no two of one sense."""
     rows: list[Row] = []
-    free = lexicon.commonest_first(senses.keys() - set(MISFITS.split()))
+    for category, words in members_of(lexicon, senses, CATEGORIES, set(MISFITS.split())).items():
+        if len(words) < CATEGORY_SIZE:
+            raise SystemExit(f"WordNet gives only {len(words)} words for {category}.")
+        rows += [{"word": word, "category": category} for word in words[:CATEGORY_SIZE]]
+    return rows
+
+
+def members_of(
+    lexicon: Lexicon, senses: dict[str, Synset], categories: dict[str, str], left_out: set[str]
+) -> dict[str, list[str]]:
+    """Each category's words, the commonest first."""
+    found: dict[str, list[str]] = {}
+    free = lexicon.commonest_first(senses.keys() - left_out)
     above = {word: set(senses[word].closure(_parents)) for word in free}
-    for category, names in CATEGORIES.items():
+    for category, names in categories.items():
         roots = set(map(nltk_data.wordnet().synset, names.split()))
         members = [word for word in free if roots & above[word]]
-        chosen: list[str] = []
+        chosen = found[category] = []
         for word in members:
             if lexicon.is_name(word) == (category in NAMED) and not any(
                 senses[word] == senses[other] for other in chosen
             ):
                 chosen.append(word)
-        if len(chosen) < CATEGORY_SIZE:
-            raise SystemExit(f"WordNet gives only {len(chosen)} words for {category}.")
-        rows += [{"word": word, "category": category} for word in chosen[:CATEGORY_SIZE]]
         free = [word for word in free if word not in members]
-    return rows
+    return found
 
 
 def _parents(sense: Synset) -> list[Synset]:

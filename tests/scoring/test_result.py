@@ -5,13 +5,18 @@ import pytest
 
 import wslab as ws
 from wslab.io import nltk_data
+from wslab.io.downloads import sets
 from wslab.scoring.datasets.catalogue import TASKS
 
 
-@pytest.mark.parametrize("name", [n for n, e in TASKS.items() if e.stand_in or not e.download])
+@pytest.mark.parametrize(
+    "name", [n for n in TASKS if n.removesuffix("-dev") not in sets() or n == "verbnet-dev"]
+)
 def test_each_named_task_is_scored_and_saved(name, sample, tmp_path):
-    if name == "properties" and not nltk_data.find("wordnet"):
-        pytest.skip("needs WordNet")
+    if name in ("properties", "verbnet-dev") and not all(
+        map(nltk_data.find, ["wordnet", "verbnet3"])
+    ):
+        pytest.skip("needs WordNet and VerbNet")
     result = ws.Recipe(dims=300).score(sample, name)
     result.save(tmp_path / "result.json")
     text = (tmp_path / "result.json").read_text("utf-8")

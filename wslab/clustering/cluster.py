@@ -166,13 +166,7 @@ def cluster_words(
             "or give more words.",
             present,
         )
-    distances = np.asarray(model.distances(present, present, metric), float)
-    if not np.isfinite(distances).all():
-        distances = np.nan_to_num(
-            distances, posinf=distances[np.isfinite(distances)].max(initial=0) + 1
-        )
-    distances = (distances + distances.T) / 2
-    np.fill_diagonal(distances, 0)
+    distances = between(model, present, metric)
     numbers = assign(distances, k, method, seed)
     are_cosines = method in PARTITIONAL or (metric == "cosine" and isinstance(model, Space))
     criterion = partition.i2(1 - distances, numbers) if are_cosines else np.nan
@@ -180,6 +174,18 @@ def cluster_words(
     record = {"method": method, "clusters": k, "seed": seed, "prune": prune, "idf": idf}
     table = pd.DataFrame(distances, present, present)
     return Clusters(labels, criterion, method, table, record, model)
+
+
+def between(model: Any, words: Sequence[str], metric: str | Metric | None) -> Floats:
+    """The distances between words, made finite and symmetric."""
+    distances = np.asarray(model.distances(words, words, metric), float)
+    if not np.isfinite(distances).all():
+        distances = np.nan_to_num(
+            distances, posinf=distances[np.isfinite(distances)].max(initial=0) + 1
+        )
+    distances = (distances + distances.T) / 2
+    np.fill_diagonal(distances, 0)
+    return distances
 
 
 def choose_method(method: str | None, metric: str | Metric | None) -> str:

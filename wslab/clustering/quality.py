@@ -77,6 +77,16 @@ def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[
     }
 
 
+def by_word(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> NDArray[np.float64]:
+    """Two rows whose means are purity and entropy: each word's part in them. All have a class."""
+    table = np.zeros((clusters.max() + 2, classes.max() + 1))  # the last row is "no cluster"
+    np.add.at(table, (clusters, classes), 1)
+    shares = table[clusters, classes] / table.sum(axis=1)[clusters]
+    well_placed = (clusters >= 0) & (table.argmax(axis=1)[clusters] == classes)
+    surprise = np.where(clusters >= 0, -np.log(shares) / np.log(max(table.shape[1], 2)), 1)
+    return np.vstack([well_placed, surprise])
+
+
 def _series(given: Any, what: str) -> pd.Series:
     # A set has no order to match by, and a DataFrame would give its columns' names.
     if isinstance(given, Iterable) and not isinstance(given, set | frozenset | pd.DataFrame):

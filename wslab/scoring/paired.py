@@ -1,12 +1,16 @@
 """Is one model better than another? Paired tests on the items that both cover."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from wslab._base.errors import WslabError, check_name
 from wslab.scoring.kinds.kind import Columns
 from wslab.scoring.result import Result
-from wslab.scoring.stats.estimate import Estimate, middle
-from wslab.scoring.stats.intervals import as_columns, resamples
+from wslab.scoring.stats.estimate import Estimate, percentiles
+from wslab.scoring.stats.intervals import as_columns, over_classes, resamples
 
 
 def compare(
@@ -17,7 +21,8 @@ def compare(
     Items are resampled in pairs. The p-value is McNemar's for right-or-wrong items, and otherwise
     comes from swapping the two models' answers at random. Clustered words are not independent, so
     there both models are rebuilt on the same resamples of the documents (or, with no corpus,
-    reclustered with the same seeds), and there is no p-value.
+    reclustered with the same seeds), and there is no p-value. On a pool both meet the same drawn
+    tasks, and the classes are what varies.
 
     Parameters
     ----------
@@ -55,15 +60,41 @@ def compare(
     check_name(measure, a.measures, "measure")
     over = next(unit for unit in a.varies_over if unit in b.varies_over)
     n = resamples(n, over)
+    if over == "classes":
+        return between_pools([a], [b], measure)
     both = (a.items["covered"] & b.items["covered"]).to_numpy()
     if both.sum() < max(2, a.options.ways or 0, b.options.ways or 0):
         return Estimate(np.nan, np.nan, np.nan, "too few items are covered by both")
     if over == "items":
-        return _over_items(a, b, both, measure, n, seed)
+        return between_items(a, b, both, measure, n, seed)
     a, b = a.only(both), b.only(both)
     runs = [a.rerun(over, seed + i)[measure] - b.rerun(over, seed + i)[measure] for i in range(n)]
-    method = f"95% range over {n} paired {a.reruns_are(over)}, {len(a.items)} words"
-    return Estimate(a.summary[measure] - b.summary[measure], *middle(runs, 0.95), method)
+    return a.among(a.summary[measure] - b.summary[measure], runs, over)
+
+
+def averaged(scores: np.ndarray) -> np.ndarray:
+    return scores.mean(axis=0)
+
+
+def between_pools(
+    a: Sequence[Result],
+    b: Sequence[Result],
+    measure: str,
+    combine: Callable[..., Any] = averaged,
+) -> Estimate:
+    """The mean score of `a` less that of `b`, task by task, on the words that all cover."""
+    results = [*a, *b]
+    if len({(result.options.seed, result.options.ways) for result in results}) > 1:
+        raise WslabError("These results are of different draws; give them one seed and one ways.")
+    covered = np.array([result.items["covered"] for result in results])
+    if (covered != covered[0]).any() or results[0].options.missing != results[-1].options.missing:
+        try:
+            results = [result.only(covered.all(axis=0)) for result in results]
+        except WslabError:  # too few classes are left to draw from
+            return Estimate(np.nan, np.nan, np.nan, "too few items are covered by both")
+    draws = [result.outcome.draws for result in results if result.outcome.draws]
+    scores = np.array([drawn.scores[measure] for drawn in draws])
+    return over_classes(combine(scores[: len(a)]) - combine(scores[len(a) :]), draws[0].classes)
 
 
 def check_comparable(*results: Result) -> None:
@@ -75,7 +106,7 @@ def check_comparable(*results: Result) -> None:
         raise WslabError("These results rank by different rules; score them with one ranking.")
 
 
-def _over_items(
+def between_items(
     a: Result, b: Result, both: np.ndarray, measure: str, n: int, seed: int
 ) -> Estimate:
     first, second = (as_columns(result.items[both]) for result in (a, b))
@@ -86,19 +117,17 @@ def _over_items(
         return scores[0] - scores[1]
 
     value = difference(first, second)
-    ends = middle(
-        [difference(first, second, random.integers(size, size=size)) for _ in range(n)], 0.95
-    )
-    method = f"95% paired bootstrap over {size:,} items"
+    again = [difference(first, second, random.integers(size, size=size)) for _ in range(n)]
+    found = percentiles(value, again, size, f"paired bootstrap over {size:,} items")
     hits_a, hits_b = kind.hits(first, measure), kind.hits(second, measure)
     if hits_a is not None and hits_b is not None:
         from scipy.stats import binomtest
 
         wins = hits_a[hits_a != hits_b]
         p = binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
-        return Estimate(value, *ends, f"{method}; McNemar's exact test", float(p))
+        return replace(found, method=f"{found.method}; McNemar's exact test", p=float(p))
     if np.isnan(value):
-        return Estimate(value, *ends, method)
+        return found
 
     first, second = (kind.exchangeable(columns, measure) for columns in (first, second))
     as_large = 0
@@ -107,4 +136,4 @@ def _over_items(
         x = {k: np.where(swap, second[k], first[k]) for k in first}
         y = {k: np.where(swap, first[k], second[k]) for k in first}
         as_large += abs(difference(x, y)) >= abs(value) - 1e-12
-    return Estimate(value, *ends, f"{method}; randomisation test", (as_large + 1) / (n + 1))
+    return replace(found, method=f"{found.method}; randomisation test", p=(as_large + 1) / (n + 1))

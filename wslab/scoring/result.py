@@ -7,18 +7,26 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wslab._base import display
 from wslab._base.cache import cached, size_of
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import atomic_write
 from wslab._base.settings import name_of
 from wslab._base.version import __version__
 from wslab.scoring.candidates import Candidates
 from wslab.scoring.kinds.kind import Options, Scorable
 from wslab.scoring.kinds.pictures import Picture
-from wslab.scoring.stats.intervals import as_columns, central, over_items, resamples
+from wslab.scoring.stats.estimate import Estimate, recounted, spread
+from wslab.scoring.stats.intervals import (
+    as_columns,
+    as_table,
+    on_logit_scale,
+    over_classes,
+    over_items,
+    resamples,
+)
 from wslab.scoring.task import Task, from_table
 
 RARE_BELOW = 20
@@ -187,9 +195,9 @@ class Result:
         Parameters
         ----------
         over
-            `items`, `seeds` (clustering) or `documents` (a result of `Recipe.score`). The default
-            is items; for clustering it is documents where there is a corpus, and else seeds. A
-            resampled corpus has fewer distinct documents, so its scores lean low.
+            `items`, `classes` (a pool), `documents` (a result of `Recipe.score`) or `seeds`
+            (clustering). The default is the first of these that the result has. Seeds give
+            only a spread, as do documents for a task of items: see docs/evidence.md.
         level
             The confidence level, between 0 and 1.
         n
@@ -225,9 +233,27 @@ class Result:
             raise WslabError(f"The level must lie between 0 and 1, as 0.95 does, not {level!r}.")
         n = resamples(n, over)
         if over == "items":
-            return over_items(self.task.scorer, self._counted, level, n, seed)
-        scores = [self.rerun(over, seed + i) for i in range(n)]
-        return central(scores, level, f"range over {n} {self.reruns_are(over)}")
+            return as_table(over_items(self.task.scorer, self._counted, level, n, seed))
+        if draws := self.outcome.draws:
+            found = {m: over_classes(draws.scores[m], draws.classes, level) for m in self.measures}
+            return as_table({m: on_logit_scale(estimate) for m, estimate in found.items()})
+        runs = pd.DataFrame(self.rerun(over, seed + i) for i in range(n))
+        return as_table({m: self.among(v, runs[m], over, level) for m, v in self.measures.items()})
+
+    def estimate(self, measure: str | None = None) -> Estimate:
+        """One score, by default the headline one, with its usual interval."""
+        ends, measure = self.interval(), measure or self.measure
+        check_name(measure, self.measures, "measure")
+        low, high = map(float, ends.loc[measure])
+        return Estimate(self.summary[measure], low, high, ends.attrs["method"])
+
+    def among(self, value: float, runs: ArrayLike, over: str, level: float = 0.95) -> Estimate:
+        """A score or a difference, with what its values in some runs of `rerun` say about it."""
+        if over == "seeds" or not self._rebuild:
+            return spread(value, runs, f"{np.size(runs)} clustering seeds", level)
+        if self.clusters is None:  # coverage has been measured only for clusterings
+            return spread(value, runs, f"{np.size(runs)} resamples of {self._rebuild.unit}", level)
+        return recounted(value, runs, self._rebuild.unit, level)
 
     @cached
     def rerun(self, over: str, seed: int) -> dict[str, float]:
@@ -238,11 +264,6 @@ class Result:
             options = options._replace(candidates=candidates)
         items = kind.judge_resample(model, self.task.table, options)
         return kind.measures(as_columns(_counted(items, options)))
-
-    def reruns_are(self, over: str) -> str:
-        """What to call the runs of `rerun`."""
-        rebuild = self._rebuild if over == "documents" else None
-        return f"resamples of {rebuild.unit}" if rebuild else "clustering seeds"
 
     def only(self, kept: NDArray[np.bool_]) -> "Result":
         """The result again, on some of its items."""

@@ -203,6 +203,7 @@ class Patterns(Context):
         """Each column's total over all targets, and the sum of all columns, before any cap."""
         lemmas = corpus.by("lemma").view
         matches = _inside(reference(corpus, self.rules), lemmas)
+        matches = matches.group_by("relation", "feature", "feature_form").agg(pl.sum("times"))
         column, times = _column_of(matches, lemmas, relations, ids), matches["times"].to_numpy()
         totals = np.bincount(column[column >= 0], times[column >= 0], len(relations) * len(ids))
         if corpus.annotation.full:

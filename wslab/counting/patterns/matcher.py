@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import regex
 
+from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
 from wslab.corpus.tokeniser import normalise
 from wslab.counting.patterns.notation import SLOTS, Edge, Node, Repeat, Test, Token, read, tokens_in
@@ -26,10 +27,12 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
     tree = read(pattern)
     if tokens.is_empty():
         return pl.DataFrame(schema=MATCHES)
-    tokens = tokens.with_columns(word=normalise(tokens["form"]))
     kinds = list({token.options: None for token in tokens_in(tree, looking=True)})
     # Tokens that pass the same tests get the same character.
-    passed = tokens.with_columns(_passes(k).alias(str(i)) for i, k in enumerate(kinds))
+    types, type_of = _types(
+        tokens, {test.attribute for k in kinds for option in k for test in option}
+    )
+    passed = types.with_columns(_passes(k).alias(str(i)) for i, k in enumerate(kinds))
     passed = passed.select(map(str, range(len(kinds))))
     codes = passed.select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
     _, examples = np.unique(codes, return_index=True)
@@ -37,7 +40,7 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
         kind: "".join(chr(FIRST_CODE + 1 + c) for c in np.flatnonzero(column.to_numpy()[examples]))
         for kind, column in zip(kinds, passed, strict=True)
     }
-    sentences = tokens["sentence"].to_numpy()
+    sentences, codes = tokens["sentence"].to_numpy(), codes[type_of]
     firsts = np.flatnonzero(np.diff(sentences, prepend=-1))
     text = np.insert(codes + FIRST_CODE, firsts, ord("\n")).astype("<u4").tobytes()
     token_at = np.insert(np.arange(len(codes)), firsts, -1)
@@ -60,11 +63,24 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
     first = firsts[np.searchsorted(firsts, start, side="right") - 1]
     columns = [
         *(sentences[start], start - first, last + 1 - first, target - first, feature - first),
-        *(tokens[name].gather(target) for name in ("lemma", "tag", "word")),
-        *(tokens[name].gather(feature) for name in ("lemma", "tag", "word")),
+        *_described(tokens[target]),
+        *_described(tokens[feature]),
     ]
     table = pl.DataFrame(dict(zip(MATCHES, columns, strict=True)), MATCHES)
     return table.unique(["sentence", "target_at", "feature_at"], keep="first", maintain_order=True)
+
+
+def _types(tokens: pl.DataFrame, attributes: set[str]) -> tuple[pl.DataFrame, Numbers]:
+    """The tokens that differ in these attributes, to test each once, and each token's type."""
+    columns = ["form" if name == "word" else name for name in attributes] or ["tag"]
+    first = tokens.select(pl.int_range(pl.len()).first().over(columns)).to_series().to_numpy()
+    is_first = first == np.arange(len(first))
+    types = tokens.filter(is_first)
+    return types.with_columns(word=normalise(types["form"])), (is_first.cumsum() - 1)[first]
+
+
+def _described(tokens: pl.DataFrame) -> list[pl.Series]:
+    return [tokens["lemma"], tokens["tag"], normalise(tokens["form"])]
 
 
 def _passes(options: tuple[tuple[Test, ...], ...]) -> pl.Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -19,7 +20,8 @@ from wslab.counting.patterns.notation import read
 from wslab.counting.patterns.rules import Rule
 
 MOST_SENTENCES = 60_000  # that one search may ask the quick path to parse
-MANY_TARGETS = 300  # beyond which one pass over a full annotation beats the index
+MANY_TARGETS = 30  # beyond which one pass over a full annotation beats the index
+TOGETHER = 25  # chunks that are matched in one go
 ANY = ""  # stands for the lemma where no targets are named
 SWAPPED = {"target": "feature", "feature": "target"}
 PAIRS = pl.Schema({"key": pl.String(), "sentence": pl.Int64()})
@@ -146,7 +148,10 @@ def _check_size(annotation: Annotation, sentences: int) -> None:
 
 
 def _matched(rule: Rule, tokens: pl.DataFrame) -> pl.DataFrame:
-    table = match(rule.pattern, tokens)
+    return _turned(rule, match(rule.pattern, tokens))
+
+
+def _turned(rule: Rule, table: pl.DataFrame) -> pl.DataFrame:
     if rule.is_inverse:
         ends = ("", "_at", "_tag", "_form")
         table = table.rename({a + end: b + end for a, b in SWAPPED.items() for end in ends})
@@ -179,15 +184,20 @@ def _finder(annotation: Annotation) -> Finder:
     return Finder(annotation.parses.store.layer, annotation.layer("lemma").aliases)
 
 
-@cached
 def _reference(annotation: Annotation, rule: Rule) -> pl.DataFrame:
+    return _turned(rule, _everywhere(annotation, rule.pattern))
+
+
+@cached  # by pattern, so that a relation and its inverse share one pass
+def _everywhere(annotation: Annotation, pattern: str) -> pl.DataFrame:
     if not annotation.full:
-        return _matched(rule, _background(annotation))
-    possible = _finder(annotation).anywhere(read(rule.pattern))
-    return pl.concat(
-        _matched(rule, tokens.filter(possible[tokens["sentence"].to_numpy()]))
-        for _, tokens in annotation.parses.each_chunk()
+        return match(pattern, _background(annotation))
+    possible = _finder(annotation).anywhere(read(pattern))
+    chunks = (
+        t.filter(possible[t["sentence"].to_numpy()]) for _, t in annotation.parses.each_chunk()
     )
+    batches = iter(lambda: list(islice(chunks, TOGETHER)), [])
+    return pl.concat(match(pattern, pl.concat(batch)) for batch in batches)
 
 
 @cached

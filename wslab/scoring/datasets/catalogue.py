@@ -12,9 +12,10 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.paths import bundled, gensim_file
 from wslab._base.spelling import as_words
+from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
 from wslab.io.tables import column_name, read_table
-from wslab.scoring.datasets import gold, norms, ratings
+from wslab.scoring.datasets import gold, norms, pools, ratings
 from wslab.scoring.datasets.toefl import read_toefl
 from wslab.scoring.task import Task, from_table, kind_of
 
@@ -25,8 +26,8 @@ class Entry(NamedTuple):
     read: Callable[[], pd.DataFrame]
     note: str = ""
     ways: int | None = None
-    download: str | None = None  # the set that it is read from
-    stand_in: "Entry | None" = None  # used, with no download, where that set is not at hand
+    stand_in: "Entry | None" = None  # used, with no download, unless `is_at_hand`
+    is_at_hand: Callable[[], bool] = bool
 
 
 def _bundled(name: str) -> pd.DataFrame:
@@ -65,11 +66,40 @@ def _pairs(table: pd.DataFrame) -> list[frozenset[str]]:
     return [frozenset(map(str.lower, pair)) for pair in table[["word1", "word2"]].to_numpy()]
 
 
+def _noun_pool(part: Callable[[pd.DataFrame], pd.DataFrame], ways: int) -> Entry:
+    note = "The coarse classes are model-labelled."
+    stand_in = "A stand-in drawn from WordNet; `wslab fetch almuhareb-poesio battig` gets the pool."
+    return Entry(
+        lambda: part(pools.nouns(_workshop_words())),
+        f"From Almuhareb & Poesio's and Battig & Montague's classes. {note}",
+        ways,
+        Entry(lambda: part(_bundled("noun-pool")), f"{stand_in} {note}", ways),
+        lambda: at_hand("almuhareb-poesio") and at_hand("battig") and _in_nltk("wordnet"),
+    )
+
+
+def _in_nltk(*names: str) -> bool:
+    return all(nltk_data.find(name) for name in names)
+
+
 TASKS: dict[str, Entry] = {
     "nouns": Entry(partial(_bundled, "nouns")),
     "verbs": Entry(partial(_bundled, "verbs")),
     "concreteness": Entry(
         _concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", ways=2
+    ),
+    "noun-pool": _noun_pool(lambda table: table, 6),
+    "concreteness-pool": _noun_pool(pools.by_concreteness, 2),
+    "verb-pool": Entry(
+        lambda: pools.verbs(_workshop_words()),
+        "From the top-level classes of VerbNet.",
+        9,
+        Entry(
+            partial(_bundled, "verb-pool"),
+            "A stand-in drawn from WordNet; the pool needs NLTK's verbnet3.",
+            9,
+        ),
+        partial(_in_nltk, "verbnet3", "wordnet"),
     ),
     "synonyms": Entry(
         partial(_bundled, "synonyms"), "Drawn from WordNet; these are not TOEFL's items."
@@ -98,28 +128,23 @@ TASKS: dict[str, Entry] = {
         lambda: norms.mcrae(_bundled("nouns")["word"]),
         "McRae's ten most produced features; "
         "their widening through WordNet is not the workshop's own.",
-        download="mcrae",
+        is_at_hand=partial(at_hand, "mcrae"),
         stand_in=Entry(
             lambda: norms.stand_in(_bundled("nouns")["word"]),
             "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
             "`wslab fetch mcrae` gets McRae's norms.",
         ),
     ),
-    "mcrae": Entry(
-        norms.mcrae, "Every feature of every concept, widened by WordNet.", download="mcrae"
-    ),
-    "battig": Entry(gold.battig, "The first ten single words of each category.", download="battig"),
-    "almuhareb-poesio": Entry(gold.almuhareb_poesio, download="almuhareb-poesio"),
-    "men": Entry(
-        gold.men, "The words are looked up without MEN's parts of speech.", download="men"
-    ),
-    "rg65": Entry(partial(gold.downloaded, "rg65"), download="rg65"),
+    "mcrae": Entry(norms.mcrae, "Every feature of every concept, widened by WordNet."),
+    "battig": Entry(gold.battig, "The first ten single words of each category."),
+    "almuhareb-poesio": Entry(gold.almuhareb_poesio),
+    "men": Entry(gold.men, "The words are looked up without MEN's parts of speech."),
+    "rg65": Entry(partial(gold.downloaded, "rg65")),
     **{
         f"{name}-dev": Entry(
             partial(_development, read),
             "A development set: the workshop's words, or WordSim's and SimLex's pairs, "
             "are left out.",
-            download=name,
         )
         for name, read in [
             ("almuhareb-poesio", gold.almuhareb_poesio),
@@ -140,6 +165,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     A table's columns tell its kind:
 
     - `word, class`: clustering; further columns such as `class_2` are coarser levels
+    - `word, class, pool`: a pool, from which clustering tasks are drawn; `pool` names its source
     - `word, category`: nearest category centre
     - `word, answer, distractor1, ...`: multiple choice
     - `word, related, control1, ...`: distance comparison
@@ -189,7 +215,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
         )
     if isinstance(source, str) and source in TASKS:
         entry = TASKS[source]
-        if entry.stand_in and entry.download and not at_hand(entry.download):
+        if entry.stand_in and not entry.is_at_hand():
             entry = entry.stand_in
         return _read(source, entry)
     if not Path(source).expanduser().exists():

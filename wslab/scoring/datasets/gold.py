@@ -11,8 +11,7 @@ from wslab.io import nltk_data
 from wslab.io.downloads import fetch
 
 BATTIG_WORDS = 10
-LEAST_VERBS, MOST_VERBS = 6, 10  # in a class of VerbNet
-LEAST_TAGGED = 5
+LEAST_VERBS = 6  # in a class of VerbNet
 
 
 def downloaded(name: str) -> pd.DataFrame:
@@ -42,7 +41,7 @@ def men() -> pd.DataFrame:
     return table
 
 
-def verbnet(left_out: Iterable[str]) -> pd.DataFrame:
+def verbnet(left_out: Iterable[str], least_tagged: int = 5, most: int = 10) -> pd.DataFrame:
     """Common verbs in Levin's top-level classes, each where VerbNet puts its first WordNet sense.
 
     A word must be a verb more often than not, by the counts of WordNet's tagged texts.
@@ -57,7 +56,7 @@ def verbnet(left_out: Iterable[str]) -> pd.DataFrame:
             senses = wordnet.lemmas(word, "v") if word.isalpha() and word not in left_out else []
             if senses and senses[0].key().rstrip(":") in member.get("wn", "").split():
                 tagged = sum(sense.count() for sense in senses)
-                if tagged >= LEAST_TAGGED and 2 * tagged > sum(
+                if tagged >= least_tagged and 2 * tagged > sum(
                     s.count() for s in wordnet.lemmas(word)
                 ):
                     rows.append((word, f"class {number[1]}", tagged))
@@ -65,7 +64,7 @@ def verbnet(left_out: Iterable[str]) -> pd.DataFrame:
     table = table.drop_duplicates("word", keep=False)
     table = table[table.groupby("class")["word"].transform("size") >= LEAST_VERBS]
     table = table.sort_values(["class", "tagged", "word"], ascending=[True, False, True])
-    return table.groupby("class").head(MOST_VERBS)[["word", "class"]]
+    return table.groupby("class").head(most)[["word", "class"]]
 
 
 def feature_norms() -> pd.DataFrame:

@@ -7,6 +7,7 @@ from wslab.scoring.kinds.comparison import Comparison
 from wslab.scoring.kinds.correlation import Correlation
 from wslab.scoring.kinds.discrimination import Discrimination
 from wslab.scoring.kinds.kind import Kind
+from wslab.scoring.kinds.pool import Pool
 from wslab.scoring.kinds.prediction import Prediction
 from wslab.scoring.kinds.properties import Properties
 from wslab.scoring.kinds.rating import Rating
@@ -18,6 +19,7 @@ KINDS: dict[str, Kind] = {
         Rating(),
         Choice(),
         Comparison(),
+        Pool(),
         Clustering(),
         Categories(),
         Discrimination(),

@@ -43,6 +43,13 @@ class Options(NamedTuple):
     candidates: Candidates | None = None
 
 
+class Draws(NamedTuple):
+    """A pool's drawn tasks: a row of scores for each, and a row of whether it has each class."""
+
+    scores: pd.DataFrame
+    classes: NDArray[np.bool_]
+
+
 class Outcome(NamedTuple):
     """A task's table, judged."""
 
@@ -51,6 +58,7 @@ class Outcome(NamedTuple):
     options: Options
     items: pd.DataFrame
     clusters: Clusters | None = None
+    draws: Draws | None = None
 
 
 class Kind(ABC):

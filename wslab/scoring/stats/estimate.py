@@ -1,7 +1,7 @@
 """A number with its interval."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,11 @@ from numpy.typing import ArrayLike
 
 from wslab._base import display
 from wslab._base.errors import WslabError
+from wslab.corpus.corpus import Corpus
 
-RESAMPLES = 1_000
+RESAMPLES, RECOUNTS = 1_000, 30  # of items, and of text
+FEWEST = 20  # items; a bootstrap over fewer covers too seldom
+SPREAD = "spread"  # how the method begins, if the ends are no confidence interval
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,8 @@ class Estimate:
     low, high
         The ends of its interval.
     method
-        How they were found, in words.
+        How they were found, in words. If it begins with "spread", they are no confidence interval,
+        and give no verdict.
     p
         The two-sided p-value against a value of 0, where a test was made.
 
@@ -85,23 +89,43 @@ class Estimate:
         >>> print(Estimate.mean([1, 2, 3]))
         2 [-0.484, 4.48]
         """
-        from scipy.stats import t
-
         numbers = np.asarray(values, float).ravel()
         numbers = numbers[~np.isnan(numbers)]
         n = len(numbers)
         if n < 2:
             return cls(float(numbers[0]) if n else np.nan, np.nan, np.nan, f"too few {of}")
-        mean, error = float(numbers.mean()), float(numbers.std(ddof=1) / np.sqrt(n))
-        half = float(t.ppf(0.975, n - 1)) * error
-        p = float(2 * t.sf(abs(mean) / error, n - 1)) if error else float(mean == 0)
-        return cls(mean, mean - half, mean + half, f"95% t interval over {n:,} {of}", p)
+        error = numbers.std(ddof=1) / np.sqrt(n)
+        return around(numbers.mean(), error, n - 1, f"t interval over {n:,} {of}")
+
+    @classmethod
+    def share(cls, hits: ArrayLike, totals: ArrayLike = 1, of: str = "items") -> "Estimate":
+        """A share with Wilson's 95% interval, which stays honest at none and at all.
+
+        Parameters
+        ----------
+        hits, totals
+            For each item, its hits out of so many tries. An item's tries need not be independent.
+        of
+            What the items are, for the `method`.
+
+        Returns
+        -------
+        Estimate
+            With no items, it is NaN.
+
+        Examples
+        --------
+        >>> from wslab.replication import Estimate
+        >>> print(Estimate.share([True] * 10))
+        1 [0.722, 1]
+        """
+        return wilson(*np.broadcast_arrays(np.asarray(hits, float), totals), of)
 
     @classmethod
     def bootstrap(
         cls, statistic: Callable[..., Any], *columns: ArrayLike, of: str = "items", seed: int = 0
     ) -> "Estimate":
-        """`statistic(*columns)` with a 95% percentile interval; rows are resampled together.
+        """`statistic(*columns)` with a 95% bootstrap interval; rows are resampled together.
 
         Parameters
         ----------
@@ -117,7 +141,7 @@ class Estimate:
         Returns
         -------
         Estimate
-            With fewer than two items, it is NaN.
+            With fewer than two items, it is NaN; with fewer than 20, a spread.
 
         Examples
         --------
@@ -135,8 +159,48 @@ class Estimate:
         random = np.random.default_rng(seed)
         draws = (random.integers(n, size=n) for _ in range(RESAMPLES))
         values = [statistic(*(array[draw] for array in arrays)) for draw in draws]
-        method = f"95% percentile bootstrap over {n:,} {of}"
-        return cls(float(statistic(*arrays)), *middle(values, 0.95), method)
+        return percentiles(statistic(*arrays), values, n, f"bootstrap over {n:,} {of}")
+
+    @classmethod
+    def over_text(cls, statistic: Callable[[Corpus], float], corpus: Corpus) -> "Estimate":
+        """A figure of some clustering, as it would vary with other text of the same kind.
+
+        For a single cosine it is too narrow: use `mean` over disjoint parts of the corpus.
+
+        Parameters
+        ----------
+        statistic
+            A function from a corpus to a number. It is called on 30 resamples of the documents too.
+        corpus
+            The text.
+
+        Returns
+        -------
+        Estimate
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab.replication import Estimate
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies"] * 50)
+        >>> print(Estimate.over_text(lambda text: text.frequency("flies"), toy))
+        100 [100, 100]
+        """
+        again = [statistic(corpus.resampled(seed)) for seed in range(RECOUNTS)]
+        return recounted(statistic(corpus), again, corpus.resampling_unit)
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether the ends only describe some values."""
+        return self.method.startswith(SPREAD)
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """The difference of two independent estimates (Zou & Donner 2008)."""
+        value = self.value - other.value
+        down = float(np.hypot(self.value - self.low, other.high - other.value))
+        up = float(np.hypot(self.high - self.value, other.value - other.low))
+        methods = dict.fromkeys(e.method for e in sorted((self, other), key=lambda e: -e.is_spread))
+        return Estimate(value, value - down, value + up, " and ".join(methods))
 
     def __str__(self) -> str:
         if np.isnan(self.value):
@@ -153,13 +217,66 @@ class Estimate:
         return display.card(str(self), {"p": p, "method": self.method})
 
 
-def middle(values: ArrayLike, level: float) -> tuple[float, float]:
-    """The ends of the middle `level` of the values that are numbers."""
+def around(
+    value: float, error: float, freedom: float, method: str, level: float = 0.95
+) -> Estimate:
+    """Student's interval and test, from a standard error with so many degrees of freedom."""
+    from scipy.stats import t
+
+    value, half = float(value), float(t.ppf((1 + level) / 2, freedom) * error)
+    p = float(2 * t.sf(abs(value) / error, freedom)) if error else float(value == 0)
+    return Estimate(value, value - half, value + half, f"{level:.0%} {method}", p)
+
+
+def recounted(value: float, resampled: ArrayLike, unit: str, level: float = 0.95) -> Estimate:
+    """Centred on the value itself: resamples have fewer distinct documents, and so lean low."""
+    again = np.asarray(resampled, float)
+    again = again[~np.isnan(again)]
+    if len(again) < 2:
+        return Estimate(float(value), np.nan, np.nan, f"too few resamples of {unit}")
+    method = f"t interval over the text, from {len(again)} resamples of {unit}"
+    # Resamples that all lean one way agree too well. With a quarter of the lean, intervals cover.
+    error = np.hypot(again.std(ddof=1), (again.mean() - value) / 4)
+    return replace(around(value, error, len(again) - 1, method, level), p=None)
+
+
+def spread(value: float, values: ArrayLike, over: str, level: float = 1) -> Estimate:
+    """The middle `level` of the values that are numbers, stretched to hold `value`."""
     numbers = np.asarray(values, float)
-    if np.isnan(numbers).all():
-        return np.nan, np.nan
+    if np.isnan(value) or np.isnan(numbers).all():
+        return Estimate(float(value), np.nan, np.nan, f"{SPREAD} over {over}")
     low, high = np.nanquantile(numbers, [(1 - level) / 2, (1 + level) / 2])
-    return float(low), float(high)
+    ends = float(min(low, value)), float(max(high, value))
+    return Estimate(float(value), *ends, f"{SPREAD} over {over}")
+
+
+def percentiles(
+    value: float, resampled: ArrayLike, items: int, method: str, level: float = 0.95
+) -> Estimate:
+    """A bootstrap interval, widened for few items as Student's is (Hesterberg 2015)."""
+    from scipy.stats import norm, t
+
+    n = max(items, 2)
+    wider = 1 - 2 * norm.sf(t.ppf((1 + level) / 2, n - 1) * np.sqrt(n / (n - 1)))
+    ends = spread(value, resampled, f"a {method}", wider)
+    return ends if items < FEWEST else replace(ends, method=f"{level:.0%} {method}")
+
+
+def wilson(hits: np.ndarray, totals: np.ndarray, of: str, level: float = 0.95) -> Estimate:
+    """Dependent tries count as so many independent ones as would vary alike (Kish 1965)."""
+    from scipy.stats import norm, t
+
+    items, tries = len(hits), totals.sum()
+    if not tries:
+        return Estimate(np.nan, np.nan, np.nan, f"too few {of}")
+    share, n, z = hits.sum() / tries, float(items), norm.ppf((1 + level) / 2)
+    if tries > items > 1 and (variance := np.square(hits - share * totals).sum() / tries**2):
+        n = np.clip(share * (1 - share) / variance * (items - 1) / items, items, tries)
+        z = t.ppf((1 + level) / 2, items - 1)
+    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+    half = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    ends = float(np.clip(centre - half, 0, share)), float(np.clip(centre + half, share, 1))
+    return Estimate(float(share), *ends, f"{level:.0%} Wilson interval over {items:,} {of}")
 
 
 def _number(value: float) -> str:

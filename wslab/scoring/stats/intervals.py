@@ -1,21 +1,33 @@
 """How far a score could have come out otherwise."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, logit
 
 from wslab._base.errors import WslabError, whole_number
 from wslab.scoring.kinds.kind import Columns, Kind
-from wslab.scoring.stats.estimate import RESAMPLES, middle
+from wslab.scoring.stats.estimate import (
+    RECOUNTS,
+    RESAMPLES,
+    Estimate,
+    around,
+    percentiles,
+    spread,
+    wilson,
+)
 
-RECLUSTERINGS = 30
+FEWEST_CLASSES = 9  # degrees of freedom; with fewer, an interval is a guess
+SHARES = ("purity", "entropy", "accuracy")
 MOST_RESAMPLES, MOST_RECLUSTERINGS = 1_000_000, 10_000
 
 
 def resamples(n: int | None, over: str) -> int:
     """`n`, checked, or else the usual number of resamples."""
-    usual = RESAMPLES if over == "items" else RECLUSTERINGS
+    usual = RESAMPLES if over == "items" else RECOUNTS
     most = MOST_RESAMPLES if over == "items" else MOST_RECLUSTERINGS
     n = whole_number(usual if n is None else n, "The number of resamples", 2)
     if n > most:
@@ -27,25 +39,57 @@ def as_columns(items: pd.DataFrame) -> Columns:
     return {name: items[name].to_numpy() for name in items}
 
 
-def central(scores: Iterable[dict[str, float]], level: float, method: str) -> pd.DataFrame:
-    """The range that holds the middle `level` of some scores."""
-    ends = {name: middle(values, level) for name, values in pd.DataFrame(scores).items()}
-    table = pd.DataFrame(ends, ["low", "high"]).T
-    table.attrs["method"] = f"{level:.0%} {method}"
-    return table
-
-
-def over_items(kind: Kind, items: pd.DataFrame, level: float, n: int, seed: int) -> pd.DataFrame:
+def over_items(
+    kind: Kind, items: pd.DataFrame, level: float, n: int, seed: int
+) -> dict[str, Estimate]:
     """Wilson's interval for right-or-wrong items, which stays honest at 100%; else a bootstrap."""
-    columns, random = as_columns(items), np.random.default_rng(seed)
-    hits = kind.hits(columns, kind.measure)
-    if hits is not None and len(hits) and len(kind.measures(columns)) == 1:
-        from scipy.stats import binomtest
+    columns, random, size = as_columns(items), np.random.default_rng(seed), len(items)
+    hits, scores = kind.hits(columns, kind.measure), kind.measures(columns)
+    if hits is not None and size and len(scores) == 1:
+        return {kind.measure: wilson(hits, np.ones(size), "items", level)}
+    draws = (random.integers(max(size, 1), size=size) for _ in range(n))
+    again = pd.DataFrame(kind.measures({k: c[draw] for k, c in columns.items()}) for draw in draws)
+    method = f"bootstrap over {size:,} items"
+    return {name: percentiles(scores[name], again[name], size, method, level) for name in scores}
 
-        ends = binomtest(int(hits.sum()), len(hits)).proportion_ci(level, "wilson")
-        table = pd.DataFrame([ends], [kind.measure], ["low", "high"])
-        table.attrs["method"] = f"{level:.0%} Wilson interval over {len(hits):,} items"
-        return table
-    draws = (random.integers(max(len(items), 1), size=len(items)) for _ in range(n))
-    scores = (kind.measures({name: c[draw] for name, c in columns.items()}) for draw in draws)
-    return central(scores, level, f"percentile bootstrap, {n:,} resamples of {len(items):,} items")
+
+def over_classes(scores: ArrayLike, classes: NDArray[np.bool_], level: float = 0.95) -> Estimate:
+    """The mean of drawn tasks' scores, as it would vary with other classes in the pool.
+
+    A score is taken as the sum of its classes' random effects and a remainder. Their two variances
+    come from an analysis of variance.
+    """
+    y, z = np.asarray(scores, float), classes.astype(float)
+    method = f"interval over {classes.any(axis=0).sum()} classes, in {len(y)} drawn tasks"
+    if not len(y):
+        return Estimate(np.nan, np.nan, np.nan, "too few words are covered")
+    centred = z - z.mean(axis=0)
+    effects, _, freedom, _ = np.linalg.lstsq(centred, y - y.mean(), rcond=1e-9)
+    left = len(y) - 1 - freedom
+    if min(freedom, left) < FEWEST_CLASSES:
+        return spread(y.mean(), y, f"{len(y)} drawn tasks", level)
+    fitted = centred @ effects
+    remainder = np.square(y - y.mean() - fitted).sum() / left
+    # The remainder's part in the fit is known only roughly. Less half its error, intervals cover.
+    by_luck = remainder * (freedom - np.sqrt(freedom / 2))
+    of_class = max(fitted @ fitted - by_luck, 0) / np.square(centred).sum()
+    variance = of_class * np.square(z.mean(axis=0)).sum() + remainder / len(y)
+    return around(y.mean(), np.sqrt(variance), freedom, method, level)
+
+
+def on_logit_scale(share: Estimate) -> Estimate:
+    """A symmetric interval, bent away from 0 and 1 as a share's own errors are."""
+    if share.is_spread or not 0 < share.value < 1:
+        return share
+    half = (share.high - share.value) / (share.value * (1 - share.value))
+    low, high = expit(logit(share.value) + np.array([-half, half]))
+    return replace(share, low=float(low), high=float(high))
+
+
+def as_table(estimates: Mapping[str, Estimate]) -> pd.DataFrame:
+    """The ends of some scores' intervals, no further than each score can go."""
+    table = pd.DataFrame({m: [e.low, e.high] for m, e in estimates.items()}, ["low", "high"]).T
+    shares = table.index.isin(SHARES)
+    table[shares] = table[shares].clip(0, 1)
+    table.attrs["method"] = next(iter(estimates.values())).method
+    return table

@@ -1,0 +1,29 @@
+"""A notebook's tagged cells, run without its plots and widgets."""
+
+import ast
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+WITH_CLAIMS = [f"{number:02}" for number in (*range(2, 12), 13)]
+
+
+def tagged(number: str, tag: str) -> str:
+    """The code of the cells that have the tag."""
+    (path,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n".join(cell.source for cell in cells if tag in cell.metadata.get("tags", []))
+
+
+def run(number: str, tag: str = "evidence") -> dict[str, Any]:
+    """The names that they define, on the default corpus. `_` is the last value shown."""
+    names: dict[str, Any] = {"display": lambda *_: None, "print": lambda *_, **__: None}
+    for statement in ast.parse(tagged(number, tag)).body:
+        where = f"<notebook {number}>"
+        if isinstance(statement, ast.Expr):
+            names["_"] = eval(compile(ast.Expression(statement.value), where, "eval"), names)
+        else:
+            exec(compile(ast.Module([statement], []), where, "exec"), names)
+    return names

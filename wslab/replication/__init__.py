@@ -1,0 +1,9 @@
+"""A paper's printed figures, and the tests of its claims on our corpus: see docs/evidence.md."""
+
+from wslab.replication.claim import Claim
+from wslab.replication.evidence import Evidence, Trials
+from wslab.replication.figures import published
+from wslab.replication.table import claims_table, verdicts
+from wslab.scoring.stats.estimate import Estimate
+
+__all__ = ["Claim", "Estimate", "Evidence", "Trials", "claims_table", "published", "verdicts"]

@@ -1,0 +1,207 @@
+"""An estimate, with the checks that its test could have failed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wslab.corpus.corpus import Corpus
+from wslab.models.model import Model
+from wslab.scoring.datasets.catalogue import TaskSource, load_task
+from wslab.scoring.paired import averaged, between_pools, compare
+from wslab.scoring.result import Result
+from wslab.scoring.stats.estimate import Estimate
+from wslab.scoring.task import Task
+
+LEAST_COVERAGE = 0.75
+POOLS = {"nouns": "noun-pool", "verbs": "verb-pool", "concreteness": "concreteness-pool"}
+
+System: TypeAlias = Model | Callable[..., Result]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a verdict rests on.
+
+    Parameters
+    ----------
+    estimate
+        The quantity that the claim is about.
+    on
+        The results that it comes from. All must cover three quarters of their items, and one must
+        be clearly above chance. An estimate here stands for a lead over chance.
+    coverage
+        The share of items that could be judged, where no result says so.
+    control
+        The same quantity from a model that lacks the claimed cause. It must not pass too.
+    listed
+        The same quantity on the workshop's own list.
+
+    Examples
+    --------
+    >>> from wslab.replication import Estimate, Evidence
+    >>> Evidence(Estimate.mean([1, 2, 3]), coverage=0.5).problem
+    'only 50% of the items are covered'
+    """
+
+    estimate: Estimate
+    on: Sequence[Result | Estimate] = ()
+    _: KW_ONLY
+    coverage: float = 1
+    control: Estimate | None = None
+    listed: float = np.nan
+
+    @classmethod
+    def over_chance(cls, result: Result) -> "Evidence":
+        """How far a result's headline score is better than chance."""
+        return cls(_lead(result), coverage=result.summary["coverage"])
+
+    @property
+    def problem(self) -> str:
+        """Why it can give no verdict on any claim; empty if it can."""
+        results = [result for result in self.on if isinstance(result, Result)]
+        coverage = min([self.coverage, *(result.summary["coverage"] for result in results)])
+        if coverage < LEAST_COVERAGE:
+            return f"only {np.floor(coverage * 100):.0f}% of the items are covered"
+        if self.on and not any(_lead(each).low > 0 for each in self.on):
+            return "no model scores clearly above chance"
+        if np.isnan(self.estimate.value):
+            return self.estimate.method
+        return "there is a spread, but no interval" * self.estimate.is_spread
+
+
+class Trials:
+    """Evidence about systems on one corpus. Each system is scored once on each task.
+
+    The task `nouns`, `verbs` or `concreteness` stands for that list and its pool: the list gives
+    the replication, and the pool the estimate. A system is a model, or a function that takes a task
+    and `ways=`, and returns a result.
+
+    Parameters
+    ----------
+    corpus
+        The text that the models learn from.
+    keep
+        Given a pool's table, the rows to use; by default all.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import wslab as ws
+    >>> from wslab.replication import Trials
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> task = pd.DataFrame([("owl", "bat", "cup")] * 30, columns=["word", "answer", "distractor1"])
+    >>> print(Trials(toy).over_chance(ws.Recipe(), ws.load_task(task)).estimate)
+    0.5 [0.386, 0.5]
+    """
+
+    def __init__(self, corpus: Corpus, keep: Callable[..., Any] = lambda table: table) -> None:
+        self.corpus, self._scored = corpus, cache(self._score)
+        self._pool = cache(lambda name: load_task(keep(load_task(POOLS[name]).table)))
+
+    def score(self, system: System, task: TaskSource, ways: int | None = None) -> Evidence:
+        """A system's headline score.
+
+        Parameters
+        ----------
+        system, task, ways
+            What to score, on what, and with how many clusters.
+
+        Returns
+        -------
+        Evidence
+
+        Examples
+        --------
+        >>> Trials(corpus).score(ws.Recipe(), "nouns", 3)  # doctest: +SKIP
+        """
+        (result,), listed = self._results([system], task, ways)
+        value = listed[0].summary[result.measure] if listed else np.nan
+        return Evidence(result.estimate(), [result], listed=value)
+
+    def over_chance(self, system: System, task: TaskSource, ways: int | None = None) -> Evidence:
+        """How far a system's score is better than chance.
+
+        Parameters
+        ----------
+        system, task, ways
+            As in `score`.
+
+        Returns
+        -------
+        Evidence
+
+        Examples
+        --------
+        >>> Trials(corpus).over_chance(ws.Recipe(), "verbs")  # doctest: +SKIP
+        """
+        (result,), listed = self._results([system], task, ways)
+        value = next((r.summary[r.measure] - r.chance()[r.measure] for r in listed), np.nan)
+        return replace(Evidence.over_chance(result), listed=value)
+
+    def difference(
+        self,
+        a: System | list[System],
+        b: System | list[System],
+        task: TaskSource,
+        ways: int | None = None,
+        measure: str | None = None,
+        combine: Callable[..., Any] = averaged,
+    ) -> Evidence:
+        """The score of `a` less that of `b`, on the words that all cover.
+
+        Parameters
+        ----------
+        a, b
+            A system each. On a pool, either may be a list of systems.
+        task, ways
+            As in `score`.
+        measure
+            By default the headline one.
+        combine
+            From a list's scores, a row for each system, to one score for each drawn task.
+
+        Returns
+        -------
+        Evidence
+
+        Examples
+        --------
+        >>> Trials(corpus).difference(ws.Recipe(), ws.load_recipe("hal"), "nouns")  # doctest: +SKIP
+        """
+        a, b = (side if isinstance(side, list) else [side] for side in (a, b))
+        (results, listed), cut = self._results(a + b, task, ways), len(a)
+        measure = measure or results[0].measure
+        if not results[0].outcome.draws:
+            return Evidence(compare(*results, measure=measure), results)  # type: ignore[misc]
+        scores = np.array([result.summary[measure] for result in listed])
+        value = combine(scores[:cut]) - combine(scores[cut:]) if listed else np.nan
+        estimate = between_pools(results[:cut], results[cut:], measure, combine)
+        return Evidence(estimate, results, listed=value)
+
+    def _results(
+        self, systems: list[System], task: TaskSource, ways: int | None
+    ) -> tuple[list[Result], list[Result]]:
+        if not (isinstance(task, str) and task in POOLS):
+            return [self._scored(system, load_task(task), ways) for system in systems], []
+        own, pool = load_task(task), self._pool(task)
+        ways = ways or next(iter(load_task(POOLS[task]).levels))
+        pooled = [self._scored(system, pool, ways) for system in systems]
+        if ways not in own.levels or min(r.summary["coverage"] for r in pooled) < LEAST_COVERAGE:
+            return pooled, []
+        return pooled, [self._scored(system, own, ways) for system in systems]
+
+    def _score(self, system: System, task: Task, ways: int | None) -> Result:
+        scorer = partial(system.score, self.corpus) if isinstance(system, Model) else system
+        return scorer(task, ways=ways)
+
+
+def _lead(result: Result | Estimate) -> Estimate:
+    """How far the headline score is on the good side of chance."""
+    if isinstance(result, Estimate):
+        return result
+    ours, chance = result.estimate(), Estimate.exact(result.chance()[result.measure])
+    lead = chance - ours if result.task.scorer.lower_is_better else ours - chance
+    return replace(lead, method=ours.method)
