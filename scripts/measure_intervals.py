@@ -6,8 +6,10 @@ A trial gives an estimate and the true value. Items and classes are simulated. F
 are disjoint parts of a corpus, and the truth is the mean score of the other parts.
 """
 
+import argparse
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 

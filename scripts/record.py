@@ -112,6 +112,7 @@ def main() -> None:
     if absent := [name for name in GOLD if not ws.at_hand(name)]:
         parser.error(f"the gold sets are needed: run `wslab fetch {' '.join(absent)}`")
     os.environ["WSLAB_CORPUS"] = CORPUS
+    os.environ.setdefault("WSLAB_MEMORY", "20GB")  # a quarter is the cache, for all the triples
     for name in arguments.only:
         step, start = every[name], time.perf_counter()
         if not (arguments.again or changed(name, step)):

@@ -1,9 +1,8 @@
-"""Write docs/api.md from the docstrings, and docs/scorecard.md from the claims tables."""
+"""Write docs/api.md from the docstrings, and the tables of docs/scorecard.md and evidence.md."""
 
 # ruff: noqa: E501 (the pages' own lines)
 
 import inspect
-import re
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import groupby
@@ -11,13 +10,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import nbformat
-import pandas as pd
 import typer
+from write_scorecard import evidence, scorecard
 
 from wslab.cli import app
-from wslab.recorded import recorded
-from wslab.replication import CLAIMS_TYPE, FAILS, HOLDS, MARKS, UNDECIDED
 
 ROOT = Path(__file__).resolve().parents[1]
 MODULES = [
@@ -44,9 +40,11 @@ MEMBERS = {
     "Topics": "assign top_words",
     "Senses": "lines names table",
     "Claim": "estimate verdict",
-    "Estimate": "bootstrap exact mean",
+    "Estimate": "bootstrap exact mean over_text share",
+    "Evidence": "over_chance problem",
+    "Trials": "difference over_chance score",
     "Task": "levels table training words",
-    "Result": "chance confusion interval missing record rule save words",
+    "Result": "chance confusion estimate interval missing record rule save words",
     "Clusters": "diagnose",
     "Diagnostics": "cliques descriptive discriminating itemsets table z_scores",
     "Explanation": "lines",
@@ -58,15 +56,6 @@ API = """# API reference
 What is listed here is public, and keeps working in later releases. So are the functions of `wslab.weighting`, `wslab.metrics` and
 `wslab.association` that the manual's tables name, and `wordnet` and `find` and `files` of `wslab.io.nltk_data`, which notebooks import. Anything else may change.
 `help(name)` has the parameters and an example. `python scripts/write_reference.py` writes this page.
-"""
-SCORECARD = """# Replication scorecard
-
-Each paper's claims, as its notebook tests them. ✓ *holds*: our value and its whole interval lie where the claim needs them. ✗ *does not
-hold*: they lie clear of it. ? *undecided* on that corpus. The notebooks give each interval's method.
-
-`english` has 12M words and [`wiki-82m`](../data/recorded/README.md) 82M. Neither is a paper's own corpus, and several test sets are redrawn, so
-a ✗ says that a claim does not carry over, not that the paper was wrong. On `english` the downloaded gold sets have stand-ins.
-`python scripts/write_reference.py` writes this page.
 """
 
 
@@ -135,48 +124,7 @@ def api() -> str:
     return "\n".join(lines) + "\n"
 
 
-def claims_in(folder: Path) -> pd.DataFrame:
-    """The claims tables of some executed notebooks."""
-    return pd.DataFrame(
-        {"notebook": path.stem, **claim}
-        for path in sorted(folder.glob("*.ipynb"))
-        for cell in nbformat.read(path, as_version=4).cells
-        for output in cell.get("outputs", [])
-        for claim in output.get("data", {}).get(CLAIMS_TYPE, {}).get("claims", [])
-    )
-
-
-def scorecard() -> str:
-    corpora = {"`english`": claims_in(ROOT / "notebooks"), "`wiki-82m`": recorded("claims")}
-
-    def row(*cells: object) -> str:
-        return "| " + " | ".join(re.sub(r"([|<])", r"\\\1", str(cell)) for cell in cells) + " |"
-
-    lines = [SCORECARD, row("", *MARKS.values()), "|---" * 4 + "|"]
-    for name, claims in corpora.items():
-        lines.append(
-            row(name, *((claims["verdict"] == v).sum() for v in (HOLDS, FAILS, UNDECIDED)))
-        )
-    both = pd.concat(corpora, names=["corpus"]).reset_index("corpus")
-    for notebook, claims in both.groupby("notebook"):
-        first = nbformat.read(ROOT / "notebooks" / f"{notebook}.ipynb", as_version=4).cells[0]
-        title = first.source.partition("\n")[0].lstrip("# ")
-        lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", ""]
-        lines += [row("Claim", "Paper", "Needs", *corpora), "|---" * 5 + "|"]
-        for _, same in claims.groupby(claims.groupby("corpus").cumcount()):
-            # A claim may end by naming, in brackets, a rival or gold set that depends on the corpus.
-            wordings = list(same["claim"])
-            text = wordings[0] if len(set(wordings)) == 1 else wordings[0].rpartition(" (")[0]
-            assert all(wording.startswith(text) for wording in wordings), "record the claims again"
-            cells = (
-                f"{MARKS[c.verdict]} {c.ours}{c.claim.removeprefix(text)}"
-                for c in same.itertuples()
-            )
-            lines.append(row(text, *same[["paper", "needs"]].iloc[0], *cells))
-    return "\n".join(lines) + "\n"
-
-
-PAGES = {"api.md": api, "scorecard.md": scorecard}
+PAGES = {"api.md": api, "scorecard.md": scorecard, "evidence.md": evidence}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

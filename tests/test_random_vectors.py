@@ -76,6 +76,11 @@ def nothing_learnt(monkeypatch):
     monkeypatch.setattr(texts, "LSA", RandomTexts)
     monkeypatch.setattr(texts, "Topics", RandomTexts)
     monkeypatch.setattr(senses, "Senses", RandomSenses)
+    monkeypatch.setattr(
+        senses,
+        "with_senses",
+        lambda _, __, words, split: random_space([*words, *split[0].names], 0),
+    )
     # No claim may escape for want of a parse or a download, and any clustering method will do.
     for need in ("parse", "mcrae", "msrp"):
         monkeypatch.delitem(table.NEEDS, need)
@@ -90,7 +95,6 @@ def test_no_claim_holds_beyond_chance(number, nothing_learnt, monkeypatch):
     if number in ("09", "10"):
         monkeypatch.setattr(ws.Corpus, "frequency", lambda *_: 300)
     found = cells.run(number)["_"].table.set_index("id").drop(NOT_ABOUT_A_MODEL, errors="ignore")
-    print(found[["ours", "verdict", "problem"]].to_string())
     assert not found["problem"].str.contains("covered").any()
     assert (found["ours"] != "").sum() >= len(found) - 2
     # Of a dozen claims that each pass one time in forty, two pass one time in thirty.

@@ -5,7 +5,9 @@ import pytest
 
 import wslab as ws
 from wslab import replication
-from wslab.replication import CLAIMS_TYPE, FAILS, HOLDS, UNDECIDED, Claim, Estimate, claims_table
+from wslab.replication import Claim, Estimate, Evidence, Trials, claims_table, verdicts
+from wslab.replication.claim import FAILS, HOLDS, NO_DIFFERENCE, UNDECIDED, UNTESTABLE
+from wslab.replication.table import CLAIMS_TYPE, stated
 
 
 @pytest.mark.parametrize(
@@ -23,6 +25,10 @@ from wslab.replication import CLAIMS_TYPE, FAILS, HOLDS, UNDECIDED, Claim, Estim
         ((2, 1, 5), {"above": 0, "below": 4}, UNDECIDED),
         ((6, 5, 7), {"above": 0, "below": 4}, FAILS),
         ((1, np.nan, np.nan), {}, UNDECIDED),
+        ((0, -1, 1), {"margin": 2}, NO_DIFFERENCE),
+        ((1, 0.5, 1.5), {"margin": 2}, NO_DIFFERENCE),
+        ((1, -1, 2), {"margin": 2}, UNDECIDED),
+        ((2, 1, 3), {"margin": 2}, HOLDS),
     ],
 )
 def test_verdicts(numbers, bounds, verdict):
@@ -31,6 +37,56 @@ def test_verdicts(numbers, bounds, verdict):
 
 def test_an_exact_value_on_the_bound_is_outside_the_range():
     assert [Claim("Some", Estimate.exact(x)).verdict for x in (0, 1)] == [FAILS, HOLDS]
+
+
+CLEAR, VAGUE = Estimate(2, 1, 3, "t"), Estimate(1, -1, 3, "t")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "problem"),
+    [
+        (Evidence(CLEAR, [VAGUE, CLEAR], coverage=0.75, control=VAGUE), ""),
+        (Evidence(CLEAR, coverage=0.749), "only 74% of the items are covered"),
+        (Evidence(CLEAR, [VAGUE]), "no model scores clearly above chance"),
+        (Evidence(CLEAR, control=CLEAR), "its control passes too, with 2 [1, 3]"),
+        (Evidence(Estimate(2, 1, 3, "spread over seeds")), "there is a spread, but no interval"),
+    ],
+)
+def test_a_verdict_needs_a_test_that_could_have_failed(evidence, problem):
+    claim = Claim("It is so", evidence)
+    assert (claim.problem, claim.verdict) == (problem, UNTESTABLE if problem else HOLDS)
+
+
+def test_a_spread_decides_nothing():
+    assert Claim("It is so", Estimate.bootstrap(np.mean, [1, 2, 3])).verdict == UNDECIDED
+
+
+def test_trials_give_the_list_first_and_the_estimate_from_the_pool(english):
+    a, b = ws.Recipe(method="agglo"), ws.Recipe(weighting="frequency", method="agglo")
+    found = Trials(english).difference(a, b, "verbs")
+    listed, pooled = (
+        a.score(english, task).summary["purity"] - b.score(english, task).summary["purity"]
+        for task in ("verbs", "verb-pool")
+    )
+    assert (found.listed, found.estimate.value) == pytest.approx((listed, pooled))
+    assert "classes" in found.estimate.method and found.problem == ""
+
+
+def test_no_stated_claim_can_be_left_out(sample):
+    names = stated().query("paper == 'senses'")["id"]
+    evidence = dict.fromkeys(names, CLEAR) | {"hard": "<no> lines"}
+    shown = verdicts(sample, "senses", evidence)
+    assert list(shown.table["verdict"][:2]) == [HOLDS, UNTESTABLE]
+    assert "&lt;no&gt; lines" in shown._repr_mimebundle_()["text/html"]
+    del evidence["line"]
+    with pytest.raises(ws.WslabError, match="'line' has no evidence"):
+        verdicts(sample, "senses", evidence)
+
+
+def test_evidence_is_not_sought_without_what_it_needs():
+    evidence = dict.fromkeys(stated().query("paper == 'katrenko'")["id"], pytest.fail)
+    found = verdicts(ws.Corpus.from_texts(["an owl"]), "katrenko", evidence).table
+    assert set(found["problem"]) == {"it needs the whole corpus parsed"}
 
 
 def test_the_table(sample):
@@ -49,7 +105,7 @@ def test_a_bare_number_is_not_an_estimate(sample):
 
 
 def test_published_figures(tmp_path, monkeypatch):
-    monkeypatch.setattr(replication, "bundled", lambda name: tmp_path)
+    monkeypatch.setattr(replication.figures, "bundled", lambda name: tmp_path)
     (tmp_path / "published").mkdir()
     (tmp_path / "published" / "one.csv").write_text(
         "table,corpus,system,task,ways,window,setting,measure,value\n"

@@ -48,7 +48,7 @@ def test_the_frozen_recipes_are_those_that_the_searches_found():
     assert found == ws.load_recipe("best-association")
 
 
-@pytest.mark.parametrize("page", ["api.md", "scorecard.md"])
+@pytest.mark.parametrize("page", ["api.md", "scorecard.md", "evidence.md"])
 def test_the_written_pages_are_current(page):
     written = (write_reference.ROOT / "docs" / page).read_text("utf-8")
     assert written == write_reference.PAGES[page](), "run scripts/write_reference.py"

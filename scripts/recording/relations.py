@@ -37,6 +37,8 @@ def scored(corpus: ws.Corpus, task: str, ways: int, name: str) -> dict[str, obje
 
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
+    for task in WAYS:  # one search for all the patterns is much the quickest
+        ws.Patterns(f"versley-{task}").matches(corpus, ws.load_task(task).words, lines=False)
     printed = published("versley", table=["Table 1", "Table 2"])
     reach, rows, counts = {}, [], {task: [] for task in WAYS}
     for task, name in dict.fromkeys(zip(printed["task"], printed["system"], strict=True)):

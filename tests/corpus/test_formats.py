@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import lzma
 import zipfile
 
 import pandas as pd
@@ -179,3 +180,21 @@ def test_a_fence_round_a_pasted_table_is_no_document(tmp_path):
 def test_lines_are_shown_whole_and_as_text():
     corpus = ws.Corpus.from_texts(["a very long way " * 4 + "before <b> the owl"])
     assert "before &lt;b&gt; the</td>" in corpus.concordance("owl")[["left"]]._repr_html_()
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_wiki_82m_is_one_corpus_from_its_files_or_their_copies(copied, tmp_path, monkeypatch):
+    page = '<doc id="1" url="u" title="{}">\n{}\n\n{}\n</doc>\n'
+    raw = page.format("Owl", "Owl", "Owls &amp; bats fly.") + page.format("None", "None", "")
+    copy = lzma.compress(b'{"title": "Owl", "text": "Owls &amp; bats fly."}\n')
+    files = {"corpora/simple/AA/wiki_00": raw.encode(), "corpora/simple/part-00.jsonl.xz": copy}
+    pinned = [downloads.Download(f, f"md5:{hashlib.md5(b).hexdigest()}") for f, b in files.items()]
+    (path := tmp_path / pinned[copied].file).parent.mkdir(parents=True)
+    path.write_bytes(files[pinned[copied].file])
+    monkeypatch.setattr(downloads, "sets", lambda: {"wiki-82m": pinned[:1]})
+    monkeypatch.setattr(downloads, "_pinned", lambda _: {"wiki-82m": pinned[1:]})
+    monkeypatch.setenv("WSLAB_DATA", str(tmp_path))
+    monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
+    corpus = ws.load_corpus("wiki-82m")
+    assert corpus.documents[["title", "genre"]].to_numpy().tolist() == [["Owl", "simple"]]
+    assert corpus.paragraphs(0) == [["Owls & bats fly."]]

@@ -33,8 +33,9 @@ def test_over_seeds_is_the_range_of_the_reclusterings(sample):
     space = ws.Recipe().build(sample, task.words)
     scores = [ws.score(space, task, seed=seed).summary["entropy"] for seed in range(5)]
     interval = ws.score(space, task).interval(n=5, level=0.5)
-    assert interval.loc["entropy"].tolist() == sorted(scores)[1::2]
-    assert interval.attrs["method"] == "50% range over 5 clustering seeds"
+    low, high = sorted(scores)[1::2]
+    assert interval.loc["entropy"].tolist() == [min(low, scores[0]), max(high, scores[0])]
+    assert interval.attrs["method"] == "spread over 5 clustering seeds"
 
 
 def test_over_documents_the_corpus_is_resampled(table):
@@ -44,7 +45,7 @@ def test_over_documents_the_corpus_is_resampled(table):
     result = ws.Recipe(weighting="probability").score(corpus, task)
     interval = result.interval("documents")
     assert result.summary["accuracy"] == 1 and interval.loc["accuracy"].tolist() == [0, 1]
-    assert interval.attrs["method"] == "95% range over 30 resamples of documents"
+    assert interval.attrs["method"] == "spread over 30 resamples of documents"
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,20 @@ def test_an_estimates_columns_are_resampled_together():
     assert (found.value, found.low, found.high) == (3, 3, 3)
     spread = Estimate.bootstrap(np.mean, x)
     assert spread.high - spread.low == pytest.approx(2 * 1.96 * x.std() / 20**0.5, rel=0.1)
+
+
+def test_a_share_of_independent_items_has_scipys_interval():
+    found, expected = Estimate.share([1] * 8 + [0] * 5), stats.binomtest(8, 13)
+    assert (found.low, found.high) == pytest.approx(expected.proportion_ci(method="wilson"))
+
+
+def test_tries_that_always_agree_count_as_one():
+    hits = np.array([1] * 20 + [0] * 20)
+    once, fivefold = Estimate.share(hits), Estimate.share(5 * hits, 5)
+    assert fivefold.low == pytest.approx(once.low, abs=0.01)
+
+
+def test_the_difference_of_independent_estimates():
+    found = Estimate(10, 7, 15, "t") - Estimate(4, -8, 8, "t")
+    assert (found.value, found.low, found.high) == (6, 6 - 5, 6 + 13)
+    assert (Estimate(1, 0, 2, "t") - Estimate(1, 0, 2, "spread over seeds")).is_spread

@@ -133,7 +133,11 @@ def size_of(value: Any) -> int:
     """About how many bytes a value holds. An object of our own tells by its `nbytes`."""
     if sparse.issparse(value):
         return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
-    if hasattr(value, "columns") and hasattr(value, "dtypes"):  # a table of pandas or Polars
+    if hasattr(value, "estimated_size") and hasattr(value, "dtypes"):  # Polars omits strings' views
+        return value.estimated_size() + 16 * len(value) * list(map(str, value.dtypes)).count(
+            "String"
+        )
+    if hasattr(value, "columns") and hasattr(value, "dtypes"):  # a table of pandas
         return 2 * 8 * len(value) * len(value.columns)
     if isinstance(value, tuple | list) and set(map(type, value)) == {str}:
         return BYTES_PER_STRING * len(value)

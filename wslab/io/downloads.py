@@ -107,7 +107,10 @@ def _mirror() -> Path | None:
 
 def local(download: Download) -> Path | None:
     """A whole copy of a file, in the mirror or else in the cache."""
-    copies = (root / download.file for root in (_mirror(), cache_root() / "downloads") if root)
+    # A mirror may keep a corpus's folders at its top.
+    names = dict.fromkeys([download.file, download.file.removeprefix("corpora/")])
+    roots = filter(None, (_mirror(), cache_root() / "downloads"))
+    copies = (root / name for root in roots for name in names)
     return next((copy for copy in copies if _intact(copy, download)), None)
 
 

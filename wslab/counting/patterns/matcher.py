@@ -73,7 +73,7 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
 def _types(tokens: pl.DataFrame, attributes: set[str]) -> tuple[pl.DataFrame, Numbers]:
     """The tokens that differ in these attributes, to test each once, and each token's type."""
     columns = ["form" if name == "word" else name for name in attributes] or ["tag"]
-    first = tokens.select(pl.int_range(pl.len()).first().over(columns)).to_series().to_numpy()
+    first = tokens.with_row_index().select(pl.first("index").over(columns))["index"].to_numpy()
     is_first = first == np.arange(len(first))
     types = tokens.filter(is_first)
     return types.with_columns(word=normalise(types["form"])), (is_first.cumsum() - 1)[first]

@@ -1,8 +1,9 @@
 """Searching a corpus: candidates from the index, parses of those alone, and then the matcher."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,7 @@ ANY = ""  # stands for the lemma where no targets are named
 SWAPPED = {"target": "feature", "feature": "target"}
 PAIRS = pl.Schema({"key": pl.String(), "sentence": pl.Int64()})
 
+T = TypeVar("T")
 Lemmas = tuple[str, ...] | None
 
 
@@ -34,29 +36,33 @@ def search(
 ) -> pl.DataFrame:
     """The matches whose target is one of the lemmas. A resample gets its original's."""
     corpus = (corpus.original or corpus).by("word")
-    keys = {
-        rule: ("matches", corpus, corpus.annotation, rule, lemmas, cap, sampled) for rule in rules
-    }
-    # The rules that are new are searched together, so that each sentence is read once.
-    searched: dict[Rule, pl.DataFrame] = {}
-
-    def matches(rule: Rule) -> pl.DataFrame:
-        if rule not in searched:
-            new = [other for other in rules if keys[other] not in in_memory]
-            searched.update(_search(corpus, new, lemmas, cap, sampled))
-        return searched[rule]
-
-    return _joined({rule: in_memory.get(key, partial(matches, rule)) for rule, key in keys.items()})
+    key = "matches", corpus, corpus.annotation, lemmas, cap, sampled
+    return _joined(_together(key, rules, lambda new: _search(corpus, new, lemmas, cap, sampled)))
 
 
 def reference(corpus: Corpus, rules: Sequence[Rule]) -> pl.DataFrame:
     """The matches that totals come from: all there are, or those of the background sample."""
-    return _joined({rule: _reference(corpus.annotation, rule) for rule in rules})
+    return _joined(_reference(corpus.annotation, rules))
 
 
 def is_sampled(rule: Rule) -> bool:
     """Whether the index cannot narrow the search, so that the quick path takes a sample."""
     return not is_indexed(read(rule.pattern))
+
+
+def _together(
+    key: tuple[object, ...], wanted: Sequence[T], find: Callable[[list[T]], dict[T, pl.DataFrame]]
+) -> dict[T, pl.DataFrame]:
+    """Each one's matches. The new ones are found together, so that each sentence is read once."""
+    found: dict[T, pl.DataFrame] = {}
+
+    def matches(one: T) -> pl.DataFrame:
+        if one not in found:
+            new = (each for each in wanted if each not in found and (*key, each) not in in_memory)
+            found.update(find(list(dict.fromkeys(new))))
+        return found[one]
+
+    return {one: in_memory.get((*key, one), partial(matches, one)) for one in wanted}
 
 
 def _joined(matches: dict[Rule, pl.DataFrame]) -> pl.DataFrame:
@@ -74,7 +80,7 @@ def _search(
 ) -> dict[Rule, pl.DataFrame]:
     annotation = corpus.annotation
     if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
-        matches = {rule: _keyed(_reference(annotation, rule), lemmas) for rule in rules}
+        matches = {r: _keyed(table, lemmas) for r, table in _reference(annotation, rules).items()}
         for rule, table in matches.items():
             inside = corpus.view.selection.times_at(table["sentence"].to_numpy()) > 0
             matches[rule] = table.filter(inside)
@@ -184,20 +190,25 @@ def _finder(annotation: Annotation) -> Finder:
     return Finder(annotation.parses.store.layer, annotation.layer("lemma").aliases)
 
 
-def _reference(annotation: Annotation, rule: Rule) -> pl.DataFrame:
-    return _turned(rule, _everywhere(annotation, rule.pattern))
+def _reference(annotation: Annotation, rules: Sequence[Rule]) -> dict[Rule, pl.DataFrame]:
+    """They are kept by pattern, so that a relation and its inverse share one search."""
+    patterns = [rule.pattern for rule in rules]
+    matches = _together(("reference", annotation), patterns, partial(_everywhere, annotation))
+    return {rule: _turned(rule, matches[rule.pattern]) for rule in rules}
 
 
-@cached  # by pattern, so that a relation and its inverse share one pass
-def _everywhere(annotation: Annotation, pattern: str) -> pl.DataFrame:
+def _everywhere(annotation: Annotation, patterns: list[str]) -> dict[str, pl.DataFrame]:
     if not annotation.full:
-        return match(pattern, _background(annotation))
-    possible = _finder(annotation).anywhere(read(pattern))
-    chunks = (
-        t.filter(possible[t["sentence"].to_numpy()]) for _, t in annotation.parses.each_chunk()
-    )
-    batches = iter(lambda: list(islice(chunks, TOGETHER)), [])
-    return pl.concat(match(pattern, pl.concat(batch)) for batch in batches)
+        return {pattern: match(pattern, _background(annotation)) for pattern in patterns}
+    possible = {pattern: _finder(annotation).anywhere(read(pattern)) for pattern in patterns}
+    found: dict[str, list[pl.DataFrame]] = {pattern: [] for pattern in patterns}
+    chunks = (tokens for _, tokens in annotation.parses.each_chunk())
+    while batch := list(islice(chunks, TOGETHER)):
+        tokens = pl.concat(batch, rechunk=True)
+        sentences = tokens["sentence"].to_numpy()
+        for pattern, mask in possible.items():
+            found[pattern].append(match(pattern, tokens.filter(mask[sentences])))
+    return {pattern: pl.concat(tables) for pattern, tables in found.items()}
 
 
 @cached

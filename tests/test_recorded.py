@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+import record
+from recording.inputs import fingerprints
+from recording.tables import as_table
+
+import wslab as ws
+from wslab import recorded as module
+from wslab.io import nltk_data
+from wslab.models.named import RECIPES
+from wslab.recorded import recorded, recorded_counts
+from wslab.replication.table import stated
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", record.steps())
+def test_no_recipe_or_task_has_changed_since_it_was_recorded(name, shared, monkeypatch):
+    if not (nltk_data.find("wordnet") and nltk_data.find("verbnet3")):
+        pytest.skip("needs WordNet and VerbNet")
+    monkeypatch.setenv("WSLAB_DATA", str(shared / "gold"))
+    assert record.changed(name, record.steps()[name]) == [], f"run scripts/record.py --only {name}"
+
+
+def test_a_change_is_noticed_but_not_a_comment(monkeypatch):
+    code = 'ws.load_recipe("hal").vary(window=2).score(corpus, "nouns")'
+    before = fingerprints(code)
+    assert fingerprints(f"import os\n{code}  # why") == before and "task nouns" in before
+    assert fingerprints(code.replace("2", "3"))["code"] != before["code"]
+    monkeypatch.setitem(RECIPES, "hal", ws.Recipe())
+    assert fingerprints(code)["recipe hal"] != before["recipe hal"]
+
+
+def test_every_stated_claim_has_a_recorded_verdict():
+    found = recorded("claims")[["of", "id"]]
+    assert sorted(found.to_numpy().tolist()) == sorted(
+        stated()[["paper", "id"]].to_numpy().tolist()
+    )
+
+
+def test_a_table_of_counts_weighs_as_the_corpus_does(sample, tmp_path, monkeypatch):
+    counts = ws.count(sample, ws.Window(2), ["king", "river", "null", "war"], dims=500)
+    (tmp_path / "recorded" / "counts").mkdir(parents=True)
+    table = as_table(counts, "near", own_labels=True)
+    table.to_csv(tmp_path / "recorded" / "counts" / "mine.csv.xz", index=False)
+    monkeypatch.setattr(module, "bundled", lambda _: tmp_path)
+    ours = recorded_counts("mine").weight("pmi").to_frame().rename(columns=lambda c: c[5:])
+    expected = counts.weight("pmi").to_frame()
+    assert np.allclose(ours, expected.loc[ours.index, ours.columns]) and ours.shape[1] > 100
+    assert list(recorded_counts("mine", dims=1).columns) == ["near:the"]
+    with pytest.raises(ws.WslabError, match="choose from near"):
+        recorded_counts("mine", ["far"])
+
+
+def test_the_bundled_counts_give_the_recorded_scores():
+    space = recorded_counts("relations-verbs", ["cc:or"]).weight("ppmi")
+    row = recorded("relations-scores").query("task == 'verbs' and system == 'cc:or'").iloc[0]
+    found = ws.score(space, "verbs", method="rb").summary
+    assert found["entropy"] == pytest.approx(row["entropy"], abs=1e-4)
