@@ -74,8 +74,8 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 
 def steps() -> dict[str, Step]:
     entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
-    on_word_forms = ["02", "03", "04", "06", "07"]
-    return {
+    parsed = {"05": False, "13": False} | dict.fromkeys(["08", "09", "10", "11"], True)
+    every = {
         "development": script("choose_best", False),
         "ranker": script("choose_ranker", False),
         "shared-task": Step(standings, entries, False),
@@ -88,11 +88,12 @@ def steps() -> dict[str, Step]:
             f"claims-{n}": Step(
                 partial(claims, n),
                 cells.tagged(n, "evidence"),
-                None if n in on_word_forms else True,
+                parsed.get(n),
             )
             for n in cells.WITH_CLAIMS
         },
     }
+    return dict(sorted(every.items(), key=lambda entry: bool(entry[1].is_parsed)))
 
 
 def changed(name: str, step: Step) -> list[str]:

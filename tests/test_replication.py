@@ -83,9 +83,9 @@ def test_no_stated_claim_can_be_left_out(sample):
         verdicts(sample, "senses", evidence)
 
 
-def test_evidence_is_not_sought_without_what_it_needs():
+def test_evidence_is_not_sought_without_what_it_needs(sample):
     evidence = dict.fromkeys(stated().query("paper == 'katrenko'")["id"], pytest.fail)
-    found = verdicts(ws.Corpus.from_texts(["an owl"]), "katrenko", evidence).table
+    found = verdicts(sample, "katrenko", evidence).table
     assert set(found["problem"]) == {"it needs the whole corpus parsed"}
 
 

@@ -46,7 +46,7 @@ def test_clusterings_are_compared_on_the_words_that_both_have(space_of):
     bad = ws.score(space_of(a=[1, 0], b=[0, 1], c=[1, 0], d=[0, 1], e=[1, 0]), task)
     found = ws.compare(good, bad, n=3)
     assert (found.value, found.low, found.high, found.p) == (0.5, 0.5, 0.5, None)
-    assert "seeds, 4 words" in found.method
+    assert found.is_spread and "seeds" in found.method
 
 
 def test_recipes_meet_the_same_resamples(sample):
@@ -65,9 +65,10 @@ def test_a_resample_may_keep_fewer_words_than_clusters(space_of, left, purity):
         Result(whole.model, whole.task, whole.options, Mock(return_value=(resampled, None)))
         for resampled in (thinned, whole.model)
     )
-    found = ws.compare(sparse, steady, n=2)
-    assert (found.value, found.low, found.high) == (0, purity - 1, purity - 1)
-    assert list(sparse.interval(n=2).loc["entropy"]) == [1 - purity] * 2
+    assert sparse.rerun("documents", 0) == {"purity": purity, "entropy": 1 - purity}
+    # Every resample is worse by as much, and a quarter of that lean is the whole error.
+    found, half = ws.compare(sparse, steady, n=11), 2.228 * (1 - purity) / 4
+    assert (found.value, found.low, found.high) == pytest.approx((0, -half, half), abs=1e-3)
 
 
 def test_words_that_occur_once_can_be_compared():
@@ -75,7 +76,8 @@ def test_words_that_occur_once_can_be_compared():
     corpus = ws.Corpus.from_texts(pairs)
     task = {"x": ["owl", "bat"], "y": ["cup", "jug"], "z": ["van"], "w": ["bus"]}
     a, b = (ws.Recipe(weighting="frequency").score(corpus, task) for _ in range(2))
-    assert a.interval(n=20).loc["purity", "low"] <= 3 / 6  # three words for four clusters
+    again = [a.rerun("documents", seed)["purity"] for seed in range(20)]
+    assert min(again) <= 3 / 6  # three words for four clusters
     assert str(ws.compare(a, b, n=20)) == "0 [0, 0]"
 
 

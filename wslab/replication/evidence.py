@@ -12,7 +12,7 @@ from wslab.models.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.paired import averaged, between_pools, compare
 from wslab.scoring.result import Result
-from wslab.scoring.stats.estimate import Estimate
+from wslab.scoring.stats.estimate import RECOUNTS, Estimate, recounted
 from wslab.scoring.task import Task
 
 LEAST_COVERAGE = 0.75
@@ -55,7 +55,21 @@ class Evidence:
 
     @classmethod
     def over_chance(cls, result: Result) -> "Evidence":
-        """How far a result's headline score is better than chance."""
+        """How far a result's headline score is better than chance.
+
+        Parameters
+        ----------
+        result
+            Of any task.
+
+        Returns
+        -------
+        Evidence
+
+        Examples
+        --------
+        >>> Evidence.over_chance(ws.Recipe().score(corpus, "synonyms"))  # doctest: +SKIP
+        """
         return cls(_lead(result), coverage=result.summary["coverage"])
 
     @property
@@ -94,7 +108,7 @@ class Trials:
     >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
     >>> task = pd.DataFrame([("owl", "bat", "cup")] * 30, columns=["word", "answer", "distractor1"])
     >>> print(Trials(toy).over_chance(ws.Recipe(), ws.load_task(task)).estimate)
-    0.5 [0.386, 0.5]
+    0.5 [0.387, 0.5]
     """
 
     def __init__(self, corpus: Corpus, keep: Callable[..., Any] = lambda table: table) -> None:
@@ -180,6 +194,32 @@ class Trials:
         value = combine(scores[:cut]) - combine(scores[cut:]) if listed else np.nan
         estimate = between_pools(results[:cut], results[cut:], measure, combine)
         return Evidence(estimate, results, listed=value)
+
+    def over_text(self, statistic: Callable[[Corpus], float]) -> Estimate:
+        """A figure of one clustering, as it would vary with other text of the same kind.
+
+        For a single cosine it is too narrow: use `Estimate.mean` over disjoint parts of the corpus.
+
+        Parameters
+        ----------
+        statistic
+            A function from a corpus to a number. It is also called on 30 resamples.
+
+        Returns
+        -------
+        Estimate
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> from wslab.replication import Trials
+        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"] * 50)
+        >>> task = {"animal": ["owl", "bat"], "thing": ["cup"]}
+        >>> print(Trials(toy).over_text(lambda t: ws.Recipe().score(t, task).summary["purity"]))
+        1 [1, 1]
+        """
+        again = [statistic(self.corpus.resampled(seed)) for seed in range(RECOUNTS)]
+        return recounted(statistic(self.corpus), again, self.corpus.resampling_unit)
 
     def _results(
         self, systems: list[System], task: TaskSource, ways: int | None

@@ -241,7 +241,21 @@ class Result:
         return as_table({m: self.among(v, runs[m], over, level) for m, v in self.measures.items()})
 
     def estimate(self, measure: str | None = None) -> Estimate:
-        """One score, by default the headline one, with its usual interval."""
+        """One score, by default the headline one, with its usual interval.
+
+        Parameters
+        ----------
+        measure
+            A key of the summary.
+
+        Returns
+        -------
+        Estimate
+
+        Examples
+        --------
+        >>> print(ws.Recipe().score(corpus, "noun-pool").estimate("entropy"))  # doctest: +SKIP
+        """
         ends, measure = self.interval(), measure or self.measure
         check_name(measure, self.measures, "measure")
         low, high = map(float, ends.loc[measure])

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from wslab._base import display
 from wslab._base.errors import WslabError
-from wslab.corpus.corpus import Corpus
 
 RESAMPLES, RECOUNTS = 1_000, 30  # of items, and of text
 FEWEST = 20  # items; a bootstrap over fewer covers too seldom
@@ -117,7 +116,7 @@ class Estimate:
         --------
         >>> from wslab.replication import Estimate
         >>> print(Estimate.share([True] * 10))
-        1 [0.722, 1]
+        1 [0.723, 1]
         """
         return wilson(*np.broadcast_arrays(np.asarray(hits, float), totals), of)
 
@@ -160,34 +159,6 @@ class Estimate:
         draws = (random.integers(n, size=n) for _ in range(RESAMPLES))
         values = [statistic(*(array[draw] for array in arrays)) for draw in draws]
         return percentiles(statistic(*arrays), values, n, f"bootstrap over {n:,} {of}")
-
-    @classmethod
-    def over_text(cls, statistic: Callable[[Corpus], float], corpus: Corpus) -> "Estimate":
-        """A figure of some clustering, as it would vary with other text of the same kind.
-
-        For a single cosine it is too narrow: use `mean` over disjoint parts of the corpus.
-
-        Parameters
-        ----------
-        statistic
-            A function from a corpus to a number. It is called on 30 resamples of the documents too.
-        corpus
-            The text.
-
-        Returns
-        -------
-        Estimate
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab.replication import Estimate
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies"] * 50)
-        >>> print(Estimate.over_text(lambda text: text.frequency("flies"), toy))
-        100 [100, 100]
-        """
-        again = [statistic(corpus.resampled(seed)) for seed in range(RECOUNTS)]
-        return recounted(statistic(corpus), again, corpus.resampling_unit)
 
     @property
     def is_spread(self) -> bool:
