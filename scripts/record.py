@@ -114,11 +114,12 @@ def main() -> None:
         parser.error(f"the gold sets are needed: run `wslab fetch {' '.join(absent)}`")
     os.environ["WSLAB_CORPUS"] = CORPUS
     os.environ.setdefault("WSLAB_MEMORY", "20GB")  # a quarter is the cache, for all the triples
+    corpus = ws.load_corpus(CORPUS)  # once, since what is cached for a corpus goes with it
     for name in arguments.only:
         step, start = every[name], time.perf_counter()
         if not (arguments.again or changed(name, step)):
             continue
-        corpus, made_from = ws.load_corpus(CORPUS), fingerprints(step.code)
+        made_from = fingerprints(step.code)
         if step.is_parsed:
             corpus.annotate()
         elif step.is_parsed is False and corpus.annotation.full:

@@ -1,10 +1,12 @@
 """A pattern as a regular expression over a text in which each token is one character."""
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import regex
+from numpy.typing import NDArray
 
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
@@ -22,16 +24,35 @@ MATCHES = pl.Schema(
 )
 
 
-def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
+class Typed(NamedTuple):
+    """Parsed sentences, with each distinct token apart, so that it is tested only once."""
+
+    types: pl.DataFrame
+    type_of: Numbers
+    sentences: Numbers
+
+    @classmethod
+    def of(cls, tokens: pl.DataFrame) -> "Typed":
+        alike = [name for name in tokens.columns if name not in ("sentence", "head", "relation")]
+        first = tokens.with_row_index().select(pl.first("index").over(alike))["index"].to_numpy()
+        is_first = first == np.arange(len(first))
+        types = tokens.filter(is_first)
+        types = types.with_columns(word=normalise(types["form"]))
+        return cls(types, (is_first.cumsum() - 1)[first], tokens["sentence"].to_numpy())
+
+    def only(self, sentences: NDArray[np.bool_]) -> "Typed":
+        kept = sentences[self.sentences]
+        return Typed(self.types, self.type_of[kept], self.sentences[kept])
+
+
+def match(pattern: str, tokens: pl.DataFrame | Typed) -> pl.DataFrame:
     """Each pair of a target and a feature, once, in a table of parsed sentences."""
     tree = read(pattern)
-    if tokens.is_empty():
+    types, type_of, sentences = tokens if isinstance(tokens, Typed) else Typed.of(tokens)
+    if not len(sentences):
         return pl.DataFrame(schema=MATCHES)
     kinds = list({token.options: None for token in tokens_in(tree, looking=True)})
     # Tokens that pass the same tests get the same character.
-    types, type_of = _types(
-        tokens, {test.attribute for k in kinds for option in k for test in option}
-    )
     passed = types.with_columns(_passes(k).alias(str(i)) for i, k in enumerate(kinds))
     passed = passed.select(map(str, range(len(kinds))))
     codes = passed.select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
@@ -40,7 +61,7 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
         kind: "".join(chr(FIRST_CODE + 1 + c) for c in np.flatnonzero(column.to_numpy()[examples]))
         for kind, column in zip(kinds, passed, strict=True)
     }
-    sentences, codes = tokens["sentence"].to_numpy(), codes[type_of]
+    codes = codes[type_of]
     firsts = np.flatnonzero(np.diff(sentences, prepend=-1))
     text = np.insert(codes + FIRST_CODE, firsts, ord("\n")).astype("<u4").tobytes()
     token_at = np.insert(np.arange(len(codes)), firsts, -1)
@@ -63,24 +84,11 @@ def match(pattern: str, tokens: pl.DataFrame) -> pl.DataFrame:
     first = firsts[np.searchsorted(firsts, start, side="right") - 1]
     columns = [
         *(sentences[start], start - first, last + 1 - first, target - first, feature - first),
-        *_described(tokens[target]),
-        *_described(tokens[feature]),
+        *(types[name].gather(type_of[target]) for name in ("lemma", "tag", "word")),
+        *(types[name].gather(type_of[feature]) for name in ("lemma", "tag", "word")),
     ]
     table = pl.DataFrame(dict(zip(MATCHES, columns, strict=True)), MATCHES)
     return table.unique(["sentence", "target_at", "feature_at"], keep="first", maintain_order=True)
-
-
-def _types(tokens: pl.DataFrame, attributes: set[str]) -> tuple[pl.DataFrame, Numbers]:
-    """The tokens that differ in these attributes, to test each once, and each token's type."""
-    columns = ["form" if name == "word" else name for name in attributes] or ["tag"]
-    first = tokens.with_row_index().select(pl.first("index").over(columns))["index"].to_numpy()
-    is_first = first == np.arange(len(first))
-    types = tokens.filter(is_first)
-    return types.with_columns(word=normalise(types["form"])), (is_first.cumsum() - 1)[first]
-
-
-def _described(tokens: pl.DataFrame) -> list[pl.Series]:
-    return [tokens["lemma"], tokens["tag"], normalise(tokens["form"])]
 
 
 def _passes(options: tuple[tuple[Test, ...], ...]) -> pl.Expr:

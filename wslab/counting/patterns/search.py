@@ -16,7 +16,7 @@ from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.corpus import Corpus
 from wslab.counting.patterns.candidates import Finder, is_indexed
-from wslab.counting.patterns.matcher import MATCHES, match
+from wslab.counting.patterns.matcher import MATCHES, Typed, match
 from wslab.counting.patterns.notation import read
 from wslab.counting.patterns.rules import Rule
 
@@ -204,10 +204,9 @@ def _everywhere(annotation: Annotation, patterns: list[str]) -> dict[str, pl.Dat
     found: dict[str, list[pl.DataFrame]] = {pattern: [] for pattern in patterns}
     chunks = (tokens for _, tokens in annotation.parses.each_chunk())
     while batch := list(islice(chunks, TOGETHER)):
-        tokens = pl.concat(batch, rechunk=True)
-        sentences = tokens["sentence"].to_numpy()
+        tokens = Typed.of(pl.concat(batch))
         for pattern, mask in possible.items():
-            found[pattern].append(match(pattern, tokens.filter(mask[sentences])))
+            found[pattern].append(match(pattern, tokens.only(mask)))
     return {pattern: pl.concat(tables) for pattern, tables in found.items()}
 
 
