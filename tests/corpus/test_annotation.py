@@ -161,3 +161,10 @@ def test_a_prediction_ranks_lemmas_and_its_display_names_the_annotation():
     )
     assert (result.summary["mean_rank"], result.summary["coverage"]) == (1, 1)
     assert "every sentence parsed" in result._repr_html_()
+
+
+@needs_model
+def test_a_noun_that_is_its_own_singular_keeps_its_form():
+    toy = ws.Corpus.from_texts(["Many species use other means, and he means it."])
+    lemmas = toy.by("lemma/tag").vocabulary.index
+    assert {"species/NOUN", "means/NOUN", "mean/VERB"} <= set(lemmas)

@@ -18,6 +18,8 @@ from wslab.corpus.tokeniser import normalise
 from wslab.io import downloads
 
 DEFAULT_MODEL = "en_core_web_sm"
+# These are their own singulars. spaCy's rules for English would make *specie* of *species*.
+UNCHANGING = "barracks crossroads gallows headquarters means series species subspecies"
 # `head` counts from the start of the sentence; a root is its own head.
 TOKENS = pl.Schema(
     {
@@ -66,7 +68,12 @@ def _load(model: str) -> Any:
 
     # With NumPy's matrix products in place of spaCy's own, parsing is half as fast again.
     with use_ops("numpy", use_blis=False):
-        return _read(model)
+        nlp = _read(model)
+    rules = nlp.get_pipe("lemmatizer") if "lemmatizer" in nlp.pipe_names else None
+    if nlp.lang == "en" and getattr(rules, "mode", None) == "rule":
+        exceptions = rules.lookups.get_table("lemma_exc")["noun"]  # type: ignore[union-attr]
+        exceptions.update({noun: [noun] for noun in UNCHANGING.split()})
+    return nlp
 
 
 def _read(model: str) -> Any:
