@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import gettempdir
 from typing import NamedTuple
 
 import pandas as pd
@@ -43,11 +44,10 @@ def write(tables: dict[str, pd.DataFrame]) -> None:
 
 
 def replace_rows(path: Path, rows: pd.DataFrame, key: str) -> None:
-    with FileLock(path.with_suffix(".lock")):  # steps may run side by side
+    with FileLock(Path(gettempdir(), "wslab-record.lock")):  # steps may run side by side
         old = pd.read_csv(path, dtype=str, keep_default_na=False)
         both = pd.concat([old[~old[key].isin(rows[key])], rows]).sort_values(key, kind="stable")
         both.to_csv(path, index=False, lineterminator="\n")
-    path.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def script(name: str, is_parsed: bool | None) -> Step:
@@ -96,11 +96,10 @@ def steps() -> dict[str, Step]:
     return dict(sorted(every.items(), key=lambda entry: bool(entry[1].is_parsed)))
 
 
-def changed(name: str, step: Step) -> list[str]:
+def changed(name: str, now: dict[str, str]) -> list[str]:
     """What a step's figures were made from that is different now."""
     then = pd.read_csv(MADE_FROM, dtype=str).query("step == @name")
     then = dict(zip(then["input"], then["fingerprint"], strict=True))
-    now = fingerprints(step.code)
     return sorted(key for key in now.keys() | then.keys() if now.get(key) != then.get(key))
 
 
@@ -117,9 +116,9 @@ def main() -> None:
     corpus = ws.load_corpus(CORPUS)  # once, since what is cached for a corpus goes with it
     for name in arguments.only:
         step, start = every[name], time.perf_counter()
-        if not (arguments.again or changed(name, step)):
-            continue
         made_from = fingerprints(step.code)
+        if not (arguments.again or changed(name, made_from)):
+            continue
         if step.is_parsed:
             corpus.annotate()
         elif step.is_parsed is False and corpus.annotation.full:

@@ -18,7 +18,8 @@ def test_no_recipe_or_task_has_changed_since_it_was_recorded(name, shared, monke
     if not (nltk_data.find("wordnet") and nltk_data.find("verbnet3")):
         pytest.skip("needs WordNet and VerbNet")
     monkeypatch.setenv("WSLAB_DATA", str(shared / "gold"))
-    assert record.changed(name, record.steps()[name]) == [], f"run scripts/record.py --only {name}"
+    now = fingerprints(record.steps()[name].code)
+    assert record.changed(name, now) == [], f"run scripts/record.py --only {name}"
 
 
 def test_a_change_is_noticed_but_not_a_comment(monkeypatch):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -72,7 +72,7 @@ class Evidence:
         """
         return cls(_lead(result), coverage=result.summary["coverage"])
 
-    @property
+    @cached_property
     def problem(self) -> str:
         """Why it can give no verdict on any claim; empty if it can."""
         results = [result for result in self.on if isinstance(result, Result)]
