@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import nbformat
+import probes
 import psutil
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -143,12 +144,14 @@ def main() -> int:
     failed = False
     for path in paths:
         notebook = nbformat.read(path, as_version=4)
+        probes.insert(notebook, prose=not corpus)
         try:
             seconds, peak = execute_measured(notebook, **variables)
         except CellExecutionError as error:
             print(f"{path.name} failed, and is left as it was.\n{error}", flush=True)
             failed = True
             continue
+        untrue = probes.remove(notebook)
         tidy(notebook)
         if arguments.to:
             arguments.to.mkdir(parents=True, exist_ok=True)
@@ -156,7 +159,7 @@ def main() -> int:
         nbformat.write(notebook, path)
         size = path.stat().st_size
         print(f"{path.name}: {seconds:.0f} s, peak {peak / 1e9:.2f} GB, file {size / 1e3:.0f} kB")
-        for problem in problems(notebook):
+        for problem in untrue + problems(notebook):
             print(f"  Not fit to commit: {problem}")
             failed = True
         sys.stdout.flush()

@@ -4,12 +4,15 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
+import probes
 import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import wslab as ws
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
+from wslab import ui
+from wslab.cli.classroom import is_tagged
 from wslab.corpus import english
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -68,17 +71,60 @@ def test_links_lead_to_notebooks_that_exist(path):
     assert set(re.findall(r"\((\w+\.ipynb)", text)) <= {other.name for other in PATHS}
 
 
+@each(PATHS)
+def test_each_exercise_has_a_hint_a_check_a_likely_mistake_and_a_sentence(path):
+    cells = read(path).cells
+    solved = [i for i, c in enumerate(cells) if is_tagged(c, "solution") and c.cell_type == "code"]
+    assert len(solved) >= 3
+    for question, solution, check, sentence in (cells[i - 1 : i + 3] for i in solved):
+        assert "Hint" in question.source and solution.metadata["mistake"][0] in solution.source
+        assert is_tagged(check, "check") and is_tagged(sentence, "solution")
+
+
+@each(PATHS)
+def test_each_prediction_gets_a_finding_whose_numbers_are_held(path):
+    text = "\n\n".join(c.source for c in read(path).cells if c.cell_type == "markdown")
+    assert all("**We found**" in after for after in text.split("**Predict")[1:])
+    for finding in re.findall(r"(?s)\*\*We found\*\*.*?(?=\n\n|$)", text):
+        assert probes.HELD.search(finding)
+        assert not re.search(r"\d\.\d|\d%", probes.HELD.sub("", finding)), finding
+
+
 @each(PAPERS)
-def test_paper_has_three_solved_exercises(path):
-    assert sum("solution" in cell.metadata.get("tags", []) for cell in read(path).cells) >= 3
+def test_a_paper_has_controls_and_ends_with_what_was_learnt(path):
+    text = "\n".join(cell.source for cell in read(path).cells)
+    assert "ui.panel(" in text and "## What we learnt" in text
+
+
+def test_few_cells_are_long():
+    cells = [cell for path in PATHS for cell in read(path).cells if cell.cell_type == "code"]
+    assert sum(len(cell.source.splitlines()) > 15 for cell in cells) < 15
+
+
+def test_a_probe_names_prose_that_the_run_belies(capsys):
+    text = "0.50<!--x--> 50%<!--x--> *a, b*<!--words-->.<!--x > 0--> −0.4<!--0 - x-->.<!--x > 1-->"
+    probes.prose({"x": 0.5, "words": ["a", "b"]}, text)
+    assert capsys.readouterr().out.splitlines() == [
+        "The prose has −0.4, but 0 - x gives −0.5",
+        "The prose has a condition, but x > 1 gives False",
+    ]
+
+
+def test_a_probe_names_a_check_that_lets_a_mistake_through(capsys):
+    check = "ui.check(lambda: abs(x), 1, 'Look again.')"
+    probes.exercise({"ui": ui, "x": 1}, check, "x = ...", "x = -1")
+    (line,) = capsys.readouterr().out.splitlines()
+    assert "wrong about the mistake" in line
 
 
 @pytest.mark.notebook
 @each(PATHS[::-1])  # the slow ones early, so that two workers finish together
-def test_runs_offline_and_its_widgets_work(path):
+def test_runs_offline_and_its_widgets_checks_and_prose_are_right(path):
     notebook = read(path)
     notebook.cells.append(new_code_cell(OPERATE))
+    probes.insert(notebook, prose=english.available())
     execute_offline(notebook)
+    assert probes.remove(notebook) == []
     tidy(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     warnings = "".join(o.text for o in outputs if o.get("name") == "stderr").splitlines()

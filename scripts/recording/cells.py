@@ -21,7 +21,9 @@ def tagged(number: str, tag: str) -> str:
 
 def _only_shows(statement: ast.stmt, is_last: bool) -> bool:
     called = ast.unparse(statement).partition("(")[0]
-    return isinstance(statement, ast.Expr) and called != "verdicts" and (is_last or called == "print")
+    return (
+        isinstance(statement, ast.Expr) and called != "verdicts" and (is_last or called == "print")
+    )
 
 
 def run(number: str, tag: str = "evidence") -> dict[str, Any]:

@@ -140,7 +140,7 @@ def test_without_widget_state_the_html_export_shows_one_still(output, monkeypatc
     ui.panel(lambda n: output, n=range(3))._ipython_display_()
     view, still = shown
     assert WIDGET_VIEW in view and WIDGET_VIEW not in still
-    assert still["image/png"].startswith("iVBOR")
+    assert ("image/png" in still) != isinstance(output, str | pd.DataFrame)
     outputs = [nbformat.v4.new_output("display_data", data) for data in shown]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=outputs)])
     pictures = int(not isinstance(output, str | pd.DataFrame))
@@ -151,7 +151,7 @@ def test_without_widget_state_the_html_export_shows_one_still(output, monkeypatc
         assert "model_id" not in html
         tidy(notebook)
     assert len(notebook.cells[0].outputs) == 1
-    assert nbformat.writes(notebook).count("iVBOR") == 1
+    assert nbformat.writes(notebook).count("iVBOR") == pictures
 
 
 def test_spaces_around_a_typed_word_are_not_passed_on():

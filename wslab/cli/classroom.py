@@ -1,5 +1,6 @@
 """The notebooks for a class: without their solutions, run ahead of time, or as web pages."""
 
+import ast
 import asyncio
 import json
 import os
@@ -16,7 +17,7 @@ from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write, bundled
 from wslab.cli import manual, pages
 
-BLANK = "# Your answer"
+BLANK, BLANK_SENTENCE = "# Your answer", "*What does it show? Say it here, in a sentence.*"
 MARK = b'<meta name="generator" content="wslab export">'
 SEAL = re.compile(rb'<meta name="sha256" content="\w+">')
 
@@ -39,21 +40,42 @@ def has_solutions(content: bytes) -> bool | None:
         return None
 
 
+def is_tagged(cell: Any, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", ())
+
+
+def starter(solution: str) -> str:
+    """A solution ends by naming its answer, or defining it. This leaves only that name."""
+    match ast.parse(solution).body[-1:]:
+        case [ast.FunctionDef(name=name, args=arguments)]:
+            return f"{BLANK}\ndef {name}({ast.unparse(arguments)}):\n    return ..."
+        case [ast.Assign(targets=[ast.Name(id=name)])]:
+            return f"{BLANK}\n{name} = ..."
+        case [ast.Expr(value=ast.Name(id=name))]:
+            return f"{BLANK}\n{name} = ...\n{name}"
+    return BLANK
+
+
 def without_solutions(content: bytes) -> bytes:
-    """A notebook with an empty cell in place of each that is tagged `solution`."""
+    """A notebook with a blank in place of each cell that is tagged `solution`."""
     import nbformat
 
     notebook = nbformat.reads(content.decode(), as_version=4)
     for cell in notebook.cells:
-        if "solution" in cell.metadata.get("tags", ()):
-            cell.update(source=BLANK, metadata={})
-            if cell.cell_type == "code":
-                cell.update(outputs=[], execution_count=None)
+        is_code, is_solution = cell.cell_type == "code", is_tagged(cell, "solution")
+        if is_solution:
+            cell.update(source=starter(cell.source) if is_code else BLANK_SENTENCE, metadata={})
+        if is_code and (is_solution or is_tagged(cell, "check")):
+            cell.update(outputs=[], execution_count=None)
     return nbformat.writes(notebook).encode()
 
 
 def execute(
-    notebook: Any, environment: dict[str, str], timeout: int | None = None, bar: Any = None
+    notebook: Any,
+    environment: dict[str, str],
+    timeout: int | None = None,
+    bar: Any = None,
+    allow_errors: bool = False,
 ) -> None:
     """Run every cell in an empty folder, and count them on the progress `bar`."""
     from nbclient import NotebookClient
@@ -76,6 +98,7 @@ def execute(
             notebook,
             kernel_name="python3",
             timeout=timeout,
+            allow_errors=allow_errors,
             record_timing=False,
             store_widget_state=False,
             resources={"metadata": {"path": folder}},
@@ -91,6 +114,15 @@ def execute(
                 raise KeyboardInterrupt
 
 
+def kernel_environment(corpus: str | None = None) -> dict[str, str]:
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # as in `wslab lab`
+    environment = os.environ | ({"WSLAB_CORPUS": corpus} if corpus else {})
+    for name in ("WSLAB_CORPUS", "WSLAB_CACHE", "WSLAB_DATA"):  # the kernel runs in another folder
+        if (value := environment.get(name)) and (os.path.exists(value) or "*" in value):
+            environment[name] = os.path.abspath(value)
+    return environment
+
+
 def rehearse(path: Path, corpus: str | None, last_cell: str = "", bar: Any = None) -> None:
     """Run a copy of a notebook, with one more cell, and put any failure in a sentence."""
     import nbformat
@@ -98,23 +130,18 @@ def rehearse(path: Path, corpus: str | None, last_cell: str = "", bar: Any = Non
 
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(last_cell))
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # as in `wslab lab`
-    environment = os.environ | ({"WSLAB_CORPUS": corpus} if corpus else {})
-    for name in ("WSLAB_CORPUS", "WSLAB_CACHE", "WSLAB_DATA"):  # the kernel runs in another folder
-        if (value := environment.get(name)) and (os.path.exists(value) or "*" in value):
-            environment[name] = os.path.abspath(value)
     try:
-        execute(notebook, environment, bar=bar)
+        execute(notebook, kernel_environment(corpus), bar=bar)
     except CellExecutionError as error:
         raise WslabError(f"{error.ename}: {error.evalue}") from None
     except DeadKernelError:
         raise WslabError("Its kernel died, perhaps for lack of memory.") from None
 
 
-def export(folder: Path, student: bool = False) -> Iterator[Path]:
+def export(folder: Path, student: bool = False, slides: bool = False) -> Iterator[Path]:
     """Write the notebooks, with their stored outputs, and the manual as linked pages.
 
-    Yields the notebooks' pages.
+    Yields the notebooks' pages. With `slides`, one that has cells tagged `slide` gets a deck too.
     """
     from nbconvert import HTMLExporter
 
@@ -125,7 +152,12 @@ def export(folder: Path, student: bool = False) -> Iterator[Path]:
         if path.suffix in (".md", ".csv")
     }
     start, contents = next(iter(series)), f"{manual.FOLDER}/index.html"
-    sources = series | chapters | {"index.html": series[start]}
+    decks = {
+        f"{path.stem}_slides.html": path
+        for path in notebooks()
+        if slides and any(is_tagged(cell, "slide") for cell in _as_notebook(path, student).cells)
+    }
+    sources = series | decks | chapters | {"index.html": series[start]}
     try:
         for name in [*sources, contents]:
             _check_replaceable(folder / name)
@@ -140,7 +172,7 @@ def export(folder: Path, student: bool = False) -> Iterator[Path]:
     def write(name: str, notebook: Any, pictures: Path) -> None:
         top = "../" * name.count("/")
         menu = {"Notebooks": top + start, "Manual": top + contents}
-        html = pages.render(exporter, notebook, pictures, menu).encode()
+        html = pages.render(exporter, notebook, pictures, menu, name in decks).encode()
         with atomic_write(folder / name) as draft:
             draft.write_bytes(html.replace(b"<head>", b"<head>" + MARK + _seal(html), 1))
 

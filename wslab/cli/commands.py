@@ -12,7 +12,7 @@ import typer
 from wslab._base.errors import WslabError, WslabWarning, check_name
 from wslab._base.paths import cache_folder
 from wslab.analysis import sweeps
-from wslab.cli import classroom, preparing, stores
+from wslab.cli import classroom, marking, preparing, stores
 from wslab.cli.doctor import findings
 from wslab.cli.lab import open_lab, working_copy
 from wslab.corpus.corpus import Corpus
@@ -124,10 +124,30 @@ def doctor(
 
 
 @app.command()
-def export(folder: Path, student: Student = False) -> None:
+def export(
+    folder: Path,
+    student: Student = False,
+    slides: Annotated[
+        bool, typer.Option("--slides", help="Add a deck for each core notebook.")
+    ] = False,
+) -> None:
     """Write the series and the manual as linked web pages, which need no network."""
-    pages = list(classroom.export(folder.expanduser(), student))
+    pages = list(classroom.export(folder.expanduser(), student, slides))
     print(f"Wrote {len(pages)} notebooks and the manual; open {folder / 'index.html'}")
+    if slides:
+        print(f"The decks are {folder / '*_slides.html'}")
+
+
+@app.command()
+def mark(
+    folder: Path,
+    notebook: Annotated[str, typer.Option(help="Whose checks: C is the assignment.")] = "C",
+    out: Annotated[Path, typer.Option(help="A new CSV, TSV or xlsx file.")] = Path("marks.csv"),
+    seconds: Annotated[int, typer.Option(min=1, help="The most that one cell may take.")] = 600,
+) -> None:
+    """Run each notebook in a folder, then the exercises' checks, and write a table of marks."""
+    table = marking.mark(folder.expanduser(), notebook, out.expanduser(), seconds)
+    print(f"Marked {len(table)} submissions; see {out}")
 
 
 @app.command()

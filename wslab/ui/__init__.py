@@ -4,6 +4,7 @@ Every plot returns a figure that shows itself in a notebook, and takes ``ax=`` t
 panel of a larger `figure`. `panel` puts controls on any function that returns plots and tables.
 """
 
+from wslab.ui.checks import check
 from wslab.ui.plots.charts import one_legend, plot_bars, plot_curves, plot_heatmap
 from wslab.ui.plots.features import plot_features
 from wslab.ui.plots.look import figure
@@ -17,6 +18,7 @@ from wslab.ui.widgets.patterns import pattern_box
 from wslab.ui.widgets.typed import typed_task, typed_word
 
 __all__ = [
+    "check",
     "figure",
     "mark",
     "one_legend",

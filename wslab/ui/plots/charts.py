@@ -34,7 +34,6 @@ from wslab.ui.plots.look import (
     styles,
 )
 
-SHARES = {"purity", "entropy", "accuracy", "coverage"}  # always drawn from 0 to 1
 _AXIS_NAMES = {"window": "window size", "dims": "dimensions", "size": "corpus size (tokens)"}
 _SLANT: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 
@@ -101,8 +100,6 @@ def plot_curves(
         _curves(axis, points, look)
         _levels(axis.axhline, chance, references)
         axis.grid(axis="y", color=rc("grid.color"))
-        if y in SHARES:
-            axis.set_ylim(0, 1.03)
         spec = axis.get_subplotspec()
         if facet and spec is not None and not spec.is_first_col():
             axis.set_ylabel("")
@@ -192,8 +189,6 @@ def plot_bars(
     ax.set_yticks(range(len(names)), [plain(name) for name in names])
     ax.set(ylim=(len(names) - 0.4, -0.6), xmargin=0.12, ylabel=plain(_AXIS_NAMES.get(x, x)))
     ax.set_xlabel(plain(y), visible=True)  # seaborn hides that of a shared axis
-    if y in SHARES:
-        ax.set_xlim(0, 1.08)
     ax.grid(axis="x", color=rc("grid.color"))
     ax.tick_params(axis="y", length=0)
     legend([ax], hue, beside)
@@ -350,12 +345,15 @@ def intervals(ax: Axes, rows: pd.DataFrame, colour: str, **options: Any) -> None
     ax.hlines(rows["at"], rows["low"], rows["high"], color=colour, lw=width, **options)
 
 
-def print_values(ax: Axes, values: pd.Series, x: pd.Series, y: pd.Series, whole: bool) -> None:
-    """Print each value to the right of its point; without decimals if they are `whole`."""
+def print_values(
+    ax: Axes, values: pd.Series, x: pd.Series, y: pd.Series, whole: bool, rise: float = 0
+) -> None:
+    """Print each value right of its point, or `rise` lines over it; if `whole`, as an integer."""
     beside: dict[str, Any] = {"textcoords": "offset fontsize", "va": "center", "size": "small"}
+    beside["ha"], offset = ("center", (0, rise)) if rise else ("left", (0.6, 0))
     for value, *point in zip(values, x, y, strict=True):
         if np.isfinite(value):
-            ax.annotate(_cell(value, whole), tuple(point), (0.6, 0), **beside)
+            ax.annotate(_cell(value, whole), tuple(point), offset, **beside)
 
 
 def _cell(value: float, whole: bool) -> str:

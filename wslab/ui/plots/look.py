@@ -39,6 +39,14 @@ _OTHER_SCRIPTS = (
 _FALLBACK_FONTS = sorted(
     {*fontManager.get_font_names()} & {*_OTHER_SCRIPTS}, key=_OTHER_SCRIPTS.index
 )
+# The names in our tasks and tables that are no words.
+WORDING = {
+    **{"groundAnimal": "ground animal", "fruitTree": "fruit", "changeState": "change of state"},
+    **{"mentalState": "mental state", "motionManner": "manner of motion"},
+    **{"motionDirection": "direction of motion", "changeLocation": "change of place"},
+    **{"bodySense": "body sense", "bodyAction": "body action"},
+    **{"mean_rank": "mean rank", "stop_words": "stop words", "precision_10": "precision at 10"},
+}
 CSS_DPI = 96
 DPI = 144  # drawn larger than shown, to be sharp on a dense screen
 # What wslab prefers, where the user has left matplotlib's default.
@@ -214,8 +222,8 @@ def check_table(table: object) -> None:
 
 
 def plain(text: object) -> str:
-    """Text that matplotlib will not read as mathematics."""
-    return str(text).replace("$", r"\$")
+    """A label in words, as text that matplotlib will not read as mathematics."""
+    return WORDING.get(str(text), str(text)).replace("$", r"\$")
 
 
 def fonts() -> list[str]:

@@ -12,7 +12,7 @@ from wslab._base.errors import WslabError, check_name
 from wslab._base.spelling import as_list
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
-from wslab.ui.plots.charts import SHARES, dots, intervals, legend, print_values
+from wslab.ui.plots.charts import dots, intervals, legend, print_values
 from wslab.ui.plots.look import GREY, axes_for, finish, floats, number, palette, plain, rc, scale
 
 KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
@@ -79,31 +79,28 @@ def plot_published(
     lines = list(dict.fromkeys([*own.index, *paper.index]))
     own, paper, at = own.reindex(lines), paper.reindex(lines), np.arange(len(lines))
 
-    ax = axes_for(ax, (8, 1.2 + 0.42 * len(lines)))
+    ax = axes_for(ax, (8, 1.2 + 0.55 * len(lines)))
     corpora = ", ".join(filter(None, theirs["corpus"].unique())) if "corpus" in theirs else ""
     source = f"paper ({corpora})" if 0 < len(corpora) <= 28 else "paper"
     spread = "ours, with its interval" if own["low"].notna().any() else "ours"
     colours, width = palette(), scale("lines.linewidth")
-    paper, own = paper.assign(at=at - 0.17), own.assign(at=at + 0.17)
-    for rows, name, marker, colour in (
-        (paper, source, "D", colours[1]),
-        (own, spread, "o", colours[0]),
+    paper, own = paper.assign(at=at - 0.09), own.assign(at=at + 0.09)
+    for rows, name, marker, colour, rise in (
+        (paper, source, "D", colours[1], 0.95),
+        (own, spread, "o", colours[0], -1.05),
     ):
         dots(ax, rows, name, color=colour, marker=marker, markersize=5 * scale("lines.markersize"))
-        ends = rows.filter(["value", "high"]).max(axis=1)
-        print_values(ax, rows["value"], ends, rows["at"], whole=False)
+        print_values(ax, rows["value"], rows["value"], rows["at"], whole=False, rise=rise)
     intervals(ax, own, colours[0])
     if own["chance"].notna().any():
         dotted: dict[str, Any] = {"color": GREY, "ls": ":", "lw": 1.3 * width}
-        ax.vlines(own["chance"], at - 0.4, at + 0.4, label="chance", **dotted)
+        ax.vlines(own["chance"], at - 0.17, at + 0.17, label="chance", **dotted)
     across = ax.get_yaxis_transform()
     ax.hlines(at[1:] - 0.5, 0, 1, color=rc("grid.color"), lw=0.8 * width, transform=across)
     ax.grid(False, axis="y")
     ax.set_yticks(at, map(plain, lines))
     ax.set(ylim=(len(lines) - 0.5, -0.5), xmargin=0.12, ylabel="")
     ax.set_xlabel(plain(measure), visible=True)  # seaborn hides that of a shared axis
-    if measure in SHARES and not (paper["value"] > 1).any():
-        ax.set_xlim(-0.02, 1.09)
     ax.tick_params(axis="y", length=0)
     legend([ax], None, beside=len(ax.figure.axes) == 1)
     return finish(ax, title)

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 
 from wslab._base.display import Found
 from wslab._base.errors import WslabError
-from wslab.ui.plots.look import css_size, figure, plain
+from wslab.ui.plots.look import css_size
 from wslab.ui.plots.raster import png
 from wslab.ui.widgets import still
 from wslab.ui.widgets.newest import Newest
@@ -242,27 +242,17 @@ class Live(widgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         page = self.snapshot()
         data = dict(super()._repr_mimebundle_(**options))
-        data["text/plain"] = still.NOTE
-        pictured = page if page.picture else Page.of(_typeset(page.text))
-        data["image/png"] = b64encode(pictured.picture).decode()
-        width, height = pictured.size
-        source = f"data:image/png;base64,{data['image/png']}"
-        image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
-        shown = page.above + (image if page.picture else "") + page.below
-        data["text/html"] = still.html(self.model_id, shown)
-        return data, {"image/png": {"width": width, "height": height}}
+        image, metadata = "", {}
+        data["text/plain"] = still.NOTE if page.picture else f"{still.NOTE}\n\n{page.text}"
+        if page.picture:
+            data["image/png"], (width, height) = b64encode(page.picture).decode(), page.size
+            source = f"data:image/png;base64,{data['image/png']}"
+            image = f'<img src="{source}" width="{width}" alt="The widget at its first setting">'
+            metadata = {"image/png": {"width": width, "height": height}}
+        data["text/html"] = still.html(self.model_id, page.above + image + page.below)
+        return data, metadata
 
 
 def control_box(controls: list[widgets.Widget]) -> widgets.Box:
     """Controls in as many columns as fit."""
     return widgets.Box(controls).add_class("wslab-controls")
-
-
-def _typeset(text: str) -> Figure:
-    """Text as a picture, for viewers that show no HTML."""
-    lines = [line[:130] for line in text.split("\n")[:40]]
-    fig, ax = figure(size=(0.3 + 0.068 * max(map(len, lines)), 0.3 + 0.15 * len(lines)))
-    fig.set_layout_engine("none")
-    ax.remove()
-    fig.text(0.01, 0.5, plain("\n".join(lines)), family="monospace", fontsize=8, va="center")
-    return fig

@@ -15,6 +15,7 @@ from wslab._base.errors import WslabError
 from wslab.analysis.explain import explain
 from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
+from wslab.scoring.stats.intervals import SHARES
 from wslab.ui.plots.charts import plot_curves
 from wslab.ui.plots.look import DPI, figure, is_default, number, palette, scale
 from wslab.ui.plots.results import draw
@@ -120,6 +121,8 @@ def curve(
     (fig, ax), small = _figure(CURVE_SIZE), 8 * scale("font.size")
     hue = "line" if len(lines) > 1 else None
     plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
+    if measure in SHARES:
+        ax.set_ylim(0, 1.03)  # held still while a slider moves
     # Above the axes, where its dotted sample cannot be taken for a level.
     ax.legend(
         loc="lower right",
