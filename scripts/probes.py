@@ -16,7 +16,7 @@ from wslab.replication.table import SHOWN, Claims
 
 # A number or some words in italics, with the Python that gives them; or a bare condition.
 HELD = re.compile(
-    r"(?:(?P<number>−?\d[\d,]*(?:\.\d+)?%?)|\*(?P<words>[^*]+)\*)?<!--(?P<code>.+?)-->"
+    r"(?:(?P<number>−?\d+(?:,\d{3})*(?:\.\d+)?%?)|\*(?P<words>[^*]+)\*)?<!--(?P<code>.+?)-->"
 )
 
 

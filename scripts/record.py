@@ -74,7 +74,7 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 
 def steps() -> dict[str, Step]:
     entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
-    parsed = {"05": False, "13": False} | dict.fromkeys(["08", "09", "10", "11"], True)
+    parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
     every = {
         "development": script("choose_best", False),
         "ranker": script("choose_ranker", False),

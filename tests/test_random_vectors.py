@@ -82,7 +82,7 @@ def nothing_learnt(monkeypatch):
         lambda _, __, words, split: random_space([*words, *split[0].names], 0),
     )
     # No claim may escape for want of a parse or a download, and any clustering method will do.
-    for need in ("parse", "mcrae", "msrp"):
+    for need in ("parse", "size", "mcrae", "msrp"):
         monkeypatch.delitem(table.NEEDS, need)
     assign = pool.assign
     monkeypatch.setattr(pool, "assign", lambda block, k, _, seed: assign(block, k, "agglo", seed))

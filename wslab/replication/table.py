@@ -28,6 +28,7 @@ SHOWN = {
 # What data/claims.csv may say that a claim needs: whether a corpus has it, and what to say if not.
 NEEDS: dict[str, tuple[Callable[[Corpus], object], str]] = {
     "parse": (lambda corpus: corpus.annotation.full, "it needs the whole corpus parsed"),
+    "size": (lambda corpus: corpus.size >= 50_000_000, "its patterns need 50 million words"),
     "mcrae": (lambda _: at_hand("mcrae"), "it needs McRae's norms, not their stand-in"),
     "msrp": (lambda _: at_hand("msrp"), "it needs paraphrases, and entailments stand in"),
     "zeros": (lambda _: False, "the slides do not say what PMI gives a pair that was never seen"),
