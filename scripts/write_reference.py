@@ -29,8 +29,8 @@ RETURNED = [
 ]
 # The public members of each class. Its other plain names are for wslab's own modules.
 MEMBERS = {
-    "Corpus": "annotate by concordance documents frequency from_texts genres paragraphs subset vocabulary without",
-    "Space": "distance distances frequency from_frame marginals neighbours reduce save_vectors select shape to_frame to_gensim to_triples top_contexts weight",
+    "Corpus": "annotate by concordance documents frequency from_texts genres paragraphs split subset vocabulary where without",
+    "Space": "analogy axis distance distances frequency from_frame marginals neighbours reduce save_vectors select shape to_frame to_gensim to_triples top_contexts vector weight",
     "Model": "build neighbours score settings vary",
     "Joined": "unit",
     "Ranker": "fit",

@@ -10,7 +10,10 @@ from wslab._base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from wslab._base.errors import WslabError
+    from wslab.analysis.change import shift
+    from wslab.analysis.collocations import collocations, keywords
     from wslab.analysis.explain import explain
+    from wslab.analysis.stimuli import measure
     from wslab.analysis.sweeps import sweep
     from wslab.clustering.cluster import cluster
     from wslab.clustering.quality import entropy, purity
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
     from wslab.scoring.datasets.catalogue import TaskSource, load_task
     from wslab.scoring.friedman import friedman
     from wslab.scoring.paired import compare
+    from wslab.scoring.saved import load_result
     from wslab.scoring.score import score
     from wslab.spaces.loading import load_vectors
     from wslab.spaces.reduction import Reduction
@@ -62,18 +66,23 @@ _HOMES = {
     "WslabError": "_base.errors",
     "at_hand": "io.downloads",
     "cluster": "clustering.cluster",
+    "collocations": "analysis.collocations",
     "compare": "scoring.paired",
     "count": "counting.count",
     "entropy": "clustering.quality",
     "explain": "analysis.explain",
     "friedman": "scoring.friedman",
     "induce_patterns": "counting.patterns.induction",
+    "keywords": "analysis.collocations",
     "load_corpus": "corpus.loading",
     "load_recipe": "models.named",
+    "load_result": "scoring.saved",
     "load_task": "scoring.datasets.catalogue",
     "load_vectors": "spaces.loading",
+    "measure": "analysis.stimuli",
     "purity": "clustering.quality",
     "score": "scoring.score",
+    "shift": "analysis.change",
     "sweep": "analysis.sweeps",
 }
 __all__ = [
@@ -96,6 +105,7 @@ __all__ = [
     "WslabError",
     "at_hand",
     "cluster",
+    "collocations",
     "compare",
     "count",
     "entropy",
@@ -103,12 +113,16 @@ __all__ = [
     "explore",
     "friedman",
     "induce_patterns",
+    "keywords",
     "load_corpus",
     "load_recipe",
+    "load_result",
     "load_task",
     "load_vectors",
+    "measure",
     "purity",
     "score",
+    "shift",
     "sweep",
 ]
 

@@ -65,6 +65,24 @@ def density(
     if not isinstance(share, Real) or not 0 < float(share) < 1:
         raise WslabError(f"The share must lie between 0 and 1, as 0.05 does, not {share!r}.")
     known = list(space.rows[space.filled])
+    table = crowding(space, known if words is None else as_words(words), known, share, metric, seed)
+    if len(known) < FEW:
+        warn(
+            f"Neighbours are counted among only {len(known)} words; build the space of some "
+            "thousands, and name those to measure, as in density(space, words)."
+        )
+    return table
+
+
+def crowding(
+    space: Space,
+    words: list[str],
+    known: list[str],
+    share: float = 0.05,
+    metric: str | Metric | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """`density`, where only the `known` words set the radius and can be neighbours."""
     if len(known) < 2:
         raise WslabError("A neighbourhood needs a space of two words or more; count more targets.")
     random = np.random.default_rng(whole_number(seed, "The seed", 0))
@@ -72,13 +90,12 @@ def density(
     pairs = space.distances(sample, metric=metric).to_numpy()
     radius = float(np.quantile(pairs[~np.eye(len(sample), dtype=bool)], share, method="lower"))
 
-    words = known if words is None else as_words(words)
     counts, means = np.zeros(len(words), int), np.zeros(len(words))
     for first in range(0, len(words), BLOCK):
         block = slice(first, first + BLOCK)
         distances = space.distances(words[block], known, metric).to_numpy(copy=True)
         self_columns = pd.Index(known).get_indexer([space.row_label(w) for w in words[block]])
-        distances[np.arange(len(self_columns)), self_columns] = np.inf
+        distances[self_columns >= 0, self_columns[self_columns >= 0]] = np.inf
         inside = distances <= radius * (1 + 1e-9)
         counts[block] = inside.sum(axis=1)
         mean = distances.sum(axis=1, where=inside) / np.maximum(counts[block], 1)
@@ -86,9 +103,4 @@ def density(
     table = pd.DataFrame({"neighbours": counts, "distance": means}, pd.Index(words, name="word"))
     table = display.searched(table, f"Among the {len(known):,} words of this space.")
     table.attrs["radius"] = radius
-    if len(known) < FEW:
-        warn(
-            f"Neighbours are counted among only {len(known)} words; build the space of some "
-            "thousands, and name those to measure, as in density(space, words)."
-        )
     return table

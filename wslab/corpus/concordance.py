@@ -1,5 +1,6 @@
 """From positions back to lines of text."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.arrays import Numbers
+from wslab._base.errors import WslabError
 from wslab._base.spelling import lower
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
@@ -38,7 +40,7 @@ class Lines(pd.DataFrame):
 
 def near(
     view: View,
-    word: int,
+    word: int | tuple[Numbers, int],
     other: int,
     reach: tuple[int, int],
     boundary: str | Spans,
@@ -47,10 +49,12 @@ def near(
 ) -> tuple[Numbers, Numbers]:
     """The positions of `word` that have `other` within reach, and the nearest such `other`.
 
+    `word` is an id, or a sequence's positions and length.
     `reach` is (left, right). The nearest `skip` words on each side do not count, and the words
     with the ids `gaps` take no place.
     """
-    positions, others = view.occurrences(word), view.occurrences(other)
+    positions, length = word if isinstance(word, tuple) else (view.occurrences(word), 1)
+    others = view.occurrences(other)
     at, others_at = positions, others
     if gaps is not None and len(gaps):
         closed = np.sort(np.concatenate([view.layer.occurrences(gap) for gap in gaps]))
@@ -58,9 +62,9 @@ def near(
     spans = view.spans(boundary) if isinstance(boundary, str) else boundary
     span = np.searchsorted(spans.ends, positions, side="right")
     before = np.searchsorted(others_at, at - skip, side="left")
-    after = np.searchsorted(others_at, at + skip, side="right") + 1
+    after = np.searchsorted(others_at, at + length - 1 + skip, side="right") + 1
     others, others_at = (np.concatenate([[-(2**62)], p, [2**62]]) for p in (others, others_at))
-    to_left, to_right = at - others_at[before], others_at[after] - at
+    to_left, to_right = at - others_at[before], others_at[after] - at - length + 1
     on_left = (to_left <= reach[0]) & (others[before] >= spans.starts[span])
     on_right = (to_right <= reach[1]) & (others[after] < spans.ends[span])
     partner = others[np.where(on_left & (~on_right | (to_left <= to_right)), before, after)]
@@ -75,17 +79,39 @@ def lines(
     width: int = 60,
     seed: int = 0,
     length: int = 1,
+    sort: str | None = None,
+    runs_on: bool = False,
 ) -> pd.DataFrame:
     """A seeded sample of the positions in their context; a line always reaches its partner.
 
-    `length` words from the position on stand in the middle column.
+    `length` words from the position on stand in the middle column. A line that `runs_on` may
+    go past its sentence, to fill its width.
     """
     partners = positions + length - 1 if partners is None else partners
     chosen = np.sort(np.random.default_rng(seed).permutation(len(positions))[:n])
-    rows = [_line(view, int(positions[i]), int(partners[i]), width, length) for i in chosen]
+    if sort is not None:
+        chosen = chosen[_order(view, positions[chosen], length, sort)]
+    places = np.column_stack([positions[chosen], partners[chosen]]).tolist()
+    rows = [_line(view, position, partner, width, length, runs_on) for position, partner in places]
     table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(positions)
     return table
+
+
+def _order(view: View, positions: Numbers, length: int, sort: str) -> Numbers:
+    """Alphabetically by the word at one place, and then by the next two outwards from it."""
+    if not (place := re.fullmatch(r"([LR])([1-9]\d?)|WORD", str(sort).upper())):
+        raise WslabError(
+            f"Lines cannot be sorted by {sort!r}; give 'word', or a place like 'R1' or 'L2'."
+        )
+    step = -1 if place[1] == "L" else 1
+    first = {"L": 0, "R": length - 1, None: 0}[place[1]] + step * int(place[2] or 0)
+    layer, spans = view.layer.surface or view.layer, view.spans("document")
+    span, keys = np.searchsorted(spans.ends, positions, "right"), []
+    for at in (positions + first + step * n for n in (2, 1, 0)):
+        inside = (spans.starts[span] <= at) & (at < spans.ends[span])
+        keys.append(np.where(inside, layer.vocabulary[layer.words[at * inside]], "").astype(str))
+    return np.lexsort(keys)
 
 
 def parsed_lines(
@@ -104,15 +130,34 @@ def parsed_lines(
     return table
 
 
-def _line(view: View, position: int, partner: int, width: int, length: int) -> tuple[str, ...]:
+def _line(
+    view: View, position: int, partner: int, width: int, length: int, runs_on: bool
+) -> tuple[str, ...]:
     store, layer = view.store, view.layer
-    first, last = layer.sentence_of(np.array(sorted((position, partner))))
+    reached = min(position, partner), max(position + length - 1, partner)
+    first, last = layer.sentence_of(np.array(reached))
     start, end = layer.sentence_starts[first], layer.sentence_starts[last + 1]
     text = " ".join("".join(store.sentences(range(first, last + 1))).split())
     written = layer.surface or layer
     text, places = locate(text, written.vocabulary[written.words[start:end]].tolist())
     middle = places[position - start][0], places[position - start + length - 1][1]
-    return _excerpt(store, first, text, middle, places[partner - start], width)
+    before, after = _around(store, first, last, width) if runs_on else ("", "")
+    word, other = ((a + len(before), b + len(before)) for a, b in (middle, places[partner - start]))
+    return _excerpt(store, first, before + text + after, word, other, width)
+
+
+def _around(store: Store, first: int, last: int, width: int) -> tuple[str, str]:
+    """The document's text on each side of some sentences, to at least `width` characters."""
+    document = int(store.document_of(np.array(first)))
+    start, end = store.document_starts[document : document + 2]
+    before = after = ""
+    while len(before) <= width and first > start:
+        first -= 1
+        before = "".join(word + " " for word in store.sentences([first])[0].split()) + before
+    while len(after) <= width and last + 1 < end:
+        last += 1
+        after += "".join(" " + word for word in store.sentences([last])[0].split())
+    return before, after
 
 
 def _excerpt(
@@ -128,7 +173,7 @@ def _excerpt(
     # Whole words only.
     left = text.rfind(" ", 0, left + 1) + 1
     right = text.find(" ", right) % (len(text) + 1)
-    document = store.documents.iloc[int(store.document_of(sentence))]
+    document = store.described.iloc[int(store.document_of(sentence))]
     before, after = text[left : word[0]].strip(), text[word[1] : right].strip()
     return before, text[word[0] : word[1]], after, document["title"], document["genre"]
 

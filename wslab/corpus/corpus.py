@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from wslab._base import display
+from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
-from wslab._base.errors import WslabError, check_name, whole_number
+from wslab._base.errors import WslabError, check_name, warn, whole_number
 from wslab._base.parallel import Executor
 from wslab._base.spelling import as_list
-from wslab.corpus import concordance, sequences
+from wslab.corpus import concordance, metadata, sequences
 from wslab.corpus.annotation.annotation import Annotation, annotation_of, parses_of
 from wslab.corpus.in_memory import labelled
 from wslab.corpus.opening import temporary_store
@@ -108,6 +109,7 @@ class Corpus:
         if isinstance(texts, str):
             texts = [texts]
         store = temporary_store(labelled(texts, titles, genres), Tokenising())
+        store.warn_if_unsegmented()
         return cls(store, "ws.Corpus.from_texts(texts)")
 
     def by(self, unit: str) -> "Corpus":
@@ -187,6 +189,7 @@ class Corpus:
             It is looked up as written, then in lower case, then with its commonest tag. Among
             lemmas, an inflected form stands for its usual lemma. A text that is no word here, such
             as `New York` or `t-shirt`, is cut as the corpus was, and sought within sentences.
+            A `*` stands for any letters, as in `heart*`.
 
         Returns
         -------
@@ -230,13 +233,13 @@ class Corpus:
 
     @cached_property
     def documents(self) -> pd.DataFrame:
-        """Title, genre and tokens of each document that has text here, by its number.
+        """Title, genre, metadata and tokens of each document that has text here, by its number.
 
         Returns
         -------
         pandas.DataFrame
-            The columns are `title`, `genre` and `tokens`. In a sub-corpus a document keeps its
-            number, and only its tokens there count.
+            The columns are `title`, `genre`, any of the corpus's own table and its metadata, and
+            `tokens`. In a sub-corpus a document keeps its number, and only its tokens there count.
 
         Examples
         --------
@@ -245,10 +248,10 @@ class Corpus:
            title genre  tokens
         0  Night  poem       2
         """
-        pieces = self.view.selection.cut_at(self.store.document_starts)
+        pieces, numbers = self.pieces("documents")
         starts, ends, times = pieces.in_tokens(self.view.layer.sentence_starts)
-        sizes = pd.Series((ends - starts) * times).groupby(self.store.document_of(pieces.starts))
-        return self.store.documents.join(sizes.sum().rename("tokens"), how="inner")
+        sizes = pd.Series((ends - starts) * times).groupby(numbers)
+        return self.store.described.join(sizes.sum().rename("tokens"), how="inner")
 
     @cached_property
     def genres(self) -> pd.Series:
@@ -341,6 +344,85 @@ class Corpus:
         seed = whole_number(seed, "The seed", 0)
         return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
 
+    def where(self, mask: Any = None, /, **values: Any) -> "Corpus":
+        """The sub-corpus of the documents that have some values. Nothing is copied or encoded.
+
+        Parameters
+        ----------
+        mask
+            True or False for each row of `documents`, such as `corpus.documents["year"] < 1900`.
+        **values
+            For any column of `documents`, a value or a list of them. One that matches nothing is
+            reported.
+
+        Returns
+        -------
+        Corpus
+            It has its own frequencies.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> rows = [{"text": "Owls hoot.", "author": "Ann"}, {"text": "Bats fly.", "author": "Bo"}]
+        >>> ws.load_corpus(rows).where(author="Bo")
+        <Corpus texts (author='Bo'): 2 tokens>
+        """
+        chosen = metadata.matching(self.documents, mask, values)
+        pieces, numbers = self.pieces("documents")
+        said = ", ".join(f"{name}={value!r:.60}" for name, value in values.items())
+        said = said if mask is None and values else f"{len(chosen):,} of its documents"
+        call = f"where(**{values!r})"
+        if mask is not None:
+            call = f"without({self.documents.index.difference(chosen).tolist()})"
+        return self.part(pieces.taken(np.isin(numbers, chosen)), f"{self.name} ({said})", call)
+
+    def split(self, column: str) -> dict[Any, "Corpus"]:
+        """A sub-corpus for each value of a column of `documents`, named after that value.
+
+        Parameters
+        ----------
+        column
+            Such as `"author"` or `"genre"`. Documents with no value are left out, and reported.
+
+        Returns
+        -------
+        dict
+            From each value to its corpus, in the documents' order.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil rose."], genres=["poem", "news"])
+        >>> toy.split("genre")
+        {'poem': <Corpus poem: 2 tokens>, 'news': <Corpus news: 2 tokens>}
+        """
+        cells = metadata.column(self.documents, column)
+        cells = cells.mask(cells.astype(object) == "").convert_dtypes()
+        if cells.isna().all():
+            raise WslabError(f"No document has a value for {column!r}; give metadata= that has.")
+        if left_out := int(cells.isna().sum()):
+            warn(f"{left_out:,} of the documents have no {column}, and are in no part.")
+        pieces, numbers = self.pieces("documents")
+        codes, values = pd.factorize(cells[numbers])
+        places: Any = pd.Series(codes).groupby(codes).indices
+        return {
+            value: self.part(pieces.taken(places[n]), str(value), f"where(**{ {column: value}!r})")
+            for n, value in enumerate(values.tolist())
+        }
+
+    def pieces(self, unit: str) -> tuple[Spans, Numbers]:
+        """Its stretches of sentences, cut into `documents` or `blocks`; and each one's number."""
+        marks = self.store.block_starts if unit == "blocks" else self.store.document_starts
+        pieces = self.view.selection.cut_at(marks)
+        return pieces, np.searchsorted(marks, pieces.starts, "right") - 1
+
+    def part(self, selection: Spans, name: str = "", call: str = "subset(...)") -> "Corpus":
+        """A sub-corpus in the same unit. `call` is how its `code` goes on."""
+        if not selection.in_tokens(self.store.layer.sentence_starts).size() and name:
+            raise WslabError(f"There are no words in {name}; keep some documents that have text.")
+        code = f"{self.by('word').code}.{call}"
+        return Corpus(self.store, code, selection, name, parser=self.parser).by(self.unit)
+
     def without(self, documents: Iterable[int]) -> "Corpus":
         """A sub-corpus that lacks some documents, given by their numbers in `documents`.
 
@@ -372,9 +454,8 @@ class Corpus:
         selection = words.view.selection.weighted(store.document_starts, kept)
         if not selection.in_tokens(store.layer.sentence_starts).size():
             raise WslabError(f"Without these documents nothing is left of {self.name}; keep some.")
-        code = f"{words.code}.without({numbers})"
         name = f"{self.name} (less {len(numbers):,} of its documents)"
-        return Corpus(store, code, selection, name, parser=self.parser).by(self.unit)
+        return self.part(selection, name, f"without({numbers})")
 
     def concordance(
         self,
@@ -385,13 +466,14 @@ class Corpus:
         window: int | None = None,
         width: int = 60,
         seed: int = 0,
+        sort: str | None = None,
     ) -> pd.DataFrame:
         """A seeded sample of `n` lines with `word`, in the columns left, word, right, title, genre.
 
         Parameters
         ----------
         word
-            It is looked up as in `frequency`, and must occur. With `other`, it is a single word.
+            It is looked up as in `frequency`, and must occur.
         other
             Keep only lines that have this word in the same sentence, or within `window` words.
         n
@@ -399,16 +481,19 @@ class Corpus:
         window
             How many words away `other` may be, on either side and within the document.
         width
-            About how many characters to show on each side. A line stays within its sentence,
-            unless it must go further to reach `other`.
+            About how many characters to show on each side. A line runs past its sentence, but
+            stays within its document. It always reaches `other`.
         seed
             Of the sample.
+        sort
+            Put the lines in the alphabetical order of one place: `"R1"` is the first word to the
+            right, `"L2"` the second to the left, and `"word"` the match itself.
 
         Returns
         -------
         pandas.DataFrame
-            The columns `left`, `word`, `right`, `title` and `genre`, in the corpus's order.
-            `attrs["matches"]` is the number of lines that the sample was drawn from.
+            The columns `left`, `word`, `right`, `title` and `genre`, by default in the corpus's
+            order. `attrs["matches"]` is the number of lines that the sample was drawn from.
 
         Examples
         --------
@@ -421,23 +506,19 @@ class Corpus:
         view = self.view
         n = None if n is None else whole_number(n, "The number of lines")
         width, seed = whole_number(width, "The width", 0), whole_number(seed, "The seed", 0)
-        if other is None:
-            positions, length = sequences.find(view, word)
-            if not len(positions):
-                view.require(word)
-            return concordance.lines(view, positions, None, n, width, seed, length)
-        reach = self.size if window is None else whole_number(window, "The window")
-        boundary = "sentence" if window is None else "document"
-        pairs = concordance.near(
-            view, view.require(word), view.require(other), (reach, reach), boundary
-        )
-        return concordance.lines(view, *pairs, n, width, seed)
+        (positions, length), partners = sequences.require(view, word), None
+        if other is not None:
+            reach = self.size if window is None else whole_number(window, "The window")
+            boundary = "sentence" if window is None else "document"
+            positions, partners = concordance.near(
+                view, (positions, length), view.require(other), (reach, reach), boundary
+            )
+        return concordance.lines(view, positions, partners, n, width, seed, length, sort, True)
 
     @cached_property
     def resampling_unit(self) -> str:
         """Blocks stand in for documents where those are too few to resample."""
-        pieces = self.view.selection.cut_at(self.store.document_starts)
-        few = len(np.unique(self.store.document_of(pieces.starts[:10_000]))) < 20
+        few = len(np.unique(self.pieces("documents")[1][:10_000])) < 20
         return "blocks" if few and self.size > 20_000 else "documents"
 
     @cached  # the settings of a sweep all meet the same resamples
@@ -445,7 +526,7 @@ class Corpus:
         """As many documents as this corpus has, drawn with replacement."""
         store, selection = self.store, self.view.selection
         marks = store.block_starts if self.resampling_unit == "blocks" else store.document_starts
-        present = np.unique(np.searchsorted(marks, selection.cut_at(marks).starts, "right") - 1)
+        present = np.unique(self.pieces(self.resampling_unit)[1])
         drawn = np.random.default_rng(seed).choice(present, len(present))
         selection = selection.weighted(marks, np.bincount(drawn, minlength=len(marks)))
         words = self.by("word")
@@ -517,7 +598,7 @@ def _subset(
             raise WslabError(f"{corpus.name} has no genres; take a sub-corpus by size instead.")
         for genre in genres or [None]:
             check_name(genre, corpus.genres.index, "genre")
-        chosen = store.documents["genre"].isin(genres).to_numpy()
+        chosen = store.described["genre"].isin(genres).to_numpy()
         selection = selection.weighted(store.document_starts, chosen)
         arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
     if size is not None:

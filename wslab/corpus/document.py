@@ -7,6 +7,7 @@ from wslab._base.errors import WslabError
 
 SENTENCE_BREAK = "\u2028"
 INNER_SPACE = "\x1f"  # in a token such as "ice cream": white space to Python, but not to Polars
+FILE = "\0file"  # the name of the column that has a document's path
 Columns: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 
 
@@ -34,6 +35,7 @@ class Document(NamedTuple):
     The encoder finds sentences itself; a reader that knows where one ends marks the place with
     `SENTENCE_BREAK`. A long file comes in parts, and each part but the first `continues`.
     An annotated text lists its `sentences`, which join up to it and are kept as they are.
+    `columns` are the other fields of its record.
     """
 
     text: str
@@ -41,6 +43,7 @@ class Document(NamedTuple):
     genre: str = ""
     continues: bool = False
     sentences: tuple[Sentence, ...] = ()
+    columns: tuple[tuple[str, object], ...] = ()
 
 
 class Options(NamedTuple):

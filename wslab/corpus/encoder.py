@@ -5,7 +5,6 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from wslab.corpus import checksums, tokeniser
 from wslab.corpus.annotation.parses import Parses, write_given
 from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
+from wslab.corpus.language import ENGLISH
 from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder, text_files
 from wslab.corpus.tokenising import Tokenising
@@ -84,6 +84,7 @@ def encode(
         digest.update(f"rules {tokeniser.RULES}".encode())
     if tokenising != Tokenising():  # the same text now gives other words
         digest.update(b"cased" * tokenising.keep_case)
+        digest.update(tokenising.language.encode() * (tokenising.language != ENGLISH))
         for part in ("words.bin", "alphabetical.bin"):
             with (layer / part).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -98,6 +99,8 @@ def encode(
         "parsed": any(shard["parsed"] for shard in shards),
         "keep_case": tokenising.keep_case,
         "own_tokens": tokenising.tokeniser is not None,
+        "language": tokenising.language,
+        "phrases": tokenising.phrases,
         "rules": tokeniser.RULES,
         "source": source and hashlib.sha256(ascii(source).encode()).hexdigest()[:16],
         "files": checksums.record(folder, files),
@@ -165,12 +168,13 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
         folder.mkdir(parents=True, exist_ok=True)
         parsed = write_given(annotated, folder)
     else:
-        sentences, firsts = tokeniser.split_sentences(texts)
+        sentences, firsts = tokeniser.split_sentences(texts, tokenising.language)
     text = texts.str.join("").cast(pl.Binary).item()
     offsets = starts_of(sentences.str.len_bytes().to_numpy())
     words = tokenising.words(sentences, text, offsets)
     needs_rules = tokeniser.needs_rules(words.types, sentences, tokenising.keep_case)
-    words.spelt(partial(tokeniser.normalise, keep_case=tokenising.keep_case)).write(folder / "word")
+    words = tokenising.spelt(words)
+    words.write(folder / "word")
 
     (folder / "text.bin").write_bytes(text)
     write_array(offsets, folder / "offsets.bin", "<i8")

@@ -10,6 +10,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
+import pandas as pd
+
 from wslab._base.errors import WslabError, warn
 from wslab._base.paths import bundled
 from wslab.corpus.detokenise import detokenise
@@ -190,6 +192,12 @@ def _webtext() -> Iterator[Document]:
         for _, text in _texts("webtext", rf"{name}\.txt", encoding):
             for part in re.split(separator, text):
                 yield Document(_lines(part.split("\n")), title, genre)
+
+
+def with_years(documents: pd.DataFrame) -> pd.DataFrame:
+    """The speeches' titles give their years."""
+    years = documents["title"].str.extract(r"^(?:State of the Union|Inaugural address) (\d{4})")
+    return documents.assign(year=pd.to_numeric(years[0]))
 
 
 def _speeches(package: str, occasion: str, encoding: str, last_year: int) -> Iterator[Document]:

@@ -1,35 +1,104 @@
-"""Noticing that the English parser is about to read another language."""
+"""What differs between languages, from spaCy's own data; and noticing a text of another one."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import pandas as pd
+import polars as pl
 
-from wslab._base.errors import warn
+from wslab._base.errors import WslabError, suggestion, warn
 from wslab._base.paths import bundled
 
 # Those with a trained spaCy model, and some widely written others. The first wins a tie.
 LANGUAGES = (
     "es fr de pt ru it nl zh ja ko ar hi id tr fa pl uk ro el cs hu sv he da fi nb ca hr lt sl mk"
 )
+ENGLISH = "en"
 CLEARLY_ENGLISH = 0.3  # share of stop words: English prose has about a half
 TELLING = 0.15  # of another language's
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
-def english_stop_words() -> list[str]:
-    return (bundled("data") / "stop-words.txt").read_text("utf-8").split()
+def code_of(language: object) -> str:
+    """spaCy's code for a language that is given as `fr`, `fr-CA` or `French`."""
+    name = re.split("[-_]", str(language).strip().lower())[0]
+    if name in (ENGLISH, "english"):
+        return ENGLISH
+    if re.fullmatch("[a-z]{2,3}", name):
+        with suppress(ImportError):
+            return str(_class(name).lang)
+    named = {_class(code).__name__.lower(): code for code in LANGUAGES.split()}
+    if name not in named:
+        hint = suggestion(name, ["english", *named], "give a code such as 'fr' or 'de'")
+        raise WslabError(f"spaCy knows no language {language!r}; {hint}")
+    return named[name]
+
+
+def _class(code: str) -> Any:
+    from spacy.util import get_lang_class
+
+    return get_lang_class(code)
+
+
+def stop_words(code: str = ENGLISH) -> list[str]:
+    if code == ENGLISH:
+        return (bundled("data") / "stop-words.txt").read_text("utf-8").split()
+    return sorted(_class(code).Defaults.stop_words)
+
+
+def parser_for(code: str) -> str:
+    return f"{code}_core_{'web' if code in (ENGLISH, 'zh') else 'news'}_sm"
+
+
+@cache
+def _tokeniser(code: str) -> Any:
+    """By rules alone, since some languages' usual ones need other packages."""
+    config = {"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}}
+    return _class(code).from_config(config).tokenizer
+
+
+def without_elision(words: pl.Series, code: str) -> pl.Series:
+    """A list for each word: *l'homme* is two words, and *aujourd'hui* one."""
+
+    def parts(word: str) -> list[str]:
+        tokens = [token.text for token in _tokeniser(code)(word)]
+        elided = next((n for n, t in enumerate(tokens) if t[-1] not in "'’" or len(t) < 2), 0)
+        return [*tokens[:elided], "".join(tokens[elided:])]
+
+    lists = [parts(word) if "'" in word or "’" in word else [word] for word in words]
+    return pl.Series(lists, dtype=pl.List(pl.String))
+
+
+def ends_in_abbreviation(pieces: pl.Series, code: str) -> pl.Series:
+    """Whether the last stop belongs to its word, as in *bzw.* or *am 3.*; a year's does not."""
+    last = pieces.str.extract(r"(?:^|[\s(])(\p{L}[\p{L}.]{0,11}\.|\d\d?\.) +$")
+    whole = [word for word in last.drop_nulls().unique() if len(_tokeniser(code)(word)) == 1]
+    return last.is_in(whole).fill_null(False)
+
+
+def warn_if_unsegmented(name: str, sentences: list[str]) -> None:
+    texts = pl.Series(sentences, dtype=pl.String)
+    runs = texts.str.contains(UNSPACED + "{4}") & ~texts.str.contains(f"({UNSPACED} +.*){{3}}")
+    if 2 * runs.sum() > len(texts):
+        warn(
+            f"The corpus {name} needs word segmentation: its script has no spaces, so whole clauses"
+            " count as words; give ws.load_corpus a tokeniser, such as jieba.lcut for Chinese."
+        )
 
 
 def warn_if_not_english(name: str, frequencies: pd.Series) -> None:
     """Judge by whose stop words make up most of the tokens of the commonest words."""
     words = frequencies[frequencies.index.str.contains(r"[^\W\d]")]  # numbers tell nothing
     shares = words.groupby(words.index.str.lower()).sum() / words.sum()
-    english = shares[shares.index.isin(english_stop_words())].sum()
+    english = shares[shares.index.isin(stop_words())].sum()
     if english > CLEARLY_ENGLISH and frequencies.sum() > 1_000:
         return  # and spare spaCy's slow import
 
-    from spacy.util import get_lang_class
-
     stops = {
         language.__name__: shares[shares.index.isin(language.Defaults.stop_words)]
-        for language in map(get_lang_class, LANGUAGES.split())
+        for language in map(_class, LANGUAGES.split())
     }
     likeliest = max(stops, key=lambda language: stops[language].sum())
     if len(stops[likeliest]) > 1 and stops[likeliest].sum() > max(1.5 * english, TELLING):
@@ -40,5 +109,5 @@ def warn_if_not_english(name: str, frequencies: pd.Series) -> None:
         return
     warn(
         f"The corpus {name} {seems}, but gets its lemmas, tags and parses from spaCy's model of "
-        "English; name a model of its own language, with ws.load_corpus(..., parser=...)."
+        "English; name its language or a model, with ws.load_corpus(..., language=, parser=)."
     )

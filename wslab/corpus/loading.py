@@ -6,21 +6,29 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wslab._base.errors import WslabError, check_name, suggestion
+import pandas as pd
+
+from wslab._base import display
+from wslab._base.errors import WslabError, check_name, suggestion, warn
 from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder
 from wslab._base.settings import name_of
+from wslab._base.spelling import as_words
 from wslab.corpus import downloaded, english, in_memory, readers, sample
+from wslab.corpus import metadata as described
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Columns
+from wslab.corpus.language import ENGLISH, code_of
 from wslab.corpus.opening import Read, Source, open_or_build, open_own, temporary_store
 from wslab.corpus.path_lists import paths_or_texts
-from wslab.corpus.readers.folders import File, genres_of
-from wslab.corpus.store import is_store
+from wslab.corpus.readers.folders import ARCHIVE, File, genres_of
+from wslab.corpus.readers.recognise import BY_SUFFIX
+from wslab.corpus.store import Store, is_store
 from wslab.corpus.tokeniser import RULES
 from wslab.corpus.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
@@ -41,6 +49,9 @@ def load_corpus(
     tokeniser: Tokeniser = None,
     keep_case: bool = False,
     parser: str | None = None,
+    metadata: Any = None,
+    phrases: Iterable[str] | None = None,
+    language: str | None = None,
     executor: Executor = None,
 ) -> Corpus:
     """Open a corpus, encoding it first if it is new or has changed.
@@ -66,7 +77,15 @@ def load_corpus(
         Count `Turkey` and `turkey` apart.
     parser
         The spaCy model, by name or folder, that gives lemmas, tags and parses when they are needed.
-        By default a file's own annotation is kept, and other text gets `en_core_web_sm`.
+        By default a file's own annotation is kept, and other text gets the language's small model.
+    metadata
+        A DataFrame, or the path of a CSV, TSV or xlsx file, whose column `file` or `title` names
+        each document. Its columns join `documents`. Rows and documents with no partner are named.
+    phrases
+        Sequences such as `"New York"`, each of which becomes one word.
+    language
+        A code such as `"fr"`, or a name; by default English. It sets elision, abbreviations, the
+        stop list and the parser.
     executor
         A Dask `Client`, or a `concurrent.futures` executor, to encode the shards.
 
@@ -87,31 +106,41 @@ def load_corpus(
     if tokeniser is not None and not callable(tokeniser):
         check_name(tokeniser, ["whitespace"], "named tokeniser")
     tokenising, codec_name = Tokenising(tokeniser, bool(keep_case)), codec(encoding)
+    tokenising = tokenising._replace(language=code_of(language or ENGLISH))
+    phrases = None if phrases is None else as_words(phrases)
+    table = None if metadata is None else described.read(metadata, "utf-8")
     if format is not None:
         check_name(format, readers.READERS, "format")
     given = {"format": format, "columns": columns, "tokeniser": tokeniser, "keep_case": keep_case}
     given |= {"encoding": encoding != "utf-8" and encoding, "parser": parser}
+    given |= {"phrases": phrases, "language": language}
     options = "".join(
         f", {name}={name_of(value) if callable(value) else repr(value)}"
         for name, value in given.items()
         if value
     )
+    shown = repr(os.fspath(metadata)) if isinstance(metadata, str | os.PathLike) else "metadata"
+    call = options + f", metadata={shown}" * (table is not None)
     paths, source = paths_or_texts(source)
     if paths is None:
         documents, tokenising = in_memory.documents(source, columns, tokenising, format == "html")
-        store = temporary_store(documents, tokenising, executor)
-        return Corpus(store, f"ws.load_corpus(texts{options})", parser=parser)
+        rows: list[dict[str, Any]] = []
+        tokenising = tokenising.with_phrases(phrases or ())
+        store = temporary_store(described.noting(documents, rows), tokenising, executor)
+        return _opened(store, f"ws.load_corpus(texts{call})", parser, pd.DataFrame(rows), table)
 
-    code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{options})"
+    code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{call})"
+    tokenising, has_columns = tokenising.with_phrases(phrases or ()), False
     if isinstance(source, str) and source in NAMED:
         name, (state, read) = source, NAMED[source]
     elif len(paths) == 1 and is_store(Path(paths[0]).expanduser()):
-        return Corpus(open_own(Path(paths[0]).expanduser().resolve()), code, parser=parser)
+        store = open_own(Path(paths[0]).expanduser().resolve())
+        if (phrases or language) and store.tokenising[2:] != tokenising[2:]:
+            raise WslabError("A store's words are cut already; load the corpus's own files.")
+        return _opened(store, code, parser, described.stored_columns(store.folder, None), table)
     else:
-        name, (state, read) = (
-            Path(paths[0]).resolve().name,
-            _files(paths, codec_name, format, columns),
-        )
+        name = Path(paths[0]).resolve().name
+        state, read, has_columns = _files(paths, codec_name, format, columns, metadata)
     if edition := tokenising.edition(read):
         state = [state, edition]
     folder, earlier = _folder(name, [state, RULES, tokenising.output(read)]), _folder(name, state)
@@ -119,6 +148,25 @@ def load_corpus(
     store = open_or_build(Source(name, read, tokenising, origin), folder, earlier, executor)
     if read is english.documents and tokenising == Tokenising():
         english.check_fingerprint(store.fingerprint)
+    wanted = has_columns or (table is not None and name not in NAMED)
+    own = described.stored_columns(store.folder, read) if wanted else pd.DataFrame()
+    if read is english.documents:
+        store.metadata = described.Metadata(english.with_years, "years")
+        own = own if table is None else store.described[["year"]]
+    return _opened(store, code, parser, own, table)
+
+
+def _opened(
+    store: Store, code: str, parser: str | None, own: pd.DataFrame, table: pd.DataFrame | None
+) -> Corpus:
+    """The corpus with its own columns and a user's table, and a word on what is amiss."""
+    if table is not None:
+        own = described.joined(table, store.documents["title"], own)
+    if not own.empty:
+        store.metadata = described.Metadata.of(own)
+    store.warn_if_unsegmented()
+    if absent := [p for p in store.tokenising.phrases if store.layer.find(p) is None]:
+        warn(f"These phrases are not in the corpus: {display.some(absent)}.")
     return Corpus(store, code, parser=parser)
 
 
@@ -130,8 +178,9 @@ def _folder(name: str, state: object) -> Path:
 
 
 def _files(
-    paths: list[str], encoding: str, format: str | None, columns: Columns
-) -> tuple[object, Read]:
+    paths: list[str], encoding: str, format: str | None, columns: Columns, metadata: object
+) -> tuple[object, Read, bool]:
+    """What tells the files' state, how to read them, and whether some may be tables."""
     matches = [path for name in paths for path in _matches(name)]
     files: dict[Path, str] = {}
     for drive in sorted({path.anchor for path in matches}):  # two drives share no folder
@@ -139,6 +188,8 @@ def _files(
         root = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in here]))
         all_files = {file for p in here for file in (p.rglob("*") if p.is_dir() else [p])}
         files |= genres_of(filter(Path.is_file, all_files), root)
+    if isinstance(metadata, str | os.PathLike):  # it may lie among the texts
+        files.pop(_absolute(Path(metadata).expanduser()), None)
     if not files and len(matches) == 1 and matches[0].is_file():  # hidden, but asked for by name
         files = {matches[0]: ""}
     if not files:
@@ -148,7 +199,9 @@ def _files(
     found = [File(p, partial(p.open, "rb"), genre, p in named) for p, genre in files.items()]
     read = partial(readers.Reading(encoding, format, columns).documents, found)
     state = [encoding, [(genre, *_state(file)) for file, genre in files.items()]]
-    return [*state, format, repr(columns)] if format or columns else state, read
+    formats = {format, *(BY_SUFFIX.get(s.lower()) for file in files for s in file.suffixes)}
+    has_columns = bool(formats & {*readers.TABLES}) or any(ARCHIVE.search(f.name) for f in files)
+    return [*state, format, repr(columns)] if format or columns else state, read, has_columns
 
 
 def _matches(name: str) -> list[Path]:

@@ -31,7 +31,11 @@ class Spans(NamedTuple):
         """Take what lies between `marks[i]` and `marks[i + 1]` `times[i]` times."""
         pieces = self.cut_at(marks)
         total = pieces.times * times[np.searchsorted(marks, pieces.starts, side="right") - 1]
-        starts, ends, total = pieces.starts[total > 0], pieces.ends[total > 0], total[total > 0]
+        return pieces._replace(times=total).taken(total > 0)
+
+    def taken(self, which: Numbers | NDArray[np.bool_]) -> "Spans":
+        """Some of the stretches, by a mask or by rising numbers."""
+        starts, ends, total = (each[which] for each in self)
         # Neighbours merge, or windows would stop at a seam that is not in the text.
         opens = np.ones(len(starts), bool)
         opens[1:] = (starts[1:] != ends[:-1]) | (total[1:] != total[:-1])

@@ -26,8 +26,10 @@ from wslab.corpus.disk import (
     require_size,
     writing,
 )
+from wslab.corpus.language import ENGLISH, warn_if_unsegmented
 from wslab.corpus.layer import Layer, rises
 from wslab.corpus.maps import Scratch
+from wslab.corpus.metadata import Metadata
 from wslab.corpus.tokenising import Tokenising
 
 FORMAT = 1
@@ -67,6 +69,7 @@ class Store:
         self.folder = folder
         self.temporary = temporary  # held so that the files last as long as the store
         self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
+        self.metadata: Metadata | None = None  # of this opening; it is set before any use
         self._arrays = maps.held_by(self)
         record = folder / "store.json"
         self.about = read_json(record)
@@ -80,6 +83,8 @@ class Store:
             self.tokenising = tokenising or Tokenising(
                 "whitespace" if self.about.get("own_tokens") else None,
                 self.about.get("keep_case", False),
+                self.about.get("language", ENGLISH),
+                tuple(self.about.get("phrases", ())),
             )
             self.shard_starts = np.array(self.about["shard_starts"])
             self.sentence_count = int(self.shard_starts[-1])
@@ -103,9 +108,10 @@ class Store:
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the folder's path. A store that will vanish takes its files along."""
         if self.temporary is None or self.folder.is_relative_to(cache_root()):
-            return _reopened, (self.folder, self.fingerprint)
+            return _reopened, (self.folder, self.fingerprint, self.metadata)
         files = sorted(filter(Path.is_file, self.folder.rglob("*")))
-        return _unpacked, tuple((f.relative_to(self.folder).parts, f.read_bytes()) for f in files)
+        packed = ((f.relative_to(self.folder).parts, f.read_bytes()) for f in files)
+        return _unpacked, (self.metadata, *packed)
 
     @cached_property
     def documents(self) -> pd.DataFrame:
@@ -113,6 +119,16 @@ class Store:
         shards = (shard_folder(self.folder, n) for n in range(len(self.shard_starts) - 1))
         table = pl.concat(read_frame(shard / "documents.parquet") for shard in shards)
         return pd.DataFrame({name: table[name].to_numpy() for name in ("title", "genre")})
+
+    @cached_property
+    def described(self) -> pd.DataFrame:
+        """`documents`, with the metadata."""
+        return self.metadata.add(self.documents) if self.metadata else self.documents
+
+    def warn_if_unsegmented(self) -> None:
+        if self.tokenising.tokeniser is None:
+            some = np.unique(np.linspace(0, self.sentence_count - 1, 12).astype(int))
+            warn_if_unsegmented(self.about["name"], self.sentences(some))
 
     def fully_parsed_by(self) -> list[str]:
         """The annotations that are complete, and so change the scores that a cache may hold."""
@@ -178,18 +194,21 @@ class Store:
 
 
 @cached
-def _reopened(folder: Path, fingerprint: str) -> Store:
+def _reopened(folder: Path, fingerprint: str, metadata: Metadata | None) -> Store:
     store = Store(folder)
+    store.metadata = metadata
     require(store.fingerprint == fingerprint, folder / "store.json", "was replaced")
     return store
 
 
 @cached
-def _unpacked(*files: tuple[tuple[str, ...], bytes]) -> Store:
+def _unpacked(metadata: Metadata | None, *files: tuple[tuple[str, ...], bytes]) -> Store:
     with writing(Path(gettempdir())):
         temporary = Scratch()
         for parts, content in files:
             path = temporary.folder.joinpath(*parts)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-    return Store(temporary.folder, temporary)
+    store = Store(temporary.folder, temporary)
+    store.metadata = metadata
+    return store

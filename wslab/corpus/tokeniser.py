@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wslab._base.arrays import starts_of
 from wslab._base.spelling import INVISIBLE, LOOK_ALIKES, lower, normal
 from wslab.corpus.document import SENTENCE_BREAK
+from wslab.corpus.language import ENGLISH, ends_in_abbreviation
 
 RULES = 2  # Raise it whenever some text gets other words or sentences, so that stores are compared.
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.
@@ -31,7 +32,9 @@ LONGEST_SENTENCE = 5_000
 STRETCH = re.compile(rf".{{1,{LONGEST_SENTENCE}}}(?:\s+|$)|\S+\s*", re.DOTALL)
 
 
-def split_sentences(texts: pl.Series) -> tuple[pl.Series, NDArray[np.int64]]:
+def split_sentences(
+    texts: pl.Series, language: str = ENGLISH
+) -> tuple[pl.Series, NDArray[np.int64]]:
     """The sentences, which join up to the texts exactly, and the number of each text's first."""
     nested = texts.str.extract_all(UP_TO_A_STOP)
     pieces = nested.explode(empty_as_null=False)
@@ -41,6 +44,8 @@ def split_sentences(texts: pl.Series) -> tuple[pl.Series, NDArray[np.int64]]:
     goes_on = pieces.str.contains(ABBREVIATION) | (
         pieces.str.contains(rf"[!?]{CLOSERS}+ +$") & pieces.shift(-1).str.contains(r"^\p{Ll}")
     )
+    if language != ENGLISH:
+        goes_on |= ends_in_abbreviation(pieces, language)
     opens = opens_text | ~goes_on.shift(1).fill_null(False).to_numpy()
     sentences = _join(pieces, opens)
     firsts = np.flatnonzero(opens_text[opens])

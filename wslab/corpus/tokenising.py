@@ -4,6 +4,7 @@ import hashlib
 import inspect
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -15,8 +16,9 @@ from numpy.typing import NDArray
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
 from wslab._base.spelling import check_characters
-from wslab.corpus import tokeniser
+from wslab.corpus import phrases, tokeniser
 from wslab.corpus.document import INNER_SPACE, Document
+from wslab.corpus.language import ENGLISH, without_elision
 from wslab.corpus.layer import Piece
 
 Tokeniser: TypeAlias = str | Callable[[str], Iterable[str]] | None
@@ -28,12 +30,30 @@ MAY_BE_IN_A_WORD = np.array([b > 127 or chr(b).isalnum() or chr(b) == "'" for b 
 class Tokenising(NamedTuple):
     tokeniser: Tokeniser = None
     keep_case: bool = False
+    language: str = ENGLISH
+    phrases: tuple[str, ...] = ()  # in the stored spelling
+
+    def with_phrases(self, texts: Iterable[str]) -> "Tokenising":
+        """Each is cut and spelt as the corpus will be. One that is a single word needs no help."""
+        cut = [pl.Series(self.cut(text), dtype=pl.String) for text in texts]
+        spelt = {" ".join(tokeniser.normalise(w, self.keep_case)) for w in cut if len(w) > 1}
+        return self._replace(phrases=tuple(sorted(spelt)))
 
     def words(self, sentences: pl.Series, text: bytes, offsets: NDArray[np.int64]) -> Piece:
         """The words, as written, of sentences that are also given as one text and offsets in it."""
         if self.tokeniser is None:  # the quick way to the same words
-            return _stretches(text, offsets).split(tokeniser.split_words)
+            return self._elided(_stretches(text, offsets).split(tokeniser.split_words))
         return Piece.of(self.split(sentences))
+
+    def _elided(self, words: Piece) -> Piece:
+        if self.tokeniser is not None or self.language == ENGLISH:
+            return words
+        return words.split(partial(without_elision, code=self.language))
+
+    def spelt(self, words: Piece) -> Piece:
+        """The words as they are stored, with each phrase as one."""
+        words = words.spelt(partial(tokeniser.normalise, keep_case=self.keep_case))
+        return phrases.joined(words, self.phrases) if self.phrases else words
 
     def split(self, sentences: pl.Series) -> pl.Series:
         """A list of words for each sentence, as they are written."""
@@ -45,20 +65,26 @@ class Tokenising(NamedTuple):
         return pl.Series([self._cut(sentence) for sentence in sentences], dtype=pl.List(pl.String))
 
     def cut(self, text: str) -> list[str]:
-        """A text's words, as they are written."""
+        """A text's words: as they are written, or where there are phrases, as they are stored."""
         check_characters(text)
-        sentences = tokeniser.split_sentences(pl.Series([text]))[0]
-        return [word for words in self.split(sentences).to_list() for word in words]
+        lists = self.split(tokeniser.split_sentences(pl.Series([text]), self.language)[0])
+        if self[2:] == Tokenising()[2:] or not lists.list.len().sum():
+            return [word for words in lists.to_list() for word in words]
+        piece = self._elided(Piece.of(lists))
+        piece = self.spelt(piece) if self.phrases else piece
+        return piece.types.gather(piece.ids).to_list()
 
     def edition(self, read: Callable[[], Iterable[Document]]) -> list[object]:
         """What names a choice. A function goes by its source and its first output."""
+        # The last two stay out where they are unused, so that older stores keep their keys.
+        rest = list(self[1:2] if self[2:] == Tokenising()[2:] else self[1:])
         if not callable(self.tokeniser):
-            return [] if self == Tokenising() else list(self)
+            return [] if self == Tokenising() else [self.tokeniser, *rest]
         source = name_of(self.tokeniser)
         with suppress(OSError, TypeError):
             source = inspect.getsource(self.tokeniser)
         output = [self._cut(document.text[:2_000]) for document in islice(read(), 200)]
-        return [hashlib.sha256(ascii((source, output)).encode()).hexdigest(), self.keep_case]
+        return [hashlib.sha256(ascii((source, output)).encode()).hexdigest(), *rest]
 
     def output(self, read: Callable[[], Iterable[Document]]) -> str:
         """A digest of all that a function makes of a corpus: nothing less shows every change."""
@@ -66,7 +92,7 @@ class Tokenising(NamedTuple):
             return ""
         digest, texts = hashlib.sha256(), (document.text for document in read())
         while batch := list(islice(texts, 100)):
-            for sentence in tokeniser.split_sentences(pl.Series(batch))[0]:
+            for sentence in tokeniser.split_sentences(pl.Series(batch), self.language)[0]:
                 digest.update(ascii(self._cut(sentence)).encode())
         return digest.hexdigest()
 

@@ -1,6 +1,5 @@
 """One layer of a corpus or sub-corpus, with its own frequencies."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numba
@@ -92,18 +91,6 @@ class View:
         """The word's positions, in rising order."""
         positions = self.layer.occurrences(word)
         return positions if self.is_whole else positions[self.tokens.times_at(positions) > 0]
-
-    def runs(self, words: Sequence[int | None]) -> Numbers:
-        """The positions at which these words start in a row, whatever boundary lies between."""
-        if None in words or not words:
-            return np.zeros(0, np.int64)
-        run, tokens = np.array(words), self.layer.words
-        rarest = int(run.argmax())  # ids count from the commonest word
-        starts = self.occurrences(run[rarest]) - rarest
-        starts = starts[(starts >= 0) & (starts + len(run) <= len(tokens))]
-        for i, word in enumerate(run):
-            starts = starts[tokens[starts + i] == word]
-        return starts
 
     @cached
     def spans(self, boundary: str) -> Spans:

@@ -14,8 +14,8 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words, spellings
+from wslab.corpus import language
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.language import english_stop_words
 from wslab.corpus.view import View
 from wslab.weighting import Marginals
 
@@ -43,6 +43,7 @@ class Context(Setting, ABC):
 
     has_fixed_columns: ClassVar[bool] = True  # whichever rows are counted
     reads_parses: ClassVar[bool] = False
+    adds_up: ClassVar[bool] = False  # whether a corpus's counts are the sum of its documents'
 
     def reach(self) -> int:
         """The most cells that one occurrence can fill; 0 if the context has limits of its own."""
@@ -78,11 +79,15 @@ class Context(Setting, ABC):
 
 @cached
 def stop_ids(view: View, stop_words: StopWords) -> Numbers:
-    """The ids of a list of words, of the `"english"` list, or of so many commonest words."""
+    """The ids of a list of words, of a language's list, or of so many commonest words.
+
+    The named recipes all say `"english"`, so that stands for the corpus's own language.
+    """
     if isinstance(stop_words, int):
         return view.ranking[:stop_words]
     if isinstance(stop_words, str):
-        stop_words = tuple(english_stop_words())
+        code = view.store.tokenising.language if stop_words == "english" else stop_words
+        stop_words = tuple(language.stop_words(code))
     forms = {form for word in stop_words for form in spellings(word)}
     if view.store.about.get("keep_case"):
         forms |= {case(form) for form in forms for case in (str.capitalize, str.upper)}
@@ -107,11 +112,13 @@ def checked_cuts(
     if isinstance(stop_words, Integral | int):
         stops = whole_number(stop_words, "The number of stop words", 0) or ()
     elif isinstance(stop_words, str):
-        if stop_words != "english":
+        try:
+            stops = stop_words if stop_words == "english" else language.code_of(stop_words)
+        except WslabError:
             raise WslabError(
-                f"There is no stop list {stop_words!r}; give 'english', or a list of words."
-            )
-        stops = stop_words
+                f"There is no stop list {stop_words!r}; give 'english', another language, or a "
+                "list of words."
+            ) from None
     else:
         stops = () if stop_words is None else tuple(sorted(set(as_words(stop_words))))
     if not isinstance(cutoff, Real) or not float(cutoff) >= 0:

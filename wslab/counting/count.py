@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from wslab._base import display
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor
@@ -30,6 +31,7 @@ def count(
     stop_words: Iterable[str] | str | int = (),
     cutoff: float = 0,
     unit: str | None = None,
+    contexts: Iterable[str] | None = None,
     executor: Executor = None,
 ) -> Space:
     """Count how often each target occurs with each context.
@@ -50,12 +52,15 @@ def count(
     min_count
         The least corpus frequency of a row or column. Named targets are spared.
     stop_words
-        Words that get no row or column: a list, `"english"` for the bundled closed-class words,
-        or a number for so many commonest words.
+        Words that get no row or column: a list, a number for so many commonest words, or a
+        language. `"english"` gives the closed-class words of the corpus's own language.
     cutoff
         Cells with a smaller count become 0. The marginals stay as they were.
     unit
         Count `corpus.by(unit)`: `"word"`, `"lemma"` or `"lemma/tag"`.
+    contexts
+        These columns, in this order, in place of `dims`: another space's, for example. One that
+        does not occur is all zeros.
     executor
         A Dask `Client`, or a `concurrent.futures` executor, to share the rows among.
 
@@ -78,6 +83,8 @@ def count(
     cuts = checked_cuts(dims, min_count, stop_words, cutoff)
     corpus = corpus.by(unit or corpus.unit)
     view = corpus.view
+    if contexts is not None and dims is not None:
+        raise WslabError("Both dims and contexts choose the columns; give one of them.")
     if targets is None:
         aliases = view.layer.aliases
         rows = kept_words(view, cuts.min_count, cuts.stop_words)
@@ -89,7 +96,7 @@ def count(
     matrix, columns, marginals = count_in_batches(corpus, context, rows, cuts, executor)
     given = {k: v for k, v in cuts._asdict().items() if v != Cuts._field_defaults[k]}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
-    return Space(
+    space = Space(
         matrix,
         labels,
         columns,
@@ -98,6 +105,20 @@ def count(
         record={"corpus": context.provenance(corpus), "steps": [f"count({context!r}{call})"]},
         aliases=aliases,
         origin=Origin(partial(_lines, corpus, context, cuts)),
+    )
+    if contexts is None:
+        return space
+    wanted = as_words(contexts)
+    known = space.columns.get_indexer(pd.Index(wanted, object)) >= 0
+    spelt = [c if is_known else corpus.label(c) for c, is_known in zip(wanted, known, strict=True)]
+    if not space.columns.isin(spelt).any():
+        raise WslabError(
+            f"None of these contexts occurs; those of {context!r} look like "
+            f"{display.some(list(space.columns[:3]))}."
+        )
+    step = f"count({context!r}{call}, contexts=...)"
+    return space.on(pd.Index(spelt, object), wanted).copy_with(
+        record=space.record | {"steps": [step]}
     )
 
 

@@ -72,6 +72,8 @@ class Links(Context):
     function_words: Any = "english"
     longest: int = 3
 
+    adds_up = True
+
     def __post_init__(self) -> None:
         connectives = tuple(dict.fromkeys(as_words(self.connectives)))
         if len(connectives) > MOST_CONNECTIVES:

@@ -68,6 +68,8 @@ class Window(Context):
     boundary: str = "document"
     close_gaps: bool = False
 
+    adds_up = True
+
     def __post_init__(self) -> None:
         if isinstance(self.size, tuple | list) and len(self.size) == 2:
             self.set_fields(size=tuple(whole_number(n, "A side of a window", 0) for n in self.size))

@@ -58,7 +58,7 @@ def compare(
     check_comparable(a, b)
     measure = measure or a.measure
     check_name(measure, a.measures, "measure")
-    over = next(unit for unit in a.varies_over if unit in b.varies_over)
+    over = a.shared_unit(b)
     n = resamples(n, over)
     if over == "classes":
         return between_pools([a], [b], measure)

@@ -70,10 +70,18 @@ class Result:
         self.outcome = kind.run(model, task.table, options)
         self.items, self.clusters = self.outcome.items, self.outcome.clusters
         self.details: dict[str, Any] = dict(self.items.attrs)
-        self._counted = _counted(self.items, options)
         self.measure, self.measures = kind.measure, kind.measures(as_columns(self._counted))
         self.summary = self.measures | {"coverage": kind.coverage(self.items)}
         self.varies_over = [over for over in kind.varies_over if rebuild or over != "documents"]
+
+    @cached_property
+    def _counted(self) -> pd.DataFrame:
+        return _counted(self.items, self.options)
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """What the model says of its making."""
+        return getattr(self.model, "record", {})
 
     @cached_property
     def words(self) -> pd.DataFrame:
@@ -99,7 +107,7 @@ class Result:
     @property
     def record(self) -> dict[str, Any]:
         """What was scored, on what and how, as plain JSON."""
-        provenance = getattr(self.model, "record", {})
+        provenance = self.provenance
         options = self.options._asdict() | {"metric": name_of(self.options.metric)}
         del options["candidates"]
         options["method"] = self.clusters and self.clusters.method
@@ -222,7 +230,7 @@ class Result:
                    low  high
         accuracy  0.34   1.0
         """
-        over = over or self.varies_over[0]
+        over = over or self.shared_unit(self)
         if over not in self.varies_over:
             raise WslabError(
                 f"This result has no interval over {over!r}; "
@@ -261,6 +269,13 @@ class Result:
         low, high = map(float, ends.loc[measure])
         return Estimate(self.summary[measure], low, high, ends.attrs["method"])
 
+    def shared_unit(self, other: "Result") -> str:
+        """The first thing that both results can be varied over."""
+        for unit in self.varies_over:
+            if unit in other.varies_over:
+                return unit
+        raise WslabError("A saved clustering has no model to cluster with; score its recipe again.")
+
     def among(self, value: float, runs: ArrayLike, over: str, level: float = 0.95) -> Estimate:
         """A score or a difference, with what its values in some runs of `rerun` say about it."""
         if over == "seeds" or not self._rebuild:
@@ -298,7 +313,7 @@ class Result:
     def facts(self) -> dict[str, str]:
         """What its display says, in a notebook and on the command line."""
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
-        provenance = getattr(self.model, "record", {})
+        provenance = self.provenance
         return {
             **{name: f"{value:.3f}" for name, value in self.summary.items()},
             **self.task.scorer.facts(self.outcome),

@@ -99,3 +99,21 @@ def _places(own: pd.Index, labels: pd.Index) -> np.ndarray:
     """Where a frame has these labels; if they are not its own, they replace those in turn."""
     same = own.is_unique and set(own) == set(labels)
     return own.get_indexer(labels) if same else np.arange(len(labels))
+
+
+def as_row(vector: pd.Series | np.ndarray, columns: pd.Index) -> np.ndarray:
+    """A user's vector as a matrix of one row. A Series is matched by its labels."""
+    if isinstance(vector, pd.Series) and not vector.index.equals(columns):
+        if not (vector.index.is_unique and vector.index.isin(columns).all()):
+            raise WslabError(
+                "This vector has other columns than the space; count on the same contexts."
+            )
+        vector = vector.reindex(columns, fill_value=0)
+    row = np.asarray(vector)
+    if row.shape != (len(columns),) or row.dtype.kind not in "iuf" or not np.isfinite(row).all():
+        raise WslabError(
+            f"A vector here is {len(columns):,} finite numbers; get one from vector()."
+        )
+    if not row.any():
+        raise WslabError("This vector has only zeros, and so no neighbours.")
+    return row[None].astype(float)

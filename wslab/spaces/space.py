@@ -292,6 +292,19 @@ class Space:
             frequencies=None if self.frequencies is None else self.frequencies[rows],
         )
 
+    def on(self, columns: pd.Index, labels: Iterable[str] | None = None) -> "Space":
+        """The counts in these columns, with zeros for one that the space lacks."""
+        places = self.columns.get_indexer(columns)
+        found, totals = np.flatnonzero(places >= 0), np.zeros(len(columns))
+        cells = np.ones(len(found), self.matrix.dtype), (places[found], found)
+        matrix = self.matrix @ sparse.csr_array(cells, (self.shape[1], len(columns)))
+        totals[found] = self.marginals.columns[places[found]]
+        return self.copy_with(
+            matrix=sparse.csr_array(matrix).sorted_indices(),
+            columns=columns if labels is None else labels,
+            marginals=self.marginals._replace(columns=totals),
+        )
+
     def with_rows(self, other: "Space") -> "Space":
         """These rows, and then those of a space with the same columns."""
         stack = sparse.vstack if sparse.issparse(self.matrix) else np.vstack
@@ -389,14 +402,14 @@ class Space:
         return pd.DataFrame(table, labelling.index(words), labelling.index(candidates), copy=False)
 
     def neighbours(
-        self, word: str, n: int = 10, metric: str | Metric | None = None
+        self, word: str | pd.Series, n: int = 10, metric: str | Metric | None = None
     ) -> pd.DataFrame:
         """The other words that are nearest to a word.
 
         Parameters
         ----------
         word, n
-            The word, and how many to list.
+            The word, or a Series such as `vector` gives; and how many to list.
         metric
             A name or a function; by default that of the space's recipe, or else cosine.
 
@@ -414,9 +427,17 @@ class Space:
           word  distance
         0  bat       0.5
         """
-        row = self.require_row(word)
-        distances = metrics.distances(self.matrix[[row]], self.matrix, metric or self.metric)[0]
-        others = np.flatnonzero(self.filled & (np.arange(len(distances)) != row))
+        if isinstance(word, str) or not isinstance(word, pd.Series | np.ndarray):
+            row = self.require_row(word)
+            return self._nearest(self.matrix[[row]], n, metric or self.metric, [row])
+        return self._nearest(labelling.as_row(word, self.columns), n, metric or self.metric, [])
+
+    def _nearest(
+        self, point: Matrix, n: int, metric: str | Metric, left_out: list[int]
+    ) -> pd.DataFrame:
+        point = sparse.csr_array(point) if sparse.issparse(self.matrix) else point
+        distances = metrics.distances(point, self.matrix, metric)[0]
+        others = np.setdiff1d(np.flatnonzero(self.filled), left_out, assume_unique=True)
         order = np.argsort(distances[others].round(12), kind="stable")
         nearest = others[order[: whole_number(n, "The number of neighbours")]]
         words = self.rows[nearest].tolist()
@@ -425,6 +446,89 @@ class Space:
             f"Among the {self.filled.sum():,} words of this space.",
             None if self.frequencies is None else pd.Series(self.frequencies[nearest], words),
         )
+
+    def vector(self, word: str) -> pd.Series:
+        """A word's row. Vectors can be added and subtracted, and `neighbours` takes the result.
+
+        Parameters
+        ----------
+        word
+            It may not be missing.
+
+        Returns
+        -------
+        pandas.Series
+            By column.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
+        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
+        >>> space.vector("king").to_dict()
+        {'he': 1, 'she': 0, 'reigns': 1}
+        """
+        return pd.Series(arrays.dense(self.matrix_of([word]))[0], self.columns, name=word)
+
+    def analogy(self, a: str, b: str, c: str, n: int = 5) -> pd.DataFrame:
+        """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three.
+
+        The three are scaled to length 1 first, and nearness is by the cosine.
+
+        Parameters
+        ----------
+        a, b, c, n
+            The three words, and how many answers to list.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As from `neighbours`.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
+        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
+        >>> space.analogy("man", "king", "woman")["word"].tolist()
+        ['queen']
+        """
+        rows = [self.require_row(word) for word in (a, b, c)]
+        point = np.array([[-1, 1, 1]]) @ arrays.dense(arrays.normalise(self.matrix[rows]))
+        return self._nearest(point, n, "cosine", rows)
+
+    def axis(self, positive: Iterable[str], negative: Iterable[str]) -> pd.Series:
+        """Where each word lies on the line from some words to others.
+
+        Every row is scaled to length 1, and the line joins the two poles' means. So a word's
+        projection is its cosine with that line, from -1 to 1.
+
+        Parameters
+        ----------
+        positive, negative
+            The words of each pole. None may be missing.
+
+        Returns
+        -------
+        pandas.Series
+            By word, in the rows' order; NaN for a row of zeros.
+
+        Examples
+        --------
+        >>> import wslab as ws
+        >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
+        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
+        >>> space.axis(["woman"], ["man"]).round(2).to_dict()
+        {'man': -0.71, 'woman': 0.71, 'king': -0.5, 'queen': 0.5}
+        """
+        poles = [self.matrix_of(as_words(words)) for words in (positive, negative)]
+        if not all(pole.shape[0] for pole in poles):
+            raise WslabError("An axis needs a word at each pole, as in axis(['good'], ['bad']).")
+        line = np.subtract(*(arrays.dense(arrays.normalise(pole)).mean(axis=0) for pole in poles))
+        if (length := np.linalg.norm(line)) < 1e-9:
+            raise WslabError("The two poles are at the same place; give them different words.")
+        places = arrays.normalise(self.matrix) @ (line / length)
+        return pd.Series(places, self.rows, name="projection").where(self.filled)
 
     def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
         """A word's heaviest contexts.

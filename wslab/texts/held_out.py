@@ -7,6 +7,7 @@ import pandas as pd
 
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
+from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
 from wslab.texts.model import Text, as_texts, words_of
@@ -57,9 +58,9 @@ def holders(corpus: Corpus, texts: Iterable[Text]) -> list[Numbers]:
 def _holders(view: View, text: Text) -> Numbers:
     paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
     openings = (p[:OPENING] for p in paragraphs if len(p) >= LEAST)
-    starts = [view.runs([_id_of(view, word) for word in opening]) for opening in openings]
+    starts = [sequences.runs(view, [_ids_of(view, w) for w in opening]) for opening in openings]
     sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *starts]))
     return np.unique(view.store.document_of(sentences))
 
 
-_id_of = cached(View.find)
+_ids_of = cached(sequences.ids_of)

@@ -16,8 +16,8 @@ from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers, starts_of
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.spelling import check_characters, lower
+from wslab.corpus import language
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.language import english_stop_words
 from wslab.corpus.tokeniser import WORD, split_words
 from wslab.corpus.tokenising import Tokenising
 from wslab.metrics import Metric
@@ -205,7 +205,8 @@ class TextModel(ABC):
         for which, each in (("first", text), ("second", other)):
             self.require_tokens(each, f"The {which} text")
         unknown = {lower(word): word for words in self.left_out([text, other]) for word in words}
-        stop_words = english_stop_words()
+        code = self.corpus.store.tokenising.language if self.corpus else language.ENGLISH
+        stop_words = language.stop_words(code)
         if missed := [word for form, word in unknown.items() if form not in stop_words]:
             warn(f"The model lacks {display.some(missed)}, and compares the texts without.")
         return float(self.similarities([text], [other])[0, 0])
@@ -294,7 +295,7 @@ class TextModel(ABC):
         """Each text's words, cut as the model's own were."""
         given = as_texts(texts)
         tokenising = self.corpus.store.tokenising if self.corpus else None
-        if tokenising and callable(tokenising.tokeniser):
+        if tokenising and (callable(tokenising.tokeniser) or tokenising[2:] != Tokenising()[2:]):
             return [tokenising.cut(t) if isinstance(t, str) else list(t) for t in given]
         if not self._has_odd_words:
             return words_of(given)

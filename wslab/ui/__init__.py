@@ -15,6 +15,7 @@ from wslab.ui.plots.words import plot_map, plot_tree, plot_words
 from wslab.ui.widgets.marking import mark
 from wslab.ui.widgets.panels import panel
 from wslab.ui.widgets.patterns import pattern_box
+from wslab.ui.widgets.side_by_side import side_by_side
 from wslab.ui.widgets.typed import typed_task, typed_word
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "plot_standings",
     "plot_tree",
     "plot_words",
+    "side_by_side",
     "typed_task",
     "typed_word",
 ]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from wslab.corpus.annotation import layers, usual
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.language import warn_if_not_english
+from wslab.corpus.language import ENGLISH, parser_for, warn_if_not_english
 from wslab.corpus.layer import Layer
 from wslab.corpus.store import Store
 
@@ -41,6 +41,9 @@ class Annotation:
 
 def parses_of(store: Store, model: str | None) -> Parses:
     """The store's parses, with a warning if nobody chose the parser and it does not fit."""
+    language = store.tokenising.language
+    if model is None and language != ENGLISH and not store.about.get("annotated"):
+        model = parser_for(language)
     parses = Parses(store, model)
     if model is None and not parses.is_given:
         counts = np.diff(store.layer.offsets[: COMMONEST + 1])

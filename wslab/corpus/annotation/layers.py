@@ -99,6 +99,8 @@ def _mapped_pieces(layer: Layer, forms: pl.DataFrame, label: pl.Expr) -> Iterato
     table = table.join(forms, "form", "left", maintain_order="left").with_columns(
         pl.col("lemma").fill_null(pl.col("form")), pl.col("tag").fill_null(usual.UNTAGGED)
     )
+    is_phrase = pl.col("form").str.contains(" ")  # the tagger saw only its first word
+    table = table.with_columns(lemma=pl.when(is_phrase).then("form").otherwise("lemma"))
     labels = table.select(label).to_series()
     for first in range(0, len(layer.sentence_starts) - 1, SENTENCES_IN_A_PIECE):
         starts = layer.sentence_starts[first : first + SENTENCES_IN_A_PIECE + 1]

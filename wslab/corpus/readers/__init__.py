@@ -14,7 +14,7 @@ from typing import IO, Any
 from zipfile import BadZipFile
 
 from wslab._base.errors import WslabError
-from wslab.corpus.document import Columns, Document, NoText, Options, OtherFormat
+from wslab.corpus.document import FILE, Columns, Document, NoText, Options, OtherFormat
 from wslab.corpus.readers import (
     conllu,
     extracts,
@@ -125,7 +125,7 @@ class Reading:
                         "has control characters where text from Windows has quotation marks and "
                         "dashes; give cp1252 as the encoding option."
                     )
-                yield document
+                yield document._replace(columns=(*document.columns, (FILE, name.as_posix())))
 
     def _format(self, file: File, suffix: str, note: Callable[[str], None]) -> str:
         format = recognise.BY_SUFFIX.get(suffix)

@@ -29,7 +29,8 @@ def read_jsonl(file: IO[str], options: Options) -> Iterator[Document]:
                 f'{place} is not a JSON object; each must read like {{"text": "..."}}.'
             )
         try:
-            document = _document(list(record.values()), places_in(tuple(record)), options)
+            header = tuple(record)
+            document = _document(header, list(record.values()), places_in(header), options)
         except WslabError as error:  # once a record has had a text, the file cannot be passed over
             raise (WslabError if count else type(error))(f"{place}: {error}") from None
         yield _article(document, record) if record.keys() >= WIKIEXTRACTOR else document
@@ -128,9 +129,12 @@ def _no_column(name: str) -> NoText:
 def read_parquet(file: IO[bytes], options: Options) -> Iterator[Document]:
     try:
         table = pl.scan_parquet(file)
-        names = table.collect_schema().names()
-        places = _places(tuple(names), wanted_names(options.columns))
-        used = table.select(pl.nth(sorted({place for place in places if place is not None})))
+        schema = table.collect_schema()
+        places = _places(tuple(schema), wanted_names(options.columns))
+        small = (not (kind.is_nested() or kind == pl.Binary) for kind in schema.dtypes())
+        used = table.select(
+            pl.nth([n for n, is_small in enumerate(small) if is_small or n in places])
+        )
         for batch in used.collect_batches(chunk_size=2_000):
             yield from of_table(batch.columns, batch.iter_rows(), options)
     except pl.exceptions.PolarsError as error:
@@ -140,8 +144,9 @@ def read_parquet(file: IO[bytes], options: Options) -> Iterator[Document]:
 def of_table(
     header: Iterable[object], rows: Iterable[Sequence[Any]], options: Options
 ) -> Iterator[Document]:
-    places = _places(tuple(map(str, header)), wanted_names(options.columns))
-    return (_document(row, places, options) for row in rows)
+    names = tuple(map(str, header))
+    places = _places(names, wanted_names(options.columns))
+    return (_document(names, row, places, options) for row in rows)
 
 
 def wanted_names(columns: Columns) -> tuple[str, ...]:
@@ -168,7 +173,9 @@ def _places(header: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[int | Non
     return tuple(places)
 
 
-def _document(cells: Sequence[Any], places: Sequence[int | None], options: Options) -> Document:
+def _document(
+    header: Sequence[str], cells: Sequence[Any], places: Sequence[int | None], options: Options
+) -> Document:
     text, title, genre = (
         "" if place is None or pd.isna(cells[place]) is True else cells[place] for place in places
     )
@@ -181,4 +188,9 @@ def _document(cells: Sequence[Any], places: Sequence[int | None], options: Optio
         raise WslabError(
             f"the text {text!r:.40} is not a string; give text, or name another field."
         )
-    return Document(text, str(title).strip(), str(genre).strip() or options.genre)
+    others = tuple(
+        (name.strip(), cell)
+        for place, (name, cell) in enumerate(zip(header, cells, strict=False))
+        if place not in places and name.strip() and name not in FIELDS
+    )
+    return Document(text, str(title).strip(), str(genre).strip() or options.genre, columns=others)

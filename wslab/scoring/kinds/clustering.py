@@ -138,7 +138,7 @@ class Clustering(Kind):
         return Words(clusters.distances, classes, clusters.labels, misplaced, view == "tree")
 
     def facts(self, outcome: Outcome) -> dict[str, str]:
-        method = outcome.clusters and outcome.clusters.method
+        method = outcome.clusters.method if outcome.clusters else outcome.options.method
         return {"clustering": f"{outcome.options.ways} ways by {method}"}
 
     def overview(self, items: pd.DataFrame) -> pd.DataFrame:

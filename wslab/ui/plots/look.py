@@ -41,11 +41,18 @@ _FALLBACK_FONTS = sorted(
 )
 # The names in our tasks and tables that are no words.
 WORDING = {
-    **{"groundAnimal": "ground animal", "fruitTree": "fruit", "changeState": "change of state"},
-    **{"mentalState": "mental state", "motionManner": "manner of motion"},
-    **{"motionDirection": "direction of motion", "changeLocation": "change of place"},
-    **{"bodySense": "body sense", "bodyAction": "body action"},
-    **{"mean_rank": "mean rank", "stop_words": "stop words", "precision_10": "precision at 10"},
+    "groundAnimal": "ground animal",
+    "fruitTree": "fruit",
+    "changeState": "change of state",
+    "mentalState": "mental state",
+    "motionManner": "manner of motion",
+    "motionDirection": "direction of motion",
+    "changeLocation": "change of place",
+    "bodySense": "body sense",
+    "bodyAction": "body action",
+    "mean_rank": "mean rank",
+    "stop_words": "stop words",
+    "precision_10": "precision at 10",
 }
 CSS_DPI = 96
 DPI = 144  # drawn larger than shown, to be sharp on a dense screen

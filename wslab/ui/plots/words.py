@@ -19,6 +19,7 @@ from scipy.stats import rankdata
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_list
 from wslab.scoring.kinds.pictures import Words
+from wslab.spaces.space import Space
 from wslab.ui.plots.fitting import Abreast, Key, Lettering
 from wslab.ui.plots.labels import Labels
 from wslab.ui.plots.look import (
@@ -59,7 +60,10 @@ class _Words(NamedTuple):
 def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
     wrong: Iterable[str] = ()
     source = source.picture() if hasattr(source, "picture") else source
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source, Space):
+        _check_size(len(source.rows))
+        distances = source.distances(source.rows)
+    elif isinstance(source, pd.DataFrame):
         distances = source
     elif isinstance(source, Words):
         distances = source.distances
@@ -69,16 +73,12 @@ def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
         clusters = source.clusters if clusters is None else clusters
     else:
         raise WslabError(
-            "A map or tree needs the result of a clustering task, or a square table of "
+            "A map or tree needs the result of a clustering task, a space, or a square table of "
             "distances; for other results use plot_result."
         )
     if distances.shape[0] != distances.shape[1]:
         raise WslabError("A table of distances must be square, with a row and a column per word.")
-    if not 2 <= len(distances) <= MOST_WORDS:
-        raise WslabError(
-            f"A map or tree shows 2 to {MOST_WORDS} words, not {len(distances)}; "
-            "change the list of words."
-        )
+    _check_size(len(distances))
     values = floats(distances, "A table of distances")
     if not np.isfinite(values).all():
         raise WslabError("Some distances are missing; leave out the words that have no vector.")
@@ -95,6 +95,14 @@ def _gather(source: Any, classes: ByWord, clusters: ByWord) -> _Words:
         misplaced=distances.index.isin(wrong),
         styles=styles(class_of),
     )
+
+
+def _check_size(words: int) -> None:
+    if not 2 <= words <= MOST_WORDS:
+        raise WslabError(
+            f"A map or tree shows 2 to {MOST_WORDS} words, not {words}; "
+            "change the list of words, as with space.select(words)."
+        )
 
 
 def _by_word(given: ByWord, what: str) -> pd.Series:
@@ -162,7 +170,8 @@ def plot_map(
     Parameters
     ----------
     source
-        The result of a clustering task, or a square DataFrame of distances between words.
+        The result of a clustering task, a space such as `space.select(words)`, or a square
+        DataFrame of distances between words.
     classes, clusters
         Each word's class and cluster, as a dict or Series. A result brings its own.
     title, ax
@@ -282,7 +291,8 @@ def plot_tree(
     Parameters
     ----------
     source
-        The result of a clustering task, or a square DataFrame of distances between words.
+        The result of a clustering task, a space such as `space.select(words)`, or a square
+        DataFrame of distances between words.
     classes, clusters
         Each word's class and cluster, as a dict or Series. A result brings its own.
     title, ax

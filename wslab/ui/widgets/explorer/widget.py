@@ -32,6 +32,7 @@ from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
 from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word, common_words
 from wslab.ui.widgets.live import Live, Page, View, control_box
 from wslab.ui.widgets.newest import moved_in_browser
+from wslab.ui.widgets.side_by_side import side_by_side
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
 OUTDATED = "wslab-outdated"
@@ -56,6 +57,7 @@ class Explorer(Live):
         self.pinned: Setting | None = None
         self._sources = {source.task.name: source}
         self._adjusting = False
+        self.parts: Live | None = None  # above the rest, where the task's words are lacking
 
         self.controls = self._setting_controls()
         self._of_setting = {name: self.controls[name] for name in self.setting.values()}
@@ -109,7 +111,12 @@ class Explorer(Live):
         values = self.setting.shown()
         words = ", ".join(f"{caption_of(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
-        above = self.notice.page.above + above + self.picture.page.above
+        above = (
+            (self.parts.snapshot().above if self.parts else "")
+            + self.notice.page.above
+            + above
+            + self.picture.page.above
+        )
         return replace(_side_by_side(pictures) if pictures else self.picture.page, above=above)
 
     def _open_on_own_words(self) -> None:
@@ -129,8 +136,10 @@ class Explorer(Live):
         except WslabError:
             return
         self._tab_box.selected_index = TABS.index(Word)
-        advice = f"Look up a word below, or make a task under “{OwnWords.title}”."
+        advice = f"Look up a word, or make a task under “{OwnWords.title}”."
         self.notice.show(Page.problem(f"{note}. {advice}"))
+        self.parts = side_by_side(corpus)
+        self.children = (self.children[0], self.parts, *self.children[1:])
 
     def _task_names(self) -> list[str]:
         return list(dict.fromkeys([*TASKS, *self._sources]))

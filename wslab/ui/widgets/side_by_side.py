@@ -1,0 +1,108 @@
+"""One word in two parts of a corpus."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from wslab._base.errors import WslabError
+from wslab.analysis.collocations import collocations
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.models.recipe import Recipe
+from wslab.ui.widgets.live import Html, table
+from wslab.ui.widgets.panels import Panel
+
+MOST_PARTS, ROWS, LINES, AMONG = 200, 8, 4, 3_000
+
+
+def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) -> Panel:
+    """A widget with a word's neighbours, collocates and lines in two parts of a corpus.
+
+    Parameters
+    ----------
+    parts
+        Named corpora, as `Corpus.split` gives them. One corpus is split by the first column of its
+        `documents` that has 2 to 200 values, with genre and title last; or else into halves.
+    word
+        The word to start with; by default a fairly common one.
+
+    Returns
+    -------
+    widget
+        Type a collocate after *with* to see its lines.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import ui
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "my owl sleeps"], genres=["wild", "tame"])
+    >>> widget = ui.side_by_side(toy, "owl")
+    """
+    named = {
+        str(name): part
+        for name, part in (parts if isinstance(parts, Mapping) else _split(parts)).items()
+    }
+    for part in named.values() or [None]:
+        check_corpus(part)
+    names = list(named)
+
+    def show(
+        word: str, window: int, left: str, right: str = names[len(names) > 1], **rest: str
+    ) -> Html:
+        halves = "".join(
+            f'<div style="flex:1 1 22em;min-width:0"><b>{escape(name)}</b>'
+            f"{_usage(named[name], word, rest['with'], window)}</div>"
+            for name in (left, right)
+        )
+        return Html(f'<div style="display:flex;flex-wrap:wrap;gap:1.5em">{halves}</div>')
+
+    common = named[names[0]].vocabulary.index
+    word = word or common[min(100, len(common) // 10)]
+    widget = Panel(show, {"word": word, "with": "", "window": 3, "left": names, "right": names})
+    widget.view.layout.height = "520px"
+    return widget
+
+
+def _split(corpus: Corpus) -> Mapping[Any, Corpus]:
+    check_corpus(corpus)
+    documents = corpus.documents
+    for name in [*documents.columns.drop(["title", "genre", "tokens"]), "genre", "title"]:
+        if (
+            documents[name].notna().all()
+            and 2 <= documents[name].astype(str).nunique() <= MOST_PARTS
+        ):
+            return corpus.split(name)
+    with suppress(WslabError):
+        return {"one half": corpus.subset(0.5), "the other half": corpus.subset(0.5, 1)}
+    return {corpus.name: corpus}
+
+
+def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
+    try:
+        together = collocations(corpus, word, window).head(ROWS)
+        lines = corpus.concordance(word, other or None, LINES, window=window, width=40)
+    except WslabError as error:
+        return f'<p class="wslab-problem">{escape(str(error))}</p>'
+    lists = (
+        {
+            "collocates (times, documents)": together["word"]
+            + together["observed"].map(" ({:,}, ".format)
+            + together["documents"].map("{:,})".format)
+        }
+        if len(together)
+        else {}
+    )
+    with suppress(WslabError):  # a sequence or a pattern has no row
+        recipe = Recipe(dims=5_000).vary(window=window)
+        near = recipe.neighbours(corpus, word, ROWS, AMONG, frequencies=True)
+        lists["neighbours (frequency)"] = near["word"] + near["frequency"].map(" ({:,})".format)
+    times = corpus.frequency(word)
+    quoted = "".join(
+        f'<p style="line-height:1.35;margin:.4em 0">'
+        f"{escape(left)} <b>{escape(middle)}</b> {escape(right)}</p>"
+        for left, middle, right in lines.iloc[:, :3].to_numpy()
+    )
+    rate = f": {times:,} times, {1e6 * times / corpus.size:,.0f} in a million"
+    return rate + table(pd.DataFrame(lists)) + (quoted or "<p>No line has both.</p>")
