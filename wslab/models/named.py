@@ -136,6 +136,13 @@ RECIPES: dict[str, Model] = {
         power=0.1,
         unit="word",
     ),
+    # The mean log rank over three measures of co-occurrence and three cosines. Nothing was tried.
+    "unsupervised-association": Ranker(
+        (*list(FIRST_ORDER.values())[-3:], *SECOND_ORDER.values()),
+        weights=(*(0, 1 / 4) * 6, 0),
+        power=0.1,
+        unit="word",
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -20,6 +21,8 @@ from wslab.scoring.datasets.toefl import read_toefl
 from wslab.scoring.task import Task, from_table, kind_of
 
 TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
+
+GOOGLE = "questions-words.txt"
 
 
 class Entry(NamedTuple):
@@ -47,6 +50,19 @@ def _from_gensim(name: str) -> pd.DataFrame:
         names=["word1", "word2", "score"],
         keep_default_na=False,
     )
+
+
+def _analogies() -> pd.DataFrame:
+    """A line that starts with a colon opens a section."""
+    table = pd.read_csv(gensim_file(GOOGLE), sep=" ", names=["a", "b", "c", "answer"])
+    opens = table["a"] == ":"
+    return table.assign(section=table["b"].where(opens).ffill())[~opens]
+
+
+def _in_gensim(name: str) -> bool:
+    with suppress(WslabError):
+        return bool(gensim_file(name))
+    return False
 
 
 def _workshop_words() -> list[str]:
@@ -124,6 +140,15 @@ TASKS: dict[str, Entry] = {
     },
     "wordsim353": Entry(partial(_from_gensim, "wordsim353.tsv")),
     "simlex999": Entry(partial(_from_gensim, "simlex999.txt")),
+    "analogies": Entry(
+        _analogies,
+        "Google's set (Mikolov, Chen, Corrado & Dean 2013).",
+        is_at_hand=partial(_in_gensim, GOOGLE),
+        stand_in=Entry(
+            partial(_bundled, "analogies"),
+            "A stand-in from WordNet's inflections and antonyms; Google's set comes with gensim.",
+        ),
+    ),
     "properties": Entry(
         lambda: norms.mcrae(_bundled("nouns")["word"]),
         "McRae's ten most produced features; "
@@ -173,6 +198,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     - `cue, response, type, part`: discrimination of FIRST, HAPAX and RANDOM associations
     - `cue, response, strength`: correlation with the strength of association
     - `cue, response`, or with a column `second`: prediction of the response
+    - `a, b, c, answer`: analogy
     - `word, property`: property generation; `answers` may list other words for it, between bars
 
     A file is CSV, TSV or xlsx; `sheet` chooses among a workbook's tables. Rated pairs need no

@@ -1,5 +1,6 @@
 """The kinds of task, one module each."""
 
+from wslab.scoring.kinds.analogy import Analogy
 from wslab.scoring.kinds.categories import Categories
 from wslab.scoring.kinds.choice import Choice
 from wslab.scoring.kinds.clustering import Clustering
@@ -26,5 +27,6 @@ KINDS: dict[str, Kind] = {
         Correlation(),
         Prediction(),
         Properties(),
+        Analogy(),
     )
 }

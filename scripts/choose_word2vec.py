@@ -1,0 +1,37 @@
+"""Search for word2vec's settings, on the development sets of `best-2`.
+
+    python scripts/choose_word2vec.py CORPUS
+
+One setting is changed at a time, and kept if it gains. Training is slow, so each try reads an eighth
+of the corpus. Every try goes to data/recorded/word2vec-search.csv.
+"""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+from recording.halves import Development
+
+import wslab as ws
+
+FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "word2vec-search.csv"
+STEPS = {"window": (2, 10), "sample": (1e-4,), "negative": (2, 10), "dims": (100,), "epochs": (10,)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    text, development = ws.load_corpus(parser.parse_args().corpus).subset(1 / 8), Development()
+    found: dict[ws.Model, dict[str, float]] = {}
+    chosen = ws.load_recipe("word2vec")
+    for name, values in STEPS.items():
+        for model in (chosen, *(chosen.vary(**{name: value}) for value in values)):
+            if model not in found:
+                found[model] = development.score(development.cosines(model, text))
+        chosen = max(found, key=lambda model: found[model]["mean"])
+        table = pd.DataFrame({"recipe": repr(model), **scores} for model, scores in found.items())
+        table.round(4).to_csv(FILE, index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main()
