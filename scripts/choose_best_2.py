@@ -65,7 +65,7 @@ def singles() -> Iterator[tuple[str, str, ws.Recipe]]:
 
 
 def fitted_shares(development: Development, parts: list[Floats]) -> Floats:
-    """Each part's share of the cosine, for the highest sum of correlations with the four answer keys."""
+    """The shares of the cosine that correlate best with the four answer keys."""
     sets = []
     for pool in development.pools.values():
         upper, classes = np.triu_indices(len(pool), 1), pool["class"].to_numpy(object)

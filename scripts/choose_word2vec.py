@@ -2,8 +2,8 @@
 
     python scripts/choose_word2vec.py CORPUS
 
-One setting is changed at a time, and kept if it gains. Training is slow, so each try reads an eighth
-of the corpus. Every try goes to data/recorded/word2vec-search.csv.
+One setting is changed at a time, and kept if it gains. Training is slow, so each try reads an
+eighth of the corpus. Every try goes to data/recorded/word2vec-search.csv.
 """
 
 import argparse

@@ -7,7 +7,7 @@ from drawing.lexicon import Lexicon, Row
 from wslab.io.nltk_data import wordnet
 
 PAIRS, QUESTIONS = 20, 150  # in a section, at most
-INFLECTIONS = {"plural": ("n", "es"), "comparative": ("a", "er"), "participle": ("v", "ing")}
+INFLECTIONS = {"-es": ("n", "es"), "-er": ("a", "er"), "-ing": ("v", "ing")}
 
 
 def analogies(lexicon: Lexicon, random: Random) -> list[Row]:
@@ -29,13 +29,12 @@ def analogies(lexicon: Lexicon, random: Random) -> list[Row]:
             (*one, *other) for one, other in permutations(pairs, 2) if not {*one} & {*other}
         ]
         for question in random.sample(questions, min(QUESTIONS, len(questions))):
-            rows.append(dict(zip(["a", "b", "c", "answer"], question, strict=True), section=name))
+            rows.append(dict(zip(["a", "b", "c", "answer"], question, strict=True), section=name.replace("-", "ending ")))
     return rows
 
 
 def _base(form: str, tag: str) -> str:
     """The word that this is an inflection of; empty if there is not just one."""
     names = {name for sense in wordnet().synsets(form, tag) for name in sense.lemma_names()}
-    stems = {name for name in names if len(name) < len(form) and name[:-2] == form[: len(name) - 2]}
-    stems = {name for name in stems if name[:2] == form[:2] and len(form) - len(name) <= 4}
+    stems = {name for name in names if len(name) < len(form) and form.startswith(name[:-1])}
     return stems.pop() if len(stems) == 1 else ""

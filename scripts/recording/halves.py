@@ -1,4 +1,4 @@
-"""The pools, split by class into a development half and an untouched one; and the development score."""
+"""The pools, split by class into a development half and an untouched one."""
 
 from functools import cache
 
@@ -41,7 +41,7 @@ def pairs() -> dict[str, pd.DataFrame]:
 
 
 class Development:
-    """Scores a table of cosines between `words`. A word that a model lacks has 0 with all others."""
+    """Scores a table of cosines between `words`. A missing word has 0 with all others."""
 
     def __init__(self) -> None:
         self.pools = {name: development(name) for name in POOLS}

@@ -53,7 +53,7 @@ class Analogy(AccuracyKind):
 
 
 def _choose(apart: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From the distances of a, b and c to all candidates: the three choices, and whether it is right."""
+    """From the distances of a, b and c: the three choices, and whether the first is right."""
     a, b, c = apart
     scores, item = b - a + c, np.arange(len(ids))
     with_given = scores.argmin(axis=1)
