@@ -22,7 +22,7 @@ from wslab._base.arrays import Floats
 from wslab._base.cache import on_disk
 
 FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "development-2.csv"
-MOST_PARTS, LEAST_GAIN = 6, 0.01  # the gain in purity that would be worth a parser's time
+MOST_PARTS = 6
 
 LEMMAS = ws.Recipe(unit="lemma", weighting="smoothed-ppmi")
 CONTENT = LEMMAS.vary(stop_words="english")

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from filelock import FileLock
-from recording import cells, properties, qualia, relations, syntax
+from recording import best_2, cells, embeddings, halves, properties, qualia, relations, syntax
 from recording.inputs import fingerprints
 
 import wslab as ws
@@ -50,15 +50,21 @@ def replace_rows(path: Path, rows: pd.DataFrame, key: str) -> None:
         both.to_csv(path, index=False, lineterminator="\n")
 
 
-def script(name: str, is_parsed: bool | None) -> Step:
+def script(name: str, is_parsed: bool | None, more_code: str = "") -> Step:
     path = SCRIPTS / f"{name}.py"
     command = [sys.executable, str(path), CORPUS]
-    return Step(lambda _: subprocess.run(command, check=True), path.read_text("utf-8"), is_parsed)
-
-
-def tables_of(module: object, more_code: str = "") -> Step:
     return Step(
-        lambda corpus: write(module.tables(corpus)), inspect.getsource(module) + more_code, True
+        lambda _: subprocess.run(command, check=True),
+        path.read_text("utf-8") + more_code,
+        is_parsed,
+    )
+
+
+def tables_of(module: object, more_code: str = "", is_parsed: bool = True) -> Step:
+    return Step(
+        lambda corpus: write(module.tables(corpus)),
+        inspect.getsource(module) + more_code,
+        is_parsed,
     )
 
 
@@ -75,9 +81,14 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 def steps() -> dict[str, Step]:
     entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
+    split = inspect.getsource(halves)
     every = {
         "development": script("choose_best", False),
         "ranker": script("choose_ranker", False),
+        "development-2": script("choose_best_2", False, split),
+        "word2vec-search": script("choose_word2vec", False, split),
+        "untouched": tables_of(best_2, split, False),
+        "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
         "shared-task": Step(standings, entries, False),
         "intervals": script("measure_intervals", None),
         "syntax": tables_of(syntax),

@@ -29,7 +29,12 @@ def analogies(lexicon: Lexicon, random: Random) -> list[Row]:
             (*one, *other) for one, other in permutations(pairs, 2) if not {*one} & {*other}
         ]
         for question in random.sample(questions, min(QUESTIONS, len(questions))):
-            rows.append(dict(zip(["a", "b", "c", "answer"], question, strict=True), section=name.replace("-", "ending ")))
+            rows.append(
+                dict(
+                    zip(["a", "b", "c", "answer"], question, strict=True),
+                    section=name.replace("-", "ending "),
+                )
+            )
     return rows
 
 
