@@ -27,9 +27,18 @@ def test_students_get_all_but_the_solutions_and_keep_their_edits(tmp_path):
         nbformat.validate(copy)
         changed = [(a, b) for a, b in zip(original.cells, copy.cells, strict=True) if a != b]
         assert [a for a, _ in changed] == [
-            cell for cell in original.cells if "solution" in cell.metadata.get("tags", [])
+            cell
+            for cell in original.cells
+            if {"solution", "check"} & {*cell.metadata.get("tags", [])}
         ]
-        assert changed and all(b.source == classroom.BLANK and not b.outputs for _, b in changed)
+        for before, after in changed:
+            assert not after.get("outputs")
+            if classroom.is_tagged(before, "check"):
+                assert after.source == before.source
+            else:
+                assert "mistake" not in after.metadata
+                assert after.source == classroom.BLANK_SENTENCE or "..." in after.source
+        assert changed
 
 
 def test_the_originals_are_never_stripped():
@@ -40,7 +49,7 @@ def test_the_originals_are_never_stripped():
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    assert len(list(classroom.export(folder, student=True))) == 15
+    assert len(list(classroom.export(folder, student=True, slides=True))) == 20
     return folder
 
 
@@ -52,7 +61,10 @@ def test_the_pages_link_to_each_other_and_need_no_network(site):
             target = (page.parent / address).resolve() if address else page
             assert target in pages, f"{page.name} links to {address}"
             assert not heading or f'id="{unquote(heading)}"' in pages[target], (page.name, heading)
-    assert all("Your answer" in pages[page] for page in site.glob("*.html"))
+    decks = set(site.glob("*_slides.html"))
+    assert sorted(deck.name[:2] for deck in decks) == ["00", "01", "02", "03", "05"]
+    assert all("Your answer" in pages[page] for page in {*site.glob("*.html")} - decks)
+    assert all("We found" in pages[deck] and "Your answer" not in pages[deck] for deck in decks)
     assert "<mfrac>" in pages[site / "01_a_word_space_by_hand.html"]
     for chapter in bundled("docs").glob("*.md"):
         assert f'href="docs/{chapter.stem}.html"' in pages[site / "manual" / "index.html"]

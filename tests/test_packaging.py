@@ -51,7 +51,7 @@ def test_conda_and_pip_ask_for_the_same_versions():
         name, sign, version = requirement.partition(">=")
         if name not in CONDA_ONLY:
             listed.add(CONDA_NAMES.get(name, name) + sign + version)
-    assert listed == REQUIRED - PIP_ONLY
+    assert listed == REQUIRED - PIP_ONLY - {*PROJECT["optional-dependencies"]["transformer"]}
     assert any(line.startswith("python" + PROJECT["requires-python"]) for line in conda)
     assert "-e ." in pip["pip"]
 
