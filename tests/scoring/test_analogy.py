@@ -34,6 +34,6 @@ def test_a_tie_is_wrong():
 def test_googles_set_and_its_stand_in(monkeypatch):
     table = ws.load_task("analogies").table
     assert (len(table), table["section"].nunique()) == (19_544, 14)
-    monkeypatch.setattr("wslab.io.nltk_data.find_spec", lambda _: None)
+    monkeypatch.setattr("wslab._base.paths.find_spec", lambda _: None)
     stand_in = ws.load_task("analogies")
     assert "stand-in" in stand_in.note and len(stand_in.table) == 600
