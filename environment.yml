@@ -32,6 +32,7 @@ dependencies:
   - scipy>=1.15
   - seaborn-base>=0.13.2
   - spacy>=3.8,<3.9
+  - thinc>=8.3
   - threadpoolctl>=3.1
   - tqdm>=4.66
   - traitlets>=5.9

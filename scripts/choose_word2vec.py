@@ -2,8 +2,8 @@
 
     python scripts/choose_word2vec.py CORPUS
 
-One setting is changed at a time, and kept if it gains. Training is slow, so each try reads an
-eighth of the corpus. Every try goes to data/recorded/word2vec-search.csv.
+One setting is changed at a time, and kept if it gains. Training is slow, so each try reads a
+sixteenth of the corpus. Every try goes to data/recorded/word2vec-search.csv.
 """
 
 import argparse
@@ -15,13 +15,13 @@ from recording.halves import Development
 import wslab as ws
 
 FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "word2vec-search.csv"
-STEPS = {"window": (2, 10), "sample": (1e-4,), "negative": (2, 10), "dims": (100,), "epochs": (10,)}
+STEPS = {"window": (2, 10), "sample": (1e-4,), "negative": (2, 10), "dims": (100,)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    text, development = ws.load_corpus(parser.parse_args().corpus).subset(1 / 8), Development()
+    text, development = ws.load_corpus(parser.parse_args().corpus).subset(1 / 16), Development()
     found: dict[ws.Model, dict[str, float]] = {}
     chosen = ws.load_recipe("word2vec")
     for name, values in STEPS.items():

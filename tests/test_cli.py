@@ -91,7 +91,7 @@ def test_copy_only_says_where_and_starts_nothing(run, tmp_path, monkeypatch):
     assert "not '--studnet'" in run(*command, "--studnet")[0]
     code, out, _ = run(*command, "--student")
     assert code == 0 and str(tmp_path / "work") in out and "student edition" in out
-    assert len(list(tmp_path.glob("work/*.ipynb"))) == 15
+    assert len(list(tmp_path.glob("work/*.ipynb"))) == 20
 
 
 @pytest.mark.parametrize(

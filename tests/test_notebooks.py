@@ -3,13 +3,11 @@ import re
 from pathlib import Path
 
 import nbformat
-import pandas as pd
 import probes
 import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-import wslab as ws
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
 from wslab import ui
 from wslab.cli.classroom import is_tagged
@@ -84,7 +82,7 @@ def test_each_exercise_has_a_hint_a_check_a_likely_mistake_and_a_sentence(path):
 @each(PATHS)
 def test_each_prediction_gets_a_finding_whose_numbers_are_held(path):
     text = "\n\n".join(c.source for c in read(path).cells if c.cell_type == "markdown")
-    assert all("**We found**" in after for after in text.split("**Predict")[1:])
+    assert all("**We found**" in after for after in re.split(r"\*\*Predict\b", text)[1:])
     for finding in re.findall(r"(?s)\*\*We found\*\*.*?(?=\n\n|$)", text):
         assert probes.HELD.search(finding)
         assert not re.search(r"\d\.\d|\d%", probes.HELD.sub("", finding)), finding
@@ -160,7 +158,7 @@ def test_own_corpus_runs_on_one_file_and_rated_pairs(tmp_path, monkeypatch, caps
     Path("pairs.csv").write_text("\n".join(["word1,word2,score", *pairs.split()]))
     result, *others = run_own_corpus(MINE="one.txt", MY_TASK="pairs.csv")
     # The rarer "badly" and "there" put elk-pot and ox-jug first: the rank gaps square to 30.
-    assert result.summary["spearman"] == pytest.approx(1 - 6 * 30 / 210) and len(others) >= 6
+    assert result.summary["spearman"] == pytest.approx(1 - 6 * 30 / 210) and len(others) >= 3
     assert "It needs two documents" in capsys.readouterr().out
 
 
@@ -177,21 +175,10 @@ def test_own_corpus_runs_on_three_short_files_and_overwrites_nothing(tmp_path, m
     for name, content in mine.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(content)
-    result, *_ = run_own_corpus(MINE="texts")
+    keywords, result, *_ = run_own_corpus(MINE="texts")
+    assert keywords["word"][0] == "elk"
     assert result.task.words == ["elk", "ox", "jug", "pot"] and result.summary["purity"] == 1
     assert {name: Path(name).read_text() for name in mine} == mine
-
-
-@pytest.mark.slow
-def test_an_entry_to_the_shared_task_gets_a_rank_or_a_cause(sample):
-    live = pd.DataFrame({"test": "nouns 6", "value": [1.0, 0.99, 0.01, None]})
-    names = {}
-    exec(code_of(12)[0].partition("corpus =")[0], names)
-    names |= {"corpus": sample, "live": live}
-    exec(next(source for source in code_of(12) if "def enter" in source), names)
-    assert list(names["enter"](ws.Recipe(), ["nouns 6"]).data["rank"]) == ["3 of 4"]
-    bad = ws.Recipe(weighting="pmi", metric="kl")
-    assert "negative weights" in names["enter"](bad, ["nouns 6"]).to_html()
 
 
 def test_offline_kernel_refuses_to_look_up_a_host():

@@ -85,8 +85,8 @@ def test_no_stated_claim_can_be_left_out(sample):
 
 def test_evidence_is_not_sought_without_what_it_needs(sample):
     evidence = dict.fromkeys(stated().query("paper == 'katrenko'")["id"], pytest.fail)
-    found = verdicts(sample, "katrenko", evidence).table
-    assert set(found["problem"]) == {"it needs the whole corpus parsed"}
+    found = verdicts(sample, "katrenko", evidence | dict.fromkeys(["animacy", "z-scores"], "none"))
+    assert set(found.table["problem"]) == {"its patterns need 50 million words", "none"}
 
 
 def test_the_table(sample):

@@ -87,8 +87,8 @@ def test_concordance():
     texts = ["The Owl, they say, hunts mice. No mice today.", "An owl sleeps. Mice dance."]
     corpus = ws.Corpus.from_texts(texts, ["first", "second"])
     assert corpus.concordance("owl")[["left", "word", "right", "title"]].values.tolist() == [
-        ["The", "Owl", ", they say, hunts mice.", "first"],
-        ["An", "owl", "sleeps.", "second"],
+        ["The", "Owl", ", they say, hunts mice. No mice today.", "first"],
+        ["An", "owl", "sleeps. Mice dance.", "second"],
     ]
     assert corpus.concordance("owl", "mice")["title"].tolist() == ["first"]
     assert corpus.concordance("owl", "mice", window=2)["right"].tolist() == ["sleeps. Mice dance."]

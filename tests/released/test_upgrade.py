@@ -21,7 +21,7 @@ def cached(tmp_path, monkeypatch):
         for name, text in TEXTS.items():
             (tmp_path / "toy" / name).parent.mkdir(parents=True)
             (tmp_path / "toy" / name).write_text(edit(text), "utf-8")
-        state, _ = loading._files([str(tmp_path / "toy")], loading.codec("utf-8"), None, None)
+        state, *_ = loading._files([str(tmp_path / "toy")], loading.codec("utf-8"), None, None)
         return tmp_path / "toy", Path(shutil.copytree(RELEASED, loading._folder("toy", state)))
 
     return make

@@ -178,7 +178,7 @@ def _folder(name: str, state: object) -> Path:
 
 
 def _files(
-    paths: list[str], encoding: str, format: str | None, columns: Columns, metadata: object
+    paths: list[str], encoding: str, format: str | None, columns: Columns, metadata: object = None
 ) -> tuple[object, Read, bool]:
     """What tells the files' state, how to read them, and whether some may be tables."""
     matches = [path for name in paths for path in _matches(name)]
