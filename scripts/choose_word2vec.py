@@ -2,8 +2,8 @@
 
     python scripts/choose_word2vec.py CORPUS
 
-One setting is changed at a time, and kept if it gains. Training is slow, so each try reads a
-sixteenth of the corpus. Every try goes to data/recorded/word2vec-search.csv.
+One setting is changed at a time, and kept if it gains. Each try reads the whole corpus, since on a
+part whatever trains longest wins. Every try goes to data/recorded/word2vec-search.csv.
 """
 
 import argparse
@@ -15,19 +15,18 @@ from recording.halves import Development
 import wslab as ws
 
 FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "word2vec-search.csv"
-STEPS = {"window": (2, 10), "sample": (1e-4,), "negative": (2, 10), "dims": (100,)}
+CHANGES = [{"window": 2}, {"window": 10}, {"sample": 1e-4}]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    text, development = ws.load_corpus(parser.parse_args().corpus).subset(1 / 16), Development()
+    corpus, development = ws.load_corpus(parser.parse_args().corpus), Development()
     found: dict[ws.Model, dict[str, float]] = {}
     chosen = ws.load_recipe("word2vec")
-    for name, values in STEPS.items():
-        for model in (chosen, *(chosen.vary(**{name: value}) for value in values)):
-            if model not in found:
-                found[model] = development.score(development.cosines(model, text))
+    for change in [{}, *CHANGES]:
+        tried = chosen.vary(**change)
+        found[tried] = development.score(development.cosines(tried, corpus))
         chosen = max(found, key=lambda model: found[model]["mean"])
         table = pd.DataFrame({"recipe": repr(model), **scores} for model, scores in found.items())
         table.round(4).to_csv(FILE, index=False, lineterminator="\n")

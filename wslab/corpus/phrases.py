@@ -25,6 +25,6 @@ def joined(piece: Piece, phrases: Sequence[str]) -> Piece:
         ahead = tuple(words[piece.ids[place : min(end, place + sizes[0])]])
         if kept[place] and (found := next((ahead[:n] for n in sizes if ahead[:n] in wanted), ())):
             ids[place], kept[place + 1 : place + len(found)] = wanted[found], False
-    used, ids = np.unique(ids[kept], return_inverse=True)
+    used, renumbered = np.unique(ids[kept], return_inverse=True)
     types = pl.concat([piece.types, pl.Series(phrases, dtype=pl.String)]).gather(used)
-    return Piece(types, ids.astype(np.uint32), np.diff(starts_of(kept)[starts]))
+    return Piece(types, renumbered.astype(np.uint32), np.diff(starts_of(kept)[starts]))

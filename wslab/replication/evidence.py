@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from wslab._base.errors import WslabError
 from wslab.corpus.corpus import Corpus
 from wslab.models.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
@@ -189,7 +190,9 @@ class Trials:
         (results, listed), cut = self._results(a + b, task, ways), len(a)
         measure = measure or results[0].measure
         if not results[0].outcome.draws:
-            return Evidence(compare(*results, measure=measure), results)  # type: ignore[misc]
+            if len(results) > 2:
+                raise WslabError("Lists of systems need a pool; on this task, give one on each side.")
+            return Evidence(compare(results[0], results[-1], measure), results)
         scores = np.array([result.summary[measure] for result in listed])
         value = combine(scores[:cut]) - combine(scores[cut:]) if listed else np.nan
         estimate = between_pools(results[:cut], results[cut:], measure, combine)

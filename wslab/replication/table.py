@@ -25,6 +25,12 @@ SHOWN = {
     UNDECIDED: "? undecided",
     UNTESTABLE: "– cannot be tested here",
 }
+KEY = (
+    "Brackets are 95% intervals. A claim holds or fails if its whole interval lies inside or "
+    "outside what it needs. But if all of it is within the margin of 0, the difference does not "
+    "matter. Clusterings are judged on many tasks drawn from a pool of other words; the figure on "
+    "the workshop’s own list is only shown. wiki-82m is 82 million words of Wikipedia."
+)
 # What data/claims.csv may say that a claim needs: whether a corpus has it, and what to say if not.
 NEEDS: dict[str, tuple[Callable[[Corpus], object], str]] = {
     "parse": (lambda corpus: corpus.annotation.full, "it needs the whole corpus parsed"),
@@ -81,7 +87,7 @@ class Claims:
         lines = [line("th", *cells), *(line("td", *row) for row in cells.to_numpy())]
         return (
             '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto">'
-            f"{''.join(lines)}</table>"
+            f"{''.join(lines)}</table><p><small>{KEY}</small></p>"
         )
 
 

@@ -40,7 +40,8 @@ class SavedResult(Result):
             (kind for kind in KINDS.values() if kind.measure in self.summary),
             key=lambda kind: (kind.accepts(header), len({*kind.columns} & {*header})),
         )
-        self.saved, self.model, self.clusters, self.measure = saved, None, None, kind.measure
+        self.saved, self.clusters, self.measure = saved, None, kind.measure
+        self.model: Any = None
         self.task = _SavedTask(saved["task"], kind.name, self.items)
         self.options = Options(seed=saved["seed"], **saved["options"])
         self.outcome = Outcome(None, self.items, self.options, self.items)

@@ -28,7 +28,7 @@ class Analogy(AccuracyKind):
         cells = table[list(self.columns)].to_numpy()
         label = {word: options.candidates.label(word) for word in pd.unique(cells.ravel())}
         known = [word for word in label if word in model]
-        wanted = list(dict.fromkeys([*options.candidates.words, *map(label.get, known)]))
+        wanted = list(dict.fromkeys([*options.candidates.words, *(label[word] for word in known)]))
         whole = options.candidates.model_of(wanted)
         words = pd.Index([word for word in wanted if word in whole], object)
         place = {word: words.get_loc(label[word]) for word in known}

@@ -78,7 +78,8 @@ class Kind(ABC):
     default_missing = "worst"
     lower_is_better = False  # of the headline measure
     own_options: tuple[str, ...] = ()  # of those that not every kind takes: ways and ranking
-    varies_over = ("items", "documents")  # what an interval may resample, the usual first
+    # What an interval may resample, the usual first.
+    varies_over: tuple[str, ...] = ("items", "documents")
     views: tuple[str, ...] = ()  # the names of its pictures, if it has several
     if_no_score = ""  # advice for a score of NaN
 

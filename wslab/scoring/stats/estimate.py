@@ -118,7 +118,8 @@ class Estimate:
         >>> print(Estimate.share([True] * 10))
         1 [0.723, 1]
         """
-        return wilson(*np.broadcast_arrays(np.asarray(hits, float), totals), of)
+        right, tries = np.broadcast_arrays(np.asarray(hits, float), totals)
+        return wilson(right, tries, of)
 
     @classmethod
     def bootstrap(

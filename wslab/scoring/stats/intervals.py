@@ -74,7 +74,7 @@ def over_classes(scores: ArrayLike, classes: NDArray[np.bool_], level: float = 0
     by_luck = remainder * (freedom - np.sqrt(freedom / 2))
     of_class = max(fitted @ fitted - by_luck, 0) / np.square(centred).sum()
     variance = of_class * np.square(z.mean(axis=0)).sum() + remainder / len(y)
-    return around(y.mean(), np.sqrt(variance), freedom, method, level)
+    return around(y.mean(), np.sqrt(variance), float(freedom), method, level)
 
 
 def on_logit_scale(share: Estimate) -> Estimate:

@@ -139,7 +139,8 @@ class Explorer(Live):
         advice = f"Look up a word, or make a task under “{OwnWords.title}”."
         self.notice.show(Page.problem(f"{note}. {advice}"))
         self.parts = side_by_side(corpus)
-        self.children = (self.children[0], self.parts, *self.children[1:])
+        sheet, *rest = self.trait_values()["children"]
+        self.children = (sheet, self.parts, *rest)
 
     def _task_names(self) -> list[str]:
         return list(dict.fromkeys([*TASKS, *self._sources]))
