@@ -1,9 +1,9 @@
-"""Search for the recipe `best-2`, on the development halves of the pools and on development pairs.
+"""Search for a successor to `best`, on the pools' development halves and on development pairs.
 
     python scripts/choose_best_2.py CORPUS
 
-It tries single spaces, fits the weights of a join, and then tries neighbour rank, dependencies and
-patterns beside that. Every try goes to data/recorded/development-2.csv.
+It tries single spaces, fits the weights of a join, and then tries neighbour rank on that.
+Every try goes to data/recorded/development-2.csv.
 """
 
 import argparse
@@ -46,12 +46,6 @@ FRAMES = [
     LEMMAS.vary(context=ws.Window(n, side, boundary="sentence"), dims=dims)
     for n, side, dims in product((1, 3), ("right", "separate"), (100, 1_000))
 ]
-# These wait for the parser, so they are tried on the pools' words alone.
-PARSED = {
-    "dependencies": LEMMAS.vary(context=ws.Dependencies(), dims=100_000),
-    "class names": ws.load_recipe("katrenko"),
-    "or": LEMMAS.vary(context=ws.Patterns("versley-verbs", relations=["cc:or", "cc:or⁻¹"], cap=30)),
-}
 
 
 def singles() -> Iterator[tuple[str, str, ws.Recipe]]:
@@ -89,11 +83,9 @@ def fitted_shares(development: Development, parts: list[Floats]) -> Floats:
 def search(corpus: ws.Corpus) -> Iterator[dict[str, object]]:
     development, cosines, means = Development(), {}, {}
 
-    def of(recipe: ws.Model, words: pd.Index = development.words) -> Floats:
-        key = f"{corpus.fingerprint} {recipe!r} {list(words)} {len(development.words)}"
-        return on_disk("scores", key, lambda: {"c": development.cosines(recipe, corpus, words)})[
-            "c"
-        ]
+    def of(recipe: ws.Model) -> Floats:
+        key = f"{corpus.fingerprint} {recipe!r} {list(development.words)} {len(development.words)}"
+        return on_disk("scores", key, lambda: {"c": development.cosines(recipe, corpus)})["c"]
 
     def mixed(shares: dict[ws.Model, float]) -> Floats:
         return sum(share * cosines[recipe] for recipe, share in shares.items()) / sum(
@@ -136,12 +128,6 @@ def search(corpus: ws.Corpus) -> Iterator[dict[str, object]]:
                 shares, reached = option, tried
     yield reached | {"idea": "chosen"}
     yield {"idea": "neighbour rank", **development.score(neighbour_rank(mixed(shares)))}
-    for name, recipe in PARSED.items():
-        cosines[recipe] = of(recipe, development.pooled)
-        total = sum(shares.values())
-        options = [shares | {recipe: total * share} for share in (0.1, 0.3, 1)]
-        for idea, option in [(name, {recipe: 1}), *((f"chosen, with {name}", o) for o in options)]:
-            yield row(idea, option) | dict.fromkeys(["men", "synonyms", "mean"], np.nan)
 
 
 def main() -> None:

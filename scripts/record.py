@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from filelock import FileLock
-from recording import best_2, cells, embeddings, halves, properties, qualia, relations, syntax
+from recording import cells, embeddings, halves, properties, qualia, relations, syntax
 from recording.inputs import fingerprints
 
 import wslab as ws
@@ -81,13 +81,10 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 def steps() -> dict[str, Step]:
     entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
-    split = inspect.getsource(halves)
     every = {
         "development": script("choose_best", False),
         "ranker": script("choose_ranker", False),
-        "development-2": script("choose_best_2", False, split),
-        "word2vec-search": script("choose_word2vec", False, split),
-        "untouched": tables_of(best_2, split, False),
+        "development-2": script("choose_best_2", False, inspect.getsource(halves)),
         "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
         "shared-task": Step(standings, entries, False),
         "intervals": script("measure_intervals", None),

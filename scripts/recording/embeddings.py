@@ -6,7 +6,6 @@ import wslab as ws
 from recording import cells
 from wslab.senses import Senses
 
-WORD2VEC = {"word2vec": "word2vec", "word2vec, tuned": "word2vec-tuned"}
 TOPICAL = ws.Recipe(context=ws.Window(10), dims=5_000, stop_words="english")  # of notebook 13
 
 
@@ -14,17 +13,16 @@ def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
     own = cells.run("16", "recorded")
     if not own["network"]:
         raise SystemExit('The transformer is needed: run pip install ".[transformer]".')
-    learnt = {name: ws.load_recipe(recipe) for name, recipe in WORD2VEC.items()}
-    # Like is set against like: word2vec is trained on lemmas, but an analogy needs word forms.
+    learnt = {"word2vec": ws.load_recipe("word2vec")}
+    # Like is set against like: word2vec is trained on lemmas.
     models = {name: model.vary(unit="lemma") for name, model in own["models"].items()} | learnt
     settings = [own["against_plain"](models, t) for t in ("wordsim353", "simlex999", "noun-pool")]
-    on_forms = {"counts": own["by_counts"], "word2vec": learnt["word2vec"].vary(unit="word")}
-    analogies = [{"model": name} | own["analogies"](model) for name, model in on_forms.items()]
+    analogies = [{"model": "counts"} | own["analogies"](own["by_counts"])]
 
     entered, senses = [], []
     for task in ("nouns", "verbs", "noun-pool", "verb-pool"):
         results = {"transformer": own["transformer_on"](task)}
-        results["best-2"] = ws.load_recipe("best-2").score(corpus, task)
+        results["best"] = ws.load_recipe("best").score(corpus, task)
         lead = ws.compare(*results.values()) if task.endswith("pool") else None
         ends = {"low": lead.low, "high": lead.high} if lead else {}
         entered += [

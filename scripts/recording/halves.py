@@ -22,10 +22,6 @@ def development(name: str) -> pd.DataFrame:
     return halves(ws.load_task(POOLS[name]).table)[0]
 
 
-def untouched(name: str) -> pd.DataFrame:
-    return halves(ws.load_task(POOLS[name]).table)[1]
-
-
 @cache
 def pairs() -> dict[str, pd.DataFrame]:
     """MEN's ratings and WordNet's synonyms, with no word of the workshop's and no reported pair."""
@@ -45,14 +41,13 @@ class Development:
 
     def __init__(self) -> None:
         self.pools = {name: development(name) for name in POOLS}
-        self.pooled = pd.Index(pd.concat(self.pools.values())["word"].unique())
+        pooled = pd.Index(pd.concat(self.pools.values())["word"].unique())
         paired = pd.concat(pairs().values())[["word1", "word2"]].to_numpy().ravel()
-        self.words = self.pooled.append(pd.Index(paired)).unique()
+        self.words = pooled.append(pd.Index(paired)).unique()
 
-    def cosines(self, model: ws.Model, corpus: ws.Corpus, words: pd.Index | None = None) -> Floats:
-        words = self.words if words is None else words
-        space = model.build(corpus, words)
-        known = [word for word in words if word in space]
+    def cosines(self, model: ws.Model, corpus: ws.Corpus) -> Floats:
+        space = model.build(corpus, self.words)
+        known = [word for word in self.words if word in space]
         found, places = np.eye(len(self.words), dtype=np.float32), self.words.get_indexer(known)
         found[np.ix_(places, places)] = 1 - space.distances(known, metric="cosine").to_numpy()
         return found
