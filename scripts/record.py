@@ -82,8 +82,6 @@ def steps() -> dict[str, Step]:
     entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
     every = {
-        "development": script("choose_best", False),
-        "ranker": script("choose_ranker", False),
         "development-2": script("choose_best_2", False, inspect.getsource(halves)),
         "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
         "shared-task": Step(standings, entries, False),
