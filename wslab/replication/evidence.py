@@ -191,7 +191,9 @@ class Trials:
         measure = measure or results[0].measure
         if not results[0].outcome.draws:
             if len(results) > 2:
-                raise WslabError("Lists of systems need a pool; on this task, give one on each side.")
+                raise WslabError(
+                    "Lists of systems need a pool; on this task, give one on each side."
+                )
             return Evidence(compare(results[0], results[-1], measure), results)
         scores = np.array([result.summary[measure] for result in listed])
         value = combine(scores[:cut]) - combine(scores[cut:]) if listed else np.nan
