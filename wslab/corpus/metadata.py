@@ -176,12 +176,20 @@ def matching(documents: pd.DataFrame, mask: Any, values: Mapping[str, Any]) -> p
     for name, given in values.items():
         cells = column(documents, name)
         wanted = list(given) if pd.api.types.is_list_like(given) else [given]
-        present = {_spelt(value): value for value in cells.dropna().unique()}
-        if lacking := [value for value in wanted if _spelt(value) not in present]:
-            near = get_close_matches(str(lacking[0]), list(present)[:50_000], 3) or list(present)
+        present = cells.dropna()
+        if pd.api.types.is_string_dtype(present):  # titles are too many to spell one by one
+            spelt = present
+        else:
+            present = present.drop_duplicates()
+            spelt = present.astype(object).map(_spelt)
+        is_wanted = spelt.isin(list(map(_spelt, wanted)))
+        found = set(spelt[is_wanted].unique())
+        if lacking := [value for value in wanted if _spelt(value) not in found]:
+            known = list(spelt.unique())
+            near = get_close_matches(str(lacking[0]), known[:50_000], 3) or known
             said = display.some(list(map(repr, lacking)))
             unmatched.append(f"No document has {name}={said}; some have {display.some(near, 8)}.")
-        kept = kept & cells.isin([present[v] for v in map(_spelt, wanted) if v in present])
+        kept = kept & cells.isin(present[is_wanted].unique())
     if not kept.any():
         raise WslabError(unmatched[0] if unmatched else "No document meets all these conditions.")
     for message in unmatched:
