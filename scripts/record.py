@@ -27,6 +27,7 @@ SCRIPTS = Path(__file__).resolve().parent
 FOLDER = SCRIPTS.parent / "data" / "recorded"
 MADE_FROM = FOLDER / "made-from.csv"
 CORPUS = "wiki-82m"
+ENTERED = [*shared_task.SYSTEMS, "unsupervised-association"]
 GOLD = ["almuhareb-poesio", "battig", "mcrae", "men", "msrp", "onestop"]
 
 
@@ -69,7 +70,7 @@ def tables_of(module: object, more_code: str = "", is_parsed: bool = True) -> St
 
 
 def standings(corpus: ws.Corpus) -> None:
-    write({"shared-task": shared_task.results(corpus).assign(corpus=CORPUS)})
+    write({"shared-task": shared_task.results(corpus, ENTERED).assign(corpus=CORPUS)})
 
 
 def claims(number: str, corpus: ws.Corpus) -> None:
@@ -79,7 +80,7 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 
 
 def steps() -> dict[str, Step]:
-    entries = repr([list(shared_task.SYSTEMS), [tuple(t) for t in shared_task.TESTS.values()]])
+    entries = repr([ENTERED, [tuple(t) for t in shared_task.TESTS.values()]])
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
     every = {
         "development-2": script("choose_best_2", False, inspect.getsource(halves)),

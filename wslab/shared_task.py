@@ -67,7 +67,6 @@ SYSTEMS: dict[str, tuple[str, ...]] = {
     "word2vec": (),
     "best": (),
     "best-association": (),
-    "unsupervised-association": (),
 }
 # Where a paper prints a system under several settings: those of our recipe.
 MATCHING: dict[str, dict[str, object]] = {
