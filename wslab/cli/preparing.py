@@ -16,7 +16,7 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
 
 # A first run on `english`, on two cores, by the notebook's number. Only a forecast uses them.
-SECONDS = {"00": 15, "01": 15, "07": 220, "08": 120, "09": 120, "12": 300, "14": 20}
+SECONDS = {"00": 15, "01": 15, "05": 130, "07": 220, "08": 120, "09": 120, "13": 120, "14": 20}
 USUAL_SECONDS, USUAL_TOKENS = 60, 12_000_000
 FIXED_SHARE = 0.4  # of that time, which does not grow with the corpus
 # A slider's other values may each need a fit or a parse.
