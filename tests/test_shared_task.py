@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import record
 
 import wslab as ws
 from scripts import write_reference
@@ -35,7 +36,7 @@ def test_the_picture_has_a_panel_for_each_test(table):
 
 def test_every_system_is_recorded_on_every_test_or_says_why_not():
     rows = recorded("shared-task")
-    wanted = pd.MultiIndex.from_product([shared_task.SYSTEMS, shared_task.TESTS])
+    wanted = pd.MultiIndex.from_product([record.ENTERED, shared_task.TESTS])
     assert rows.set_index(["system", "test"]).index.equals(wanted)
     assert (rows["value"].notna() | rows["problem"].notna()).all()
 
