@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,3 +87,10 @@ def test_a_matrix_too_large_for_memory_is_refused(corpus, monkeypatch):
 def test_bad_settings(options):
     with pytest.raises(ws.WslabError):
         ws.SecondOrder(**options)
+
+
+def test_an_executor_gives_the_same_dense_rows():
+    toy = ws.Corpus.from_texts(["v x y z w x", "y z x w"])
+    with ThreadPoolExecutor(1) as executor:
+        shared = ws.count(toy, ws.SecondOrder(1), executor=executor)
+    assert shared.weight().to_frame().equals(ws.count(toy, ws.SecondOrder(1)).weight().to_frame())

@@ -25,8 +25,9 @@ def count_in_batches(
     batches = list(in_order(_count_batch, jobs, executor=executor))
     order = np.argsort(np.concatenate([np.arange(i, len(rows), n) for i in range(n)]))
     totals = np.concatenate([batch.marginals.rows for batch in batches])[order]
-    matrix = sparse.vstack([batch.matrix for batch in batches], format="csr")[order]
-    return Counts(matrix, batches[0].columns, batches[0].marginals._replace(rows=totals))
+    blocks = [batch.matrix for batch in batches]
+    matrix = sparse.vstack(blocks, "csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+    return Counts(matrix[order], batches[0].columns, batches[0].marginals._replace(rows=totals))
 
 
 def _count_batch(
