@@ -146,3 +146,12 @@ def test_english_gives_the_year_of_its_speeches(english):
     dated = english.documents.dropna(subset="year")
     assert (dated["year"].min(), dated["year"].max()) == (1789, 2021)
     assert set(dated["genre"]) == {"politics"} and len(english.where(year=1865).documents) == 1
+
+
+def test_a_folder_that_is_called_like_a_named_corpus_is_matched_by_path(tmp_path):
+    table = pd.DataFrame({"file": ["a/one.txt", "b/one.txt"], "author": ["Ann", "Bo"]})
+    for name in table["file"]:
+        (tmp_path / "english" / name).parent.mkdir(parents=True)
+        (tmp_path / "english" / name).write_text("An owl hoots.")
+    corpus = ws.load_corpus(tmp_path / "english", metadata=table)
+    assert corpus.documents["author"].tolist() == ["Ann", "Bo"]

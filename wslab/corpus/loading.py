@@ -131,7 +131,8 @@ def load_corpus(
 
     code = f"ws.load_corpus({paths[0] if len(paths) == 1 else paths!r}{call})"
     tokenising, has_columns = tokenising.with_phrases(phrases or ()), False
-    if isinstance(source, str) and source in NAMED:
+    is_named = isinstance(source, str) and source in NAMED
+    if is_named:
         name, (state, read) = source, NAMED[source]
     elif len(paths) == 1 and is_store(Path(paths[0]).expanduser()):
         store = open_own(Path(paths[0]).expanduser().resolve())
@@ -148,7 +149,7 @@ def load_corpus(
     store = open_or_build(Source(name, read, tokenising, origin), folder, earlier, executor)
     if read is english.documents and tokenising == Tokenising():
         english.check_fingerprint(store.fingerprint)
-    wanted = has_columns or (table is not None and name not in NAMED)
+    wanted = has_columns or (table is not None and not is_named)
     own = described.stored_columns(store.folder, read) if wanted else pd.DataFrame()
     if read is english.documents:
         store.metadata = described.Metadata(english.with_years, "years")
