@@ -58,3 +58,16 @@ def test_a_cache_that_cannot_be_written_gives_the_earlier_store(cached, monkeypa
     monkeypatch.setattr(opening.folders, "lock", refuse)
     with pytest.warns(UserWarning, match="Permission denied.*earlier wslab's is used"):
         assert ws.load_corpus(source).store.folder == earlier
+
+
+def test_damage_to_an_earlier_store_that_cannot_be_mended_is_named(cached, monkeypatch):
+    source, earlier = cached()
+    ws.load_corpus(source)
+    (earlier / "paragraphs.bin").unlink()
+
+    def refuse(folder):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(opening.folders, "lock", refuse)
+    with pytest.raises(ws.WslabError, match=r"paragraphs.bin is missing.*Permission denied"):
+        ws.load_corpus(source)

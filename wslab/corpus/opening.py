@@ -37,7 +37,8 @@ def open_or_build(source: Source, folder: Path, earlier: Path, executor: Executo
     `earlier` is where the first rules for words put it. That store stays in use if it is alike.
     """
     alike = earlier / f"same-as-{folder.name}"
-    store, found = _inspect(earlier if os.path.exists(alike) else folder, source.tokenising)
+    in_use = earlier if os.path.exists(alike) else folder
+    store, found = _inspect(in_use, source.tokenising)
     if store and not found:
         for part in store.folder.glob("annotation/*/*/"):
             clear_drafts(part)
@@ -48,7 +49,7 @@ def open_or_build(source: Source, folder: Path, earlier: Path, executor: Executo
                 _upgrade(source, folder, alike, executor)
             return _mended(source, earlier if os.path.exists(alike) else folder, executor)
     except OSError as error:
-        fault = f"is damaged ({found[0].within(folder)}), and " if found else ""
+        fault = f"is damaged ({found[0].within(in_use)}), and " if found else ""
         problem = (
             f"The store of {source.name} {fault}cannot be written in {folder.parent} "
             f"({error.strerror or error})"
