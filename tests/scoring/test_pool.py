@@ -107,3 +107,10 @@ def test_the_real_pools(shared, monkeypatch):
 def test_a_sweep_takes_a_pool(sample):
     table = ws.sweep(sample, "verb-pool", ws.Recipe(method="agglo"), window=[1, 2], interval=True)
     assert (table["low"] < table["purity"]).all() and (table["purity"] < table["high"]).all()
+
+
+def test_the_record_keeps_the_method(tmp_path):
+    result = scored(space(0.4))
+    result.save(tmp_path / "pool.json")
+    assert result.record["options"]["method"] == "agglo"
+    assert ws.load_result(tmp_path / "pool.json").facts()["clustering"].endswith("by agglo")

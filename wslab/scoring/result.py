@@ -110,7 +110,8 @@ class Result:
         provenance = self.provenance
         options = self.options._asdict() | {"metric": name_of(self.options.metric)}
         del options["candidates"]
-        options["method"] = self.clusters and self.clusters.method
+        if not self.outcome.draws:  # a pool has many clusterings, and keeps the method as given
+            options["method"] = self.clusters and self.clusters.method
         return {
             "format": FORMAT,
             "version": __version__,
