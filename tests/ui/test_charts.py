@@ -148,3 +148,10 @@ def test_panels_can_share_one_legend(swept):
     (legend,) = ui.one_legend(fig).legends
     assert [text.get_text() for text in legend.get_texts()] == ["cosine", "kl", "chance"]
     assert [ax.get_legend() for ax in axes] == [None, None]
+
+
+def test_neighbouring_years_get_a_bar_each():
+    frame = pd.DataFrame({"year": [1990, 1991, 1992], "rate": [1.0, 2.0, 6.0]})
+    ax = ui.plot_bars(frame, "year", "rate").axes[0]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["1990", "1991", "1992"]
+    assert [bar.get_width() for bar in ax.containers[0]] == [1, 2, 6]

@@ -244,6 +244,8 @@ def number(value: object) -> str:
         return "all"
     if isinstance(value, bool) or not isinstance(value, int | float | np.number):
         return getattr(value, "__name__", str(value))
+    if abs(float(value)) < 10_000 and float(value) % 100:  # as 1.99k, years would be one label
+        return f"{value:g}"
     for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(float(value)) >= unit:
             return f"{float(value) / unit:.3g}{suffix}"
