@@ -147,3 +147,11 @@ def test_large_fonts_are_not_clipped(corpus):
         FigureCanvasAgg(fig).draw()
         ink = fig.get_tightbbox()
         assert min(ink.min) >= 0 and all(ink.max <= fig.get_size_inches())
+
+
+def test_items_that_are_partly_right_can_be_compared_with_the_pin(corpus):
+    task = pd.DataFrame([("cod", "eel", "oak", "carp")])
+    task.columns = ["word", "related", "control1", "control2"]
+    pinned = setting.Setting(setting.Source.of(task), ws.Recipe())
+    text, *_ = pages.comparison(setting.Scores(corpus), pinned, pinned.vary(window=1), "map")
+    assert "window 2 → 1" in text

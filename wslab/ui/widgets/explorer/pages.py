@@ -224,7 +224,7 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
     if not pinned.same_key(setting):
         lines.append("With another task or number of clusters, the two scores do not compare.")
     elif {"word", "correct"} <= set(new.items):
-        was, now = (r.items["correct"] for r in (old, new))
+        was, now = (r.items["correct"] == 1 for r in (old, new))  # it may be a share
         for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
             if changed.any():
                 lines.append(f"{name}: {display.some(list(new.items['word'][changed]), 15)}.")
