@@ -109,7 +109,7 @@ def test_archives_read_as_their_folder_does(monkeypatch):
     for name, content in archives.items():
         assert ws.load_corpus(save(name, content)).fingerprint == expected, name
     monkeypatch.setattr(os.path, "commonpath", ntpath.commonpath)
-    found = readers.read(Path("a.zip"), "", "utf-8")
+    found = readers.read(Path("a.zip"))
     assert [document.genre for document in found] == ["farm", "zoo"]
 
 

@@ -134,9 +134,8 @@ def size_of(value: Any) -> int:
     if sparse.issparse(value):
         return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
     if hasattr(value, "estimated_size") and hasattr(value, "dtypes"):  # Polars omits strings' views
-        return value.estimated_size() + 16 * len(value) * list(map(str, value.dtypes)).count(
-            "String"
-        )
+        string_columns = list(map(str, value.dtypes)).count("String")
+        return value.estimated_size() + 16 * len(value) * string_columns
     if hasattr(value, "columns") and hasattr(value, "dtypes"):  # a table of pandas
         return 2 * 8 * len(value) * len(value.columns)
     if isinstance(value, tuple | list) and set(map(type, value)) == {str}:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -23,16 +23,15 @@ class WslabWarning(UserWarning):
     """The answer may not be the one that was meant."""
 
 
-_said: dict[Any, Any] = {}
 _gathered: ContextVar[dict[str, None] | None] = ContextVar("warnings", default=None)
 
 
-def warn(message: str, once: bool = False) -> None:
+def warn(message: str) -> None:
     """Warn with no path or line of ours, which would tell a user nothing."""
-    if not once and (gathered := _gathered.get()) is not None:
+    if (gathered := _gathered.get()) is not None:
         gathered[message] = None
     else:
-        warnings.warn_explicit(message, WslabWarning, "wslab", 0, registry=_said if once else None)
+        warnings.warn_explicit(message, WslabWarning, "wslab", 0)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Where the cache and the bundled files are, and writing a file whole or not at all."""
 
+import csv
 import glob
 import os
 import shutil
@@ -42,6 +43,12 @@ def bundled(name: str) -> Path:
     """`data`, `docs` or `notebooks`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
+
+
+def bundled_rows(table: str) -> list[dict[str, str]]:
+    """The rows of a CSV file in `data`, read without pandas' slow import."""
+    with (bundled("data") / table).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 @contextmanager

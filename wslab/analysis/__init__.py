@@ -1,1 +1,1 @@
-"""Questions put to models: explanations and sweeps."""
+"""Questions put to models: explanations, sweeps, collocations, change and stimuli."""

@@ -107,7 +107,7 @@ def shift(
 def _checked(recipe: Any) -> Recipe:
     if not isinstance(recipe, Recipe):
         raise WslabError(f"{recipe!r:.60} is not a recipe; give one like ws.Recipe(dims=5_000).")
-    if recipe.reduction or recipe.cutoff or recipe.weighting not in ("frequency", *ROW_BY_ROW):
+    if recipe.reduction or recipe.cutoff or recipe.weighting not in ROW_BY_ROW:
         raise WslabError(
             "Each shuffle's rows are weighted and compared as they are counted; give a recipe "
             "with no reduction and no cutoff, and a weighting such as 'ppmi'."

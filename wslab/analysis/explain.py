@@ -324,6 +324,6 @@ def _before_reduction(
     length = np.linalg.norm(word_row)
     if np.linalg.norm(images.sum(axis=0, dtype=float) - word_row) > 1e-4 * length:
         return None
-    return columns, (
-        arrays.normalise(other_rows) / length if likeness.norm else other_rows
-    ) @ images.T
+    if likeness.norm:
+        other_rows = arrays.normalise(other_rows) / length
+    return columns, other_rows @ images.T

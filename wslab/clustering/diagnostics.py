@@ -299,9 +299,8 @@ def _frequent_sets(presence: Presence, support: int) -> Sets:
 def _cliques(presence: Presence) -> Sets:
     cooccurrences = presence.T.astype(int) @ presence
     frequencies = np.diag(cooccurrences)
-    linked = (cooccurrences * len(presence) > np.outer(frequencies, frequencies)) | np.eye(
-        len(frequencies), dtype=bool
-    )
+    linked = cooccurrences * len(presence) > np.outer(frequencies, frequencies)
+    np.fill_diagonal(linked, True)
     cliques = _maximal(len(frequencies), lambda chosen: linked[chosen[-1], chosen].all())
     return {clique for clique in cliques if len(clique) > 1}
 

@@ -68,9 +68,8 @@ def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[
     table = np.zeros((max(clusters.max() + 1, 1), classes.max() + 1))
     np.add.at(table, (clusters[placed], classes[placed]), 1)
     sizes = table.sum(axis=1)
-    mixing = (xlogy(sizes, sizes).sum() - xlogy(table, table).sum()) / np.log(
-        max(table.shape[1], 2)
-    )
+    most = np.log(max(table.shape[1], 2))  # the entropy of an even mixture
+    mixing = (xlogy(sizes, sizes).sum() - xlogy(table, table).sum()) / most
     return {
         "purity": float(table.max(axis=1).sum() / len(classes)),
         "entropy": float((max(mixing, 0) + (~placed).sum()) / len(classes)),

@@ -413,8 +413,7 @@ class Corpus:
     def pieces(self, unit: str) -> tuple[Spans, Numbers]:
         """Its stretches of sentences, cut into `documents` or `blocks`; and each one's number."""
         marks = self.store.block_starts if unit == "blocks" else self.store.document_starts
-        pieces = self.view.selection.cut_at(marks)
-        return pieces, np.searchsorted(marks, pieces.starts, "right") - 1
+        return self.view.selection.pieces(marks)
 
     def part(self, selection: Spans, name: str = "", call: str = "subset(...)") -> "Corpus":
         """A sub-corpus in the same unit. `call` is how its `code` goes on."""
@@ -530,9 +529,8 @@ class Corpus:
         drawn = np.random.default_rng(seed).choice(present, len(present))
         selection = selection.weighted(marks, np.bincount(drawn, minlength=len(marks)))
         words = self.by("word")
-        return Corpus(store, words.code, selection, self.name, words, parser=self.parser).by(
-            self.unit
-        )
+        resample = Corpus(store, words.code, selection, self.name, words, parser=self.parser)
+        return resample.by(self.unit)
 
     def record(self) -> dict[str, object]:
         """What a result says of this corpus, as plain JSON."""
@@ -618,9 +616,8 @@ def check_corpus(corpus: object) -> None:
 def _blocks(store: Store, selection: Spans, size: float, part: int, seed: int) -> Spans:
     """Blocks from one shuffle, so that size is not confounded with genre."""
     marks = store.block_starts
-    pieces = selection.cut_at(marks)
+    pieces, block = selection.pieces(marks)
     starts, ends, times = pieces.in_tokens(store.layer.sentence_starts)
-    block = np.searchsorted(marks, pieces.starts, side="right") - 1
     sizes = np.bincount(block, (ends - starts) * times, len(marks) - 1)
     total = int(sizes.sum())
     tokens = size * total if size <= 1 else size

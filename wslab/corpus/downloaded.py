@@ -9,7 +9,6 @@ from wslab.corpus import readers
 from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import Document
 from wslab.io import downloads
-from wslab.io.files import codec
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.
 ARTICLE = re.compile(r"= ([^=].*) =")
@@ -17,7 +16,7 @@ ARTICLE = re.compile(r"= ([^=].*) =")
 
 def _read_download(name: str) -> Iterator[Document]:
     for path in downloads.fetch(name).values():
-        yield from readers.read(path, "", codec("utf-8"))
+        yield from readers.read(path)
 
 
 def _wikitext() -> Iterator[Document]:
@@ -37,7 +36,7 @@ def _wikitext() -> Iterator[Document]:
 def _wiki_82m() -> Iterator[Document]:
     """The copies in JSON Lines keep WikiExtractor's entities, and leave out its empty pages."""
     for name, path in downloads.fetch("wiki-82m").items():
-        for page in readers.read(path, "", codec("utf-8")):
+        for page in readers.read(path):
             text = _unescaped(page.text) if path.suffix == ".xz" else page.text
             if text:
                 yield Document(text, page.title, name.split("/")[1])

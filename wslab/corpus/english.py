@@ -3,7 +3,6 @@
 The files are read directly: NLTK's readers would take minutes, most of them on FrameNet's XML.
 """
 
-import csv
 import hashlib
 import html
 import re
@@ -13,7 +12,7 @@ from contextlib import suppress
 import pandas as pd
 
 from wslab._base.errors import WslabError, warn
-from wslab._base.paths import bundled
+from wslab._base.paths import bundled_rows
 from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import SENTENCE_BREAK, Document
 from wslab.io import nltk_data
@@ -57,8 +56,7 @@ def require() -> None:
 def documents() -> Iterator[Document]:
     """The documents, always in the same order, with exact repeats left out."""
     require()
-    with (bundled("data") / "english.csv").open(encoding="utf-8", newline="") as file:
-        pinned = {row["part"]: row["sha256"] for row in csv.DictReader(file)}
+    pinned = {row["part"]: row["sha256"] for row in bundled_rows("english.csv")}
     return _distinct(document for name in SOURCES for document in _part(name, pinned[name]))
 
 

@@ -105,10 +105,10 @@ def load_corpus(
     source = source if source is not None else os.environ.get("WSLAB_CORPUS") or _default()
     if tokeniser is not None and not callable(tokeniser):
         check_name(tokeniser, ["whitespace"], "named tokeniser")
-    tokenising, codec_name = Tokenising(tokeniser, bool(keep_case)), codec(encoding)
-    tokenising = tokenising._replace(language=code_of(language or ENGLISH))
+    codec_name = codec(encoding)
+    tokenising = Tokenising(tokeniser, bool(keep_case), code_of(language or ENGLISH))
     phrases = None if phrases is None else as_words(phrases)
-    table = None if metadata is None else described.read(metadata, "utf-8")
+    table = None if metadata is None else described.read(metadata)
     if format is not None:
         check_name(format, readers.READERS, "format")
     given = {"format": format, "columns": columns, "tokeniser": tokeniser, "keep_case": keep_case}
@@ -136,7 +136,8 @@ def load_corpus(
         name, (state, read) = source, NAMED[source]
     elif len(paths) == 1 and is_store(Path(paths[0]).expanduser()):
         store = open_own(Path(paths[0]).expanduser().resolve())
-        if (phrases or language) and store.tokenising[2:] != tokenising[2:]:
+        stored = store.tokenising.language, store.tokenising.phrases
+        if (phrases or language) and stored != (tokenising.language, tokenising.phrases):
             raise WslabError("A store's words are cut already; load the corpus's own files.")
         return _opened(store, code, parser, described.stored_columns(store.folder, None), table)
     else:

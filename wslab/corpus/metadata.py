@@ -84,13 +84,13 @@ def _typed(texts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: typed(texts[name]) for name in texts})
 
 
-def read(source: Any, encoding: str) -> pd.DataFrame:
+def read(source: Any) -> pd.DataFrame:
     """A user's table, with its key column under the name `file` or `title`."""
     if isinstance(source, pl.DataFrame):
         source = pd.DataFrame(source.to_dict(as_series=False))
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        cells = tables.read_table(path, lambda names: any(key in names for key in KEYS), encoding)
+        cells = tables.read_table(path, lambda names: any(key in names for key in KEYS), "utf-8")
         source = pd.DataFrame() if cells is None else cells.rename(columns=tables.column_name)
         source = source.loc[:, source.columns != ""]
         if source.columns.is_unique:

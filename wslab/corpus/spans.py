@@ -27,10 +27,15 @@ class Spans(NamedTuple):
         starts[opens], ends[opens + inside] = self.starts, self.ends
         return Spans(starts, ends, self.times[span])
 
+    def pieces(self, marks: Numbers) -> tuple["Spans", Numbers]:
+        """As `cut_at`, with the number of the mark at or before each piece."""
+        pieces = self.cut_at(marks)
+        return pieces, np.searchsorted(marks, pieces.starts, side="right") - 1
+
     def weighted(self, marks: Numbers, times: NDArray[np.integer] | NDArray[np.bool_]) -> "Spans":
         """Take what lies between `marks[i]` and `marks[i + 1]` `times[i]` times."""
-        pieces = self.cut_at(marks)
-        total = pieces.times * times[np.searchsorted(marks, pieces.starts, side="right") - 1]
+        pieces, numbers = self.pieces(marks)
+        total = pieces.times * times[numbers]
         return pieces._replace(times=total).taken(total > 0)
 
     def taken(self, which: Numbers | NDArray[np.bool_]) -> "Spans":

@@ -169,11 +169,9 @@ class Store:
 
     def _offsets(self, shard: int) -> NDArray[np.int64]:
         """Where each of a shard's sentences starts in its text, which must be whole."""
-        folder, length = (
-            shard_folder(self.folder, shard),
-            np.diff(self.shard_starts[shard : shard + 2]),
-        )
-        offsets = open_array(folder / "offsets.bin", "<i8", int(length[0]) + 1)
+        folder = shard_folder(self.folder, shard)
+        first, end = self.shard_starts[shard : shard + 2]
+        offsets = open_array(folder / "offsets.bin", "<i8", int(end - first) + 1)
         require_size(folder / "text.bin", int(offsets[-1]))
         return offsets
 

@@ -55,7 +55,7 @@ class Context(Setting, ABC):
 
     @abstractmethod
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
-        """Count the words of `view` with these ids; an id of -1 gets an empty row."""
+        """Count the corpus's words with these ids; an id of -1 gets an empty row."""
 
     def provenance(self, corpus: Corpus) -> dict[str, object]:
         """All that the counts owe to the corpus, its annotation included. It keys caches too."""
@@ -89,7 +89,7 @@ def stop_ids(view: View, stop_words: StopWords) -> Numbers:
         code = view.store.tokenising.language if stop_words == "english" else stop_words
         stop_words = tuple(language.stop_words(code))
     forms = {form for word in stop_words for form in spellings(word)}
-    if view.store.about.get("keep_case"):
+    if view.store.tokenising.keep_case:
         forms |= {case(form) for form in forms for case in (str.capitalize, str.upper)}
     return np.array(sorted({i for form in forms for i in view.layer.with_any_tag(form)}), np.int64)
 

@@ -92,7 +92,10 @@ def count(
     else:
         rows, labels, aliases = looked_up(view, targets)
 
-    _check_case(corpus, context)
+    if corpus.store.tokenising.keep_case and context.reads_parses:
+        raise WslabError(
+            f"{type(context).__name__} reads lower-case words; load the corpus without keep_case."
+        )
     matrix, columns, marginals = count_in_batches(corpus, context, rows, cuts, executor)
     given = {k: v for k, v in cuts._asdict().items() if v != Cuts._field_defaults[k]}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
@@ -132,13 +135,6 @@ def looked_up(view: View, targets: Iterable[str]) -> tuple[Numbers, np.ndarray, 
         if label != target:
             aliases[target] = label
     return np.array(list(ids.values()), np.int64), np.array(list(ids), object), aliases
-
-
-def _check_case(corpus: Corpus, context: Context) -> None:
-    if corpus.store.about.get("keep_case") and context.reads_parses:
-        raise WslabError(
-            f"{type(context).__name__} reads lower-case words; load the corpus without keep_case."
-        )
 
 
 def _lines(

@@ -131,10 +131,8 @@ class Dependencies(Context):
             joined = columns.join(
                 corpus_totals, ["relation", "other"], "left", maintain_order="left"
             )
-            totals, total = (
-                joined["total"].fill_null(0).to_numpy(),
-                float(corpus_totals["total"].sum()),
-            )
+            totals = joined["total"].fill_null(0).to_numpy()
+            total = float(corpus_totals["total"].sum())
         else:
             frequencies = np.maximum(view.frequencies[columns["other"].to_numpy()], 1)
             totals = columns["rate"].to_numpy() * frequencies

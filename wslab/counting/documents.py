@@ -97,18 +97,15 @@ def _passages(view: View, context: Documents, dims: int | None) -> _Passages:
     marks = _marks(view, context.length)
 
     def cut(text: View) -> tuple[Spans, Numbers, NDArray[Any]]:
-        pieces = text.selection.cut_at(marks)
-        passage = np.searchsorted(marks, pieces.starts, side="right") - 1
+        pieces, passage = text.selection.pieces(marks)
         starts, ends, times = tokens = pieces.in_tokens(text.layer.sentence_starts)
         return tokens, passage, np.bincount(passage, (ends - starts) * times, len(marks))
 
     pieces, passage, sizes = cut(view)
-    original_sizes = (
-        cut(view.original)[2] if view.original else sizes
-    )  # a resample keeps the columns
-    longest = np.argsort(-original_sizes, kind="stable")[
-        : np.count_nonzero(original_sizes >= context.shortest)
-    ]
+    # A resample keeps the columns of its original.
+    original_sizes = cut(view.original)[2] if view.original else sizes
+    long_enough = np.count_nonzero(original_sizes >= context.shortest)
+    longest = np.argsort(-original_sizes, kind="stable")[:long_enough]
     kept = np.sort(longest[:dims])
     if not len(kept):
         raise WslabError(f"No passage has {context.shortest} words; allow shorter ones.")

@@ -1,6 +1,5 @@
 """The sets that may not be bundled: found in the mirror or the cache, or else downloaded."""
 
-import csv
 import hashlib
 import os
 import shutil
@@ -15,7 +14,7 @@ from filelock import FileLock
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, look_up
-from wslab._base.paths import atomic_write, bundled, cache_folder, cache_root
+from wslab._base.paths import atomic_write, bundled_rows, cache_folder, cache_root
 
 FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
 NOT_GOLD = ("corpora/", "nltk_data/", "spacy/")  # folders of a mirror
@@ -38,9 +37,8 @@ def sets() -> dict[str, list[Download]]:
 
 def _pinned(table: str) -> dict[str, list[Download]]:
     by_name: dict[str, list[Download]] = {}
-    with (bundled("data") / table).open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            by_name.setdefault(row.pop("name"), []).append(Download(**row))
+    for row in bundled_rows(table):
+        by_name.setdefault(row.pop("name"), []).append(Download(**row))
     return by_name
 
 

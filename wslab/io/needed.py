@@ -1,18 +1,16 @@
 """The data that the notebooks need. conda installs it; otherwise it is downloaded."""
 
-import csv
 from functools import cache
 from importlib.util import find_spec
 
-from wslab._base.paths import bundled
+from wslab._base.paths import bundled_rows
 from wslab.io import downloads, nltk_data
 
 
 @cache
 def purposes() -> dict[str, str]:
     """What each set is for, by its name in `data/downloads.csv`."""
-    with (bundled("data") / "needed.csv").open(encoding="utf-8", newline="") as file:
-        return {row["name"]: row["purpose"] for row in csv.DictReader(file)}
+    return {row["name"]: row["purpose"] for row in bundled_rows("needed.csv")}
 
 
 def is_installed(name: str) -> bool:

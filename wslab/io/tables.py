@@ -61,8 +61,7 @@ def read_table(
     """The cells below the header as strings, by line number; None if no row is a header."""
     if Path(path).suffix.lower() in WORKBOOKS:
         return _one_sheet(path, sheet, lambda cells: _sheet_table(cells, is_header))
-    # A pasted table may keep its Markdown fence, which would pass for a word with no class.
-    lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
+    lines = _unfenced(read_lines(path, encoding))
     try:
         if (table := below_header(lines, is_header)) is None:
             return None
@@ -84,7 +83,7 @@ def read_bare(
     """
     if Path(path).suffix.lower() in WORKBOOKS:
         return _one_sheet(path, sheet, lambda cells: _bare_sheet(cells, is_row))
-    lines = ["" if line.startswith("```") else line for line in read_lines(path, encoding)]
+    lines = _unfenced(read_lines(path, encoding))
     above = next((n for n, line in enumerate(lines) if not COMMENT.fullmatch(line.strip())), 0)
     for separator in "\t;|, ":  # commas and spaces late, since a cell may hold them
         try:
@@ -97,6 +96,11 @@ def read_bare(
         except WslabError as error:
             raise WslabError(f"{path}: {error}") from None
     return None
+
+
+def _unfenced(lines: list[str]) -> list[str]:
+    """A pasted table may keep its Markdown fence, which would pass for a word with no class."""
+    return ["" if line.startswith("```") else line for line in lines]
 
 
 def _filled(cells: Sequence[str]) -> Sequence[str]:
@@ -124,9 +128,8 @@ def below_header(
                 continue
             table = header, rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
             if len(header) == 1:
-                one_column = one_column or (
-                    table if separator == "\t" else None
-                )  # commas are then text
+                if separator == "\t":  # commas are then text
+                    one_column = one_column or table
             # Between spaces, a title such as "My text samples" would pass for a header.
             elif separator != " " or not any(is_header([column_name(cell)]) for cell in header):
                 return table
@@ -175,9 +178,8 @@ def _loosely(lines: list[str], separator: str, number: int) -> list[list[str]]:
     raise WslabError(f"a quotation mark on line {number} is not closed; close it, or double it.")
 
 
-def write_csv(frame: pd.DataFrame, path: Any, index: bool = False) -> None:
+def write_csv(table: pd.DataFrame, path: Any) -> None:
     """As `write_table`, but whole or not at all; a stream gets CSV."""
-    table = frame.reset_index() if index else frame
     if hasattr(path, "write"):
         _all_guarded(table).to_csv(path, index=False, lineterminator="\n")
         return

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wslab._base.arrays import Floats, Matrix, inverse, transposed
+from wslab._base.arrays import Floats, Matrix, inverse, transposed, values, with_values
 from wslab._base.products import STRIP, one_blas_thread, product
 
 SINGLE_DOWN_TO = 1e-5  # of the largest eigenvalue; a smaller one needs double precision
@@ -35,7 +35,8 @@ def svds(
     for precision in (np.float32, np.float64):
         if not left:
             return
-        cells = _in_precision(matrix, precision)
+        # SciPy's own cast would copy the indices too.
+        cells = with_values(matrix, values(matrix).astype(precision, copy=False))
         wide, tall = (cells, transposed(cells)) if is_wide else (transposed(cells), cells)
         groups = _groups(wide, tall)
         for frame, small in _iterate(wide, tall, width_for(left[-1]), seed):
@@ -100,13 +101,6 @@ def _by_cholesky(block: NDArray[Any], least: float) -> NDArray[Any]:
     if not (factor.diagonal() > least).all():
         raise np.linalg.LinAlgError
     return block @ np.linalg.inv(factor).T.astype(block.dtype)
-
-
-def _in_precision(matrix: Matrix, precision: Any) -> Matrix:
-    if sparse.issparse(matrix):  # SciPy's own cast copies the indices too
-        parts = matrix.data.astype(precision, copy=False), matrix.indices, matrix.indptr
-        return sparse.csr_array(parts, shape=matrix.shape)
-    return matrix.astype(precision, copy=False)
 
 
 def _groups(wide: Matrix, tall: Matrix) -> NDArray[np.int32]:

@@ -175,9 +175,9 @@ class Reduction(Setting):
             seed=whole_number(self.seed, "The seed", 0),
         )
 
-    def fit(self, matrix: Matrix, spare: int = 0) -> Basis:
-        """Fit at least `spare` dimensions, where the matrix has as many."""
-        rank = self._checked(matrix, max(self.dims + self.skip, spare))
+    def fit(self, matrix: Matrix) -> Basis:
+        """The dimensions to keep, and those to skip before them."""
+        rank = self._checked(matrix, self.dims + self.skip)
         return REDUCTIONS[self.method](matrix, rank, self.seed)
 
     def kept_fit(

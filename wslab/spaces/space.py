@@ -427,7 +427,7 @@ class Space:
           word  distance
         0  bat       0.5
         """
-        if isinstance(word, str) or not isinstance(word, pd.Series | np.ndarray):
+        if not isinstance(word, pd.Series | np.ndarray):
             row = self.require_row(word)
             return self._nearest(self.matrix[[row]], n, metric or self.metric, [row])
         return self._nearest(labelling.as_row(word, self.columns), n, metric or self.metric, [])
@@ -632,7 +632,7 @@ class Space:
         numbers = self._row_numbers
         if isinstance(word, Hashable) and word in numbers:
             return numbers[word]
-        forms = spellings(*as_words([word]))
+        forms = spellings(word)
         for table in (numbers, self._commonest_tags):
             if (row := next((table[form] for form in forms if form in table), None)) is not None:
                 return row

@@ -160,9 +160,8 @@ class Parses:
         if cause := self._why_unwritable():
             tell_unwritable(self.store.folder, cause)
             with writing(Path(gettempdir())):
-                return (
-                    _stand_ins.get(self._key) or _stand_ins.setdefault(self._key, Scratch())
-                ).folder
+                stand_in = _stand_ins.get(self._key) or _stand_ins.setdefault(self._key, Scratch())
+            return stand_in.folder
         return self.folder
 
     def _why_unwritable(self) -> str | None:

@@ -29,7 +29,7 @@ from wslab.corpus.readers import (
 )
 from wslab.corpus.readers.folders import File
 from wslab.corpus.readers.notes import Notes, noting_html, tidied
-from wslab.io.files import COMPRESSIONS, uncompressed
+from wslab.io.files import COMPRESSIONS, codec, uncompressed
 
 READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "text": plain.read,
@@ -51,9 +51,9 @@ TABLES = ("jsonl", "csv", "xlsx", "parquet")
 CONTROL = re.compile(r"[\x80-\x9f]")  # in Latin-1; Windows has its quotation marks there
 
 
-def read(path: Path, genre: str, encoding: str) -> Iterator[Document]:
+def read(path: Path) -> Iterator[Document]:
     """The documents of a named download. Its table's texts are taken as they are."""
-    return Reading(encoding, tidy=False).documents([File(path, partial(path.open, "rb"), genre)])
+    return Reading(codec("utf-8"), tidy=False).documents([File(path, partial(path.open, "rb"))])
 
 
 @dataclass

@@ -1,13 +1,12 @@
 """What the readers of annotated text share."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from wslab._base.paths import bundled
+from wslab._base.paths import bundled_rows
 from wslab.corpus.document import Document, Options, Sentence, Token
 
 SENTENCES_IN_A_PART = 1_000
@@ -111,9 +110,8 @@ def spaced(tokens: Sequence[Token]) -> Sentence:
 
 @cache
 def tagsets() -> dict[tuple[str, str], tuple[str, str]]:
-    with (bundled("data") / "tagsets.csv").open(encoding="utf-8", newline="") as file:
-        return {
-            (row["tagset"], tag): (row["universal"], row["penn"] or tag)
-            for row in csv.DictReader(file)
-            for tag in row["tags"].split()
-        }
+    return {
+        (row["tagset"], tag): (row["universal"], row["penn"] or tag)
+        for row in bundled_rows("tagsets.csv")
+        for tag in row["tags"].split()
+    }

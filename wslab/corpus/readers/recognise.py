@@ -114,10 +114,8 @@ def by_content(start: str, suffix: str, columns: Columns) -> str:
         return "conllu"
     if _most([bool(re.match(r"\d+\t[^\t]+$", line)) for line in lines]):
         return "leipzig"
-    if (
-        "\t" in first and "\t" in "".join(lines[1:]) and _is_a_header(first, columns)
-    ):  # as Excel saves text
-        return "csv"
+    if "\t" in first and "\t" in "".join(lines[1:]) and _is_a_header(first, columns):
+        return "csv"  # as Excel saves text
     if _has_a_tag_column([line.split("\t") for line in tokens]):
         return "vertical"
     if _has_a_tag_column([line.split() for line in tokens], must_be_known=True):

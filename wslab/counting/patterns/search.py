@@ -97,7 +97,8 @@ def _search(
         _check_size(annotation, len(sentences))
         tokens = annotation.parses.of(sentences)
         for rule, pairs in batch.items():
-            table = _matched(rule, tokens.join(pairs, "sentence", "semi", maintain_order="left"))
+            candidates = tokens.join(pairs, "sentence", "semi", maintain_order="left")
+            table = _turned(rule, match(rule.pattern, candidates))
             table = _keyed(table, lemmas).join(pairs, ["key", "sentence"], "semi")
             matches[rule] = pl.concat([matches[rule], table])
             enough = matches[rule].filter(_rank() == (cap or 0))
@@ -151,10 +152,6 @@ def _check_size(annotation: Annotation, sentences: int) -> None:
             f"This search needs over {MOST_SENTENCES:,} parsed sentences; name fewer targets, "
             "give a cap or sampled=True, or run wslab annotate first."
         )
-
-
-def _matched(rule: Rule, tokens: pl.DataFrame) -> pl.DataFrame:
-    return _turned(rule, match(rule.pattern, tokens))
 
 
 def _turned(rule: Rule, table: pl.DataFrame) -> pl.DataFrame:

@@ -20,6 +20,7 @@ ONE_NUMBER_TOO_MANY = re.compile(rb"\s-?\d[\d.eE+-]*$")
 QUOTED = re.compile('".+"')
 CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 FEWER = "read the first words only, with the limit option"
+SMALLER = "reduce the space or select rows first"
 
 
 def _numbered(words: list[str], matrix: Any, source: object) -> Parts:
@@ -32,12 +33,7 @@ def _numbered(words: list[str], matrix: Any, source: object) -> Parts:
 def to_gensim(space: Labelled) -> Any:
     from gensim.models import KeyedVectors
 
-    check_fits(
-        len(space.rows),
-        len(space.columns),
-        "A set of dense vectors",
-        "reduce the space or select rows first",
-    )
+    check_fits(len(space.rows), len(space.columns), "A set of dense vectors", SMALLER)
     vectors = KeyedVectors(space.matrix.shape[1])
     vectors.add_vectors(list(space.rows), dense(space.matrix).astype(np.float32))
     for row, word in enumerate(space.rows):  # gensim writes words in the order of this
@@ -66,12 +62,7 @@ def write_binary(space: Labelled, path: Path) -> None:
 
 
 def _check_writable(space: Labelled) -> None:
-    check_fits(
-        len(space.rows),
-        len(space.columns),
-        "A file of dense vectors",
-        "reduce the space or select rows first",
-    )
+    check_fits(len(space.rows), len(space.columns), "A file of dense vectors", SMALLER)
     for word in space.rows:
         if word.split() != [word]:
             raise WslabError(

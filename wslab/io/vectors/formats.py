@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wslab._base.errors import WslabError, look_up, warn
+from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.paths import atomic_write, atomic_writes
 from wslab.io.files import plain_suffix, reading
 from wslab.io.tables import WORKBOOKS
@@ -100,7 +100,7 @@ def write(space: Any, target: str | os.PathLike[str], format: str | None) -> Non
 
 def _format(path: Path, given: str | None) -> str:
     if given is not None:
-        look_up(given, FORMATS, "format of vectors")
+        check_name(given, FORMATS, "format of vectors")
         return given
     suffix = plain_suffix(path)
     if suffix in PICKLES:

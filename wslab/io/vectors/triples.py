@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -59,11 +59,11 @@ def write(space: Labelled, path: Path) -> None:
 
 
 def is_table_of_triples(frame: pd.DataFrame) -> bool:
-    return _has_columns(list(map(tables.column_name, frame.columns)))
+    return _has_columns(frame.columns)
 
 
 def from_frame(frame: pd.DataFrame) -> Parts:
-    places = _places(list(map(tables.column_name, frame.columns)))
+    places = _places(frame.columns)
     if places is None:
         raise WslabError(
             "A table of triples needs the columns target, context and count; for a table with a "
@@ -81,7 +81,7 @@ def read_workbook(path: Path) -> Parts:
             f"{path} has no columns target, context and count; for a matrix with a row for each "
             f"word, use ws.Space.from_frame(pd.read_excel({str(path)!r}, index_col=0))."
         )
-    places = _places(list(map(tables.column_name, table.columns))) or []
+    places = _places(table.columns) or []
     cells = table.iloc[:, places].itertuples(False, None)
     try:
         return _summed(zip(table.index, cells, strict=True))
@@ -97,7 +97,7 @@ def read(path: Path, limit: int | None) -> Parts:
         try:
             if has_header:
                 header, rows = tables.below_header(lines, _has_columns) or ([], iter(()))
-                places = _places(list(map(tables.column_name, header))) or []
+                places = _places(header) or []
                 rows = ((n, [cells[place] for place in places]) for n, cells in rows)
             else:
                 rows = _bare(head, lines, _is_csv(path))
@@ -135,13 +135,15 @@ def _is_csv(path: Path) -> bool:
     return ".csv" in map(str.lower, path.suffixes)
 
 
-def _places(header: Sequence[str]) -> list[int] | None:
+def _places(columns: Iterable[object]) -> list[int] | None:
+    """Which of the columns are the target, the context and the count."""
+    header = list(map(tables.column_name, columns))
     places = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
     return None if -1 in places else places
 
 
-def _has_columns(header: Sequence[str]) -> bool:
-    return _places(header) is not None
+def _has_columns(columns: Iterable[object]) -> bool:
+    return _places(columns) is not None
 
 
 def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
