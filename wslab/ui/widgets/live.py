@@ -90,8 +90,12 @@ class Page:
     @classmethod
     def problem(cls, sentence: object) -> "Page":
         """A sentence in place of the output."""
-        above = f'<p class="wslab-problem">{escape(str(sentence))}</p>'
-        return cls(above=above, height=_TABLE, text=str(sentence))
+        return cls(above=alert(sentence), height=_TABLE, text=str(sentence))
+
+
+def alert(sentence: object) -> Html:
+    """A sentence on a problem, as an escaped paragraph that stands out."""
+    return Html(f'<p class="wslab-problem">{escape(str(sentence))}</p>')
 
 
 def table(frame: pd.DataFrame) -> Html:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab.io.tables import column_name
-from wslab.ui.widgets.live import Html, Live, Page, control_box
+from wslab.ui.widgets.live import Html, Live, Page, alert, control_box
 from wslab.ui.widgets.mark_file import HIT, MISS, MarkFile
 
 UNMARKED = "?"
@@ -110,8 +110,8 @@ class Marking(Live):
         hits, marked = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
         precision = f", precision {hits / marked:.0%}" if marked else ""
         tally = f"{marked} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
-        damage = Page.problem(self._file.damage).above if self._file.damage else ""
-        self.status.value = Page.problem(problem).above if problem else damage + escape(tally)
+        damage = alert(self._file.damage) if self._file.damage else ""
+        self.status.value = alert(problem) if problem else damage + escape(tally)
 
 
 def mark(

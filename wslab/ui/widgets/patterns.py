@@ -10,7 +10,7 @@ from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.patterns.context import Patterns
-from wslab.ui.widgets.live import Html
+from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
 from wslab.ui.widgets.typed import typed_words, unknown_words
 
@@ -69,8 +69,8 @@ def _matches_in_context(corpus: Corpus, pattern: str, words: list[str]) -> Any:
     try:
         context = Patterns({"pattern": pattern}, cap=CAP)
     except WslabError as error:
-        sentence, _, pointer = escape(str(error)).partition("\n")
-        return Html(f'<p class="wslab-problem">{sentence}</p><pre>{pointer}</pre>')
+        sentence, _, pointer = str(error).partition("\n")
+        return Html(f"{alert(sentence)}<pre>{escape(pointer)}</pre>")
     table = context.matches(corpus, words or None)
     searched = table.attrs["annotation"].rpartition("; ")[2].removeprefix("patterns ")
     limit = f"at most {CAP} sentences{' a word' if words else ''}"

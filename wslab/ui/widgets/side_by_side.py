@@ -11,7 +11,7 @@ from wslab._base.errors import WslabError
 from wslab.analysis.collocations import collocations
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.models.recipe import Recipe
-from wslab.ui.widgets.live import Html, table
+from wslab.ui.widgets.live import Html, alert, table
 from wslab.ui.widgets.panels import Panel
 
 MOST_PARTS, ROWS, LINES, AMONG = 200, 8, 4, 3_000
@@ -84,16 +84,14 @@ def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
         together = collocations(corpus, word, window).head(ROWS)
         lines = corpus.concordance(word, other or None, LINES, window=window, width=40)
     except WslabError as error:
-        return f'<p class="wslab-problem">{escape(str(error))}</p>'
-    lists = (
-        {
-            "collocates (times, documents)": together["word"]
+        return alert(error)
+    lists = {}
+    if len(together):
+        lists["collocates (times, documents)"] = (
+            together["word"]
             + together["observed"].map(" ({:,}, ".format)
             + together["documents"].map("{:,})".format)
-        }
-        if len(together)
-        else {}
-    )
+        )
     with suppress(WslabError):  # a sequence or a pattern has no row
         recipe = Recipe(dims=5_000).vary(window=window)
         near = recipe.neighbours(corpus, word, ROWS, AMONG, frequencies=True)

@@ -27,7 +27,8 @@ def typed_words(text: str, corpus: Corpus | None = None) -> list[str]:
     words: dict[str, str] = {}
     for line in text.splitlines():
         line = _BULLET.sub("", line).strip()
-        for item in _SEPARATOR.split(line) if _SEPARATOR.search(line) else _spaced(line):
+        items = _SEPARATOR.split(line) if _SEPARATOR.search(line) else _QUOTED_OR_BARE.findall(line)
+        for item in items:
             if word := _tidy(item, corpus):
                 words.setdefault(_key(word, corpus), word)
     return list(words.values())
@@ -141,18 +142,15 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         yield name, rest
 
 
-def _spaced(line: str) -> list[str]:
-    return _QUOTED_OR_BARE.findall(line)
-
-
 def _tidy(item: str, corpus: Corpus | None) -> str:
     word = " ".join(item.split())
     return word if corpus is not None and _count(word, corpus) else word.strip(_AROUND)
 
 
 def _key(word: str, corpus: Corpus | None) -> str:
-    known = corpus is not None and _count(word, corpus)
-    return corpus.label(word) if corpus is not None and known else normal(word.lower())
+    return (
+        corpus.label(word) if corpus is not None and _count(word, corpus) else normal(word.lower())
+    )
 
 
 def _count(word: str, corpus: Corpus) -> int:

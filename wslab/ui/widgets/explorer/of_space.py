@@ -10,7 +10,7 @@ from wslab.scoring.score import score
 from wslab.spaces.space import Space
 from wslab.ui.widgets.controls import STEPS
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.live import Html, Page
+from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
 from wslab.ui.widgets.typed import typed_words
 from wslab.ui.widgets.upload import Upload
@@ -43,14 +43,16 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
             result = score(model, task, metric=metric, **own)
             return Html(pages.headline(result, None)), nearest, *pages.shown(result, "map")
         except WslabError as error:  # as for an English task in another language's space
-            return nearest, Html(Page.problem(f"There is no score. {error}").above)
+            return nearest, alert(f"There is no score. {error}")
 
     steps = [n for n in STEPS["dims"] if n and n < space.shape[1]]
     controls = {
         "task": tasks,
         "metric": space.metric if isinstance(space.metric, str) else "cosine",
         "dimensions": [*steps, space.shape[1]],
-        "word": next((word for word in first_task.words if word in space), _common(space)),
+        "word": next(
+            (word for word in first_task.words if word in space), pages.common(space.rows)[0]
+        ),
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"
@@ -58,11 +60,6 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     panel.view.layout.height = "560px"
     upload.observe(lambda: panel.controls["task"].choose(UPLOADED))
     return panel
-
-
-def _common(space: Space) -> str:
-    """A word past the first rows, which are mostly function words."""
-    return space.rows[min(150, len(space.rows) // 10)]
 
 
 def _nearest(space: Space, text: str, metric: str) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from html import escape
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
 from wslab.scoring.stats.intervals import SHARES
 from wslab.ui.plots.charts import plot_curves
-from wslab.ui.plots.look import DPI, figure, is_default, number, palette, scale
+from wslab.ui.plots.look import DPI, axes_for, is_default, number, palette, scale
 from wslab.ui.plots.results import draw
 from wslab.ui.plots.words import MOST_WORDS
 from wslab.ui.widgets.explorer.setting import Scores, Setting
@@ -46,7 +46,7 @@ def headline(result: Any, pinned: float | None = None) -> Html:
     words = result.words
     flagged = {
         "Missing": words["word"][words["missing"]],
-        "Rare in this corpus": words["word"][words["rare"] & ~words["missing"]],
+        "Rare in this corpus": words["word"][words["rare"]],
     }
     notes = [
         f"{name}: {display.some(list(group), 6)}." for name, group in flagged.items() if len(group)
@@ -78,12 +78,6 @@ def shown(result: Any, view: str) -> tuple[str | None, Figure | None]:
     return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
 
 
-def _figure(size: tuple[float, float]) -> tuple[Figure, Any]:
-    """Larger fonts get a larger figure, which the browser shrinks to its place."""
-    room = max(1, scale("font.size"))
-    return figure(size=(room * size[0], room * size[1]))
-
-
 def _usual_fonts() -> bool:
     """Whether margins that were set by hand will hold the text."""
     return all(map(is_default, _FONTS))
@@ -91,11 +85,11 @@ def _usual_fonts() -> bool:
 
 def picture(result: Any, view: str) -> Figure:
     """One view of a result, or its usual picture if it has no such view."""
-    (fig, ax), numbers = _figure(PICTURE_SIZE), result.picture(view)
+    ax, numbers = axes_for(None, PICTURE_SIZE), result.picture(view)
     if not isinstance(numbers, Words) or not _usual_fonts():
         return draw(numbers, None, ax)
     # Margins set by hand save a second pass over all the text, a third of the wait.
-    fig.set_layout_engine("none")
+    cast(Figure, ax.figure).set_layout_engine("none")
     legend_height = 0.03 + 0.04 * (1 + min(numbers.classes.nunique(), 22) // 5)
     if not numbers.as_tree:
         ax.set_position((0.01, legend_height - 0.02, 0.98, 1.01 - legend_height))
@@ -118,9 +112,9 @@ def curve(
         pd.DataFrame({along: map(number, steps), measure: scores, "line": name})
         for name, scores in lines.items()
     )
-    (fig, ax), small = _figure(CURVE_SIZE), 8 * scale("font.size")
+    ax, small = axes_for(None, CURVE_SIZE), 8 * scale("font.size")
     hue = "line" if len(lines) > 1 else None
-    plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
+    fig = plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
     if measure in SHARES:
         ax.set_ylim(0, 1.03)  # held still while a slider moves
     # Above the axes, where its dotted sample cannot be taken for a level.
@@ -156,6 +150,12 @@ def items(result: Any) -> pd.DataFrame:
     if "word" not in result.items or "frequency" in result.items:
         return result.items
     return result.items.merge(result.words[["word", "frequency", "rare"]], "left", on="word")
+
+
+def common(words: pd.Index) -> list[str]:
+    """Thirty words of a list by frequency, past the first, which are mostly function words."""
+    first = min(150, len(words) // 10)
+    return list(words[first : first + 30])
 
 
 def word_report(

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from wslab._base.errors import WslabError
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.setting import Setting, Source
-from wslab.ui.widgets.live import Html, Page, View
+from wslab.ui.widgets.live import Html, Page, View, alert
 from wslab.ui.widgets.typed import typed_task
 from wslab.ui.widgets.upload import HINT, Upload
 
@@ -67,7 +67,9 @@ class Word(Tab):
     def make_controls(self) -> dict[str, widgets.Widget]:
         corpus, task = self.explorer.corpus, self.explorer.setting.source.task
         known = (word for word in task.words if corpus.view.find(word) is not None)
-        box = self.text_box("word", value=next(known, None) or common_words(corpus)[0])
+        box = self.text_box(
+            "word", value=next(known, None) or pages.common(corpus.vocabulary.index)[0]
+        )
         if self.explorer.scores.whole.size <= LARGE:
             return {"word": box}
         find = widgets.Button(description="Find neighbours")
@@ -128,7 +130,7 @@ class OwnWords(Tab):
     def output(self) -> tuple[Html | None, str]:
         source = self.explorer.setting.source
         note = source.task.note if source and source is self.typed else ""
-        return Html(Page.problem(note).above) if note else None, (
+        return alert(note) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
             f"drawn in a cluster, but not scored. {HINT}"
         )
@@ -178,13 +180,6 @@ class Python(Tab):
 
     def output(self) -> Html:
         return Html(f"<pre>{escape(self.explorer.python())}</pre>")
-
-
-def common_words(corpus: Any, n: int = 30) -> list[str]:
-    """Common words of a corpus in any language, past the commonest, which are function words."""
-    words = corpus.vocabulary.index
-    first = min(150, len(words) // 10)
-    return list(words[first : first + n])
 
 
 TABS: list[type[Tab]] = [Table, Why, Word, OwnWords, Pinned, Python]

@@ -29,7 +29,7 @@ from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.of_space import explore_space
 from wslab.ui.widgets.explorer.program import program
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
-from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word, common_words
+from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word
 from wslab.ui.widgets.live import Live, Page, View, control_box
 from wslab.ui.widgets.newest import moved_in_browser
 from wslab.ui.widgets.side_by_side import side_by_side
@@ -129,7 +129,7 @@ class Explorer(Live):
         try:
             self.scores.result(self.setting)
         except TooFewWords:
-            if len(words := common_words(corpus)) >= 3:
+            if len(words := pages.common(corpus.vocabulary.index)) >= 3:
                 self.controls["words"].value = ", ".join(words)
                 self.controls["use words"].click()
                 note += ", so here are some of its own"
