@@ -84,7 +84,7 @@ class Evidence:
             return "no model scores clearly above chance"
         if np.isnan(self.estimate.value):
             return self.estimate.method
-        return "there is a spread, but no interval" * self.estimate.is_spread
+        return "there is a spread, but no interval" if self.estimate.is_spread else ""
 
 
 class Trials:

@@ -259,14 +259,14 @@ class TextModel(ABC):
         >>> model.problems(["An owl.", "", "Moo."])
         ['', 'is empty', 'has no word that the model knows (Moo)']
         """
-        return [
-            ""
-            if any(self.row_of(word) >= 0 for word in words)
-            else f"has no word that the model knows ({display.some(words, 4)})"
-            if words
-            else "is empty"
-            for words in self.words_of(texts)
-        ]
+        return [self._problem(words) for words in self.words_of(texts)]
+
+    def _problem(self, words: list[str]) -> str:
+        if not words:
+            return "is empty"
+        if any(self.row_of(word) >= 0 for word in words):
+            return ""
+        return f"has no word that the model knows ({display.some(words, 4)})"
 
     def left_out(self, texts: Iterable[Text]) -> list[list[str]]:
         """For each text, the words that add nothing to its vector.

@@ -1,7 +1,8 @@
 """Plots and widgets: ``from wslab import ui``.
 
-Every plot returns a figure that shows itself in a notebook, and takes ``ax=`` to draw into one
-panel of a larger `figure`. `panel` puts controls on any function that returns plots and tables.
+Every plot returns a figure that shows itself in a notebook. All but `plot_standings` take ``ax=``
+to draw into one panel of a larger `figure`. `panel` puts controls on any function that returns
+plots and tables.
 """
 
 from wslab.ui.checks import check

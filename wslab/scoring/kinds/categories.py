@@ -83,10 +83,8 @@ def _to_centres(
     if metric in ("cosine", "euclidean"):
         # With s the category's sum, the centre is (s - x) / (n - 1), and dot products suffice.
         xx, ss = (arrays.row_sums(arrays.apply(np.square, m)) for m in (vectors, sums))
-        xs, others = (
-            dot(vectors, sums)[rows, category_ids],
-            np.maximum(sizes[category_ids] - 1, 1),
-        )
+        xs = dot(vectors, sums)[rows, category_ids]
+        others = np.maximum(sizes[category_ids] - 1, 1)
         xc, cc = (xs - xx) / others, np.maximum(ss[category_ids] - 2 * xs + xx, 0) / others**2
         if metric == "cosine":
             distances[rows, category_ids] = 1 - xc * arrays.inverse(np.sqrt(xx * cc))

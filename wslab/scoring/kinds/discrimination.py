@@ -43,9 +43,8 @@ class Discrimination(InParts, AccuracyKind):
         return table.assign(part=np.array(PARTS)[table.groupby("type").cumcount() % 2])
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        distances = item_distances(model, list(table["cue"]), table["response"], options.metric)[
-            :, 0
-        ]
+        cues = list(table["cue"])
+        distances = item_distances(model, cues, table["response"], options.metric)[:, 0]
         covered, is_test = ~np.isnan(distances), (table["part"] == "test").to_numpy()
         train = covered & ~is_test
         if not train.any():

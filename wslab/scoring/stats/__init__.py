@@ -1,1 +1,1 @@
-"""Intervals, and tests between models."""
+"""Estimates, and their intervals."""

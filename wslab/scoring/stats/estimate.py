@@ -212,7 +212,7 @@ def recounted(value: float, resampled: ArrayLike, unit: str, level: float = 0.95
     return replace(around(value, error, len(again) - 1, method, level), p=None)
 
 
-def spread(value: float, values: ArrayLike, over: str, level: float = 1) -> Estimate:
+def spread(value: float, values: ArrayLike, over: str, level: float) -> Estimate:
     """The middle `level` of the values that are numbers, stretched to hold `value`."""
     numbers = np.asarray(values, float)
     if np.isnan(value) or np.isnan(numbers).all():

@@ -46,9 +46,10 @@ def plot_confusion(source: Any, *, title: str | None = None, ax: Axes | None = N
 def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None) -> Figure:
     """The usual picture of a result.
 
-    A map for clustering, the model against the ratings for a rating task, accuracy by category for
-    categories, the controls beaten for a comparison, each type's similarities for discrimination,
-    the ranks for prediction, and otherwise the numbers of right, wrong and missing items.
+    A map for clustering, the easiest and hardest classes for a pool, the model against the ratings
+    for a rating task, accuracy by category for categories, the controls beaten for a comparison,
+    each type's similarities for discrimination, the ranks for prediction, and otherwise the numbers
+    of right, wrong and missing items.
 
     Parameters
     ----------

@@ -142,9 +142,9 @@ def layout(
     return points / np.abs(points).max()
 
 
-def _majorised(apart: np.ndarray, points: np.ndarray, steps: int = 40) -> np.ndarray:
+def _majorised(apart: np.ndarray, points: np.ndarray) -> np.ndarray:
     """SMACOF. scikit-learn's checks its input at each step, which costs ten times the step."""
-    for _ in range(steps):
+    for _ in range(40):
         pull = apart / np.maximum(cdist(points, points), 1e-5)
         np.fill_diagonal(pull, 0)
         points = (pull.sum(axis=1)[:, None] * points - pull @ points) / len(points)
