@@ -10,7 +10,7 @@ from wslab._base import display
 from wslab._base.errors import WslabError, warn, whole_number
 from wslab._base.spelling import as_words
 from wslab.metrics import Metric
-from wslab.spaces.space import Space
+from wslab.spaces.space import Space, check_space
 
 __all__ = ["density"]
 
@@ -60,8 +60,7 @@ def density(
     >>> density(line, ["9", "299"], share=0.005, metric="euclidean").values.tolist()
     [[2.0, 1.0], [0.0, 6.0]]
     """
-    if not isinstance(space, Space):
-        raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
+    check_space(space)
     if not isinstance(share, Real) or not 0 < float(share) < 1:
         raise WslabError(f"The share must lie between 0 and 1, as 0.05 does, not {share!r}.")
     known = list(space.rows[space.filled])

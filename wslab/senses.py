@@ -20,7 +20,7 @@ from wslab.counting.context import stop_ids
 from wslab.counting.window import Window
 from wslab.io import nltk_data
 from wslab.models.recipe import Recipe
-from wslab.spaces.space import Space
+from wslab.spaces.space import Space, check_space
 from wslab.weighting import Marginals
 
 __all__ = ["Senses", "senseval", "with_senses"]
@@ -83,8 +83,7 @@ class Senses:
         from sklearn.cluster import KMeans
 
         check_corpus(corpus)
-        if not isinstance(space, Space):
-            raise WslabError(f"{space!r:.60} is not a space; build one with recipe.build(corpus).")
+        check_space(space)
         self.k, view = whole_number(k, "The number of senses"), corpus.view
         if whole_number(window, "The window") > WIDEST:
             raise WslabError(f"A window of {window:,} is too wide; give at most {WIDEST}.")

@@ -155,3 +155,9 @@ def test_neighbouring_years_get_a_bar_each():
     ax = ui.plot_bars(frame, "year", "rate").axes[0]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["1990", "1991", "1992"]
     assert [bar.get_width() for bar in ax.containers[0]] == [1, 2, 6]
+
+
+def test_values_that_round_alike_get_a_bar_each():
+    frame = pd.DataFrame({"tokens": [120_001, 120_002], "rate": [1.0, 3.0]})
+    ax = ui.plot_bars(frame, "tokens", "rate").axes[0]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["120001", "120002"]

@@ -46,7 +46,7 @@ def findings() -> Iterator[Finding]:
         yield _finding(needed.is_present(name), name, use, f"wslab fetch {name}")
     if _is_hard_linked("brown"):
         # Into the home folder, which NLTK searches before the environment's.
-        remedy = f'{nltk_data.download_command(["brown"])} -d "{Path.home() / "nltk_data"}"'
+        remedy = f'{nltk_data.download_command("brown")} -d "{Path.home() / "nltk_data"}"'
         use = "only for your own use of nltk.corpus, which refuses conda's hard links"
         yield _finding(False, "NLTK's readers", use, remedy)
     for name in downloads.gold_sets():

@@ -14,7 +14,7 @@ from wslab._base.settings import name_of
 from wslab.clustering import partition
 from wslab.clustering.diagnostics import Diagnostics
 from wslab.metrics import Metric
-from wslab.spaces.space import Space
+from wslab.spaces.space import Space, check_space
 
 PARTITIONAL = {
     "rbr": partition.refined_bisection,
@@ -119,10 +119,7 @@ def cluster(
     >>> ws.cluster(space, 2).labels.to_dict()
     {'owl': 0, 'eagle': 0, 'cup': 1}
     """
-    if not isinstance(space, Space):
-        raise WslabError(
-            f"{space!r:.60} is not a space; make one with ws.count or ws.Space.from_frame."
-        )
+    check_space(space)
     words = list(space.rows)
     return cluster_words(space, words, k, method, metric or space.metric, seed, prune, idf)
 

@@ -99,14 +99,14 @@ def download(package: str, purpose: str = "") -> Path:
         return downloads.fetch_file(*pinned, purpose)
     raise WslabError(
         f"{purpose or 'This'} needs NLTK data that is not installed; "
-        f"get it with `{download_command([package])}`."
+        f"get it with `{download_command(package)}`."
     )
 
 
-def download_command(packages: list[str]) -> str:
+def download_command(package: str) -> str:
     # The user's `python` may not be ours: `run.py` makes an environment of its own.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m nltk.downloader " + " ".join(name.split("/")[-1] for name in packages)
+    return f"{python} -m nltk.downloader {package.split('/')[-1]}"
 
 
 def require(*packages: str, purpose: str = "") -> list[Path]:

@@ -714,3 +714,11 @@ class Space:
         }
         corner = pd.DataFrame(arrays.dense(self.matrix[:6, :10]), self.rows[:6], self.columns[:10])
         return display.card(repr(self).strip("<>"), facts, corner)
+
+
+def check_space(space: object) -> None:
+    if not isinstance(space, Space):
+        raise WslabError(
+            f"{space!r:.60} is not a space; make one with recipe.build(corpus), ws.load_vectors "
+            "or ws.Space.from_frame."
+        )

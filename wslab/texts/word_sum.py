@@ -9,7 +9,7 @@ from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.errors import WslabError
 from wslab.metrics import Metric
-from wslab.spaces.space import Space
+from wslab.spaces.space import Space, check_space
 from wslab.texts.model import TextModel
 
 HALF_WEIGHT_AT = 1e-3  # share of all tokens (Arora, Liang & Ma 2017)
@@ -45,8 +45,7 @@ class WordSum(TextModel):
         *,
         metric: str | Metric = "cosine",
     ) -> None:
-        if not isinstance(space, Space):
-            raise WslabError(f"{space!r:.60} is not a space; build one, or use ws.load_vectors.")
+        check_space(space)
         super().__init__(space, None, metric)
         factors = np.ones(len(space.rows))
         if weights is not None:

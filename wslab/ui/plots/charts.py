@@ -26,6 +26,7 @@ from wslab.ui.plots.look import (
     floats,
     is_number,
     number,
+    numbers,
     pair,
     palette,
     plain,
@@ -378,7 +379,7 @@ def _measure(frame: pd.DataFrame, y: str | None, *others: str | None) -> str:
 
 def _labels(frame: pd.DataFrame, column: str | None) -> pd.Series:
     """Each row's value in the column, as it is printed."""
-    return pd.Series("" if column is None else list(map(number, frame[column])), frame.index)
+    return pd.Series("" if column is None else numbers(frame[column]), frame.index)
 
 
 def _points(
@@ -397,7 +398,7 @@ def _points(
 def _x_axis(ax: Axes, values: pd.Series) -> np.ndarray:
     """Set up the axis, and place each value on it: in even steps, unless all are numbers."""
     if values.isna().any() or values.infer_objects().dtype.kind not in "iuf":
-        at, steps = pd.factorize(np.array(list(map(number, values))))
+        at, steps = pd.factorize(np.array(numbers(values)))
         inches = 0.85 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
         crowded = len(steps) * max(map(len, steps)) * scale("font.size") > min(32, 14 * inches)
         ax.set_xticks(range(len(steps)), map(plain, steps), **(_SLANT if crowded else {}))

@@ -1,6 +1,6 @@
 """The one look of every plot: figures, colours and markers. The user's rc settings come first."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cache
 from itertools import count
 from numbers import Real
@@ -244,12 +244,18 @@ def number(value: object) -> str:
         return "all"
     if isinstance(value, bool) or not isinstance(value, int | float | np.number):
         return getattr(value, "__name__", str(value))
-    if abs(float(value)) < 10_000 and float(value) % 100:  # as 1.99k, years would be one label
+    if abs(float(value)) < 10_000 and float(value) % 100:  # a year is not 1.99k
         return f"{value:g}"
     for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(float(value)) >= unit:
             return f"{float(value) / unit:.3g}{suffix}"
     return f"{value:g}"
+
+
+def numbers(values: Collection[object]) -> list[str]:
+    """Short labels, or full ones where two values would share one, and so be averaged."""
+    short, full = list(map(number, values)), list(map(str, values))
+    return short if len(set(short)) == len(set(full)) else full
 
 
 def css_size(fig: Figure) -> tuple[int, int]:
