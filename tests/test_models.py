@@ -102,6 +102,7 @@ def test_vary_takes_each_of_the_settings_and_nothing_else(model):
         (ws.SecondOrder(), {"min_link": 3}),
         (ws.Window(), {"close_gaps": True}),
         (ws.Links(), {"longest": 2}),
+        (ws.Coordination(), {"conjunctions": ("en",)}),
     ],
 )
 def test_vary_reaches_the_fields_of_a_context(context, change):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wslab.clustering.quality import entropy, purity
     from wslab.corpus.corpus import Corpus
     from wslab.corpus.loading import load_corpus
+    from wslab.counting.coordination import Coordination
     from wslab.counting.count import count
     from wslab.counting.dependencies import Dependencies
     from wslab.counting.documents import Documents
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 # Each name is imported when it is first used, so a program waits only for the libraries it needs.
 _HOMES = {
     "Corpus": "corpus.corpus",
+    "Coordination": "counting.coordination",
     "Dependencies": "counting.dependencies",
     "Documents": "counting.documents",
     "FirstOrder": "models.first_order",
@@ -86,6 +88,7 @@ _HOMES = {
     "sweep": "analysis.sweeps",
 }
 __all__ = [
+    "Coordination",
     "Corpus",
     "Dependencies",
     "Documents",

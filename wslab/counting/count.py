@@ -43,8 +43,8 @@ def count(
     corpus
         The text to count in.
     context
-        What a column is: a `Window`, `Paragraphs`, `Documents`, `Dependencies`, `Links`, `Patterns`
-        or `SecondOrder`.
+        What a column is: a `Window`, `Paragraphs`, `Documents`, `Dependencies`, `Links`,
+        `Coordination`, `Patterns` or `SecondOrder`.
     targets
         The rows; by default every word, commonest first. An unknown target gets a row of zeros.
     dims

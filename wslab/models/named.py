@@ -1,6 +1,7 @@
 """Recipes by name."""
 
 from wslab._base.errors import look_up
+from wslab.counting.coordination import Coordination
 from wslab.counting.dependencies import Dependencies
 from wslab.counting.documents import Documents
 from wslab.counting.links import Links
@@ -62,6 +63,10 @@ SECOND_ORDER = {
     "cosine, ±10": _CONTENT.vary(window=10, dims=10_000),
 }
 
+_SPARSE = Recipe(context=Links(), unit="lemma", dims=100_000, weighting="shifted-ppmi")
+_REDUCED = _SPARSE.vary(weighting="smoothed-ppmi", rank=495, power=0.25, skip=5)
+_SIDES = Window(4, "separate", shape="triangular", boundary="sentence")
+
 RECIPES: dict[str, Model] = {
     "default": Recipe(),
     "bullinaria-levy": Recipe(context=Window(1), dims=100_000),
@@ -109,13 +114,24 @@ RECIPES: dict[str, Model] = {
         stop_words=_AUXILIARIES.split(),
     ),
     "word2vec": Word2Vec(unit="lemma"),
-    # Found by scripts/choose_best.py and choose_ranker.py, and frozen: never tune these on a test.
+    # Found by the searches of docs/shared-task.md, and frozen: never tune these on a test.
     "best": Joined(
         SECOND_ORDER["cosine, links"].vary(unit="lemma"),
         SECOND_ORDER["cosine, ±2"].vary(unit="lemma"),
-        Recipe(context=Links(), unit="lemma", dims=100_000, weighting="shifted-ppmi"),
+        _SPARSE,
         p=2,
         weights=(1, 1, 1.41),
+        method="direct",
+    ),
+    "best-2": Joined(
+        _SPARSE,
+        _REDUCED,
+        SECOND_ORDER["cosine, ±2"].vary(unit="lemma", power=0),
+        _REDUCED.vary(context=_SIDES, dims=15_000),
+        _SPARSE.vary(dims=1_000_000),
+        _SPARSE.vary(context=Coordination()),
+        p=2,
+        weights=(0.55, 0.39, 0.39, 0.32, 0.55, 0.55),
         method="direct",
     ),
     "best-association": Ranker(
