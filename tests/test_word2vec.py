@@ -30,6 +30,15 @@ def test_a_seed_gives_one_model(corpus):
     assert not np.array_equal(SMALL.vary(seed=1).build(corpus).matrix, first)
 
 
+def test_centring_subtracts_the_mean_of_all_words_and_trains_nothing(corpus, monkeypatch):
+    plain = SMALL.build(corpus).to_frame()
+    monkeypatch.delattr("gensim.models.Word2Vec")
+    centred = SMALL.vary(centre=True).build(corpus, ["owl", "rare"]).to_frame()
+    assert np.allclose(centred.loc["owl"], plain.loc["owl"] - plain.mean())
+    assert not centred.loc["rare"].any()
+    assert "centre" not in SMALL.record() and SMALL.vary(centre=True).record()["centre"]
+
+
 def test_bad_settings(corpus):
     with pytest.raises(ws.WslabError, match="min_count"):
         SMALL.vary(min_count=10**6).build(corpus)

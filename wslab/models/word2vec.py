@@ -36,6 +36,8 @@ class Word2Vec(Model):
         above which words are thinned out, and the seed.
     min_count
         A rarer word is missing.
+    centre
+        Whether to subtract the mean of all the vectors. It needs no new training.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class Word2Vec(Model):
     sample: float = 1e-5
     min_count: int = 5
     seed: int = 0
+    centre: bool = False
 
     always_shown = ("dims", "window")
     is_fitted = True
@@ -66,17 +69,23 @@ class Word2Vec(Model):
         if not isinstance(self.sample, int | float) or not 0 <= self.sample < 1:
             raise WslabError(f"sample must be a share such as 1e-5, or 0, not {self.sample!r}.")
 
+    def record(self) -> dict[str, Any]:
+        # Stored sweeps and trainings go by their record, and those of 89165d7 have no `centre`.
+        return {k: v for k, v in super().record().items() if k != "centre" or v}
+
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         corpus = self.in_units(corpus)
-        view, key = corpus.view, f"{corpus.fingerprint} {self.vary(unit=None).record()}"
+        view = corpus.view
+        key = f"{corpus.fingerprint} {self.vary(unit=None, centre=False).record()}"
         lasting = corpus.store.temporary is None
         trained = on_disk("word2vec", key, partial(self._train, corpus), lasting)
-        ids = trained["ids"]
+        ids, vectors = trained["ids"], trained["vectors"]
+        origin = vectors.mean(axis=0, dtype=float) if self.centre else 0
         words = view.layer.vocabulary[ids] if targets is None else targets
         wanted, labels, aliases = looked_up(view, words)
         places = pd.Index(ids).get_indexer(pd.Index(wanted))
         return Space(
-            trained["vectors"][places] * (places >= 0)[:, None].astype(float),
+            (vectors[places] - origin) * (places >= 0)[:, None].astype(float),
             labels,
             [f"w2v{i + 1}" for i in range(self.dims)],
             frequencies=view.frequencies[wanted] * (wanted >= 0),
