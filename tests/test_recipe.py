@@ -104,3 +104,13 @@ def test_a_result_records_how_it_was_made(sample):
 def test_bad_input(call, message, sample):
     with pytest.raises(ws.WslabError, match=message):
         call(sample)
+
+
+@pytest.mark.parametrize("weighting", ["ppmi", "local-pmi", "log-context-entropy"])
+def test_a_rare_words_neighbours_are_those_of_a_space_that_holds_it(sample, weighting):
+    recipe = ws.Recipe(weighting=weighting, dims=500)
+    *common, rare = sample.vocabulary.index[[*range(200), 600]]
+    expected = recipe.build(sample, [*common, rare]).neighbours(rare, 5)
+    found = recipe.neighbours(sample, rare, 5, among=200)
+    assert list(found["word"]) == list(expected["word"])
+    assert list(found["distance"]) == pytest.approx(list(expected["distance"]))

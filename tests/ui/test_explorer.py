@@ -86,6 +86,14 @@ def test_looking_up_a_word(explorer):
     assert "'eagle'" in open_tab(explorer, "Look up a word")
 
 
+def test_a_word_is_not_weighted_alone_where_rows_depend_on_each_other(corpus):
+    recipe = ws.Recipe(weighting="local-pmi")
+    explorer = explore(corpus, CLASSES, recipe)
+    explorer.controls["word"].value = "owl"
+    strongest = recipe.build(corpus, explorer.result.task.words).vector("owl").max()
+    assert strongest > 0.1 and f"{strongest:.3f}" in open_tab(explorer, "Look up a word")
+
+
 def test_in_a_large_corpus_neighbours_wait_to_be_asked_for(corpus, monkeypatch):
     monkeypatch.setattr(tabs, "LARGE", corpus.size - 1)
     explorer = explore(corpus, CLASSES)

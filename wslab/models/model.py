@@ -177,6 +177,8 @@ class Model(Setting, ABC):
     def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
         """The search behind `neighbours`, among the first so many of `searchable`."""
         word = self.in_units(corpus).label(word)
+        if self.weighs_rows_together and word not in common:
+            common = [*common, word]
         space = self.build(corpus, common)  # apart from the word, so that the next one reuses it
         if word not in space.rows:
             space = space.with_rows(self.build(corpus, [word]))
@@ -243,6 +245,11 @@ class Model(Setting, ABC):
     def reads_parses(self) -> bool:
         """Whether a new row may have to wait for the parser."""
         return any(part.reads_parses for part in self.parts_of())
+
+    @property
+    def weighs_rows_together(self) -> bool:
+        """Whether a row may depend on the others, so that a word must not be built alone."""
+        return any(part.weighs_rows_together for part in self.parts_of())
 
     @property
     def is_fitted(self) -> bool:

@@ -17,7 +17,7 @@ from wslab.metrics import Metric, check_metric
 from wslab.models.model import Model
 from wslab.spaces.reduction import Basis, Reduction
 from wslab.spaces.space import Space
-from wslab.weighting import Weighting, check_weighting
+from wslab.weighting import ROW_BY_ROW, Weighting, check_weighting
 
 # The settings that `vary` passes on to the reduction, and their names there.
 OF_REDUCTION = {"rank": "dims", "power": "power", "skip": "skip", "fit_on": "fit_on"}
@@ -107,6 +107,10 @@ class Recipe(Model):
     @property
     def reads_parses(self) -> bool:
         return self.context.reads_parses
+
+    @property
+    def weighs_rows_together(self) -> bool:
+        return self.weighting not in ROW_BY_ROW
 
     @property
     def is_fitted(self) -> bool:

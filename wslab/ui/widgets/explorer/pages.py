@@ -174,7 +174,8 @@ def word_report(
         neighbours = nearest.rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
     unreduced = {"rank": None} if "rank" in setting.recipe.settings() else {}
-    contexts = setting.recipe.vary(**unreduced).vectors(corpus, [word]).top_contexts(word, 10)
+    words = [word, *(setting.source.task.words if setting.recipe.weighs_rows_together else ())]
+    contexts = setting.recipe.vary(**unreduced).vectors(corpus, words).top_contexts(word, 10)
     excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
     return (
         neighbours,
