@@ -45,6 +45,8 @@ def test_the_frozen_recipes_are_those_that_the_searches_found():
     joins = recorded("development").set_index("idea").loc[["rbr", "direct", "rb", "agglo"]]
     assert eval(joins["recipe"][joins["mean"].idxmax()]) == ws.load_recipe("best")
     assert eval(recorded("development-3")["recipe"].iloc[-1]) == ws.load_recipe("best-2")
+    trained = recorded("word2vec-search")
+    assert eval(trained["recipe"][trained["mean"].idxmax()]) == ws.load_recipe("word2vec-tuned")
     rankers = recorded("ranker")
     found = eval(rankers["recipe"][rankers["mean_rank"].idxmin()])
     assert found == ws.load_recipe("best-association")
