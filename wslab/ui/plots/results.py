@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.pictures import Bars, Grid, Picture, Scatter, Strips, Words
 from wslab.ui.plots.charts import plot_bars, plot_heatmap
-from wslab.ui.plots.look import axes_for, finish, floats, plain, rc
+from wslab.ui.plots.look import axes_for, finish, floats, palette, plain, rc
 from wslab.ui.plots.words import plot_map, plot_tree
 
 
@@ -92,7 +92,10 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
             rows = pd.Index(order).get_indexer(groups)
             rows = rows + np.random.default_rng(0).uniform(-0.3, 0.3, len(rows))
             look = {"s": 18, "linewidth": 0, "alpha": 0.6, "legend": False}
-            sns.scatterplot(x=values, y=rows, hue=groups, hue_order=order, ax=ax, **look)
+            colours = sns.color_palette(palette(), len(order))
+            sns.scatterplot(
+                x=values, y=rows, hue=groups, hue_order=order, palette=colours, ax=ax, **look
+            )
             for i, x in enumerate(lines):
                 ax.axvline(x, color=rc("text.color"), ls="--", lw=1, label=None if i else label)
             ax.set_yticks(range(len(order)), map(plain, order))

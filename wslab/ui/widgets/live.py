@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from html import escape
+from math import ceil
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -27,6 +28,7 @@ from wslab.ui.widgets.newest import Newest
 MOST_ROWS = 200
 BUSY = "wslab-busy"
 _LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
+_NOTE_WIDTH = 42  # about the letters in a line of the note under a table
 _CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
@@ -65,7 +67,8 @@ class Page:
                 frame.attrs = part.attrs
                 below.append(table(frame))
                 texts.append(frame.to_string(max_rows=14, float_format="{:.3f}".format))
-                tables = max(tables, _ROW * (len(frame) + 2))
+                note = ceil(len(frame.attrs.get("among") or "") / _NOTE_WIDTH)
+                tables = max(tables, _ROW * (len(frame) + 2 + note))
             elif hasattr(part, "_repr_html_"):
                 below.append(part._repr_html_())
                 texts.append(str(part))
