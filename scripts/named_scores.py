@@ -27,6 +27,7 @@ MORE_TASKS = {
     "versley-verbs": ["verbs"],
     "word2vec": ["wordsim353"],
     "best": ["verbs", "simlex999"],
+    "best-2": ["verbs", "simlex999"],
     "best-association": ["association-prediction"],
 }
 
@@ -45,7 +46,7 @@ def changed(now: pd.DataFrame) -> pd.DataFrame:
     both = now.merge(pd.read_csv(PINNED), "left", ["recipe", "task", "measure"])
     both = both.rename(columns={"value_x": "now", "value_y": "pinned"})
     # word2vec's training adds up floats in an order that depends on the processor.
-    tolerance = both["recipe"].eq("word2vec").map({True: 5e-4, False: 2e-6})
+    tolerance = both["recipe"].str.startswith("word2vec").map({True: 5e-4, False: 2e-6})
     return both[~((both["now"] - both["pinned"]).abs() < tolerance)]
 
 

@@ -17,7 +17,17 @@ from typing import NamedTuple
 
 import pandas as pd
 from filelock import FileLock
-from recording import cells, embeddings, halves, properties, qualia, relations, syntax
+from recording import (
+    cells,
+    embeddings,
+    foretold,
+    halves,
+    properties,
+    qualia,
+    relations,
+    second_round,
+    syntax,
+)
 from recording.inputs import fingerprints
 
 import wslab as ws
@@ -80,12 +90,15 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 
 
 def steps() -> dict[str, Step]:
-    entries = repr([ENTERED, [tuple(t) for t in shared_task.TESTS.values()]])
+    tests = repr([tuple(t) for t in shared_task.TESTS.values()])
+    entries = f"[{ENTERED!r}, {tests}]"
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
     every = {
         "development-2": script("choose_best_2", False, inspect.getsource(halves)),
         "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
         "shared-task": Step(standings, entries, False),
+        "second-round": tables_of(second_round, inspect.getsource(halves) + tests, False),
+        "foretold": tables_of(foretold, inspect.getsource(halves), False),
         "intervals": script("measure_intervals", None),
         "syntax": tables_of(syntax),
         "relations": tables_of(relations),

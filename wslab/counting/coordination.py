@@ -56,7 +56,7 @@ class Coordination(Context):
     def _pairs(self, view: View) -> tuple[Numbers, Numbers, Numbers]:
         """The positions of a word and its partner, both ways round, and how often each counts."""
         words, spans = view.layer.words, view.spans("sentence")
-        conjunctions = stop_ids(view, self.conjunctions)
+        conjunctions = stop_ids(view, tuple(self.conjunctions))
         is_content = np.ones(len(view.frequencies), bool)
         is_content[stop_ids(view, "english")] = is_content[conjunctions] = False
         at = np.concatenate([np.zeros(0, np.int64), *map(view.occurrences, conjunctions)])
