@@ -90,14 +90,13 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 
 
 def steps() -> dict[str, Step]:
-    tests = repr([tuple(t) for t in shared_task.TESTS.values()])
-    entries = f"[{ENTERED!r}, {tests}]"
+    tests = [tuple(t) for t in shared_task.TESTS.values()]
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
     every = {
         "development-2": script("choose_best_2", False, inspect.getsource(halves)),
         "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
-        "shared-task": Step(standings, entries, False),
-        "second-round": tables_of(second_round, inspect.getsource(halves) + tests, False),
+        "shared-task": Step(standings, repr([ENTERED, tests]), False),
+        "second-round": tables_of(second_round, inspect.getsource(halves) + repr(tests), False),
         "foretold": tables_of(foretold, inspect.getsource(halves), False),
         "intervals": script("measure_intervals", None),
         "syntax": tables_of(syntax),
