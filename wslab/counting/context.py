@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from wslab._base.arrays import Matrix, Numbers
 from wslab._base.cache import cached
@@ -30,6 +31,11 @@ class Cuts(NamedTuple):
     min_count: int = 1
     stop_words: StopWords = ()
     cutoff: float = 0
+
+    def drop_small_cells(self, matrix: sparse.csr_array) -> None:
+        """Apply the cut-off, in place."""
+        matrix.data[matrix.data < self.cutoff] = 0
+        matrix.eliminate_zeros()
 
 
 class Counts(NamedTuple):

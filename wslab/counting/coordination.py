@@ -82,8 +82,7 @@ class Coordination(Context):
         totals, counts = self._matrix(whole).sum(axis=0), self._matrix(corpus.view)[rows]
         marginals = Marginals(counts.sum(axis=1) * 1.0, totals[ids] * 1.0, float(totals.sum()))
         matrix = counts[:, ids].sorted_indices()
-        matrix.data[matrix.data < cuts.cutoff] = 0
-        matrix.eliminate_zeros()
+        cuts.drop_small_cells(matrix)
         return Counts(matrix, pd.Index(whole.layer.vocabulary[ids], object), marginals)
 
     def lines(

@@ -123,8 +123,7 @@ class Dependencies(Context):
         cells = cells.join(columns, ["relation", "other"])
         places = cells["row"].to_numpy(), cells["column"].to_numpy().astype(np.int32)
         matrix = sparse.csr_array((cells["times"].to_numpy(), places), (len(rows), len(labels)))
-        matrix.data[matrix.data < cuts.cutoff] = 0
-        matrix.eliminate_zeros()
+        cuts.drop_small_cells(matrix)
 
         if annotation.full:
             corpus_totals = _totals(self._kind(), corpus, annotation)

@@ -70,8 +70,7 @@ class Documents(Context):
         )
         shape = len(rows), len(passages.labels)
         matrix = sparse.csr_array((counts, columns, starts_of(lengths)), shape=shape)
-        matrix.data[matrix.data < cuts.cutoff] = 0
-        matrix.eliminate_zeros()
+        cuts.drop_small_cells(matrix)
         totals = (view.frequencies[rows] * (rows >= 0)).astype(float)
         return Counts(matrix, passages.labels, Marginals(totals, passages.sizes, float(view.size)))
 

@@ -192,8 +192,7 @@ class Patterns(Context):
         kept = column >= 0
         places = row[kept].astype(np.int32), column[kept].astype(np.int32)
         matrix = sparse.csr_array((times[kept], places), (len(rows), len(labels)))
-        matrix.data[matrix.data < cuts.cutoff] = 0
-        matrix.eliminate_zeros()
+        cuts.drop_small_cells(matrix)
         row_totals = np.bincount(row, times, len(rows)).astype(float)
         return Counts(matrix, labels, Marginals(row_totals, *self._totals(corpus, relations, ids)))
 
