@@ -10,8 +10,9 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.arrays import Numbers
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import lower
+from wslab.corpus import sequences
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
@@ -199,3 +200,26 @@ def _fold(letter: str) -> str:
     """A letter as its word's spelling has it, whatever its place there and its neighbours."""
     spelt = unicodedata.normalize("NFD", lower(f" {letter}")[1:])
     return spelt.replace("ς", "σ").replace("\u0307", "")
+
+
+def search(
+    view: View,
+    word: str,
+    other: str | None,
+    n: int | None,
+    window: int | None,
+    width: int,
+    seed: int,
+    sort: str | None,
+) -> pd.DataFrame:
+    """The lines that `Corpus.concordance` asks for."""
+    n = None if n is None else whole_number(n, "The number of lines")
+    width, seed = whole_number(width, "The width", 0), whole_number(seed, "The seed", 0)
+    (positions, length), partners = sequences.require(view, word), None
+    if other is not None:
+        reach = view.size if window is None else whole_number(window, "The window")
+        boundary = "sentence" if window is None else "document"
+        positions, partners = near(
+            view, (positions, length), view.require(other), (reach, reach), boundary
+        )
+    return lines(view, positions, partners, n, width, seed, length, sort, True)

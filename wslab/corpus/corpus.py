@@ -502,17 +502,7 @@ class Corpus:
           left word   right
         0   An  owl  hoots.
         """
-        view = self.view
-        n = None if n is None else whole_number(n, "The number of lines")
-        width, seed = whole_number(width, "The width", 0), whole_number(seed, "The seed", 0)
-        (positions, length), partners = sequences.require(view, word), None
-        if other is not None:
-            reach = self.size if window is None else whole_number(window, "The window")
-            boundary = "sentence" if window is None else "document"
-            positions, partners = concordance.near(
-                view, (positions, length), view.require(other), (reach, reach), boundary
-            )
-        return concordance.lines(view, positions, partners, n, width, seed, length, sort, True)
+        return concordance.search(self.view, word, other, n, window, width, seed, sort)
 
     @cached_property
     def resampling_unit(self) -> str:
