@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -16,11 +17,12 @@ def card(title: str, facts: Mapping[str, object], table: pd.DataFrame | None = N
         if value != ""
     )
     body = "" if table is None else table.to_html(border=0, float_format="{:.3g}".format)
-    # The classes stop MathJax from reading dollar signs in a user's text.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(title)}</b>'
-        f'<table style="margin:4px 0">{rows}</table>{body}</div>'
-    )
+    return without_maths(f'<b>{escape(title)}</b><table style="margin:4px 0">{rows}</table>{body}')
+
+
+def without_maths(html: str) -> str:
+    """HTML in which MathJax does not read a user's dollar signs as a formula."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
 def some(words: list[str], most: int = 12) -> str:
@@ -29,7 +31,19 @@ def some(words: list[str], most: int = 12) -> str:
     return ", ".join(map(str, words[:most])) + more
 
 
-class Found(pd.DataFrame):
+class Table(pd.DataFrame):
+    """A DataFrame whose text stays text in a notebook. So does any table that is made from it."""
+
+    @property
+    def _constructor(self) -> Any:
+        return type(self)
+
+    def _repr_html_(self) -> str | None:
+        html = super()._repr_html_()  # type: ignore[misc]
+        return html and without_maths(html)
+
+
+class Found(Table):
     """A table from a search, whose HTML says where it searched and how frequent each word is.
 
     The frequencies are no column, since programs unpack a row as a word and its value.
@@ -37,10 +51,6 @@ class Found(pd.DataFrame):
 
     _metadata = ["frequency_of"]  # noqa: RUF012 (pandas' hook: what a derived table inherits)
     frequency_of: pd.Series | None = None
-
-    @property
-    def _constructor(self) -> type["Found"]:
-        return Found
 
     def shown(self) -> pd.DataFrame:
         """A plain table, with the frequencies as long as the first column has the words."""
@@ -52,8 +62,7 @@ class Found(pd.DataFrame):
 
     def _repr_html_(self) -> str | None:
         html = self.shown()._repr_html_()  # type: ignore[operator]
-        among = escape(self.attrs.get("among", ""))
-        return html and f'<div class="tex2jax_ignore mathjax_ignore">{html}<p>{among}</p></div>'
+        return html and without_maths(f"{html}<p>{escape(self.attrs.get('among', ''))}</p>")
 
 
 def searched(table: pd.DataFrame, among: str, frequencies: pd.Series | None = None) -> pd.DataFrame:

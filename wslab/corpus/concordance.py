@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.arrays import Numbers
+from wslab._base.display import Table
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import lower
 from wslab.corpus import sequences
@@ -20,23 +21,18 @@ from wslab.corpus.view import View
 COLUMNS = ["left", "word", "right", "title", "genre"]
 
 
-class Lines(pd.DataFrame):
+class Lines(Table):
     """Corpus lines, shown whole: pandas would cut off the very words next to the target."""
-
-    @property
-    def _constructor(self) -> type["Lines"]:
-        return Lines
 
     def _repr_html_(self) -> Any:
         with pd.option_context("display.max_colwidth", None):
-            table = super()._repr_html_()  # type: ignore[misc]
+            table = super()._repr_html_()
         if table is None or "right" not in list(self.columns):
             return table
-        # What follows the word should start beside it; and a $ in a line is no formula.
+        # What follows the word should start beside it.
         place = list(self.columns)[::-1].index("right") + 1
         style = f".wslab-lines-{place} tr > :nth-last-child({place}) {{text-align: left}}"
-        classes = f"wslab-lines-{place} tex2jax_ignore mathjax_ignore"
-        return f'<style>{style}</style><div class="{classes}">{table}</div>'
+        return f'<style>{style}</style><div class="wslab-lines-{place}">{table}</div>'
 
 
 def near(
