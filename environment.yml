@@ -6,6 +6,8 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - beautifulsoup4>=4.12
+  - cachetools>=5.3
+  - conllu>=4.5
   - filelock>=3.12
   - gensim>=4.4
   - ipython>=8.12
@@ -26,6 +28,7 @@ dependencies:
   - pillow>=10.0
   - platformdirs>=4.0
   - polars>=1.36
+  - pooch>=1.8
   - regex>=2024.5
   - requests>=2.31
   - scikit-learn>=1.5
@@ -37,6 +40,7 @@ dependencies:
   - tqdm>=4.66
   - traitlets>=5.9
   - typer>=0.15.4
+  - urllib3>=2.0
   # The extra 'dask'
   - dask-core>=2024.8
   - distributed>=2024.8
