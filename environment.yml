@@ -19,7 +19,7 @@ dependencies:
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbconvert>=7.16
-  - nbformat>=5.10
+  - nbformat>=5.11
   - nltk>=3.9
   - numba>=0.60
   - numpy>=2.0
@@ -40,7 +40,7 @@ dependencies:
   - tqdm>=4.66
   - traitlets>=5.9
   - typer>=0.15.4
-  - urllib3>=2.0
+  - urllib3>=2.6.3
   # The extra 'dask'
   - dask-core>=2024.8
   - distributed>=2024.8

@@ -49,15 +49,16 @@ print(wordnet().synset("owl.n.01").hypernyms()[0].name())
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Serves `server.folder`, with ranges. Asked for a whole file, it breaks off half way."""
+    """Serves `server.folder`. The first time that a file is asked for, it breaks off half way."""
 
     def do_GET(self):
         body = (self.server.folder / self.path[1:]).read_bytes()
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(body) - start))
+        end = len(body) if self.path in self.server.asked else len(body) // 2
+        self.server.asked.add(self.path)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.server.sent += self.wfile.write(body[start:] if start else body[: len(body) // 2])
+        self.server.sent += self.wfile.write(body[:end])
 
     def log_message(self, *_):
         pass
@@ -86,6 +87,7 @@ def serving(folder, listing, originals=None, names=None):
     """Serve the needed sets, while the list of downloads at `listing` names them alone."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.folder, server.sent, rows = folder, 0, [["name", *downloads.Download._fields]]
+        server.asked = set()
         for name in names or needed.purposes():
             for file, pinned, _ in downloads.sets()[name]:
                 served = folder / file

@@ -1,7 +1,11 @@
 import hashlib
 import os
+import shutil
 import socket
+import ssl
+import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
@@ -11,7 +15,8 @@ import pytest
 
 import wslab as ws
 from wslab import cli
-from wslab.io import downloads, needed, transfer
+from wslab.cli import stores
+from wslab.io import downloads, needed
 from wslab.io.downloads import Download, fetch
 
 BIG, PIECE = "corpora/big/c.txt", 2**16
@@ -19,23 +24,17 @@ FILES = {"birds/a.txt": b"owl\n", "birds/b.txt": b"swan\n", BIG: Random(0).randb
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.asked.append("HEAD")
-        self.send_error(405)  # a refusal shows too that the host is there
-
     def do_GET(self):
         self.server.asked.append(self.path[1:])
         body = self.server.files.get(self.path[1:])
         if body is None:
             return self.send_error(404)
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
-        self.server.starts.append(start)
-        if start >= len(body):
-            return self.send_error(416)
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(body) - start))
+        status, wait = self.server.refusals.pop(0) if self.server.refusals else (200, 0)
+        self.send_response(status)
+        self.send_header("Retry-After", str(wait))
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[start : min(start + self.server.each, self.server.until)])
+        self.wfile.write(body[: self.server.cuts.pop() if self.server.cuts else None])
 
     def log_message(self, *_):
         pass
@@ -45,19 +44,18 @@ class Handler(BaseHTTPRequestHandler):
 def pin(monkeypatch, tmp_path):
     """Replace all the public addresses by a loopback port, and only then allow downloads."""
 
-    def pin(port):
+    def pin(port, scheme="http"):
         a, b, c = (
             Download(
                 name,
                 f"{algorithm}:{hashlib.new(algorithm, body).hexdigest()}",
-                f"http://127.0.0.1:{port}/{name}",
+                f"{scheme}://127.0.0.1:{port}/{name}",
             )
             for (name, body), algorithm in zip(FILES.items(), ["sha256"] * 2 + ["md5"], strict=True)
         )
         monkeypatch.setattr(downloads, "sets", lambda: {"birds": [a, b], "big": [c]})
-        monkeypatch.setattr(downloads, "_answered", {})
+        monkeypatch.setattr(downloads, "_timed_out", set())
         monkeypatch.setattr(needed, "purposes", dict)
-        monkeypatch.setattr(transfer, "PAUSES", (0, 0))
         monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("WSLAB_OFFLINE")
@@ -66,11 +64,18 @@ def pin(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def server(pin):
+def waits(monkeypatch):
+    """The pauses that were asked for. None is made."""
+    monkeypatch.setattr(time, "sleep", (waits := []).append)
+    return waits
+
+
+@pytest.fixture
+def server(pin, waits):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.asked, server.starts = dict(FILES), [], []
-        # Whether it honours Range, the bytes that a connection lasts, and the last that gets out.
-        server.ranges, server.each, server.until = True, 10**9, 10**9
+        server.files, server.asked = dict(FILES), []
+        # The next answers' status and Retry-After, and the bytes after which they break off.
+        server.refusals, server.cuts = [], []
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         pin(server.server_port)
         yield server
@@ -87,7 +92,7 @@ def test_a_set_is_downloaded_once_and_quietly(server, capfd):
     for _ in range(2):
         assert fetch("birds")["birds/b.txt"].read_bytes() == b"swan\n"
     assert ws.at_hand("birds") and not ws.at_hand("big")
-    assert server.asked == ["HEAD", "birds/a.txt", "birds/b.txt"]
+    assert server.asked == ["birds/a.txt", "birds/b.txt"]
     assert capfd.readouterr() == ("", "")
 
 
@@ -107,48 +112,62 @@ def test_a_wrong_or_absent_file_leaves_nothing(server, tmp_path, files, cause):
     assert files_in(tmp_path) == {}
 
 
-def test_a_connection_that_keeps_breaking_is_taken_up_where_it_broke(server, tmp_path):
-    server.each = PIECE
-    fetch("big")
-    assert server.starts == [0, PIECE, 2 * PIECE, 3 * PIECE]
-    assert files_in(tmp_path / "cache/downloads") == {BIG: FILES[BIG]}
-
-
-@pytest.mark.parametrize("ranges", [True, False])
-def test_a_download_that_gets_no_further_is_left_for_the_next_run(server, ranges):
-    server.ranges, server.until = ranges, 2 * PIECE
-    with pytest.raises(ws.WslabError, match=r"broke off.*wslab fetch big"):
+def test_a_broken_connection_is_tried_three_times(server, tmp_path):
+    server.cuts = [PIECE] * 5
+    with pytest.raises(ws.WslabError, match=r"breaking off.*wslab fetch big"):
         fetch("big")
-    assert not ws.at_hand("big")
-    server.starts, server.until = [], 10**9
-    assert fetch("big")[BIG].read_bytes() == FILES[BIG]
-    assert server.starts == [2 * PIECE if ranges else 0]
-
-
-@pytest.mark.parametrize(
-    "left", [b"", b"other", FILES[BIG], FILES[BIG] * 2], ids=["empty", "wrong", "whole", "long"]
-)
-def test_whatever_a_killed_run_left_the_right_file_comes(server, tmp_path, left):
-    part = tmp_path / "cache/downloads" / f"{BIG}.part"
-    part.parent.mkdir(parents=True)
-    part.write_bytes(left)
+    assert files_in(tmp_path) == {}
     fetch("big")
     assert files_in(tmp_path / "cache/downloads") == {BIG: FILES[BIG]}
+    assert len(server.asked) == 6
 
 
-def test_the_progress_bar_starts_at_what_is_there(server, monkeypatch):
-    bars, progress = [], transfer.progress
-    monkeypatch.setattr(transfer, "progress", lambda **bar: bars.append(bar) or progress(**bar))
-    server.each = 2 * PIECE
-    fetch("big")
-    size = len(FILES[BIG])
-    assert [(bar["initial"], bar["total"]) for bar in bars] == [(0, size), (2 * PIECE, size)]
+def test_a_busy_host_is_asked_again_when_it_says(server, waits):
+    server.refusals = [(429, 7), (503, 11), (429, 9999)]
+    assert fetch("big")[BIG].read_bytes() == FILES[BIG]
+    assert waits == [7, 11, 120]
+
+
+def test_a_host_that_stays_busy_is_given_up(server):
+    server.refusals = [(503, 1)] * 20
+    with pytest.raises(ws.WslabError, match="error 503"):
+        fetch("big")
+    assert len(server.asked) == 6
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_certificate_failure_is_named_and_its_remedy_works(server, pin, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    monkeypatch.setenv("WSLAB_OFFLINE", "1")
+    pin(server.server_port, "https")
+    with pytest.raises(ws.WslabError, match=r"certificate.*REQUESTS_CA_BUNDLE"):
+        fetch("big")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    assert fetch("big")[BIG].read_bytes() == FILES[BIG]
+
+
+def test_clearing_downloads_leaves_other_files(server, tmp_path):
+    fetch("big"), fetch("birds")
+    folder = tmp_path / "cache/downloads"
+    mine = {"birds/a.txt": b"my own owl", "birds/notes.txt": b"x", "thesis.pdf": b"y"}
+    for name, content in (mine | {f"{downloads.UNFINISHED}/tmp1": b"killed"}).items():
+        (folder / name).write_bytes(content)
+    (deleted,) = stores.clear(["downloads"])
+    assert files_in(folder) == mine
+    assert deleted.size == len(FILES[BIG] + b"swan\n" + b"killed")
 
 
 def test_several_at_once_download_one_copy(server):
     with ThreadPoolExecutor(4) as pool:
         (path,) = {paths[BIG] for paths in pool.map(fetch, ["big"] * 4)}
-    assert path.read_bytes() == FILES[BIG] and server.starts == [0]
+    assert path.read_bytes() == FILES[BIG] and server.asked == [BIG]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes")
@@ -159,19 +178,28 @@ def test_downloads_have_the_usual_permissions(server, tmp_path):
 
 
 @pytest.mark.parametrize("listening", [False, True])
-def test_a_host_that_refuses_or_is_silent_is_asked_once(pin, monkeypatch, listening):
-    asked, answers = [], downloads._answers
-    monkeypatch.setattr(downloads, "_answers", lambda url: asked.append(url) or answers(url))
-    monkeypatch.setattr(downloads, "FIRST_ANSWER", 0.2)
+def test_a_host_that_refuses_or_is_silent(pin, waits, monkeypatch, listening):
+    monkeypatch.setattr(downloads, "TIMEOUT", 0.1)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         if listening:
             mute.listen()
         pin(mute.getsockname()[1])
-        for name in ("birds", "big", "birds"):
-            with pytest.raises(ws.WslabError, match=f"did not answer.*wslab fetch {name}"):
-                fetch(name)
-    assert len(asked) == 1
+        with pytest.raises(ws.WslabError, match=r"did not answer.*wslab fetch big"):
+            fetch("big")
+
+
+def test_a_host_that_timed_out_is_not_asked_again(server, monkeypatch):
+    def time_out(*_, **__):
+        raise TimeoutError
+
+    with monkeypatch.context() as network:
+        network.setattr("urllib3.util.connection.create_connection", time_out)
+        with pytest.raises(ws.WslabError, match="did not answer"):
+            fetch("big")
+    with pytest.raises(ws.WslabError, match="did not answer"):
+        fetch("birds")
+    assert server.asked == []
 
 
 def test_the_offline_switch_asks_no_one(server, monkeypatch, tmp_path):

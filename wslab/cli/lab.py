@@ -192,8 +192,7 @@ def _trust(paths: list[Path]) -> None:
     import nbformat
     from nbformat.sign import NotebookNotary
 
-    notary = NotebookNotary()
-    for path in paths:
-        if path.suffix == ".ipynb":
-            notary.sign(nbformat.read(path, as_version=4))
-    notary.store.close()
+    with NotebookNotary() as notary:
+        for path in paths:
+            if path.suffix == ".ipynb":
+                notary.sign(nbformat.read(path, as_version=4))

@@ -1,12 +1,9 @@
 """The sets that may not be bundled: found in the mirror or the cache, or else downloaded."""
 
-import hashlib
 import os
 import shutil
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -14,13 +11,16 @@ from filelock import FileLock
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, look_up
+from wslab._base.parallel import progress
 from wslab._base.paths import atomic_write, bundled_rows, cache_folder, cache_root
 
-FIRST_ANSWER = 5.0  # seconds that a host gets to show that it can be reached
+TIMEOUT = 5.0, 15.0  # seconds to connect, and of silence after that
+BUSY = (429, 500, 502, 503, 504)
+RETRIES, LONGEST_WAIT = 5, 120  # for a busy host; the wait is in seconds
+UNFINISHED = ".wslab-unfinished"  # the folder of `downloads` that Pooch works in
 NOT_GOLD = ("corpora/", "nltk_data/", "spacy/")  # folders of a mirror
 
-# Whether each host answered. A silent one is not asked again in this process.
-_answered: dict[str, bool] = {}
+_timed_out: set[str] = set()  # hosts that are not asked again in this process
 
 
 class Download(NamedTuple):
@@ -82,7 +82,7 @@ def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path
     paths = {}
     for download in _files_of(name):
         copy = None if to is None else Path(to).expanduser() / download.file
-        if copy and _intact(copy, download):
+        if copy and is_intact(copy, download):
             paths[download.file] = copy
             continue
         path = fetch_file(name, download)
@@ -109,10 +109,10 @@ def local(download: Download) -> Path | None:
     names = dict.fromkeys([download.file, download.file.removeprefix("corpora/")])
     roots = filter(None, (_mirror(), cache_root() / "downloads"))
     copies = (root / name for root in roots for name in names)
-    return next((copy for copy in copies if _intact(copy, download)), None)
+    return next((copy for copy in copies if is_intact(copy, download)), None)
 
 
-def _intact(path: Path, download: Download) -> bool:
+def is_intact(path: Path, download: Download) -> bool:
     try:
         status = path.stat()
         return _matches(path, download.checksum, status.st_size, status.st_mtime_ns)
@@ -123,13 +123,9 @@ def _intact(path: Path, download: Download) -> bool:
 @cached
 def _matches(path: Path, checksum: str, size: int, changed: int) -> bool:
     """The size and time are arguments so that a changed file is read again."""
-    return _has_checksum(path, checksum)
+    from pooch.hashes import hash_matches
 
-
-def _has_checksum(path: Path, checksum: str) -> bool:
-    algorithm, _, digest = checksum.partition(":")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, algorithm).hexdigest() == digest
+    return hash_matches(path, checksum)
 
 
 def _copied(source: Path, target: Path) -> Path:
@@ -144,60 +140,78 @@ def _download(download: Download) -> Path:
     if os.environ.get("WSLAB_OFFLINE", "") not in ("", "0"):
         raise WslabError("WSLAB_OFFLINE forbids downloads")
 
-    from requests import HTTPError, RequestException
+    import pooch
+    from requests import RequestException
 
-    host = urlsplit(download.url).netloc
-    if host not in _answered:
-        _answered[host] = _answers(download.url)
-    if not _answered[host]:
-        raise WslabError(f"{host} did not answer")
-
-    target = cache_folder() / "downloads" / download.file
+    pooch.get_logger().setLevel("WARNING")
+    host, target = urlsplit(download.url).netloc, cache_root() / "downloads" / download.file
+    source = pooch.Pooch(
+        cache_folder("downloads", UNFINISHED),
+        base_url="",
+        registry={target.name: download.checksum},
+        urls={target.name: download.url},
+        retry_if_failed=2,  # for a broken connection or a wrong checksum
+    )
     try:
-        with FileLock(cache_folder() / "downloads.lock"):
-            if _intact(target, download) or _receive(download, target):
-                return target
-        cause = f"the file from {host} had the wrong checksum and was discarded"
-    except HTTPError as error:
-        cause = f"{host} answered with error {getattr(error.response, 'status_code', '')}"
+        with FileLock(cache_root() / "downloads.lock"):
+            if not is_intact(target, download):  # another process may have been first
+                target.parent.mkdir(parents=True, exist_ok=True)
+                os.replace(source.fetch(target.name, downloader=_receive), target)
+        return target
     except RequestException:
-        _answered.pop(host, None)
-        cause = f"the download from {host} broke off (the next one goes on from there)"
+        cause = f"the download from {host} kept breaking off"
+    except ValueError:
+        cause = f"the file from {host} had the wrong checksum and was discarded"
+    except ConnectionError as error:
+        cause = f"{host} {error}"
     except OSError as error:
         cause = f"the cache cannot be written ({error.strerror or error})"
     raise WslabError(cause)
 
 
-def _receive(download: Download, target: Path) -> bool:
-    """Whether the right file came. It gets its name only then."""
-    from wslab.io import transfer
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    part = target.with_name(f"{target.name}.part")
-    for _ in range(1 + part.exists()):  # what an earlier run left may be damaged
-        transfer.complete(part, download.url, f"Downloading {target.name}")
-        if _has_checksum(part, download.checksum):
-            part.replace(target)
-            return True
-        part.unlink()
-    return False
-
-
-def _answers(url: str) -> bool:
-    """Ask in a thread: a socket's timeout spares the name look-up, and restarts at each address."""
+def _receive(url: str, path: str, _: object) -> None:
+    """Pooch's downloader, since its own ignores Retry-After. It retries no `ConnectionError`."""
     import requests
+    from urllib3 import Retry
 
-    answered = Event()
-
-    def ask() -> None:
-        with suppress(requests.RequestException):
-            requests.head(url, timeout=FIRST_ANSWER)
-            answered.set()
-
-    thread = Thread(target=ask, daemon=True)
-    thread.start()
-    thread.join(FIRST_ANSWER)
-    return answered.is_set()
+    host, name = urlsplit(url).netloc, url.rpartition("/")[2]
+    if host in _timed_out:
+        raise ConnectionError("did not answer")
+    retry = Retry(
+        RETRIES,
+        connect=0,
+        read=2,
+        other=0,
+        status_forcelist=BUSY,
+        backoff_factor=0.5,
+        retry_after_max=LONGEST_WAIT,
+        raise_on_status=False,
+    )
+    with requests.Session() as session:
+        session.adapters.update(
+            dict.fromkeys(session.adapters, requests.adapters.HTTPAdapter(max_retries=retry))
+        )
+        try:
+            response = session.get(url, stream=True, timeout=TIMEOUT)
+        except requests.exceptions.SSLError:
+            raise ConnectionError(
+                "has no certificate that can be verified (if your network has its own, "
+                "name that file in REQUESTS_CA_BUNDLE)"
+            ) from None
+        except requests.exceptions.ProxyError:
+            raise ConnectionError("cannot be reached through your proxy") from None
+        except requests.RequestException as error:
+            if isinstance(error, requests.ConnectTimeout):
+                _timed_out.add(host)
+            raise ConnectionError("did not answer") from None
+        if not response.ok:
+            raise ConnectionError(f"answered with error {response.status_code}")
+        os.remove(path)  # Pooch made it private, and a class may share the cache
+        size = response.raw.length_remaining
+        bar = progress(doing=f"Downloading {name}", total=size, unit="B", unit_scale=True)
+        with open(path, "wb") as file, bar:
+            for chunk in response.iter_content(2**16):
+                bar.update(file.write(chunk))
 
 
 def _absent(name: str, download: Download, cause: str, purpose: str) -> WslabError:
