@@ -1,4 +1,5 @@
 import gc
+import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -83,6 +84,21 @@ def test_arrays_are_kept_on_disk_and_a_damaged_file_is_replaced(kept, tmp_path, 
     file.write_bytes(file.read_bytes()[:kept])
     with pytest.warns(match="damaged"):
         assert [get(3), get(4)] == [3, 3]
+
+
+def test_the_least_recently_used_file_goes_first(tmp_path, monkeypatch):
+    monkeypatch.setenv("WSLAB_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "BYTES_ON_DISK", 2.5 * MB)
+    (mine := tmp_path / "things" / "mine.npz").parent.mkdir()
+    mine.write_bytes(bytes(3 * MB))
+    made = []
+    for key in ["a", "b", "a", "c", "a", "b", "large", "large"]:
+        for file in mine.parent.iterdir():  # a clock may be too coarse to tell the steps apart
+            os.utime(file, (0, file.stat().st_mtime - 10))
+        in_memory.clear()
+        on_disk("things", key, lambda k=key: made.append(k) or {"x": np.zeros(len(k) * MB, "u1")})
+    assert made == ["a", "b", "c", "b", "large"]
+    assert mine.exists() and len(list(mine.parent.iterdir())) == 2
 
 
 def test_no_flipped_byte_of_a_saved_file_changes_its_arrays(tmp_path):

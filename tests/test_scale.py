@@ -59,7 +59,7 @@ def test_a_disk_that_fills_while_linking_leaves_no_store(source):
             ws.load_corpus(source)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
-    assert [entry.folder.suffix for entry in stores.entries()] == [".partial"]
+    assert [entry.paths[0].suffix for entry in stores.entries()] == [".partial"]
     assert ws.load_corpus(source).frequency("owl") == 400
 
 

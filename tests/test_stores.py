@@ -18,7 +18,7 @@ import pytest
 import wslab as ws
 from tests import windows
 from tests.test_damage import FITS, TEXTS, answers, contents, harm, parsed  # noqa: F401
-from wslab._base.cache import in_memory
+from wslab._base.cache import in_memory, on_disk
 from wslab.cli import stores
 from wslab.corpus import encoder, folders, maps
 from wslab.corpus.annotation import usual
@@ -214,11 +214,58 @@ def test_outdated_stores_and_drafts_are_shown_and_cleared(source, tmp_path):
     (draft := tmp_path / "cache" / "bases" / ".wslab-01234567-a.npz").parent.mkdir()
     draft.touch()
     os.utime(draft, (0, 0))
-    marked = {entry.folder for entry in stores.entries() if "--clear old" in entry.what}
-    assert marked == {outdated, draft.parent}
+    marked = {entry.name for entry in stores.entries() if "--clear old" in entry.what}
+    assert marked == {outdated.name, "bases"}
     stores.clear(["old"])
-    assert {entry.folder for entry in stores.entries()} == {cased, current, draft.parent}
+    assert {entry.name for entry in stores.entries()} == {cased.name, current.name}
     assert not draft.exists()
+
+
+def test_fits_go_with_the_last_store_that_they_serve(source, tmp_path):
+    def fit():
+        in_memory.clear()
+        store = ws.load_corpus(source).store
+        on_disk("bases", store.fingerprint, lambda: {"x": np.ones(1)}, store=store.fingerprint)
+        return store.fingerprint
+
+    def cleared(name):
+        stores.clear([name])
+        return [path.name[:16] for path in (tmp_path / "cache/bases").iterdir()]
+
+    first = fit()
+    os.utime(source, (0, 0))  # a new store, of the same text
+    assert fit() == first and cleared("old") == [first]
+    source.write_text("Owls hunt.")
+    second = fit()
+    assert cleared("old") == [second] != [first]
+    assert cleared("a-txt") == []
+
+
+def test_clearing_deletes_only_what_wslab_made(source, tmp_path):
+    cache, corpus = tmp_path / "cache", ws.load_corpus(source)
+    in_memory.clear()
+    FITS["bases"](corpus)
+    copy = shutil.copytree(corpus.store.folder, cache / "corpora/my-copy")
+    mine = {path for path in copy.rglob("*") if path.is_file()}
+    for name in [
+        *(f"{kind}/{name}" for kind in stores.OTHERS for name in ("a.npz", "a.json", "b/c.txt")),
+        *(f"corpora/{name}/a.txt" for name in ("novels", "x.partial", "x.deleted")),
+        "corpora/news-2020010120201231/a.txt",
+        "nltk_data/corpora/brown/ca01",
+        "temporary/wslab-notebook/a.ipynb",
+        "bases/.wslab-my-notes-a.txt",
+        "bases.deleted/a.txt",
+    ]:
+        (cache / name).parent.mkdir(parents=True, exist_ok=True)
+        (cache / name).touch()
+        os.utime(cache / name, (0, 0))
+        mine.add(cache / name)
+    with pytest.raises(ws.WslabError, match="no entry"):
+        stores.clear(["novels"])
+    assert stores.clear(["old"]) == []
+    stores.clear(None)
+    assert {path for path in cache.rglob("*") if path.is_file() and path.suffix != ".lock"} == mine
+    assert stores.entries() == []
 
 
 def test_a_reduced_space_can_be_pickled():

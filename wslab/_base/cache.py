@@ -1,18 +1,22 @@
 """Keeping what was slow to compute: one cache in memory, with one budget, and one on disk."""
 
 import hashlib
+import math
 import os
+import re
 import sys
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import wraps
+from operator import itemgetter
 from pathlib import Path
 from threading import Lock, RLock
 from typing import Any, ParamSpec, TypeVar
 from zipfile import ZipFile
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -26,6 +30,8 @@ Arrays = dict[str, NDArray[Any]]
 Key = tuple[Hashable, ...]
 
 FORMAT = 2  # part of each key on disk: raise it when a cached computation changes
+BYTES_ON_DISK = 4_000_000_000  # for each kind of value
+SAVED = re.compile(r"(?:[0-9a-f]{16}-)?[0-9a-f]{24}\.npz")  # the store's fingerprint, and the key
 SHARE_OF_MEMORY = 1 / 4
 SMALL, SHARE_FOR_SMALL = 1 / 20, 1 / 4  # of the cache: a small value, and all that are spared
 BYTES_PER_ENTRY = 1_000  # its key and bookkeeping
@@ -40,14 +46,20 @@ class MemoryCache:
     """
 
     def __init__(self) -> None:
-        self.size = self._small_size = 0
-        self._entries: OrderedDict[Key, tuple[Any, int, bool]] = OrderedDict()
+        # Each holds values with their sizes. The budget may change, so `get` does the evicting.
+        self._small, self._large = self._parts = [
+            LRUCache[Key, tuple[Any, int]](math.inf, itemgetter(1)) for _ in range(2)
+        ]
         self._orphans: list[Key] = []
         self._lock = Lock()
         self._computing: weakref.WeakValueDictionary[Key, Any] = weakref.WeakValueDictionary()
 
     def __contains__(self, key: Key) -> bool:
-        return _weak(key) in self._entries
+        return any(_weak(key) in part for part in self._parts)
+
+    @property
+    def size(self) -> float:
+        return self._small.currsize + self._large.currsize
 
     def get(self, key: Key, compute: Callable[[], T]) -> T:
         """The value under `key`, computed if it is not there."""
@@ -56,9 +68,8 @@ class MemoryCache:
             turn = self._computing.setdefault(weak, RLock())
         with turn:  # a second thread waits for the first one's value
             with self._lock:
-                if weak in self._entries:
-                    self._entries.move_to_end(weak)
-                    return self._entries[weak][0]
+                if entry := self._small.get(weak) or self._large.get(weak):
+                    return entry[0]
             value = compute()
             self._add(key, value)
             return value
@@ -66,8 +77,9 @@ class MemoryCache:
     def clear(self, kind: str | None = None) -> None:
         """Forget everything, or the values whose keys start with `kind`."""
         with self._lock:
-            for key in [key for key in self._entries if kind in (None, key[0])]:
-                self._remove(key)
+            for part in self._parts:
+                for key in [key for key in part if kind in (None, key[0])]:
+                    del part[key]
 
     def _add(self, key: Key, value: object) -> None:
         def orphaned(_: object) -> None:  # the collector may call this under our own lock
@@ -77,22 +89,15 @@ class MemoryCache:
         size = BYTES_PER_ENTRY + size_of((weak, value))
         budget = memory.budget() * SHARE_OF_MEMORY
         with self._lock:
-            self._entries[weak] = value, size, (is_small := size <= SMALL * budget)
-            self.size += size
-            self._small_size += size * is_small
             while self._orphans:
-                self._remove(self._orphans.pop())
-            while self.size > budget:
-                spared = self._small_size <= SHARE_FOR_SMALL * budget
-                free = (key for key, (*_, small) in self._entries.items() if not (small and spared))
-                if (oldest := next(free, weak)) is weak:
-                    break
-                self._remove(oldest)
+                orphan = self._orphans.pop()
+                self._small.pop(orphan, None) or self._large.pop(orphan, None)
+            while self.size + size > budget and (part := self._first_to_go(budget)):
+                part.popitem()
+            (self._small if size <= SMALL * budget else self._large)[weak] = value, size
 
-    def _remove(self, key: Key) -> None:
-        _, size, is_small = self._entries.pop(key, (None, 0, False))
-        self.size -= size
-        self._small_size -= size * is_small
+    def _first_to_go(self, budget: float) -> LRUCache[Key, tuple[Any, int]]:
+        return self._small if self._small.currsize > SHARE_FOR_SMALL * budget else self._large
 
 
 in_memory = MemoryCache()
@@ -110,12 +115,19 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     return through_cache
 
 
-def on_disk(kind: str, key: str, compute: Callable[[], Arrays], lasting: bool = True) -> Arrays:
+def on_disk(
+    kind: str, key: str, compute: Callable[[], Arrays], lasting: bool = True, store: str = ""
+) -> Arrays:
     """Named arrays from memory or the cache folder `kind`, computed and saved if need be.
 
-    What is not `lasting`, such as a fit to a temporary corpus, is kept in memory alone.
+    What is not `lasting`, such as a fit to a temporary corpus, is kept in memory alone. `store`
+    is the fingerprint of the store that they come from, with which they are cleared.
     """
-    return in_memory.get((kind, key), lambda: _saved(kind, key, compute) if lasting else compute())
+    digest = hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
+    name = f"{store}-{digest}.npz".removeprefix("-")
+    return in_memory.get(
+        (kind, key), lambda: _saved(cache_root() / kind / name, compute) if lasting else compute()
+    )
 
 
 def tell_unwritable(folder: Path, cause: object) -> None:
@@ -157,21 +169,35 @@ def _weak(key: Key, gone: Callable[[Any], None] | None = None) -> Key:
     )
 
 
-def _saved(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
-    digest = hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
-    path = cache_root() / kind / f"{digest}.npz"
+def _saved(path: Path, compute: Callable[[], Arrays]) -> Arrays:
     if os.access(path, os.R_OK):
         if (saved := load_arrays(path)) is not None:
+            with suppress(OSError):
+                os.utime(path)  # marks it as used
             return saved
         warn(f"{path} in the cache is damaged, and is being computed again.")
     arrays = compute()
     try:
-        clear_drafts(cache_folder(kind))
+        clear_drafts(cache_folder(path.parent.name))
         with atomic_write(path) as draft:
             np.savez(draft, **arrays)  # type: ignore[arg-type]
+        _evict_beside(path)
     except WslabError as error:
         tell_unwritable(path.parent, getattr(error.__context__, "strerror", "read-only"))
     return arrays
+
+
+def _evict_beside(newest: Path) -> None:
+    """Delete the least recently used of our files, until their folder is within its bound."""
+    with suppress(OSError):  # another process may be at it too
+        files = {
+            file: file.stat() for file in newest.parent.iterdir() if SAVED.fullmatch(file.name)
+        }
+        size = 0
+        for file in sorted(files, key=lambda file: -files[file].st_mtime_ns):
+            size += files[file].st_size
+            if size > BYTES_ON_DISK and file != newest:
+                file.unlink()
 
 
 def load_arrays(path: Path) -> Arrays | None:

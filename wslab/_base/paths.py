@@ -34,7 +34,7 @@ def cache_folder(*parts: str) -> Path:
         cause = next((f"{file} is a file, not a folder" for file in files), error.strerror or error)
         raise WslabError(
             f"The cache {cache_root()} cannot be written ({cause}); "
-            "set WSLAB_CACHE to a folder of your own."
+            "set WSLAB_CACHE to a folder that you can write to."
         ) from None
     return folder
 
@@ -96,7 +96,7 @@ def atomic_writes(*paths: str | os.PathLike[str]) -> Iterator[list[Path]]:
 
 def abandoned_drafts(folder: Path, pattern: str = "*") -> Iterator[Path]:
     """What killed saves left in a folder. A recent draft may be another process's."""
-    for draft in folder.glob(f".wslab-????????-{pattern}"):
+    for draft in folder.glob(f".wslab-{'[0-9a-f]' * 8}-{pattern}"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
                 yield draft

@@ -14,6 +14,7 @@ from wslab._base.version import __version__
 from wslab.cli import classroom
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
+from wslab.io import downloads
 
 # A first run on `english`, on two cores, by the notebook's number. Only a forecast uses them.
 SECONDS = {"00": 15, "01": 15, "05": 130, "07": 220, "08": 120, "09": 120, "13": 120, "14": 20}
@@ -41,7 +42,7 @@ def prepare(names: list[str] | None, source: str | None) -> None:
     for number, path in enumerate(list(left), 1):
         start, step = time.monotonic(), f"[{number}/{number + len(left) - 1}] {path.stem}"
         try:
-            with progress(doing=step, unit=" cells", disable=None) as bar:
+            with progress(doing=step, unit=" cells") as bar:
                 classroom.rehearse(path, source, EVERY_SETTING, bar)
         except WslabError as error:
             print(f"{step}: failed. {error}", flush=True)
@@ -66,8 +67,8 @@ def _about(seconds: float) -> str:
 
 def _mark(path: Path, corpus: Corpus) -> Path:
     """Another notebook, corpus, release or set of downloads gives another mark."""
-    downloads = sorted(file.name for file in cache_folder().glob("downloads/*"))
-    key = repr((__version__, corpus.fingerprint, downloads, os.environ.get("WSLAB_DATA")))
+    sets = list(filter(downloads.at_hand, downloads.gold_sets()))
+    key = repr((__version__, corpus.fingerprint, sets))
     digest = sha256(key.encode() + path.read_bytes()).hexdigest()[:16]
     return cache_folder() / "prepared" / f"{path.stem}-{digest}.json"
 

@@ -1,6 +1,11 @@
-"""What the cache holds, verifying it, and clearing it."""
+"""What the cache holds, verifying it, and clearing it.
 
-import os
+`WSLAB_CACHE` may be a folder with other things in it. So nothing is listed or deleted for lying
+there, but only if it has a name that wslab gives.
+"""
+
+import re
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -8,84 +13,128 @@ from typing import Any, NamedTuple
 
 from filelock import Timeout
 
-from wslab._base.cache import load_arrays
+from wslab._base.cache import SAVED, load_arrays
 from wslab._base.errors import WslabError, check_name
-from wslab._base.paths import abandoned_drafts, cache_folder, clear_drafts
+from wslab._base.paths import abandoned_drafts, cache_folder
 from wslab.corpus import folders
 from wslab.corpus.annotation.damage import damage_in
 from wslab.corpus.disk import Damaged, read_json
 from wslab.corpus.store import Store, is_store
+from wslab.io import downloads, nltk_data
 
 OLD = "old"  # to `clear`: outdated stores, and what killed jobs left
+STORE = r"[A-Za-z0-9-]+-[0-9a-f]{16}(\.partial|\.deleted)?"
+# Each other folder of the cache, what it holds, and the names that wslab gives in it.
 OTHERS = {
-    "bases": "fitted reductions",
-    "texts": "LSA and topic models",
-    "word2vec": "trained word2vec models",
-    "scores": "scores of the shared task",
-    "downloads": "downloaded sets",
-    "nltk_data": "copies of NLTK's data",
-    "temporary": "corpora made for workers",
-    "prepared": "which notebooks are prepared",
-    "checks": "which stores were found sound",
+    "bases": ("fitted reductions", SAVED.pattern),
+    "texts": ("LSA and topic models", SAVED.pattern),
+    "word2vec": ("trained word2vec models", SAVED.pattern),
+    "scores": ("scores of the shared task", SAVED.pattern),
+    "downloads": ("downloaded sets", re.escape(downloads.UNFINISHED)),
+    "nltk_data": ("copies of NLTK's data", nltk_data.COPY_FORMAT),
+    "temporary": ("corpora made for workers", r"wslab-\w{8}"),
+    "prepared": ("which notebooks are prepared", r".+-[0-9a-f]{16}\.json"),
+    "checks": ("which stores were found sound", r"[0-9a-f]{24}"),
 }
 
 
 class Entry(NamedTuple):
     name: str
     what: str
+    paths: list[Path]  # all that wslab made of it
+    old: list[Path]  # what `--clear old` deletes
     size: int
-    folder: Path
-    is_old: bool = False
 
 
 def entries() -> list[Entry]:
     """The stores of corpora, and then the other kinds of thing."""
-    root = cache_folder()
-    stores = sorted(root.glob("corpora/*/"))
-    others = [root / name for name in OTHERS if (root / name).is_dir()]
-    records = {folder: _record(folder) for folder in stores}
-    by_age = sorted(stores, key=lambda folder: records[folder].get("made", 0))
-    newest = {records[folder].get("source"): folder for folder in by_age}
+    records = {folder: _record(folder) for folder in _made("corpora", STORE)}
+    by_age = sorted(records, key=lambda folder: records[folder].get("made", 0))
+    newest = {records[folder].get("source") or folder: folder for folder in by_age}
     listed = []
-    for folder in stores + others:
-        record = records.get(folder, {})
-        is_outdated = bool(record.get("source")) and newest[record["source"]] != folder
-        what = _described(folder, record)
-        if is_outdated:
-            what += f"; outdated by a later store: --clear {OLD}"
-        if drafts := [draft for part in _within(folder) for draft in abandoned_drafts(part)]:
-            what += f"; killed saves left {sum(map(_size, drafts)) / 1e6:,.0f} MB: --clear {OLD}"
-        size = sum(map(_size, filter(os.path.isfile, folder.rglob("*"))))
-        listed.append(
-            Entry(folder.name, what, size, folder, is_outdated or folder.suffix == ".deleted")
-        )
+    for folder, record in records.items():
+        is_old = folder not in newest.values() or folder.suffix == ".deleted"
+        drafts = [d for part in folder.glob("annotation/*/*/") for d in abandoned_drafts(part)]
+        what = "corpus {name}, {tokens:,} tokens".format(**record) if record else "damaged"
+        what = "unfinished" if folder.suffix else what
+        listed.append(_entry(folder.name, what, [folder], [folder] if is_old else drafts))
+    for name, (what, pattern) in OTHERS.items():
+        drafts = list(abandoned_drafts(cache_folder() / name))
+        if paths := _made(name, pattern) + drafts:
+            listed.append(_entry(name, what, paths, drafts))
     return listed
 
 
 def clear(names: Iterable[str] | None) -> list[Entry]:
     """Delete some entries, or with None all. A corpus's name stands for all its stores."""
-    selected = entries()
-    spellings = {entry: {entry.name, entry.name.rpartition("-")[0]} - {""} for entry in selected}
-    if names is not None:
-        wanted, known = set(names), set().union(*spellings.values())
-        for name in wanted:
-            check_name(name, sorted(known | {OLD}), "entry of the cache")
-        if OLD in wanted:
-            wanted.remove(OLD)  # a corpus may be called so too, and then goes by its full name
-            wanted |= {entry.name for entry in selected if entry.is_old}
-            for part in [part for entry in selected for part in _within(entry.folder)]:
-                clear_drafts(part)
-        selected = [entry for entry in selected if wanted & spellings[entry]]
-    for entry in selected:
-        try:
-            with folders.lock(entry.folder, timeout=0):
-                if entry.folder.exists():
-                    folders.remove(entry.folder)
-        except Timeout:
-            raise WslabError(f"{entry.name} is being built; stop that first.") from None
-        except OSError as error:
-            raise WslabError(f"{entry.folder} cannot be deleted ({error.strerror}).") from None
-    return selected
+    listed = entries()
+    known = {name for entry in listed for name in _spellings(entry)}
+    wanted = known if names is None else set(names)
+    for name in wanted:
+        check_name(name, sorted(known | {OLD}), "entry of the cache")
+    # A corpus may be called "old" too, and then goes by its full name.
+    doomed = {
+        path
+        for entry in listed
+        for path in (entry.paths if wanted & _spellings(entry) - {OLD} else [])
+        + (entry.old if OLD in wanted else [])
+    }
+    # Fits go with the last store that has their fingerprint.
+    stores = {folder: _record(folder).get("fingerprint") for folder in _made("corpora", STORE)}
+    gone = set(stores.values()) - {stores[folder] for folder in stores.keys() - doomed}
+    doomed |= {p for entry in listed for p in entry.paths if p.name.partition("-")[0] in gone}
+    parts = ((entry, [*doomed & {*entry.paths, *entry.old}]) for entry in listed)
+    deleted = [_entry(entry.name, entry.what, paths, []) for entry, paths in parts if paths]
+    for path in sorted(doomed):
+        _delete(path)
+    return deleted
+
+
+def _made(kind: str, pattern: str) -> list[Path]:
+    """What wslab made in a folder of the cache."""
+    folder = cache_folder() / kind
+    paths = [path for path in sorted(folder.glob("*")) if re.fullmatch(pattern, path.name)]
+    if kind == "downloads":
+        pins = [pin for pins in downloads.sets().values() for pin in pins]
+        paths += [folder / pin.file for pin in pins if downloads.is_intact(folder / pin.file, pin)]
+        paths += [folder / f"{pin.file}.part" for pin in pins]
+    signs = {
+        "corpora": ("store.json", "shards/000000"),
+        "temporary": ("store.json", "shards/000000"),
+        "nltk_data": ("corpora", "taggers"),
+    }.get(kind, [""])
+    return [
+        path
+        for path in paths
+        if not path.is_symlink()
+        and (path.suffix in (".partial", ".deleted") or any((path / s).exists() for s in signs))
+    ]
+
+
+def _entry(name: str, what: str, paths: list[Path], old: list[Path]) -> Entry:
+    if old:
+        what += f"; {'outdated' if old[0].is_dir() else 'with killed saves'}: --clear {OLD}"
+    size = sum(_size(file) for path in paths for file in [path, *path.rglob("*")])
+    return Entry(name, what, paths, old, size)
+
+
+def _spellings(entry: Entry) -> set[str]:
+    return {entry.name, entry.name.rpartition("-")[0] or entry.name}
+
+
+def _delete(path: Path) -> None:
+    try:
+        if path.parent.name == "corpora" and path.is_dir():
+            with folders.lock(path, timeout=0):
+                folders.remove(path)
+        elif path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    except Timeout:
+        raise WslabError(f"{path.name} is being built; stop that first.") from None
+    except OSError as error:
+        raise WslabError(f"{path} cannot be deleted ({error.strerror}).") from None
 
 
 def report(stores: Iterable[Path] = ()) -> bool:
@@ -105,15 +154,11 @@ def verify(stores: Iterable[Path] = ()) -> Iterator[tuple[str, list[str]]]:
             raise WslabError(f"{folder} is not a store; name a folder that has a store.json.")
         yield str(folder), [f"{fault}; copy the store again" for fault in _faults(folder)]
     for entry in [] if own else entries():
-        if entry.name in OTHERS:
-            if files := sorted(entry.folder.glob("[!.]*.npz")):
-                damaged = (file for file in files if load_arrays(file) is None)
-                yield (
-                    entry.name,
-                    [f"{f.name} is damaged; it is made again at need" for f in damaged],
-                )
-        elif not entry.folder.suffix:
-            faults = _faults(entry.folder)
+        if fits := [file for file in entry.paths if SAVED.fullmatch(file.name)]:
+            damaged = (file.name for file in fits if load_arrays(file) is None)
+            yield entry.name, [f"{name} is damaged; it is made again at need" for name in damaged]
+        elif entry.name not in OTHERS and "." not in entry.name:
+            faults = _faults(entry.paths[0])
             yield entry.name, [f"{fault}; loading the corpus mends it" for fault in faults]
 
 
@@ -126,32 +171,15 @@ def _faults(folder: Path) -> list[str]:
 
 
 def _record(folder: Path) -> dict[str, Any]:
+    """What a finished store says of itself, or nothing if that is damaged."""
     with suppress(WslabError, OSError):
-        if not folder.suffix:
-            path = folder / "store.json"
-            return read_json(path) | {"made": path.stat().st_mtime_ns}
+        record = read_json(path := folder / "store.json")
+        if not folder.suffix and "name" in record and isinstance(record.get("tokens"), int):
+            return record | {"made": path.stat().st_mtime_ns}
     return {}
 
 
-def _described(folder: Path, record: dict[str, Any]) -> str:
-    if folder.name in OTHERS:
-        return OTHERS[folder.name]
-    if folder.suffix == ".partial":
-        return "unfinished: loading the corpus again resumes it"
-    if folder.suffix == ".deleted":
-        return f"half deleted: --clear {OLD}"
-    try:
-        return f"corpus {record['name']}, {record['tokens']:,} tokens"
-    except (ValueError, KeyError, TypeError):
-        return "damaged"
-
-
-def _within(folder: Path) -> list[Path]:
-    """The folders of an entry in which files are saved one by one."""
-    return [folder, *folder.glob("annotation/*/*/")]
-
-
-def _size(file: Path) -> int:
+def _size(path: Path) -> int:
     with suppress(OSError):  # another process may have just removed it
-        return file.stat().st_size
+        return path.stat().st_size * path.is_file()
     return 0
