@@ -1,6 +1,7 @@
 """Running jobs side by side, with progress."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -106,7 +107,24 @@ def _plain(executor: Executor) -> Any:
 
 
 def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) -> Any:
-    """A progress bar that appears only if the job takes over a second, and then goes away."""
+    """A progress bar, in a terminal or a notebook. It appears after a second, and then goes."""
     from tqdm import tqdm  # as text: a widget would be an error in the reopened notebook
 
-    return tqdm(steps, desc=doing, delay=1, leave=False, **options)
+    if type(sys.stderr).__module__.startswith("ipykernel"):
+        options |= {"file": _CellOutput(), "position": 0, "ncols": 90, "ascii": False}
+    return tqdm(steps, desc=doing, delay=1, leave=False, disable=None, **options)
+
+
+class _CellOutput:
+    """A line under a notebook's cell. Unlike a stream's, it takes no room once it is blank."""
+
+    handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        content = {"text/plain": text.strip()} if text.strip() else {}
+        if self.handle:
+            self.handle.update(content, raw=True)
+        elif content:
+            self.handle = display(content, raw=True, display_id=True)
