@@ -4,7 +4,7 @@ python run.py lab [--folder FOLDER] [JupyterLab's arguments]
 python run.py test [pytest's arguments]
 python run.py quick [pytest's arguments]    the tests without the notebooks and the slow ones
 
-A new environment is made with pip where this Python will do, and otherwise with conda.
+A new environment is made with conda if that is found and succeeds, and otherwise with pip.
 --conda or --pip chooses, and replaces an environment of the other kind.
 """
 
@@ -28,8 +28,10 @@ STAMP = PREFIX / "wslab-stamp"
 WINDOWS = os.name == "nt"
 ROUTES = ("--conda", "--pip")
 FAILED = "Installing failed: mend the cause shown above, then run this command again."
-PYTEST = ["python", "-m", "pytest"]
-QUICK = ["-m", "not notebook and not slow", "--numprocesses", "auto", "--maxprocesses", "4", "-q"]
+NO_CONDA = "micromamba, mamba and conda are not found: install Miniforge, or leave --conda out."
+# Each process may take a few GB, for a notebook.
+PYTEST = ["python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+QUICK = ["-m", "not notebook and not slow", "-q"]
 COMMANDS = {"lab": ["wslab", "lab"], "test": PYTEST, "quick": PYTEST + QUICK}
 
 
@@ -80,28 +82,25 @@ def make_environment(route: str | None = None) -> None:
     if STAMP.is_file() and STAMP.read_text() == stamp and route in (None, route_taken()):
         return
     conda, obstacle = find_conda(), against_pip()
-    if route is None:
-        route = "--conda" if route_taken() == "--conda" or (conda and obstacle) else "--pip"
-    if route == "--conda":
-        if not conda:
-            sys.exit("micromamba, mamba and conda are not found: install Miniforge, or add --pip.")
-        plan = f"{Path(conda).stem}: about 0.9 GB to download, and 6 GB on disk."
-        steps = [[conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]]
-    elif obstacle:
-        sys.exit(obstacle)
-    else:
-        plan = "venv and pip: about 0.5 GB to download, and 1.8 GB on disk."
+    plans = {}
+    if conda and route != "--pip":
+        create = [conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]
+        plans[f"{Path(conda).stem}: about 0.9 GB to download, and 6 GB on disk"] = [create]
+    if not obstacle and route != "--conda":
         steps = [[sys.executable, "-m", "venv", str(PREFIX)], pip_install("--editable", ".[dask]")]
-
-    if PREFIX.exists():
-        print("Removing the environment: it is unfinished, moved or not as asked.", flush=True)
-        STAMP.unlink(missing_ok=True)
-        shutil.rmtree(PREFIX)
-    print(f"Making the environment in {PREFIX}, once, with {plan}", flush=True)
-    for step in steps:
-        if not succeeds(step):
-            sys.exit(FAILED)
-    STAMP.write_text(stamp)
+        plans["venv and pip: about 0.5 GB to download, and 1.8 GB on disk"] = steps
+    if not plans:
+        sys.exit(NO_CONDA if route == "--conda" else obstacle)
+    for plan, steps in plans.items():
+        if PREFIX.exists():
+            print("Removing the environment: it is unfinished, moved or not as asked.", flush=True)
+            STAMP.unlink(missing_ok=True)
+            shutil.rmtree(PREFIX)
+        print(f"Making the environment in {PREFIX}, once, with {plan}.", flush=True)
+        if all(map(succeeds, steps)):
+            STAMP.write_text(stamp)
+            return
+    sys.exit(FAILED)
 
 
 def add_data() -> None:
@@ -109,16 +108,27 @@ def add_data() -> None:
     done = PREFIX / "wslab-has-data"
     if done.exists():
         return
+    if from_publishers() or from_conda_forge():
+        done.touch()
+    else:
+        print("Going on without them; run this command again with a network.", flush=True)
+
+
+def from_publishers() -> bool:
     with (ROOT / "data" / "needed.csv").open(encoding="utf-8", newline="") as file:
         names = [row["name"] for row in csv.DictReader(file)]
     print("Getting the corpus, WordNet and the parser, once: 0.16 GB.", flush=True)
     # This fills PREFIX/nltk_data, where NLTK looks, and PREFIX/spacy.
-    if succeeds(in_venv("wslab", "fetch", *names, "--to", str(PREFIX))) and succeeds(
+    return succeeds(in_venv("wslab", "fetch", *names, "--to", str(PREFIX))) and succeeds(
         pip_install("--no-index", "--no-deps", *map(str, PREFIX.glob("spacy/*.whl")))
-    ):
-        done.touch()
-    else:
-        print("Going on without them; run this command again with a network.", flush=True)
+    )
+
+
+def from_conda_forge() -> bool:
+    print("Getting them from conda-forge instead: 0.5 GB, and a few minutes.", flush=True)
+    return succeeds(pip_install("py-rattler>=0.30,<0.31")) and succeeds(
+        in_venv("scripts.conda_data")
+    )
 
 
 def add_test_tools() -> None:

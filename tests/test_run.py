@@ -45,7 +45,8 @@ def test_installs_once_and_passes_on_arguments_and_status(clone):
     assert "GB to download" in first.stdout
     assert first.stdout.endswith("wslab|lab|--folder|my work|")
     second = clone.call("test", "-k", "a or b", STATUS="3")
-    assert (second.stdout, second.returncode) == ("python|-m|pytest|-k|a or b|", 3)
+    cores = "--numprocesses=auto|--maxprocesses=4|--dist=worksteal"
+    assert (second.stdout, second.returncode) == (f"python|-m|pytest|{cores}|-k|a or b|", 3)
     assert clone.installs() == 1
 
 
@@ -59,7 +60,7 @@ def test_a_half_made_environment_is_made_again(clone):
     assert not (clone.root / ".wslab-env" / "debris").exists()
 
 
-def test_changed_dependencies_or_a_moved_clone_remake_the_environment_by_its_route(clone):
+def test_changed_dependencies_or_a_moved_clone_remake_the_environment(clone):
     clone.call("lab", "--conda")
     (clone.root / "environment.yml").write_text("dependencies: [python, numpy]")
     clone.call("lab")
@@ -123,22 +124,34 @@ def started(steps, *arguments):
     return [step[2] for step in steps.made]
 
 
-def test_pip_is_the_default_beside_conda_and_brings_the_data(steps, tmp_path):
+def test_conda_is_the_default_and_pip_steps_in_unless_a_flag_forbids(steps, tmp_path):
     program(tmp_path / "conda")
+    assert started(steps, "lab") == ["create"]
+    run.STAMP.unlink()
+    steps.failing = {"create"}
+    with pytest.raises(SystemExit, match="Installing failed"):
+        run.main(["lab", "--conda"])
+    assert started(steps, "lab") == ["create", "venv", "pip", "wslab", "pip"]
+    assert started(steps, "lab") == []
+
+
+def test_without_conda_pip_brings_the_data(steps, tmp_path):
     assert started(steps, "lab") == ["venv", "pip", "wslab", "pip"]
     assert "--prefer-binary" in steps.made[1]
     assert steps.made[2][3:] == ["fetch", *needed.purposes(), "--to", str(run.PREFIX)]
     assert started(steps, "lab") == []
     assert started(steps, "test") == ["pip"] and ".[dask,test]" in steps.made[0]
     assert started(steps, "quick") == []
+    program(tmp_path / "conda")
     assert started(steps, "lab", "--conda") == ["create"]
 
 
-def test_the_lab_opens_without_the_data_and_gets_it_the_next_time(steps):
+def test_data_that_the_publishers_do_not_give_come_from_conda_forge_or_the_next_time(steps):
+    steps.failing = {"fetch", "scripts.conda_data"}
+    assert started(steps, "lab") == ["venv", "pip", "wslab", "pip", "scripts.conda_data"]
     steps.failing = {"fetch"}
-    assert started(steps, "lab") == ["venv", "pip", "wslab"]
-    steps.failing = set()
-    assert started(steps, "lab") == ["wslab", "pip"]
+    assert started(steps, "lab") == ["wslab", "pip", "scripts.conda_data"]
+    assert started(steps, "lab") == []
 
 
 def test_conda_steps_in_where_pip_has_no_wheels(steps, tmp_path, monkeypatch):
@@ -149,10 +162,10 @@ def test_conda_steps_in_where_pip_has_no_wheels(steps, tmp_path, monkeypatch):
     assert started(steps, "lab") == ["create"]
 
 
-def test_an_outdated_conda_environment_is_kept_where_conda_is_gone(steps):
+def test_an_environment_is_kept_where_the_route_asked_for_is_absent(steps):
     (run.PREFIX / "conda-meta").mkdir(parents=True)
-    with pytest.raises(SystemExit, match="add --pip"):
-        run.main(["lab"])
+    with pytest.raises(SystemExit, match="leave --conda out"):
+        run.main(["lab", "--conda"])
     assert (run.PREFIX / "conda-meta").exists()
 
 
