@@ -1,11 +1,15 @@
 import pickle
 import shutil
+import tracemalloc
 
 import pandas as pd
+import polars as pl
 import pytest
+from openpyxl import Workbook
 
 import wslab as ws
 from wslab._base.errors import WslabWarning
+from wslab.corpus.readers import records
 
 pytestmark = pytest.mark.filterwarnings("error::wslab._base.errors.WslabWarning")
 
@@ -155,3 +159,144 @@ def test_a_folder_that_is_called_like_a_named_corpus_is_matched_by_path(tmp_path
         (tmp_path / "english" / name).write_text("An owl hoots.")
     corpus = ws.load_corpus(tmp_path / "english", metadata=table)
     assert corpus.documents["author"].tolist() == ["Ann", "Bo"]
+
+
+def with_files(folder, names, metadata):
+    for name in names:
+        (folder / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "texts" / name).write_text("Rooks nest.")
+    return ws.load_corpus(folder / "texts", metadata=metadata)
+
+
+@pytest.fixture(params=["csv", "xlsx", "frame", "own csv", "own frame"])
+def having(request, tmp_path):
+    """A corpus whose column `x` has these cells, from each kind of table."""
+
+    def load(*cells):
+        names = [f"t{n}.txt" for n in range(len(cells))]
+        table = pd.DataFrame({"file": names, "x": cells})
+        is_own, path = "own" in request.param, tmp_path / f"table.{request.param.split()[-1]}"
+        table = table.assign(text="Rooks nest.") if is_own else table
+        if path.suffix != ".frame":
+            (table.to_csv if path.suffix == ".csv" else table.to_excel)(path, index=False)
+            table = path
+        return ws.load_corpus(table) if is_own else with_files(tmp_path, names, table)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1701", "n/a", " 1702", "NA", ""], [1701, None, 1702, None, None]),
+        (["2,25", "11", "−1,5"], [2.25, 11, -1.5]),
+        (["1,200.5", "3,400", "1e+05"], [1200.5, 3400, 100_000]),
+        (["1.200,5", "3.400", "12\u202f000"], [1200.5, 3400, 12_000]),
+        (["TRUE", "false", "NA"], [True, False, None]),
+        (["042", "42"], ["042", "42"]),
+        (["NA", "ZA", "#N/A"], ["NA", "ZA", None]),
+        (["Zoë Li", "Zoe\u0308\xa0 Li\u200b"], ["Zoë Li", "Zoë Li"]),
+        (["25/12/1999", "01/02/2000", "3 May 2001"], ["1999-12-25", "2000-02-01", "2001-05-03"]),
+        (["12/25/1999", "01/02/2000"], ["1999-12-25", "2000-01-02"]),
+    ],
+)
+def test_cells_have_one_type_from_any_table(having, cells, values):
+    assert [None if pd.isna(v) else v for v in having(*cells).documents["x"]] == values
+
+
+@pytest.mark.parametrize("cells", [["2.1", "2.10"], ["1,200", "950"], ["01/02/2000", "03/04/2000"]])
+def test_cells_with_two_readings_stay_as_written(having, cells):
+    with pytest.warns(WslabWarning, match=f"kept as text, since {cells[0]}"):
+        corpus = having(*cells)
+    assert [list(corpus.where(x=cell).documents["x"]) for cell in cells] == [[c] for c in cells]
+
+
+@pytest.mark.parametrize(
+    ("cells", "value"),
+    [
+        (["Eliot", "ELIOT ", "Gaskell"], "eliot"),
+        (["03", "03", "11"], 3),
+        ([2.5, 2.5, 3], "2,50"),
+        (
+            pd.to_datetime(["1999-12-25 00:00", "1999-12-25 18:30", "2000-01-01 00:00"]),
+            "25.12.1999",
+        ),
+        (["1999-12-25", "1999-12-25", "2000-01-01"], pd.Timestamp(1999, 12, 25)),
+    ],
+)
+def test_a_value_is_found_however_it_is_written(having, cells, value):
+    assert having(*cells).where(x=value).documents.index.tolist() == [0, 1]
+
+
+def test_genres_are_compared_as_other_values_are(tmp_path):
+    corpus = with_files(tmp_path, ["Ge\u0301ne\u0301ral/a.txt", "other/b.txt"], None)
+    assert corpus.subset(genre="Général").size == corpus.split("genre")["Général"].size == 2
+    table = pd.DataFrame({"File Name": ["a", "b"], "genre": [4, None]})
+    assert with_files(tmp_path, [], table).subset(genre=4).genres.to_dict() == {"4": 2}
+
+
+def test_a_row_describes_one_file(tmp_path):
+    table = pd.DataFrame({"path": ["diary", "play", 12.0], "title": ["Days", "", "Twelve"]})
+    with pytest.warns(WslabWarning, match=r"no row in the metadata: diary\.old\.txt\.$"):
+        corpus = with_files(tmp_path, ["0012.txt", "diary.old.txt", "diary.txt", "play.md"], table)
+    assert corpus.documents["title"].tolist() == ["Twelve", "diary.old", "Days", "play"]
+    with pytest.raises(ws.WslabError, match="'diary' fits both"):
+        with_files(tmp_path, ["copy/diary.txt"], table)
+
+
+def test_a_workbook_keeps_its_zeros_and_counts_a_merged_text_once(tmp_path):
+    page = (book := Workbook()).active
+    for row in (["text", "shelf"], ["Rooks nest.", 5], [], ["Owls hoot."]):
+        page.append(row)
+    page["B2"].number_format = "000"
+    page.merge_cells("A2:A3")
+    page.merge_cells("B2:B4")
+    book.save(tmp_path / "t.xlsx")
+    corpus = ws.load_corpus(tmp_path / "t.xlsx")
+    assert corpus.where(shelf="005").size == corpus.size == 4
+
+
+def test_a_mask_of_another_table_is_right_or_refused(folder):
+    frame = TABLE.assign(text="Rooks nest.")
+    corpus = ws.load_corpus(backwards := frame[::-1])
+    assert corpus.where(backwards["year"] > 1850).documents["year"].tolist() == [1854]
+    for each in (corpus, ws.load_corpus(folder, metadata=TABLE)):
+        with pytest.raises(ws.WslabError, match="not in the order of the documents"):
+            each.where(frame["year"] > 1850)
+
+
+def test_advice_names_no_option_that_metadata_lacks(folder, tmp_path):
+    (tmp_path / "t.csv").write_bytes(b"file,author\nemma,Ren\xe9\n")
+    with pytest.raises(ws.WslabError, match="save it as UTF-8") as refusal:
+        ws.load_corpus(folder, metadata=tmp_path / "t.csv")
+    assert "option" not in refusal.value.args[0].rpartition("t.csv")[2]
+
+
+def test_a_value_with_no_words_has_no_part():
+    corpus = ws.Corpus.from_texts(["Rooks nest.", "?!", "Owls hoot."], genres=["a", "b", "A"])
+    with pytest.warns(WslabWarning, match="no words, and no part: b"):
+        assert {name: part.size for name, part in corpus.split("genre").items()} == {"a": 4}
+
+
+def test_the_parts_of_a_split_stay_within_the_budget(monkeypatch):
+    texts = [" ".join(f"w{n}x{i}" for i in range(200)) for n in range(300)]
+    parts = ws.Corpus.from_texts(texts, titles=map(str, range(300))).split("title")
+    assert parts["0"].frequency("w0x0") == 1
+    monkeypatch.setattr("wslab._base.memory.budget", lambda: 20_000_000)
+    tracemalloc.start()
+    assert all(part.frequency(f"w{name}x7") == 1 for name, part in parts.items())
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 20_000_000  # an array for each part would take 144 MB
+
+
+def test_parquet_is_read_whole_in_small_slices(tmp_path, monkeypatch):
+    monkeypatch.setattr(records, "BYTES_AT_ONCE", 1_000)
+    table = pl.DataFrame({"text": ["Rooks nest."] * 555, "n": range(555)})
+    table.write_parquet(tmp_path / "t.parquet", row_group_size=130)
+    assert ws.load_corpus(tmp_path / "t.parquet").documents["n"].tolist() == list(range(555))
+
+
+def test_documents_show_no_mathematics():
+    corpus = ws.Corpus.from_texts(["Rooks nest."], titles=["$x$"])
+    assert "mathjax_ignore" in corpus.documents.head()._repr_html_()

@@ -105,7 +105,7 @@ def test_the_advice_for_a_matrix_reads_it(name, text, tmp_path):
 
 def test_a_matrix_that_passes_for_triples_and_one_in_a_workbook(tmp_path):
     (tmp_path / "m.csv").write_text("heron,0.5,2\nibis,4,3\n")
-    with pytest.warns(UserWarning, match="may be a matrix"):
+    with pytest.raises(ws.WslabError, match="may be a matrix"):
         ws.load_vectors(tmp_path / "m.csv")
     FRAME.to_excel(tmp_path / "m.xlsx")
     with pytest.raises(ws.WslabError, match="read_excel"):

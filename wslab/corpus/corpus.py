@@ -24,6 +24,7 @@ from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.tokenising import Tokenising
 from wslab.corpus.view import View
+from wslab.io import cells
 
 UNITS = ("word", "lemma", "lemma/tag")
 
@@ -244,14 +245,16 @@ class Corpus:
         Examples
         --------
         >>> import wslab as ws
-        >>> ws.Corpus.from_texts(["Owls hoot."], titles=["Night"], genres=["poem"]).documents
-           title genre  tokens
-        0  Night  poem       2
+        >>> toy = ws.Corpus.from_texts(["Owls hoot."], titles=["Night"], genres=["poem"])
+        >>> toy.documents.to_dict("index")
+        {0: {'title': 'Night', 'genre': 'poem', 'tokens': 2}}
         """
         pieces, numbers = self.pieces("documents")
         starts, ends, times = pieces.in_tokens(self.view.layer.sentence_starts)
         sizes = pd.Series((ends - starts) * times).groupby(numbers)
-        return self.store.described.join(sizes.sum().rename("tokens"), how="inner")
+        table = self.store.described.join(sizes.sum().rename("tokens"), how="inner")
+        table["genre"] = cells.one_spelling(table["genre"])
+        return display.Table(table.rename_axis(metadata.NUMBER))
 
     @cached_property
     def genres(self) -> pd.Series:
@@ -333,7 +336,11 @@ class Corpus:
         >>> ws.Corpus.from_texts(["An old owl hoots."] * 1_000).subset(0.5, part=1).size
         2000
         """
-        genres = None if genre is None else tuple(map(str, as_list(genre)))
+        genres = (
+            None
+            if genre is None
+            else tuple(g if isinstance(g, int) else cells.text(g) for g in as_list(genre))
+        )
         if size is None and part:
             raise WslabError("A part needs a size: for the second half, give size=0.5, part=1.")
         if size is None and genres is None:
@@ -353,7 +360,7 @@ class Corpus:
             True or False for each row of `documents`, such as `corpus.documents["year"] < 1900`.
         **values
             For any column of `documents`, a value or a list of them. One that matches nothing is
-            reported.
+            reported. Letter case counts only in titles and files.
 
         Returns
         -------
@@ -367,7 +374,9 @@ class Corpus:
         >>> ws.load_corpus(rows).where(author="Bo")
         <Corpus texts (author='Bo'): 2 tokens>
         """
-        chosen = metadata.matching(self.documents, mask, values)
+        total = len(self.store.described)
+        kept = metadata.kept_by(mask, self.documents.index, total, self.store.metadata)
+        chosen = metadata.matching(self.documents, kept, values)
         pieces, numbers = self.pieces("documents")
         said = ", ".join(f"{name}={value!r:.60}" for name, value in values.items())
         said = said if mask is None and values else f"{len(chosen):,} of its documents"
@@ -382,7 +391,8 @@ class Corpus:
         Parameters
         ----------
         column
-            Such as `"author"` or `"genre"`. Documents with no value are left out, and reported.
+            Such as `"author"` or `"genre"`. Documents with no value, and values with no words,
+            are left out and reported.
 
         Returns
         -------
@@ -396,18 +406,23 @@ class Corpus:
         >>> toy.split("genre")
         {'poem': <Corpus poem: 2 tokens>, 'news': <Corpus news: 2 tokens>}
         """
-        cells = metadata.column(self.documents, column)
-        cells = cells.mask(cells.astype(object) == "").convert_dtypes()
-        if cells.isna().all():
+        values = metadata.column(self.documents, column)
+        values = values.astype(object) if values.dtype == "category" else values
+        values = cells.one_spelling(values, metadata.key_of(values))
+        values = values.mask(values.astype(object) == "").convert_dtypes()
+        if values.isna().all():
             raise WslabError(f"No document has a value for {column!r}; give metadata= that has.")
-        if left_out := int(cells.isna().sum()):
+        if left_out := int(values.isna().sum()):
             warn(f"{left_out:,} of the documents have no {column}, and are in no part.")
+        has_words = values.isin(values[self.documents["tokens"] > 0])
+        if wordless := list(map(str, values[~has_words].dropna().unique())):
+            warn(f"These values of {column} have no words, and no part: {display.some(wordless)}.")
         pieces, numbers = self.pieces("documents")
-        codes, values = pd.factorize(cells[numbers])
+        codes, names = pd.factorize(values.where(has_words)[numbers])
         places: Any = pd.Series(codes).groupby(codes).indices
         return {
             value: self.part(pieces.taken(places[n]), str(value), f"where(**{ {column: value}!r})")
-            for n, value in enumerate(values.tolist())
+            for n, value in enumerate(names.tolist())
         }
 
     def pieces(self, unit: str) -> tuple[Spans, Numbers]:
@@ -531,8 +546,8 @@ class Corpus:
 
     @property
     def nbytes(self) -> int:
-        """What its frequencies and their ranking take in memory."""
-        return 16 * len(self.view.layer.alphabetical)
+        """What the ranking of its words takes in memory. Their frequencies are cached apart."""
+        return 8 * min(self.size, len(self.view.layer.alphabetical))
 
     def __deepcopy__(self, memo: object) -> "Corpus":
         return self  # it never changes, and a temporary store must stay with its owner
@@ -577,16 +592,17 @@ def _reopened(
 
 @cached  # a sub-corpus's frequencies take a pass over it, and sliders come back
 def _subset(
-    corpus: Corpus, size: float | None, part: int, genres: tuple[str, ...] | None, seed: int
+    corpus: Corpus, size: float | None, part: int, genres: tuple[str | int, ...] | None, seed: int
 ) -> Corpus:
     store, selection = corpus.store, corpus.view.selection
     arguments: dict[str, object] = {}
     if genres is not None:
         if not any(corpus.genres.index):
             raise WslabError(f"{corpus.name} has no genres; take a sub-corpus by size instead.")
-        for genre in genres or [None]:
-            check_name(genre, corpus.genres.index, "genre")
-        chosen = store.described["genre"].isin(genres).to_numpy()
+        kept, lacking = metadata.having(corpus.documents["genre"], genres)
+        if lacking or not genres:
+            raise WslabError(lacking or "The list of genres is empty; name one or more.")
+        chosen = np.isin(store.described.index, kept.index[kept])
         selection = selection.weighted(store.document_starts, chosen)
         arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
     if size is not None:

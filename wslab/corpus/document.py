@@ -8,6 +8,7 @@ from wslab._base.errors import WslabError
 SENTENCE_BREAK = "\u2028"
 INNER_SPACE = "\x1f"  # in a token such as "ice cream": white space to Python, but not to Polars
 FILE = "\0file"  # the name of the column that has a document's path
+ROW = "\0row"  # and of that with the label of its row in a user's table
 Columns: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 
 
@@ -27,6 +28,7 @@ class Sentence(NamedTuple):
 
     text: str
     tokens: tuple[Token, ...]
+    words: tuple[str, ...] = ()  # as written, where they are not the tokens' forms
 
 
 class Document(NamedTuple):

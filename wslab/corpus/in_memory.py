@@ -10,10 +10,11 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, warn
-from wslab.corpus.document import INNER_SPACE, Columns, Document, Options
+from wslab.corpus.document import INNER_SPACE, ROW, Columns, Document, Options
 from wslab.corpus.readers import records
 from wslab.corpus.readers.notes import Notes, tidied
 from wslab.corpus.tokenising import Tokenising
+from wslab.io.cells import text as as_text
 
 TOKENS = (list, tuple, np.ndarray)
 
@@ -24,7 +25,7 @@ def documents(
     """The documents, and how to cut them: lists of tokens are cut already."""
     of_table = partial(records.of_table, options=Options(columns=columns))
     if isinstance(source, pd.DataFrame):
-        found = of_table(source.columns, source.itertuples(False, None))
+        found = of_table([ROW, *source.columns], source.itertuples(True, None))
     elif isinstance(source, pl.DataFrame):
         found = of_table(source.columns, source.iter_rows())
     elif isinstance(source, Mapping):
@@ -95,7 +96,7 @@ def _labelled(
             raise WslabError(
                 f"Text {number} is {text!r:.40}, not a string; give only strings, or a DataFrame."
             )
-        row = dict(zip(given, map(str, labels), strict=True))
+        row = dict(zip(given, map(as_text, labels), strict=True))
         yield Document(text, row.get("title", ""), row.get("genre", ""))
 
 

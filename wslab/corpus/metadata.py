@@ -1,12 +1,15 @@
 """What is known of each document besides its title and genre. It is no part of the fingerprint."""
 
 import os
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import islice
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -17,29 +20,42 @@ import polars as pl
 from wslab._base import display
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.paths import atomic_write
-from wslab._base.spelling import lower
-from wslab.corpus.document import FILE, Document
-from wslab.io import tables
+from wslab.corpus.document import FILE, ROW, Document
+from wslab.io import cells, tables
 
-KEYS = ("file", "title")
+KEYS = ("file", "filename", "file_name", "filepath", "file_path", "path", "title")
+SUFFIXES = re.compile(r"(?<=.)(\.(tei|txt|xml|conllu|vrt))?\.[a-z]\w{0,6}$")
+COMPRESSION = re.compile(r"\.(gz|bz2|xz)$")
+NUMBER = "document number"  # the name of their index, by which a mask is known to be theirs
 OWN_COLUMNS = "columns-1.parquet"  # in a store; 1 is its format
 
 
 @dataclass(frozen=True)
 class Metadata:
-    """`add` takes the table of titles and genres, and returns it with more columns."""
+    """`add` takes the table of titles and genres, and returns it with more columns.
+
+    `rows` has each document's label in the table that the user gave, if there was one.
+    """
 
     add: Callable[[pd.DataFrame], pd.DataFrame] = field(compare=False)
     key: str = field(default_factory=lambda: uuid4().hex)
+    rows: pd.Series | None = field(default=None, compare=False)
 
     @classmethod
-    def of(cls, columns: pd.DataFrame) -> "Metadata":
-        return cls(partial(_with, columns.drop(columns=FILE, errors="ignore")))
+    def of(cls, table: pd.DataFrame) -> "Metadata":
+        """Every column gets its type here, wherever it comes from."""
+        columns = {
+            "own_tokens" if name == "tokens" else str(name): table[name].map(cells.text)
+            if name in (*KEYS, "genre")
+            else cells.typed(table[name], table.attrs.get("decimal_comma", False))
+            for name in table
+            if name not in (FILE, ROW)
+        }
+        return cls(partial(_with, columns), rows=table.get(ROW))
 
 
-def _with(columns: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
-    named = columns.rename(columns={"tokens": "own_tokens"})
-    return documents.assign(**{str(name): named[name] for name in named})
+def _with(columns: Mapping[str, pd.Series], documents: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({**documents, **columns})
 
 
 def noting(documents: Iterable[Document], rows: list[dict[str, Any]]) -> Iterator[Document]:
@@ -57,46 +73,24 @@ def stored_columns(folder: Path, read: Callable[[], Iterable[Document]] | None) 
     except (OSError, pl.exceptions.PolarsError):
         if read is None:
             return pd.DataFrame()
-        rows = [{k: _cell(v) for k, v in d.columns} for d in read() if not d.continues]
+        rows = [{k: cells.text(v) for k, v in d.columns} for d in read() if not d.continues]
         table = pl.DataFrame(rows, infer_schema_length=None).fill_null("")
         with suppress(WslabError, OSError), atomic_write(folder / OWN_COLUMNS) as draft:
             table.write_parquet(draft)
-    return _typed(pd.DataFrame({name: table[name].to_numpy() for name in table.columns}))
-
-
-def _cell(value: object) -> str:
-    return "" if value is None or value != value else str(value)
-
-
-def _typed(texts: pd.DataFrame) -> pd.DataFrame:
-    """Columns of numbers as numbers. A code such as 007 stays a text."""
-
-    def typed(cells: pd.Series) -> pd.Series:
-        cells = cells.str.strip().replace("", None)
-        given = cells.dropna()
-        if cells.name in (FILE, *KEYS, "genre") or given.empty:
-            return cells
-        if given.str.lower().isin(["true", "false"]).all():
-            return cells.str.lower().map({"true": True, "false": False})
-        is_number = given.str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all()
-        return pd.to_numeric(cells) if is_number else cells
-
-    return pd.DataFrame({name: typed(texts[name]) for name in texts})
+    return pd.DataFrame({name: table[name].to_numpy() for name in table.columns})
 
 
 def read(source: Any) -> pd.DataFrame:
-    """A user's table, with its key column under the name `file` or `title`."""
+    """A user's table, which has a column that names the documents."""
     if isinstance(source, pl.DataFrame):
         source = pd.DataFrame(source.to_dict(as_series=False))
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        cells = tables.read_table(path, lambda names: any(key in names for key in KEYS), "utf-8")
-        source = pd.DataFrame() if cells is None else cells.rename(columns=tables.column_name)
-        source = source.loc[:, source.columns != ""]
-        if source.columns.is_unique:
-            source = _typed(source)
+        found = tables.read_table(source, lambda names: any(key in names for key in KEYS))
+        source = pd.DataFrame() if found is None else found.rename(columns=tables.column_name)
+        source = tables.tidy(source).reset_index(drop=True)
     if not isinstance(source, pd.DataFrame):
         raise WslabError(f"{source!r:.60} is no metadata; give a DataFrame, or a table's path.")
+    labels = source.index.to_flat_index()
     if tables.column_name(source.index.name) in KEYS:
         source = source.reset_index(drop=source.index.name in source)
     table = source.rename(
@@ -107,59 +101,74 @@ def read(source: Any) -> pd.DataFrame:
         raise WslabError(f"The metadata has two columns called {name!r}; rename one.")
     if not set(KEYS) & set(table):
         raise WslabError("The metadata needs a column `file` or `title` that names each document.")
-    return table.dropna(how="all").drop_duplicates(ignore_index=True)
+    is_new = table.notna().any(axis=1) & ~table.astype(object).map(cells.appearance).duplicated()
+    return table.assign(**{ROW: labels})[is_new.to_numpy()].reset_index(drop=True)
 
 
 def joined(table: pd.DataFrame, titles: pd.Series, own: pd.DataFrame) -> pd.DataFrame:
     """The documents' own columns, and those of their rows. What finds no partner is reported."""
-    key = "file" if "file" in table and ("title" not in table or FILE in own) else "title"
-    by_path = key == "file" and FILE in own
-    names, written = own[FILE] if by_path else titles, table[key].fillna("").astype(str)
-    rows: dict[str, int] = {}
-    for number, name in enumerate(written):
-        if name and rows.setdefault(_plain(name, key), number) != number:
-            raise WslabError(f"The metadata has two different rows for {name!r}; keep one.")
-    if key == "file" and not by_path:
-        rows = {_stem(name): number for name, number in rows.items()} | rows
-    found = {
-        name: next((rows[n] for n in _spellings(name, key) if n in rows), -1)
-        for name in names.unique()
-    }
-    places = names.map(found)
-    if (places < 0).all():
+    keys = [key for key in KEYS if key in table]
+    for key in reversed(keys) if FILE not in own and "title" in table else keys:
+        by_path = key != "title" and FILE in own
+        names, written = own[FILE] if by_path else titles, list(map(cells.text, table[key]))
+        if found := _rows_of(list(names.unique()), written, key, by_path):
+            break
+    else:
         raise WslabError(
             f"No row of the metadata names a document: its `{key}` has "
-            f"{display.some(list(written), 3)}, and the corpus {display.some(list(found), 3)}."
+            f"{display.some(written, 3)}, and the corpus {display.some(list(names.unique()), 3)}."
         )
-    if unused := list(written.drop(places.unique(), errors="ignore")):
+    if unused := [written[n] for n in table.index.difference(list(found.values()))]:
         warn(f"These rows of the metadata name no document: {display.some(unused)}.")
-    if bare := [PurePosixPath(n).name if by_path else n for n, row in found.items() if row < 0]:
+    if bare := [Path(n).name if by_path else n for n in names.unique() if n not in found]:
         warn(f"These documents have no row in the metadata: {display.some(bare)}.")
-    matched = table.reindex(places).set_axis(titles.index)
+    matched = table.reindex([found.get(name, -1) for name in names]).set_axis(titles.index)
     if "title" in matched:
-        matched["title"] = titles if key == "title" else matched["title"].fillna(titles)
-    if "genre" in matched:
-        matched["genre"] = matched["genre"].fillna("")
-    return matched.join(own.drop(columns=list(matched), errors="ignore"))
+        given = matched["title"].map(cells.text)
+        matched["title"] = titles if key == "title" else given.mask(given == "", titles)
+    matched = matched.join(own.drop(columns=list(matched), errors="ignore"))
+    matched.attrs = table.attrs
+    return matched
 
 
-def _plain(name: str, key: str) -> str:
-    name = lower(" ".join(name.split()))
-    return name.replace("\\", "/").removeprefix("./") if key == "file" else name
+def _rows_of(names: list[str], written: list[str], key: str, by_path: bool) -> dict[str, int]:
+    """For each document that has a row, its number. No row may fit two files."""
+    rows, twice = dict[str, int](), dict[str, str]()
+    for number, name in enumerate(written):
+        if name and rows.setdefault(_plain(name), number) != number:
+            twice[_plain(name)] = name
+    if key != "title" and not by_path:  # titles have lost their folders and suffixes
+        rows = {_spellings(name)[2].rpartition("/")[2]: row for name, row in rows.items()} | rows
+    rows = {name.lstrip("0"): row for name, row in rows.items() if name.isdecimal()} | rows
+    found, files = dict[str, int](), dict[int, str]()
+    for name in names:
+        plain = _plain(name)
+        spellings = _spellings(plain) if by_path else [plain]
+        numbers = [each.lstrip("0") for each in spellings if each.isdecimal()]
+        if (spelling := next((each for each in spellings + numbers if each in rows), None)) is None:
+            continue
+        if spelling in twice:
+            raise WslabError(
+                f"The metadata has two different rows for {twice[spelling]!r}; keep one."
+            )
+        found[name] = row = rows[spelling]
+        if (other := files.setdefault(row, name)) != name and by_path:
+            raise WslabError(
+                f"The metadata's row {written[row]!r} fits both {other} and {name}; give each a "
+                "row that names its folder and suffix."
+            )
+    return found
 
 
-def _stem(path: str) -> str:
-    return PurePosixPath(path).stem
+def _plain(name: str) -> str:
+    return cells.appearance(name).casefold().replace("\\", "/").removeprefix("./")
 
 
-def _spellings(name: str, key: str) -> list[str]:
-    """How a row may name a document: a file by any end of its path, with or without suffixes."""
-    name = _plain(name, key)
-    if key == "title":
-        return [name]
-    *folders, file = name.split("/")
-    files = [file, _stem(file), _stem(_stem(file))]
-    return ["/".join([*folders[n:], each]) for n in range(len(folders) + 1) for each in files]
+def _spellings(path: str) -> list[str]:
+    """How a row may name a file: by any end of its path, with or without its suffixes."""
+    parts, unpacked = path.split("/"), COMPRESSION.sub("", path).rpartition("/")[2]
+    files = [parts[-1], unpacked, SUFFIXES.sub("", unpacked), re.sub(r"\.[a-z]\w*$", "", unpacked)]
+    return ["/".join([*parts[n:-1], file]) for n in range(len(parts)) for file in files if file]
 
 
 def column(documents: pd.DataFrame, name: str) -> pd.Series:
@@ -167,29 +176,61 @@ def column(documents: pd.DataFrame, name: str) -> pd.Series:
     known = {tables.column_name(own): own for own in documents}
     name = name if name in list(documents) else known.get(tables.column_name(name), name)
     check_name(name, documents, "column of the documents")
+    if documents[name].dtype == object and not documents[name].map(pd.api.types.is_hashable).all():
+        raise WslabError(f"The column {name!r} holds lists; choose its documents with a mask.")
     return documents[name]
 
 
-def matching(documents: pd.DataFrame, mask: Any, values: Mapping[str, Any]) -> pd.Index:
-    """The numbers of the documents that the mask keeps, and that have one of each's values."""
-    kept, unmatched = _checked(mask, documents.index), []
-    for name, given in values.items():
-        cells = column(documents, name)
-        wanted = list(given) if pd.api.types.is_list_like(given) else [given]
-        present = cells.dropna()
-        if pd.api.types.is_string_dtype(present):  # titles are too many to spell one by one
-            spelt = present
-        else:
-            present = present.drop_duplicates()
-            spelt = present.astype(object).map(_spelt)
-        is_wanted = spelt.isin(list(map(_spelt, wanted)))
-        found = set(spelt[is_wanted].unique())
-        if lacking := [value for value in wanted if _spelt(value) not in found]:
-            known = list(spelt.unique())
-            near = get_close_matches(str(lacking[0]), known[:50_000], 3) or known
-            said = display.some(list(map(repr, lacking)))
-            unmatched.append(f"No document has {name}={said}; some have {display.some(near, 8)}.")
-        kept = kept & cells.isin(present[is_wanted].unique())
+def key_of(column: pd.Series) -> Callable[[object], str]:
+    """What is equal for the same value. Titles that differ in case are two documents'."""
+    return cells.appearance if column.name in KEYS else cells.label
+
+
+def having(column: pd.Series, given: Any) -> tuple[pd.Series, str]:
+    """Which cells have the value, or one of several; and a message if one is in no cell."""
+    key, present = key_of(column), defaultdict[str, list[Any]](list)
+    for cell in column.dropna().unique():
+        present[key(cell)].append(cell)
+    wanted = list(given) if pd.api.types.is_list_like(given) else [given]
+    found = [
+        [key(v)] if key(v) in present and not _date(v) else _equal(v, column, present)
+        for v in wanted
+    ]
+    kept = column.isin([cell for keys in found for each in keys for cell in present[each]])
+    if not (
+        lacking := [repr(value) for value, keys in zip(wanted, found, strict=True) if not keys]
+    ):
+        return kept, ""
+    known = [cells.text(same[0]) for same in islice(present.values(), 50_000)]
+    near = display.some(get_close_matches(lacking[0].strip("'"), known, 3) or known, 8)
+    return kept, f"No document has {column.name}={display.some(lacking)}; some have {near}."
+
+
+def _equal(value: object, column: pd.Series, keys: Iterable[str]) -> list[str]:
+    """The keys of a value that is written in another way. A day holds all its moments."""
+    if date := _date(value):
+        return [
+            key
+            for key in keys
+            if key.lower().replace("t", " ").startswith((date, cells.label(value)))
+        ]
+    if isinstance(value, str) and not pd.api.types.is_numeric_dtype(column):
+        return []  # the code 1.10 is not the code 1.1
+    number, *others = cells.numbers([cells.text(value), *keys], has_decimal_comma=True)
+    return [key for key, other in zip(keys, others, strict=True) if other == number]
+
+
+def _date(value: object) -> str | None:
+    with suppress(cells.Ambiguous):
+        return (cells.dates([cells.text(value)]) or [None])[0]
+    return None
+
+
+def matching(documents: pd.DataFrame, kept: np.ndarray, values: Mapping[str, Any]) -> pd.Index:
+    """The numbers of those documents that are kept, and have one of each column's values."""
+    found = [having(column(documents, name), given) for name, given in values.items()]
+    kept = np.all([kept, *(mask for mask, _ in found)], axis=0)
+    unmatched = [message for _, message in found if message]
     if not kept.any():
         raise WslabError(unmatched[0] if unmatched else "No document meets all these conditions.")
     for message in unmatched:
@@ -197,21 +238,27 @@ def matching(documents: pd.DataFrame, mask: Any, values: Mapping[str, Any]) -> p
     return documents.index[kept]
 
 
-def _spelt(value: object) -> str:
-    """1815, 1815.0 and "1815" are one value."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _checked(mask: Any, numbers: pd.Index) -> np.ndarray:
-    if mask is None:
-        return np.ones(len(numbers), bool)
-    if isinstance(mask, pd.Series):
+def kept_by(mask: Any, numbers: pd.Index, total: int, metadata: Metadata | None) -> np.ndarray:
+    """True or False for each of these documents, among the `total` of their store."""
+    if isinstance(mask, pd.Series) and mask.index.name == NUMBER:
         is_whole = mask.index.is_unique and numbers.isin(mask.index).all()
-        mask = mask.reindex(numbers) if is_whole else None
-    cells = pd.Series(mask).convert_dtypes() if np.shape(mask) == numbers.shape else None
-    if cells is None or cells.dtype != "boolean":
+        mask = mask.reindex(numbers) if is_whole else ()
+    elif isinstance(mask, pd.Series):  # another table's labels are no documents' numbers
+        rows = pd.Index(
+            range(total) if metadata is None or metadata.rows is None else metadata.rows
+        )
+        if mask.index.equals(rows):
+            mask = mask.iloc[numbers]
+        elif not mask.index.equals(rows[numbers]):
+            raise WslabError(
+                "The mask's rows are not in the order of the documents; make it from their own "
+                "table, as in where(corpus.documents['year'] < 1900)."
+            )
+    mask = np.ones(len(numbers), bool) if mask is None else mask
+    truths = pd.Series(mask).convert_dtypes() if np.shape(mask) == numbers.shape else None
+    if truths is None or truths.dtype != "boolean":
         raise WslabError(
             "Give values, as in where(author='Austen'), or True or False for each document, "
             "as in where(corpus.documents['year'] < 1900)."
         )
-    return cells.to_numpy(bool, na_value=False)
+    return truths.to_numpy(bool, na_value=False)

@@ -33,11 +33,17 @@ class View:
         self.tokens = self.selection.in_tokens(layer.sentence_starts)
         self.size = self.tokens.size()
 
-    @cached_property
+    @property
     def frequencies(self) -> Numbers:
         """By word id."""
-        if self.is_whole:
-            return np.diff(self.layer.offsets)
+        return self._of_whole if self.is_whole else self._of_part()
+
+    @cached_property
+    def _of_whole(self) -> Numbers:
+        return np.diff(self.layer.offsets)
+
+    @cached  # however small the part, this is as long as the vocabulary, so it obeys the budget
+    def _of_part(self) -> Numbers:
         return tally(self.layer.words, *self.tokens, len(self.layer.alphabetical))
 
     @cached_property

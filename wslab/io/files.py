@@ -16,6 +16,10 @@ from wslab._base.errors import WslabError
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
+class EncodingError(WslabError):
+    """A caller that has an option for the encoding adds it to the advice."""
+
+
 def uncompressed(file: IO[bytes], name: PurePath) -> IO[bytes]:
     """An open file's content, by the suffix of its name."""
     opener = COMPRESSIONS.get(name.suffix.lower())
@@ -38,9 +42,8 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
     try:
         yield Path(path).expanduser()
     except UnicodeError:
-        raise WslabError(
-            f"{path} is not in the expected encoding; save it as UTF-8, or name its encoding with "
-            "the encoding option (Western text from Windows is cp1252, its 'Unicode' is utf-16)."
+        raise EncodingError(
+            f"{path} is not in the expected encoding; save it as UTF-8 (in Excel, 'CSV UTF-8')."
         ) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error

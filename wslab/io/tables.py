@@ -1,12 +1,13 @@
-"""Tables as people save them, and tables that are safe to open in a spreadsheet."""
+"""The one reader of tables as people save them, and a writer that is safe for spreadsheets."""
 
 import csv
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from contextlib import contextmanager, suppress
+from itertools import chain, islice, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import is_zipfile
 
 import pandas as pd
@@ -14,28 +15,37 @@ import pandas as pd
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write
 from wslab.io import workbooks
+from wslab.io.cells import is_number as is_number
+from wslab.io.cells import text
 from wslab.io.files import codec, opened, plain_suffix, reading
+from wslab.io.workbooks import HEADER_WITHIN
 
-HEADER_WITHIN = 50  # lines, in a table with a title above it
-SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;| "
 LONGEST_CELL = 100_000_000  # characters
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 FORMULA = re.compile(r"""'*("?\s*[=+\-@]|[\t\r])""")
 COMMENT = re.compile(r"(#(\s.*|.*\D)?)?")  # or an empty line; a rated hashtag ends in a digit
-NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 
 Rows = Iterator[tuple[int, list[str]]]
+Accepts = Callable[[Sequence[str]], bool]
+
+
+class Found(NamedTuple):
+    """A table's header, and each row below it with its line number."""
+
+    header: list[str]
+    rows: Rows
+    separator: str
+
+
+class SheetError(WslabError):
+    """A caller that has an option for the sheet adds it to the advice."""
 
 
 def column_name(name: object) -> str:
     """`Word 1`, `word_1` and `WORD1` are one name."""
     name = re.sub(r"[\s_-]+", "_", str(name).strip().lower())
     return re.sub(r"^(word|distractor|control)_(\d+)$", r"\1\2", name)
-
-
-def is_number(cell: str) -> bool:
-    """With a decimal point or comma. `nan` and `infinity` are words."""
-    return bool(NUMBER.fullmatch(cell))
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
@@ -52,88 +62,89 @@ def read_lines(path: str | os.PathLike[str], encoding: str) -> list[str]:
     return lines
 
 
-def read_table(
-    path: str | os.PathLike[str],
-    is_header: Callable[[Sequence[str]], bool],
-    encoding: str,
-    sheet: str | None = None,
-) -> pd.DataFrame | None:
-    """The cells below the header as strings, by line number; None if no row is a header."""
-    if Path(path).suffix.lower() in WORKBOOKS:
-        return _one_sheet(path, sheet, lambda cells: _sheet_table(cells, is_header))
-    lines = _unfenced(read_lines(path, encoding))
-    try:
-        if (table := below_header(lines, is_header)) is None:
-            return None
-        rows = dict(table[1])
-    except WslabError as error:
-        raise WslabError(f"{path}: {error}") from None
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), table[0], object)
-
-
-def read_bare(
-    path: str | os.PathLike[str],
-    is_row: Callable[[Sequence[str]], bool],
-    encoding: str,
-    sheet: str | None = None,
-) -> pd.DataFrame | None:
-    """As `read_table`, where there is no header; None unless `is_row` accepts the first row.
-
-    Comments that start with `#` may stand above it.
-    """
-    if Path(path).suffix.lower() in WORKBOOKS:
-        return _one_sheet(path, sheet, lambda cells: _bare_sheet(cells, is_row))
-    lines = _unfenced(read_lines(path, encoding))
-    above = next((n for n, line in enumerate(lines) if not COMMENT.fullmatch(line.strip())), 0)
-    for separator in "\t;|, ":  # commas and spaces late, since a cell may hold them
-        try:
-            first = _filled(next(_reader([lines[above]], separator), []))
-            if is_row(first):
-                found = dict(rows(lines[above:], separator, len(first), above))
-                return pd.DataFrame(list(found.values()), pd.Index(list(found), name="line"))
-        except csv.Error:
-            continue
-        except WslabError as error:
-            raise WslabError(f"{path}: {error}") from None
-    return None
-
-
-def _unfenced(lines: list[str]) -> list[str]:
-    """A pasted table may keep its Markdown fence, which would pass for a word with no class."""
-    return ["" if line.startswith("```") else line for line in lines]
-
-
-def _filled(cells: Sequence[str]) -> Sequence[str]:
-    """Without the empty cells at the end."""
-    return cells[: max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)]
-
-
 def below_header(
-    lines: Iterable[str], is_header: Callable[[Sequence[str]], bool]
-) -> tuple[list[str], Rows] | None:
-    """The header, and each row below it with its line number; None if no row is a header.
+    lines: Iterable[str], is_header: Accepts, separators: str = SEPARATORS
+) -> Found | None:
+    """The table below the first line that `is_header` accepts under some separator, if any.
 
-    The header is the first line that `is_header` accepts under some separator, so a title or
-    comments may stand above it. One of several columns goes before one of a single column.
+    So a title or comments may stand above it. A header of several cells goes before one of one.
     """
     lines = iter(lines)
     head, one_column = list(islice(lines, HEADER_WITHIN)), None
-    for above, line in enumerate(head):
-        for separator in (*SEPARATORS, " "):
-            try:
-                header: list[str] = next(_reader([line], separator), [])
-            except csv.Error:
-                continue
-            if not is_header([column_name(cell) for cell in header]):
-                continue
-            table = header, rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
-            if len(header) == 1:
-                if separator == "\t":  # commas are then text
-                    one_column = one_column or table
-            # Between spaces, a title such as "My text samples" would pass for a header.
-            elif separator != " " or not any(is_header([column_name(cell)]) for cell in header):
-                return table
+    for (above, line), separator in product(enumerate(head), separators):
+        if not is_header(names := list(map(column_name, header := _cells(line, separator)))):
+            continue
+        below = rows(chain(head[above + 1 :], lines), separator, len(header), above + 1)
+        # Between spaces, a title such as "My text samples" would pass for a header.
+        if separator == " " and any(is_header([name]) for name in names):
+            continue
+        if any(names[1:]):
+            return Found(header, below, separator)
+        if len(header) > 1 or separator == "\t":  # commas are then text
+            one_column = one_column or Found(header, below, separator)
     return one_column
+
+
+def without_header(lines: list[str], is_row: Accepts, separators: str) -> Found | None:
+    """The table whose first row `is_row` accepts, if any. Comments may stand above it."""
+    above = next((n for n, line in enumerate(lines) if not COMMENT.fullmatch(line.strip())), 0)
+    for line, separator in product(lines[above : above + 1], sorted(separators, key="\t;|, ".find)):
+        first = _cells(line, separator)  # commas and spaces come late, since a cell may hold them
+        width = max((n for n, cell in enumerate(first, 1) if cell.strip()), default=0)
+        if is_row(first[:width]):
+            return Found([""] * width, rows(lines[above:], separator, width, above), separator)
+    return None
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    accepts: Accepts,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    find: Callable[[list[str], Accepts, str], Found | None] = below_header,
+) -> pd.DataFrame | None:
+    """The cells of a text file or a workbook as strings, by line number; None if it has no table.
+
+    `attrs["decimal_comma"]` says that semicolons part the cells, as they do where 1,234 is below 2.
+    """
+    is_workbook, tables = Path(path).suffix.lower() in WORKBOOKS, {}
+    # A pasted table may keep its Markdown fence, which would pass for a word with no class.
+    lines = [] if is_workbook else [re.sub("^```.*", "", n) for n in read_lines(path, encoding)]
+    with reading(path) as source, naming(path):
+        pages = workbooks.read_sheets(source, sheet) if is_workbook else {"": lines}
+        for name, page in pages.items():
+            if found := find(page, accepts, "\t" if is_workbook else SEPARATORS):
+                cells = dict(found.rows)
+                numbers = pd.Index(list(cells), name="row" if is_workbook else "line")
+                tables[name] = pd.DataFrame(list(cells.values()), numbers, found.header, object)
+                tables[name].attrs["decimal_comma"] = found.separator == ";"
+    if len(tables) > 1:
+        raise SheetError(f"{path} has a table on each of the sheets {', '.join(tables)}; keep one.")
+    return next(iter(tables.values()), None)
+
+
+def tidy(table: pd.DataFrame) -> pd.DataFrame:
+    """Without columns that have no name, empty rows, and repeats of the header."""
+    table = table.loc[:, [column_name(name) != "" for name in table.columns]]
+    cells = table.astype(object).map(text)
+    repeats = cells.map(column_name).to_numpy(object) == list(map(column_name, table.columns))
+    is_bare = (repeats | (cells.to_numpy(object) == "")).all(axis=1)
+    return table[~is_bare | (repeats.sum(axis=1) == 1)]
+
+
+@contextmanager
+def naming(path: object) -> Iterator[None]:
+    """An error in a table begins with the name of its file."""
+    try:
+        yield
+    except WslabError as error:
+        raise WslabError(f"{path}: {error}") from None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(_reader([line], separator), [])
+    return []
 
 
 def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Rows:
@@ -209,37 +220,3 @@ def unguarded(cell: str) -> str:
 
 def _all_guarded(table: pd.DataFrame) -> pd.DataFrame:
     return table.astype(object).map(guarded).rename(columns=guarded)
-
-
-def _one_sheet(
-    path: str | os.PathLike[str],
-    sheet: str | None,
-    table_in: Callable[[list[list[str]]], pd.DataFrame | None],
-) -> pd.DataFrame | None:
-    """Without `sheet`, only one sheet may have a table."""
-    sheets = workbooks.read_sheets(path, sheet)
-    tables = {name: t for name, cells in sheets.items() if (t := table_in(cells)) is not None}
-    if len(tables) > 1:
-        raise WslabError(
-            f"{path} has a table on each of the sheets {', '.join(tables)}; choose one with the "
-            "sheet option."
-        )
-    return next(iter(tables.values()), None)
-
-
-def _sheet_table(
-    cells: list[list[str]], is_header: Callable[[Sequence[str]], bool]
-) -> pd.DataFrame | None:
-    for above, header in enumerate(cells[:HEADER_WITHIN], 1):
-        if is_header(list(map(column_name, header))):
-            numbers = pd.RangeIndex(above + 1, len(cells) + 1, name="row")
-            return pd.DataFrame(cells[above:], numbers, header, object)
-    return None
-
-
-def _bare_sheet(
-    cells: list[list[str]], is_row: Callable[[Sequence[str]], bool]
-) -> pd.DataFrame | None:
-    table = pd.DataFrame(cells, pd.RangeIndex(1, len(cells) + 1, name="row"), dtype=object)
-    table = table.loc[(table != "").any(axis=1), (table != "").any(axis=0)]
-    return table if len(table) and is_row(_filled(list(table.iloc[0]))) else None

@@ -1,56 +1,70 @@
 """Excel's workbooks: their cells as text, and a table as a sheet that holds no formula."""
 
-import datetime
+import csv
 import io
 import math
-import os
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from pathlib import Path
-from typing import Any
-from xml.etree.ElementTree import ParseError
+from types import SimpleNamespace
+from typing import IO, Any
 from zipfile import BadZipFile
 
 import pandas as pd
 
 from wslab._base.errors import WslabError, check_name
-from wslab.io.files import reading
+from wslab.io.cells import text
 
+HEADER_WITHIN = 50  # lines, in a table with a title above it
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 
 
-def read_sheets(path: str | os.PathLike[str], sheet: str | None) -> dict[str, list[list[str]]]:
-    """The rows of that sheet, or of each."""
-    from openpyxl import load_workbook
+def read_sheets(
+    file: Path | IO[bytes],
+    sheet: str | None = None,
+    is_text: Callable[[str], bool] = lambda name: False,
+) -> dict[str, list[str]]:
+    """That sheet, or each, as the lines of a TSV file: one for each row.
 
-    with reading(path) as source, source.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # about styles, which are not read
+    A merged cell counts for each of its rows, unless `is_text` accepts its column's name.
+    """
+    from openpyxl import load_workbook
+    from openpyxl.utils.exceptions import InvalidFileException
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # about styles
         try:
             book = load_workbook(file, data_only=True)
-        except (BadZipFile, KeyError, ParseError):
-            raise WslabError(f"{path} is not an xlsx workbook; save it as xlsx or CSV.") from None
+        except (BadZipFile, InvalidFileException, KeyError, ValueError, SyntaxError):
+            raise WslabError("it is not an xlsx workbook; save it as xlsx or CSV.") from None
     if sheet is not None:
         check_name(sheet, book.sheetnames, "sheet")
-    pages = (page for page in book.worksheets if sheet in (None, page.title))
-    return {page.title: _rows(page) for page in pages}
+    return {p.title: _lines(p, is_text) for p in book.worksheets if sheet in (None, p.title)}
 
 
-def _rows(page: Any) -> list[list[str]]:
-    rows = [list(map(_cell_text, row)) for row in page.iter_rows(min_row=1, min_col=1)]
+def _lines(page: Any, is_text: Callable[[str], bool]) -> list[str]:
+    rows = [list(map(_as_shown, row)) for row in page.iter_rows(min_row=1, min_col=1)]
     for cells in page.merged_cells.ranges:  # a class written once beside all its words
-        for row in rows[cells.min_row : cells.max_row]:
-            row[cells.min_col - 1] = rows[cells.min_row - 1][cells.min_col - 1]
-    return rows
+        top, left = cells.min_row, cells.min_col - 1
+        if not any(is_text(row[left]) for row in rows[: min(top, HEADER_WITHIN)]):
+            for row in rows[top : cells.max_row]:
+                row[left] = rows[top - 1][left]
+    lines: list[str] = []
+    filled = zip(*filter(any, zip(*rows, strict=True)), strict=True)  # without empty columns
+    csv.writer(SimpleNamespace(write=lines.append), delimiter="\t").writerows(filled)
+    return lines
 
 
-def _cell_text(cell: Any) -> str:
+def _as_shown(cell: Any) -> str:
+    """A number keeps the zeros of its format, as in 007, and is never rounded."""
     value = cell.value
     if isinstance(value, bool):  # a spreadsheet makes this of the typed word
         return str(value).lower()
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
+    if isinstance(value, Real) and re.fullmatch("00+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    return "" if value is None else text(value)
 
 
 def write_sheet(table: pd.DataFrame, path: Path) -> None:
@@ -64,9 +78,9 @@ def write_sheet(table: pd.DataFrame, path: Path) -> None:
             f"A sheet holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} cells at most; save as .csv."
         )
     rows = [list(map(_value, row)) for row in (table.columns, *table.itertuples(False, None))]
-    for text in (value for row in rows for value in row if isinstance(value, str)):
-        if ILLEGAL_CHARACTERS_RE.search(text):
-            raise WslabError(f"A sheet cannot hold the control code in {text!r:.60}; save as .csv.")
+    for name in (value for row in rows for value in row if isinstance(value, str)):
+        if ILLEGAL_CHARACTERS_RE.search(name):
+            raise WslabError(f"A sheet cannot hold the control code in {name!r:.60}; save as .csv.")
 
     def cells(row: Iterable[Any]) -> Iterable[Any]:
         for value in row:

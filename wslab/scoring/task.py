@@ -5,15 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from wslab._base import display
 from wslab._base.errors import WslabError
-from wslab._base.spelling import normal
-from wslab.io.tables import column_name
+from wslab.io.cells import Ambiguous, numbers, one_spelling, text
+from wslab.io.tables import column_name, tidy
 from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Kind
 
@@ -84,8 +83,8 @@ class Task:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for equal items. It is a key of caches and sweep files."""
-        text = self._table.to_csv(index=False, lineterminator="\n")
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
+        items = self._table.to_csv(index=False, lineterminator="\n")
+        return hashlib.sha256(items.encode()).hexdigest()[:16]
 
     def _repr_html_(self) -> str:
         facts = {"kind": self.kind, "items": f"{len(self._table):,}", "note": self.note}
@@ -108,18 +107,14 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
     kind = kind_of(header)
     if kind is None:
         raise no_kind(f"The table with the columns {', '.join(map(str, frame.columns))}")
-    names = pd.Index([_renamed(column, header) for column in header])
-    table = frame.set_axis(names, axis=1)
-    table = table.loc[:, table.columns != ""]
+    frame = tidy(frame)
+    names = pd.Index([_renamed(column_name(column), header) for column in frame.columns])
+    table = frame.set_axis(names, axis=1).copy()
     if not table.columns.is_unique:
         repeated = table.columns[table.columns.duplicated()][0]
         both = " and ".join(repr(str(c)) for c in frame.columns[names == repeated])
         raise WslabError(f"{name} has two columns for its {repeated}, {both}; keep one.")
-    cells = table.astype(object).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
-    cells = cells.astype(object)
-    is_header = (cells.map(column_name) == list(table.columns))[list(kind.columns)].all(axis=1)
-    keep = ((cells != "").any(axis=1) & ~is_header).to_numpy(bool)
-    table, cells = table[keep].copy(), cells[keep]
+    cells, table.attrs = table.astype(object).map(text).astype(object), {}
     if table.empty:
         raise WslabError(f"{name} has no items; put some rows below its header.")
 
@@ -132,27 +127,22 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
     for column in table.columns:
         optional = re.fullmatch(kind.may_be_empty, column)
         if column in kind.number_columns:
-            with_points = cells[column].str.replace(r"^(-?\d+),(\d+)$", r"\1.\2", regex=True)
-            numbers = pd.to_numeric(with_points, errors="coerce").astype(float)
-            refuse(column, ~np.isfinite(numbers), "give a number")
-            table[column] = numbers
+            try:
+                table[column] = numbers(
+                    list(cells[column]), frame.attrs.get("decimal_comma", False)
+                )
+            except Ambiguous as doubt:
+                raise WslabError(f"In the {column} of {name}, {doubt}.") from None
+            refuse(column, ~np.isfinite(table[column]), "give a number")
         elif optional or column in kind.columns or re.fullmatch(kind.word_columns, column):
             if not optional:
                 refuse(column, cells[column] == "", "fill the cell or remove the row")
             is_label = not re.fullmatch(kind.word_columns, column)
-            table[column] = _one_case(cells[column]) if is_label else cells[column]
+            table[column] = (
+                one_spelling(cells[column]).astype(object) if is_label else cells[column]
+            )
     return Task(name, kind.name, kind.checked(table).reset_index(drop=True), note, ways)
 
 
 def _renamed(name: str, header: Sequence[str]) -> str:
     return SYNONYMS[name] if name in SYNONYMS and SYNONYMS[name] not in header else name
-
-
-def _one_case(labels: pd.Series) -> pd.Series:
-    """`Bird`, `bird` and `bird.` are one class, spelt as it first was."""
-    first: dict[str, str] = {}
-
-    def key(label: str) -> str:
-        return normal(normalize("NFKC", label).casefold()).rstrip(".") or label
-
-    return labels.map(lambda label: first.setdefault(key(label), label)).astype(object)

@@ -3,21 +3,21 @@
 import html
 import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain
 from typing import IO, Any
 
 import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, check_name
-from wslab.corpus.document import Columns, Document, NoText, Options
-from wslab.io import tables
+from wslab.corpus.document import ROW, Columns, Document, NoText, Options
+from wslab.io import tables, workbooks
+from wslab.io.cells import text as as_text
 
 FIELDS = ("text", "title", "genre")
 WIKIEXTRACTOR = {"id", "url", "title", "text"}
+BYTES_AT_ONCE = 2**26  # of a Parquet file's rows
 ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -67,12 +67,32 @@ def _article(document: Document, record: dict[str, object]) -> Document:
 
 
 def read_csv(file: IO[str], options: Options) -> Iterator[Document]:
-    wanted = wanted_names(options.columns)
-    table = tables.below_header(file, lambda header: tables.column_name(wanted[0]) in header)
-    if table is None:
-        raise _no_column(wanted[0])
-    header, rows = table
-    return _below(header, (_one_row(number, cells) for number, cells in rows), options)
+    return _of_pages([file], tables.SEPARATORS, options)
+
+
+def read_xlsx(file: IO[bytes], options: Options) -> Iterator[Document]:
+    """The rows of every sheet that has the column."""
+    name = tables.column_name(wanted_names(options.columns)[0])
+    sheets = workbooks.read_sheets(file, is_text=lambda cell: tables.column_name(cell) == name)
+    return _of_pages(sheets.values(), "\t", options)
+
+
+def _of_pages(
+    pages: Iterable[Iterable[str]], separators: str, options: Options
+) -> Iterator[Document]:
+    """Without empty rows and repeats of the header."""
+    name = wanted_names(options.columns)[0]
+    found = [
+        tables.below_header(page, lambda header: tables.column_name(name) in header, separators)
+        for page in pages
+    ]
+    if not any(found):
+        raise NoText(
+            f"it has no column called {name!r}; name the one with the text in the columns option."
+        )
+    for header, rows, _ in filter(None, found):
+        filled = (_one_row(n, row) for n, row in rows if any(c.strip(" \t`") for c in row))
+        yield from of_table(header, filter(header.__ne__, filled), options)
 
 
 def _one_row(number: int, cells: list[str]) -> list[str]:
@@ -87,45 +107,6 @@ def _one_row(number: int, cells: list[str]) -> list[str]:
     return cells
 
 
-def read_xlsx(file: IO[bytes], options: Options) -> Iterator[Document]:
-    """The rows of every sheet that has the column."""
-    name = wanted_names(options.columns)[0]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # about styles, which are not read
-        try:
-            book = pd.read_excel(
-                file, None, header=None, dtype=str, na_filter=False, engine="openpyxl"
-            )
-        except (KeyError, ValueError, SyntaxError):
-            raise WslabError("it is not an xlsx workbook; save it as xlsx or CSV.") from None
-    sheets = []
-    for sheet in book.values():
-        rows = sheet.fillna("").to_numpy().tolist()
-        headers = [
-            number
-            for number, row in enumerate(rows[: tables.HEADER_WITHIN])
-            if tables.column_name(name) in map(tables.column_name, row)
-        ]
-        if headers:  # a title above the table fills one cell
-            at = next((n for n in headers if sum(map(bool, rows[n])) > 1), headers[0])
-            sheets.append(_below(rows[at], rows[at + 1 :], options))
-    if not sheets:
-        raise _no_column(name)
-    return chain.from_iterable(sheets)
-
-
-def _below(header: list[str], rows: Iterable[list[str]], options: Options) -> Iterator[Document]:
-    """Without empty rows and repeats of the header."""
-    filled = (row for row in rows if any(cell.strip(" \t`") for cell in row) and row != header)
-    return of_table(header, filled, options)
-
-
-def _no_column(name: str) -> NoText:
-    return NoText(
-        f"it has no column called {name!r}; name the one with the text in the columns option."
-    )
-
-
 def read_parquet(file: IO[bytes], options: Options) -> Iterator[Document]:
     try:
         table = pl.scan_parquet(file)
@@ -135,8 +116,13 @@ def read_parquet(file: IO[bytes], options: Options) -> Iterator[Document]:
         used = table.select(
             pl.nth([n for n, is_small in enumerate(small) if is_small or n in places])
         )
-        for batch in used.collect_batches(chunk_size=2_000):
+        start, length = 0, 100
+        while len(batch := used.slice(start, length).collect()):
             yield from of_table(batch.columns, batch.iter_rows(), options)
+            start += length
+            length = 1 + int(
+                length * min(100, BYTES_AT_ONCE / (batch.estimated_size() + 16 * length))
+            )
     except pl.exceptions.PolarsError as error:
         raise WslabError(f"it is not a whole Parquet file ({error}); get it again.") from None
 
@@ -166,7 +152,8 @@ def _places(header: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[int | Non
             raise WslabError(f"there are two fields called {name!r}; rename one.")
         if name not in names and (field == "text" or name != field):
             raise (NoText if field == "text" else WslabError)(
-                f"no field is called {name!r} (its fields are {', '.join(header) or 'none'}); "
+                f"no field is called {name!r} (its fields are "
+                f"{', '.join(n for n in header if n != ROW) or 'none'}); "
                 f"name the one with the {field} in the columns option."
             )
         places.append(names.index(name) if name in names else None)
@@ -193,4 +180,4 @@ def _document(
         for place, (name, cell) in enumerate(zip(header, cells, strict=False))
         if place not in places and name.strip() and name not in FIELDS
     )
-    return Document(text, str(title).strip(), str(genre).strip() or options.genre, columns=others)
+    return Document(text, as_text(title), as_text(genre) or options.genre, columns=others)

@@ -12,8 +12,9 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base import memory
-from wslab._base.errors import WslabError, warn
+from wslab._base.errors import WslabError
 from wslab.io import tables
+from wslab.io.cells import is_number
 from wslab.io.files import opened
 from wslab.io.vectors import sidecar
 from wslab.io.vectors.foreign import refuse_matrix
@@ -24,7 +25,6 @@ NAMES = {
     "context": ("context", "feature", "word2", "column"),
     "count": ("count", "f", "freq", "frequency", "score", "value", "weight"),
 }
-NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 BYTES_PER_TRIPLE = 40
 
 
@@ -81,12 +81,9 @@ def read_workbook(path: Path) -> Parts:
             f"{path} has no columns target, context and count; for a matrix with a row for each "
             f"word, use ws.Space.from_frame(pd.read_excel({str(path)!r}, index_col=0))."
         )
-    places = _places(table.columns) or []
-    cells = table.iloc[:, places].itertuples(False, None)
-    try:
+    with tables.naming(path):
+        cells = table.iloc[:, _places(table.columns) or []].itertuples(False, None)
         return _summed(zip(table.index, cells, strict=True))
-    except WslabError as error:
-        raise WslabError(f"{path}: {error}") from None
 
 
 def read(path: Path, limit: int | None) -> Parts:
@@ -95,24 +92,25 @@ def read(path: Path, limit: int | None) -> Parts:
         head = list(islice(file, tables.HEADER_WITHIN))
         lines, has_header = chain(head, file), tables.below_header(head, _has_columns)
         try:
-            if has_header:
-                header, rows = tables.below_header(lines, _has_columns) or ([], iter(()))
-                places = _places(header) or []
-                rows = ((n, [cells[place] for place in places]) for n, cells in rows)
+            if has_header and (found := tables.below_header(lines, _has_columns)):
+                places = _places(found.header) or []
+                rows: tables.Rows = ((n, [row[p] for p in places]) for n, row in found.rows)
             else:
                 rows = _bare(head, lines, _is_csv(path))
             if _is_csv(path):
                 rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
-            parts = _summed(rows)
+            parts = _summed(
+                rows, _is_csv(path) and all(";" in line for line in head[-2:] if line.strip())
+            )
         except WslabError as error:
             if not has_header:
                 refuse_matrix(path)
             raise WslabError(f"{path}: {error}") from None
     about = sidecar.read(path)
     if not (has_header or about) and _may_be_a_matrix(parts):
-        warn(
-            f"{path} is read as target, context and count, though it may be a matrix with a row "
-            "for each word; if so, use ws.Space.from_frame, and if not, give it that header."
+        raise WslabError(
+            f"{path} may be a matrix with a row for each word; if so, use ws.Space.from_frame, and "
+            "if not, give it the header target, context, count."
         )
     # A sidecar with no hashes is of a TSV file that was written with no apostrophes added.
     return parts if _is_csv(path) or (about and "sha256" not in about) else _unguarded(parts)
@@ -120,7 +118,7 @@ def read(path: Path, limit: int | None) -> Parts:
 
 def _may_be_a_matrix(parts: Parts) -> bool:
     one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
-    return one_line_each and all(map(NUMBER.fullmatch, parts["columns"]))
+    return one_line_each and all(map(is_number, parts["columns"]))
 
 
 def _unguarded(parts: Parts) -> Parts:
@@ -157,25 +155,29 @@ def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
         return enumerate(map(cut, lines), 1)
 
     first_rows = [cells for _, cells in split_rows(head) if any(cells)]
-    ends_in_a_number = all(NUMBER.fullmatch(cells[-1]) for cells in first_rows)
-    count_first = not ends_in_a_number and all(NUMBER.fullmatch(cells[0]) for cells in first_rows)
+    ends_in_a_number = all(is_number(cells[-1]) for cells in first_rows)
+    count_first = not ends_in_a_number and all(is_number(cells[0]) for cells in first_rows)
     return (
         (n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in split_rows(lines)
     )
 
 
-def _summed(rows: Iterator[tuple[int, Any]]) -> Parts:
+def _summed(rows: Iterator[tuple[int, Any]], has_decimal_comma: bool = False) -> Parts:
     """A pair that comes twice has its counts added."""
     targets, contexts = dict[str, int](), dict[str, int]()
     places, counts = (array("i"), array("i")), array("d")
     for number, cells in rows:
         if not any(cells):
             continue
-        if len(cells) != 3 or not NUMBER.fullmatch(cells[2]):
+        if (
+            len(cells) != 3
+            or not is_number(cells[2])
+            or ("," in cells[2] and not has_decimal_comma)
+        ):
             raise WslabError(f"line {number} is not a target, a context and a number; mend it.")
         for cell, ids, indices in zip(cells, (targets, contexts), places, strict=False):
             indices.append(ids.setdefault(cell.strip(), len(ids)))
-        counts.append(float(cells[2]))
+        counts.append(float(cells[2].replace(",", ".")))
         if len(counts) % 1_000_000 == 0:
             memory.check(len(counts) * BYTES_PER_TRIPLE, "Reading on", "cut the rare pairs first")
     if not counts:

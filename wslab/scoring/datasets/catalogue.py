@@ -15,7 +15,8 @@ from wslab._base.paths import bundled, gensim_file
 from wslab._base.spelling import as_words
 from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
-from wslab.io.tables import column_name, read_table
+from wslab.io.files import EncodingError
+from wslab.io.tables import SheetError, column_name, read_table
 from wslab.scoring.datasets import gold, norms, pools, ratings
 from wslab.scoring.datasets.toefl import read_toefl
 from wslab.scoring.task import Task, from_table, kind_of
@@ -247,11 +248,19 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if not Path(source).expanduser().exists():
         hint = suggestion(str(source), TASKS, f"give a file, or one of {', '.join(TASKS)}")
         raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
-    if Path(source).suffix == ".qst":
-        return from_table(Path(source).name, read_toefl(Path(source), encoding))
-    table = read_table(source, lambda header: kind_of(header) is not None, encoding, sheet)
-    if table is None:
-        return ratings.read_ratings(source, encoding, sheet)
+    try:
+        if Path(source).suffix == ".qst":
+            return from_table(Path(source).name, read_toefl(Path(source), encoding))
+        table = read_table(source, lambda header: kind_of(header) is not None, encoding, sheet)
+        if table is None:
+            return ratings.read_ratings(source, encoding, sheet)
+    except EncodingError as error:
+        raise WslabError(
+            f"{error} Or name its encoding with the encoding option (Western text from Windows is "
+            "cp1252, its 'Unicode' is utf-16)."
+        ) from None
+    except SheetError as error:
+        raise WslabError(f"{error} Or choose one with the sheet option.") from None
     return from_table(Path(source).name, table)
 
 

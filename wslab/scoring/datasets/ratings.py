@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from wslab._base.errors import WslabError
-from wslab.io.tables import column_name, is_number, read_bare, read_table
+from wslab.io.cells import is_number
+from wslab.io.tables import column_name, read_table, tidy, without_header
 from wslab.scoring.task import Task, from_table, no_kind
 
 WORDS = ["word1", "word2"]
@@ -24,7 +25,7 @@ def read_ratings(path: str | os.PathLike[str], encoding: str, sheet: str | None)
     name = os.path.basename(path)
     if (table := read_table(path, has_pairs, encoding, sheet)) is not None:
         return with_score(name, table)
-    if (table := read_bare(path, _is_rated_pair, encoding, sheet)) is None:
+    if (table := read_table(path, _is_rated_pair, encoding, sheet, without_header)) is None:
         raise no_kind(os.fspath(path))
     if len(table.columns) > 3:
         raise WslabError(
@@ -37,6 +38,7 @@ def read_ratings(path: str | os.PathLike[str], encoding: str, sheet: str | None)
 
 def with_score(name: str, table: pd.DataFrame) -> Task:
     """The score is the column of a published name, or else the only one of numbers."""
+    table = tidy(table)
     names = list(map(column_name, table.columns))
     places = [place for place, column in enumerate(names) if column in PUBLISHED] or [
         place
@@ -54,9 +56,7 @@ def with_score(name: str, table: pd.DataFrame) -> Task:
             "call the right one score."
         )
     header = ["score" if place in places else old for place, old in enumerate(table.columns)]
-    is_repeated_header = (table.astype(str) == list(map(str, table.columns))).all(axis=1)
-    table = table[~is_repeated_header].set_axis(header, axis=1)
-    return from_table(name, table, f"The score is the column {found}.")
+    return from_table(name, table.set_axis(header, axis=1), f"The score is the column {found}.")
 
 
 def _is_rated_pair(cells: Sequence[str]) -> bool:
