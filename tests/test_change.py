@@ -68,7 +68,8 @@ def test_a_deal_keeps_the_first_sides_frequency():
 def test_two_single_documents_are_shuffled_in_blocks(sample):
     one, other = (sample.where(title=t) for t in sample.documents.nlargest(2, "tokens")["title"])
     with pytest.warns(WslabWarning, match="blocks of 1,000 tokens"):
-        assert ws.shift(one, other, words=["was"])["p"].item() < 0.5
+        row = ws.shift(one, other, words=["was"]).iloc[0]
+    assert row["change"] > row["control"] and np.isnan(row["p"])
 
 
 @pytest.mark.parametrize(

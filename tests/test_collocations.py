@@ -18,9 +18,10 @@ def test_collocations_by_hand():
     toy = ws.Corpus.from_texts(["my kind heart is kind", "a kind heart", "a cold day"])
     row = ws.collocations(toy, "heart", 2).set_index("word").loc["kind"]
     # "heart" has 6 contexts, and "kind" is 3 of 11 tokens: 12 of 44 places in windows.
+    # For logDice, both tokens of "heart" have "kind" in reach, and the frequencies sum to 5.
     assert row.to_dict() == pytest.approx(
         {"observed": 3, "expected": 18 / 11, "frequency": 3, "documents": 2, "left": 2, "right": 1}
-        | {"log_likelihood": g2(3, 3, 9, 29), "pmi": log(11 / 6), "log_dice": 14 + log2(6 / 5)}
+        | {"log_likelihood": g2(3, 3, 9, 29), "pmi": log(11 / 6), "log_dice": 14 + log2(4 / 5)}
     )
     assert ws.collocations(toy, "kind heart", 1).set_index("word")["left"].to_dict() == {
         "a": 1,

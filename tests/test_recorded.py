@@ -57,3 +57,9 @@ def test_the_bundled_counts_give_the_recorded_scores():
     row = recorded("relations-scores").query("task == 'verbs' and system == 'cc:or'").iloc[0]
     found = ws.score(space, "verbs", method="rb").summary
     assert found["entropy"] == pytest.approx(row["entropy"], abs=1e-4)
+
+
+@pytest.mark.parametrize("relations", ["(", "*", ["formal", "fromal"], 3])
+def test_bad_relations_get_a_sentence(relations):
+    with pytest.raises(ws.WslabError, match=r"no regular expression|no relation"):
+        recorded_counts("qualia-50", relations)

@@ -78,3 +78,13 @@ def test_senseval_is_read_as_nltk_reads_it():
     assert list(senses) == [line.senses[0] for line in theirs.instances("interest.pos")]
     assert corpus.frequency(target) == len(corpus.documents) == 2368
     assert corpus.frequency("amp") == 0  # the file writes & as an entity
+
+
+def test_bad_arguments_get_a_sentence():
+    toy = ws.Corpus.from_texts(["river bank mud", "money bank loan"])
+    with pytest.raises(ws.WslabError, match="seed"):
+        Senses(toy, "bank", ws.count(toy), seed=-1)
+    with pytest.raises(ws.WslabError, match="whole number"):
+        Senses(toy, "bank", ws.count(toy), 1).lines(-1)
+    with pytest.raises(ws.WslabError, match="list of Senses"):
+        with_senses(toy, ws.Recipe(), ["river"], ["bank"])

@@ -19,7 +19,7 @@ def test_pairs_come_back_in_their_own_order_with_nothing_dropped():
     assert found["prime_frequency"].tolist() == [2, 2, 0, 2, 2]
     np.testing.assert_allclose(found["similarity"], [12**-0.5, np.nan, np.nan, np.nan, 0])
     # "an" is half of owl's contexts, and a sixth of the corpus.
-    np.testing.assert_allclose(found["pmi"], [0, np.nan, np.nan, np.nan, log(3)])
+    np.testing.assert_allclose(found["pmi"], [np.nan, np.nan, np.nan, np.nan, log(3)])
     assert [problem[-14:] for problem in found["problem"]] == [
         *("", " in the corpus", " cell is empty", " with phrases=", ""),
     ]

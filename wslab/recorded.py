@@ -9,8 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from wslab._base.cache import cached
-from wslab._base.errors import WslabError, look_up, whole_number
+from wslab._base.display import Table
+from wslab._base.errors import WslabError, check_name, look_up, whole_number
 from wslab._base.paths import bundled
+from wslab._base.spelling import as_list
 from wslab.spaces.space import Space
 from wslab.weighting import Marginals
 
@@ -39,7 +41,7 @@ def recorded(name: str) -> pd.DataFrame:
     ['word', 'feature', 'count']
     """
     files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
-    return _read(look_up(name, files, "recorded table")).copy()
+    return Table(_read(look_up(name, files, "recorded table")).copy())
 
 
 def recorded_counts(
@@ -70,9 +72,15 @@ def recorded_counts(
     files = sorted((bundled("data") / "recorded" / "counts").glob("*.csv.xz"))
     cells = _read(look_up(name, {f.name.split(".")[0]: f for f in files}, "table of counts"))
     words = pd.Index(sorted(set(cells["word"].unique()) - {REST}))
-    wanted = relations if isinstance(relations, str) else "|".join(map(re.escape, relations))
     known = cells["relation"].unique()
-    cells = cells[cells["relation"].isin([r for r in known if re.fullmatch(wanted, r)])]
+    if isinstance(relations, str):
+        try:
+            relations = list(filter(re.compile(relations).fullmatch, known))
+        except re.error as error:
+            raise WslabError(f"{relations!r} is no regular expression ({error}).") from None
+    for relation in (relations := as_list(relations)):
+        check_name(relation, known, "relation")
+    cells = cells[cells["relation"].isin(relations)]
     if cells.empty:
         raise WslabError(f"No relation of {name} is chosen; choose from {', '.join(known)}.")
     cells = cells.assign(context=cells["relation"] + ":" + cells["feature"])

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wslab._base import arrays
+from wslab._base import arrays, display
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError, warn, whole_number
-from wslab._base.spelling import as_words
+from wslab._base.spelling import as_list, as_words
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
@@ -85,6 +85,7 @@ class Senses:
         check_corpus(corpus)
         check_space(space)
         self.k, view = whole_number(k, "The number of senses"), corpus.view
+        random = np.random.default_rng(whole_number(seed, "The seed", 0))
         if whole_number(window, "The window") > WIDEST:
             raise WslabError(f"A window of {window:,} is too wide; give at most {WIDEST}.")
         ids = list(dict.fromkeys(map(view.require, as_words(word))))
@@ -92,7 +93,7 @@ class Senses:
             raise WslabError("There is no word to split; give one.")
         self.word, self.corpus = "-".join(view.layer.vocabulary[ids]), corpus
         at = np.concatenate([view.occurrences(i) for i in ids])
-        at = np.sort(np.random.default_rng(seed).permutation(at)[:MOST_OCCURRENCES])
+        at = np.sort(random.permutation(at)[:MOST_OCCURRENCES])
 
         around = _neighbours(view, at, np.r_[-window:0, 1 : window + 1], "document")
         around[np.isin(around, ids)] = -1  # a pseudoword's halves must not give each other away
@@ -121,11 +122,11 @@ class Senses:
             warn(self.warning)
         points = arrays.normalise(sums[known])
         points = arrays.normalise(points - points.mean(axis=0))
-        kmeans = KMeans(self.k, n_init=5, random_state=seed).fit(points)
+        kmeans = KMeans(self.k, n_init=5, random_state=seed % 2**32).fit(points)
         by_size = np.argsort(-np.bincount(kmeans.labels_, minlength=self.k), kind="stable")
         self.positions, self._senses = at, np.zeros(len(at), np.int64)
         self._senses[known] = by_size.argsort()[kmeans.labels_] + 1
-        self.occurrences = pd.DataFrame(
+        self.occurrences = display.Table(
             {
                 "word": view.layer.vocabulary[view.layer.words[at]],
                 "document": view.store.document_of(view.layer.sentence_of(at)),
@@ -163,11 +164,11 @@ class Senses:
             ", ".join(z_scores.top_contexts(name, n)["context"]) if name in z_scores else ""
             for name in self.names
         ]
-        return pd.DataFrame(
+        return display.Table(
             {"occurrences": self.sizes(), "contexts": words}, pd.Index(self.names, name="sense")
         )
 
-    def lines(self, n: int = 3) -> pd.DataFrame:
+    def lines(self, n: int | None = 3) -> pd.DataFrame:
         """For each sense a seeded sample of `n` corpus lines: not its best ones.
 
         Parameters
@@ -189,9 +190,9 @@ class Senses:
         >>> bank.lines(1)["left"].to_dict()
         {'bank#1': 'river', 'bank#2': 'money'}
         """
-        view = self.corpus.view
+        view, most = self.corpus.view, None if n is None else whole_number(n, "n")
         by_sense = {
-            name: concordance.lines(view, self.positions[self._senses == sense], None, n)
+            name: concordance.lines(view, self.positions[self._senses == sense], None, most)
             for sense, name in enumerate(self.names, 1)
         }
         return pd.concat(by_sense, names=["sense"]).droplevel(1)[["left", "word", "right"]]
@@ -211,7 +212,7 @@ class Senses:
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
             table = str(self.table().to_html(border=0))
-        return f"<p>{escape(self.warning)}</p>{table}" if self.warning else table
+        return display.without_maths(f"<p>{escape(self.warning)}</p>" * bool(self.warning) + table)
 
 
 def with_senses(
@@ -244,7 +245,10 @@ def with_senses(
     >>> list(with_senses(toy, ws.Recipe(), ["river", "bank"], [bank]).rows)
     ['river', 'bank#1', 'bank#2']
     """
-    window, senses = recipe.context, list(senses)
+    senses = as_list(senses)
+    if not isinstance(recipe, Recipe) or not all(isinstance(split, Senses) for split in senses):
+        raise WslabError("Give a corpus, a ws.Recipe, some words, and then a list of Senses.")
+    window = recipe.context
     plain = isinstance(window, Window) and window == Window(window.size, boundary=window.boundary)
     if not plain or recipe.reduction or recipe.cutoff:
         raise WslabError("Senses are counted in a plain window, with no cut-off or reduction.")

@@ -76,8 +76,10 @@ def test_a_released_file(name, tmp_path):
 def test_a_change_that_keeps_the_size(file, old, new, tmp_path):
     ws.Space(MATRIX, WORDS, CONTEXTS, record={"steps": ["mine"]}).save_vectors(tmp_path / "v.mat")
     put(tmp_path / file, (tmp_path / file).read_bytes().replace(old.encode(), new.encode()))
-    with pytest.warns(UserWarning, match=f"{file} was changed"):
-        assert ws.load_vectors(tmp_path / "v.mat").record["steps"] == ["load_vectors('v.mat')"]
+    with pytest.raises(ws.WslabError, match=f"{file} was changed.*delete v.mat.json"):
+        ws.load_vectors(tmp_path / "v.mat")
+    (tmp_path / "v.mat.json").unlink()
+    assert ws.load_vectors(tmp_path / "v.mat").record["steps"] == ["load_vectors('v.mat')"]
 
 
 def test_a_cut_sidecar_is_named_and_a_save_replaces_it(tmp_path):

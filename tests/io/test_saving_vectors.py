@@ -98,3 +98,13 @@ def test_apostrophes_that_we_did_not_add_stay(tmp_path):
     path.write_bytes(b"'-\tdash\t1\n")
     Path(f"{path}.json").write_text(json.dumps({"format": 1, "bytes": 10, "record": {}}))
     assert list(ws.load_vectors(path).rows) == ["'-"]
+
+
+@pytest.mark.parametrize("name", ["v.mtx", "v.npy", "v.json", "v.parquet", "v.mtx.gz"])
+def test_an_unknown_suffix_needs_a_format(tmp_path, name):
+    space = ws.count(ws.Corpus.from_texts(["x y z"]))
+    with pytest.raises(ws.WslabError, match="format="):
+        space.save_vectors(tmp_path / name)
+    assert not (tmp_path / name).exists()
+    space.save_vectors(tmp_path / name, format="word2vec")
+    assert list(ws.load_vectors(tmp_path / name).rows) == ["x", "y", "z"]

@@ -27,10 +27,12 @@ def test_gensim_reads_ours_and_we_read_gensims(path):
 
     ws.Space(MATRIX, WORDS, "abc").save_vectors(path)
     KeyedVectors.load_word2vec_format(path).save_word2vec_format(str(path))
-    with pytest.warns(UserWarning, match="changed"):
-        again = ws.load_vectors(path)
+    with pytest.raises(ws.WslabError, match="changed"):
+        ws.load_vectors(path)
+    path.with_name("v.txt.json").unlink()
+    again = ws.load_vectors(path)
     np.testing.assert_allclose(again.select(WORDS).matrix, MATRIX, rtol=1e-6)
-    assert again.record["steps"] == ["load_vectors('v.txt')"]  # the record beside it is stale
+    assert again.record["steps"] == ["load_vectors('v.txt')"]
 
 
 @pytest.mark.parametrize("word", ["ice cream", "", "two\nlines"])

@@ -161,3 +161,13 @@ def test_values_that_round_alike_get_a_bar_each():
     frame = pd.DataFrame({"tokens": [120_001, 120_002], "rate": [1.0, 3.0]})
     ax = ui.plot_bars(frame, "tokens", "rate").axes[0]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["120001", "120002"]
+
+
+@pytest.mark.parametrize("plot", [ui.plot_curves, ui.plot_bars])
+def test_a_name_with_an_underscore_stays_in_the_legend(plot):
+    scores = pd.DataFrame({"window": [1, 1], "purity": [0.5, 0.6], "name": ["_a", "b"]})
+    options = {"hue": "name", "references": {"_paper": 0.4}}
+    _, ax = ui.figure()
+    ui.one_legend(plot(scores, "window", "purity", ax=ax, **options))
+    for fig in plot(scores, "window", "purity", **options), ax.figure:
+        assert [text.get_text() for text in fig.legends[0].get_texts()] == ["_a", "b", "_paper"]

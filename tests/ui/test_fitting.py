@@ -45,10 +45,10 @@ def test_a_narrow_figure_keeps_its_words_legend_and_title(plot):
     assert ax.get_title("left") == TITLE
 
 
-def test_a_charts_legend_goes_below_and_a_removed_one_stays_away():
+def test_a_charts_legend_stays_beside_it_and_a_removed_one_stays_away():
     ax = narrow(ui.plot_curves(SCORES, "window", "purity", hue="name", chance=0.3))
     (key,) = ax.figure.legends
-    assert is_whole(key) and key.get_window_extent().y1 < ax.bbox.y0
+    assert is_whole(key) and key.get_window_extent().x0 > ax.bbox.x1
     fig = ui.plot_map(RESULT)
     fig.axes[0].get_legend().remove()
     assert narrow(fig).get_legend() is None

@@ -14,7 +14,8 @@ from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, warn, whole_number
 from wslab._base.parallel import progress
 from wslab._base.spelling import as_words
-from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.analysis.comparable import comparable
+from wslab.corpus.corpus import Corpus
 from wslab.counting.count import count
 from wslab.models.recipe import Recipe
 from wslab.weighting import ROW_BY_ROW, WEIGHTINGS, Marginals
@@ -44,7 +45,7 @@ def shift(
     Parameters
     ----------
     corpus, other
-        Two corpora or sub-corpora, such as an early and a late one.
+        Two corpora or sub-corpora, such as an early and a late one, cut into words in one way.
     recipe
         How to count, weight and compare; by default `Recipe(dims=5_000)`. It may have no
         reduction and no cut-off, and its weighting must treat each row alone.
@@ -60,7 +61,8 @@ def shift(
     pandas.DataFrame
         `word`; its `frequency` and `other_frequency`; `change`, the distance between its two
         vectors; `control`, the mean distance after shuffling; `z`, the difference in the shuffles'
-        standard deviations; and `p`. A word that one side lacks comes last, with no values.
+        standard deviations; and `p`. A word that one side lacks comes last, with no values. With
+        under five documents on a side there is no `p`.
 
     Examples
     --------
@@ -71,8 +73,7 @@ def shift(
     ['mouse', 'owl']
     """
     recipe = _checked(recipe or Recipe(dims=5_000))
-    check_corpus(other)
-    sides = (first := recipe.in_units(corpus)), other.by(first.unit)
+    sides = (first := recipe.in_units(corpus)), comparable(first, other)
     if whole_number(n, "The number of shuffles", 2) > MOST_SHUFFLES:
         raise WslabError(f"{n:,} shuffles are too many; the limit is {MOST_SHUFFLES:,}.")
     random = np.random.default_rng(whole_number(seed, "The seed", 0))
@@ -100,6 +101,8 @@ def shift(
             found[row] = _distances(counts[:, used].toarray(), marginals, deals, recipe)
     table = {"word": targets, "frequency": in_first @ seen, "other_frequency": ~in_first @ seen}
     table = pd.DataFrame(table | _against_control(found[:, 0], found[:, 1:]))
+    if min(len(side.documents) for side in sides) < FEWEST:
+        table["p"] = np.nan
     table = table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
     return display.searched(table, f"Among {len(targets):,} words, each against {n:,} shuffles.")
 
@@ -153,7 +156,7 @@ def _bundles(sides: tuple[Corpus, Corpus], random: Generator) -> tuple[list[Corp
     if is_few := min(map(len, numbers)) < FEWEST:
         warn(
             f"With under {FEWEST} documents on a side, blocks of 1,000 tokens are shuffled in their"
-            " place. A word may then seem changed only because its documents' subjects differ."
+            " place. That describes these texts but is no test of others like them, so p is empty."
         )
     pieces = [side.pieces("blocks" if is_few or is_cut else "documents") for side in sides]
     each = max(1, sum(len(np.unique(units)) for _, units in pieces) / BUNDLES)

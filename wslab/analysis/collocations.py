@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from wslab import association
 from wslab._base.arrays import Numbers
-from wslab._base.errors import WslabError
+from wslab._base.display import Table
+from wslab.analysis.comparable import comparable
 from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
@@ -24,7 +25,7 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
     corpus
         The text to count in. For lemmas, give `corpus.by("lemma")`.
     word
-        A word, a sequence or a pattern with `*`, as in `Corpus.frequency`. It must occur.
+        A word, a sequence or a pattern, as in `Corpus.frequency`. It must occur.
     window
         Words on each side, or `(left, right)`, within the document.
 
@@ -33,7 +34,8 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
     pandas.DataFrame
         For each `word` in reach: how often it is `observed` there and `expected` by chance; its
         `frequency` in the corpus; in how many `documents` the two meet; the observed count to the
-        `left` and `right`; and `log_likelihood`, `pmi` and `log_dice`.
+        `left` and `right`; and `log_likelihood`, `pmi` and `log_dice`. Where windows overlap,
+        `observed` counts each pair of tokens, and `log_dice` counts no token twice.
 
     Examples
     --------
@@ -44,14 +46,14 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
     """
     check_corpus(corpus)
     reach, view = Window(window).sizes(), corpus.view
-    positions, length = sequences.require(view, word)
+    positions, lengths = sequences.require(view, word)
     spans, documents = view.spans("document"), _documents(view)
     span = np.searchsorted(spans.ends, positions, "right")
-    left, right, spread = _around(
+    left, right, spread, nodes, collocates = _around(
         view.layer.words,
         len(view.layer.alphabetical),
         positions,
-        length,
+        lengths,
         span,
         *spans,
         documents,
@@ -62,6 +64,8 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
     # The totals of `count`, so that a row's scores are those of the word's space.
     totals = float(observed.sum()), frequency * float(sum(reach)), float(view.size * sum(reach))
     expected = association.expected(*totals)
+    # Dice's coefficient is a share of the two frequencies, so it takes tokens and not pairs.
+    together = np.minimum(nodes[ids], collocates[ids])
     table = {
         "word": view.layer.vocabulary[ids],
         "observed": observed,
@@ -72,7 +76,7 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
         "right": right[ids],
         "log_likelihood": association.log_likelihood(observed, *totals),
         "pmi": np.log(observed / expected),
-        "log_dice": 14 + np.log2(association.dice(observed, spans.times[span].sum(), frequency, 0)),
+        "log_dice": 14 + np.log2(association.dice(together, spans.times[span].sum(), frequency, 0)),
     }
     return _ranked(table)
 
@@ -88,7 +92,8 @@ def keywords(corpus: Corpus, reference: Corpus) -> pd.DataFrame:
     corpus
         The text to describe.
     reference
-        The text to set it against. It is read in the first one's unit.
+        The text to set it against. It is read in the first one's unit, and must have been cut
+        into words and annotated in the same way.
 
     Returns
     -------
@@ -107,11 +112,7 @@ def keywords(corpus: Corpus, reference: Corpus) -> pd.DataFrame:
     1   the          2          1        0.0
     2  lark          0          1       -2.0
     """
-    check_corpus(corpus)
-    check_corpus(reference)
-    view, other = corpus.view, reference.by(corpus.unit).view
-    if view.store.tokenising.keep_case != other.store.tokenising.keep_case:
-        raise WslabError("Only one of these corpora keeps its case; load both in the same way.")
+    other, view = comparable(corpus, reference).view, corpus.view
     words, theirs = view.layer.vocabulary, other.frequencies
     ours, spread = _dispersion(
         view.layer.words, len(words), *view.spans("document"), _documents(view)
@@ -135,7 +136,7 @@ def keywords(corpus: Corpus, reference: Corpus) -> pd.DataFrame:
 
 def _ranked(table: dict[str, np.ndarray]) -> pd.DataFrame:
     order = np.argsort(-table["log_likelihood"], kind="stable")
-    return pd.DataFrame({name: values[order] for name, values in table.items()}, copy=False)
+    return Table({name: values[order] for name, values in table.items()}, copy=False)
 
 
 def _documents(view: View) -> Numbers:
@@ -149,7 +150,7 @@ def _around(
     words: NDArray[np.int32],
     types: int,
     positions: Numbers,
-    length: int,
+    lengths: Numbers,
     span_of: Numbers,
     starts: Numbers,
     ends: Numbers,
@@ -158,17 +159,19 @@ def _around(
     before: int,
     after: int,
 ) -> NDArray[np.int64]:
-    """For each word: its tokens left and right of the positions, and their documents."""
-    counts, last = np.zeros((3, types), np.int64), np.full(types, -1, np.int32)
+    """Five counts for each word, which the comments below name."""
+    counts, last = np.zeros((5, types), np.int64), np.full((2, types), -1)
+    recent = np.full(before + lengths.max() + after, -1)  # a ring of the positions met lately
     for n, position in enumerate(positions):
-        span = span_of[n]
-        for at in range(
-            max(starts[span], position - before), min(ends[span], position + length + after)
-        ):
-            if not position <= at < position + length:
-                counts[int(at > position), words[at]] += times[span]
-                counts[2, words[at]] += last[words[at]] != documents[span]
-                last[words[at]] = documents[span]
+        span, end = span_of[n], position + lengths[n]
+        for at in range(max(starts[span], position - before), min(ends[span], end + after)):
+            if not position <= at < end:
+                word, repeats, slot = words[at], times[span], at % len(recent)
+                counts[int(at > position), word] += repeats  # pairs, to the left and the right
+                counts[2, word] += last[0, word] != documents[span]  # documents
+                counts[3, word] += repeats * (last[1, word] != n)  # windows that hold it
+                counts[4, word] += repeats * (recent[slot] != at)  # its tokens in any window
+                last[0, word], last[1, word], recent[slot] = documents[span], n, at
     return counts
 
 

@@ -278,7 +278,7 @@ def explain(
     total = float(contribution.sum())
     has_context = arrays.dense(_rows(space, others)[:, columns]) != 0
     partners = np.array(others, object)[np.where(has_context, terms, -np.inf).argmax(axis=0)]
-    table = pd.DataFrame(
+    table = display.Table(
         {
             "context": space.columns[columns].tolist(),
             "contribution": contribution,

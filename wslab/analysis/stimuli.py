@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wslab._base.display import Table
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.spelling import as_list
+from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.count import count
 from wslab.io import tables
@@ -34,7 +36,7 @@ def measure(
     corpus
         The text to measure in.
     words
-        The column with the words, or the two columns of a pair.
+        The column with the words, or the two columns of a pair. A word is never a pattern.
     recipe
         The space to measure in, and the window for `pmi`; by default `Recipe()`.
 
@@ -44,7 +46,7 @@ def measure(
         The table with `frequency` and `density`, the number of close neighbours among the 5,000
         commonest words. For pairs these are named as in `prime_frequency`, and there are also
         `similarity` (1 less the distance), `together` (the second word's count around the first)
-        and its `pmi`, which is 0 for a pair never seen. `problem` says why a value is missing.
+        and its `pmi`, which a pair never seen lacks. `problem` says why a word has no values.
         A new column whose name is taken gets `corpus_` before it.
 
     Examples
@@ -61,7 +63,7 @@ def measure(
     table, cells = _stimuli(table, as_list(words))
     corpus = recipe.in_units(corpus)
     distinct = pd.unique(cells.to_numpy().ravel())
-    frequency = {word: corpus.frequency(word) if word else 0 for word in distinct}
+    frequency = {word: sequences.frequency(corpus.view, word, literal=True) for word in distinct}
     present = [word for word in distinct if word in corpus]
     common = recipe.vocabulary(corpus)[:AMONG]
     space = recipe.build(corpus, [*common, *present])
@@ -79,7 +81,7 @@ def measure(
     causes = {word: _cause(word, frequency[word], corpus) for word in {*distinct} - {*known}}
     new["problem"] = ["; ".join({causes[w]: 0 for w in row if w in causes}) for row in cells.values]
 
-    result = table.copy()
+    result = Table(table.copy()).__finalize__(table)
     for name, values in new.items():
         label = name
         while label in result:
@@ -126,6 +128,7 @@ def _association(
     if both.any():
         for name, space in zip(found, (counts, counts.weight("pmi")), strict=True):
             found[name][both] = space.matrix[rows[both], columns[both]]
+    found["pmi"][found["together"] == 0] = np.nan  # 0 would mean as often as chance
     return found
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from wslab._base import memory
+from wslab._base.display import Table
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress, when_done
 from wslab._base.settings import Setting, has_function, name_of
@@ -145,7 +146,7 @@ def sweep(
         numbers = progress(range(len(groups)), doing="Sweeping")
         for number, rows in zip(numbers, finished, strict=True):
             keep(number, rows)
-    table = pd.DataFrame([scores[point] for point in points])
+    table = Table([scores[point] for point in points])
     if "problem" in table:
         if table["problem"].notna().all():
             raise WslabError(table["problem"].iloc[0])

@@ -3,22 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
+from pyuca import Collator
 
 from wslab._base.arrays import Numbers
 from wslab._base.display import Table
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import lower
 from wslab.corpus import sequences
+from wslab.corpus.sequences import Matches
 from wslab.corpus.spans import Spans
 from wslab.corpus.store import Store
 from wslab.corpus.view import View
 
 COLUMNS = ["left", "word", "right", "title", "genre"]
+_collator = cache(Collator)  # the Unicode Collation Algorithm, whose table is slow to read
 
 
 class Lines(Table):
@@ -37,8 +41,8 @@ class Lines(Table):
 
 def near(
     view: View,
-    word: int | tuple[Numbers, int],
-    other: int,
+    word: int | Matches,
+    other: int | Matches,
     reach: tuple[int, int],
     boundary: str | Spans,
     skip: int = 0,
@@ -46,25 +50,30 @@ def near(
 ) -> tuple[Numbers, Numbers]:
     """The positions of `word` that have `other` within reach, and the nearest such `other`.
 
-    `word` is an id, or a sequence's positions and length.
+    Each is an id, or a query's matches. Of a longer `other`, the far end is given.
     `reach` is (left, right). The nearest `skip` words on each side do not count, and the words
     with the ids `gaps` take no place.
     """
-    positions, length = word if isinstance(word, tuple) else (view.occurrences(word), 1)
-    others = view.occurrences(other)
+    (positions, length), (others, other_length) = (
+        each if isinstance(each, tuple) else (view.occurrences(each), 1) for each in (word, other)
+    )
     at, others_at = positions, others
     if gaps is not None and len(gaps):
         closed = np.sort(np.concatenate([view.layer.occurrences(gap) for gap in gaps]))
         at, others_at = (p - np.searchsorted(closed, p) for p in (positions, others))
     spans = view.spans(boundary) if isinstance(boundary, str) else boundary
     span = np.searchsorted(spans.ends, positions, side="right")
-    before = np.searchsorted(others_at, at - skip, side="left")
-    after = np.searchsorted(others_at, at + length - 1 + skip, side="right") + 1
-    others, others_at = (np.concatenate([[-(2**62)], p, [2**62]]) for p in (others, others_at))
-    to_left, to_right = at - others_at[before], others_at[after] - at - length + 1
-    on_left = (to_left <= reach[0]) & (others[before] >= spans.starts[span])
-    on_right = (to_right <= reach[1]) & (others[after] < spans.ends[span])
-    partner = others[np.where(on_left & (~on_right | (to_left <= to_right)), before, after)]
+    firsts, firsts_at, lasts, lasts_at = (
+        np.concatenate([[-(2**62)], p + more, [2**62]])
+        for more in (0, other_length - 1)
+        for p in (others, others_at)
+    )
+    before = np.searchsorted(lasts_at, at - skip, side="left") - 1
+    after = np.searchsorted(firsts_at, at + length - 1 + skip, side="right")
+    to_left, to_right = at - lasts_at[before], firsts_at[after] - at - length + 1
+    on_left = (to_left <= reach[0]) & (firsts[before] >= spans.starts[span])
+    on_right = (to_right <= reach[1]) & (lasts[after] < spans.ends[span])
+    partner = np.where(on_left & (~on_right | (to_left <= to_right)), firsts[before], lasts[after])
     return positions[on_left | on_right], partner[on_left | on_right]
 
 
@@ -75,7 +84,7 @@ def lines(
     n: int | None = 10,
     width: int = 60,
     seed: int = 0,
-    length: int = 1,
+    length: int | Numbers = 1,
     sort: str | None = None,
     runs_on: bool = False,
 ) -> pd.DataFrame:
@@ -84,30 +93,34 @@ def lines(
     `length` words from the position on stand in the middle column. A line that `runs_on` may
     go past its sentence, to fill its width.
     """
-    partners = positions + length - 1 if partners is None else partners
+    lengths = np.broadcast_to(length, len(positions))
+    partners = positions + lengths - 1 if partners is None else partners
     chosen = np.sort(np.random.default_rng(seed).permutation(len(positions))[:n])
     if sort is not None:
-        chosen = chosen[_order(view, positions[chosen], length, sort)]
-    places = np.column_stack([positions[chosen], partners[chosen]]).tolist()
-    rows = [_line(view, position, partner, width, length, runs_on) for position, partner in places]
+        chosen = chosen[_order(view, positions[chosen], lengths[chosen], sort)]
+    places = np.column_stack([positions[chosen], partners[chosen], lengths[chosen]]).tolist()
+    rows = [_line(view, at, partner, width, words, runs_on) for at, partner, words in places]
     table = Lines(rows, columns=COLUMNS)
     table.attrs["matches"] = len(positions)
     return table
 
 
-def _order(view: View, positions: Numbers, length: int, sort: str) -> Numbers:
+def _order(view: View, positions: Numbers, lengths: Numbers, sort: str) -> Numbers:
     """Alphabetically by the word at one place, and then by the next two outwards from it."""
     if not (place := re.fullmatch(r"([LR])([1-9]\d?)|WORD", str(sort).upper())):
         raise WslabError(
             f"Lines cannot be sorted by {sort!r}; give 'word', or a place like 'R1' or 'L2'."
         )
     step = -1 if place[1] == "L" else 1
-    first = {"L": 0, "R": length - 1, None: 0}[place[1]] + step * int(place[2] or 0)
+    first = {"L": 0, "R": lengths - 1, None: 0}[place[1]] + step * int(place[2] or 0)
     layer, spans = view.layer.surface or view.layer, view.spans("document")
     span, keys = np.searchsorted(spans.ends, positions, "right"), []
     for at in (positions + first + step * n for n in (2, 1, 0)):
         inside = (spans.starts[span] <= at) & (at < spans.ends[span])
-        keys.append(np.where(inside, layer.vocabulary[layer.words[at * inside]], "").astype(str))
+        ids, places = np.unique(layer.words[at * inside], return_inverse=True)
+        collated = list(map(_collator().sort_key, layer.vocabulary[ids]))
+        ranks = np.argsort(sorted(range(len(ids)), key=collated.__getitem__))
+        keys.append(np.where(inside, ranks[places], -1))
     return np.lexsort(keys)
 
 
@@ -195,7 +208,7 @@ def locate(text: str, words: Sequence[str]) -> tuple[str, list[tuple[int, int]]]
 def _fold(letter: str) -> str:
     """A letter as its word's spelling has it, whatever its place there and its neighbours."""
     spelt = unicodedata.normalize("NFD", lower(f" {letter}")[1:])
-    return spelt.replace("ς", "σ").replace("\u0307", "")
+    return spelt.replace("ς", "σ").replace("\u0307", "").replace("ı", "i")
 
 
 def search(
@@ -203,7 +216,7 @@ def search(
     word: str,
     other: str | None,
     n: int | None,
-    window: int | None,
+    window: int | tuple[int, int] | None,
     width: int,
     seed: int,
     sort: str | None,
@@ -211,11 +224,18 @@ def search(
     """The lines that `Corpus.concordance` asks for."""
     n = None if n is None else whole_number(n, "The number of lines")
     width, seed = whole_number(width, "The width", 0), whole_number(seed, "The seed", 0)
-    (positions, length), partners = sequences.require(view, word), None
+    matches = sequences.require(view, word)
+    positions, partners = matches.positions, None
     if other is not None:
-        reach = view.size if window is None else whole_number(window, "The window")
+        reach = (view.size, view.size) if window is None else _reach(window)
         boundary = "sentence" if window is None else "document"
-        positions, partners = near(
-            view, (positions, length), view.require(other), (reach, reach), boundary
-        )
-    return lines(view, positions, partners, n, width, seed, length, sort, True)
+        positions, partners = near(view, matches, sequences.require(view, other), reach, boundary)
+    lengths = matches.lengths[np.searchsorted(matches.positions, positions)]
+    return lines(view, positions, partners, n, width, seed, lengths, sort, True)
+
+
+def _reach(window: Any) -> tuple[int, int]:
+    is_pair = isinstance(window, tuple | list) and len(window) == 2
+    left, right = (whole_number(n, "The window", 0) for n in (window if is_pair else [window] * 2))
+    whole_number(left + right, "The window")
+    return left, right

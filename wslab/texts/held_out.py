@@ -9,12 +9,13 @@ from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.corpus.tokenising import Tokenising
 from wslab.corpus.view import View
 from wslab.texts.model import Text, as_texts, words_of
 
 # A paragraph is known by its first words. Fewer than the least would match by chance.
 OPENING, LEAST = 15, 8
-TEXT_COLUMNS = ("text", "text1", "text2")
+TEXT_COLUMNS = r"(?i)^\s*text[ _]?[12]?\s*$"
 
 
 def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
@@ -44,8 +45,9 @@ def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
     check_corpus(corpus)
     texts: list[Text] = []
     for test in tests:
-        is_table = isinstance(test, pd.DataFrame)
-        texts += as_texts(test.filter(TEXT_COLUMNS).to_numpy().ravel() if is_table else test)  # type: ignore[union-attr]
+        if isinstance(test, pd.DataFrame) and len(named := test.filter(regex=TEXT_COLUMNS).columns):
+            test = test[named].to_numpy().ravel()
+        texts += as_texts(test)
     return corpus.without(np.concatenate([np.zeros(0, np.int64), *holders(corpus, texts)]))
 
 
@@ -57,6 +59,8 @@ def holders(corpus: Corpus, texts: Iterable[Text]) -> list[Numbers]:
 @cached
 def _holders(view: View, text: Text) -> Numbers:
     paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
+    if isinstance(text, str) and (tokenising := view.store.tokenising) != Tokenising():
+        paragraphs += [tokenising.cut(line) for line in text.split("\n") if line.strip()]
     openings = (p[:OPENING] for p in paragraphs if len(p) >= LEAST)
     starts = [sequences.runs(view, [_ids_of(view, w) for w in opening]) for opening in openings]
     sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *starts]))

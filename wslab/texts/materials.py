@@ -10,14 +10,16 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from wslab._base.errors import WslabError, look_up
+from wslab._base.display import Table
+from wslab._base.errors import WslabError, look_up, whole_number
 from wslab._base.paths import bundled, gensim_file
 from wslab.corpus import english
-from wslab.corpus.corpus import Corpus
+from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.loading import load_corpus
 from wslab.corpus.tokeniser import split_sentences
 from wslab.io import downloads, nltk_data
+from wslab.texts.scorers import text_table
 
 REUTERS_CATEGORIES = ("coffee", "crude", "gold", "interest", "ship", "sugar")
 BROWN_LEVELS = {"easier": "Brown cf", "harder": "Brown cj"}  # popular lore, and learned writing
@@ -53,6 +55,7 @@ def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     """
     read = look_up(name, MATERIALS, "set of texts")
     if corpus is not None and name in ("titles", "categories"):
+        check_corpus(corpus)
         articles = _articles(corpus)
         if articles is not None:
             return articles
@@ -89,6 +92,8 @@ def sentence_pairs(texts: pd.DataFrame, n: int = 200, seed: int = 0) -> pd.DataF
     >>> texts.sentence_pairs(table, n=1)["kind"].tolist()
     ['adjacent', 'jump', 'random']
     """
+    n, seed = whole_number(n, "The number of pairs"), whole_number(seed, "The seed", 0)
+    texts = text_table(texts, "title", "text")
     sentences = pd.DataFrame(
         (number, title, place, sentence)
         for number, (title, text) in enumerate(zip(texts["title"], texts["text"], strict=True))
@@ -109,11 +114,11 @@ def sentence_pairs(texts: pd.DataFrame, n: int = 200, seed: int = 0) -> pd.DataF
                 break
         if not drawn:
             raise WslabError(f"These texts give no {kind} pair; give more, and longer ones.")
-    return pd.DataFrame(rows, columns=["kind", "text1", "text2"])
+    return Table(rows, columns=["kind", "text1", "text2"])
 
 
 def _noted(table: pd.DataFrame, note: str) -> pd.DataFrame:
-    table = table.reset_index(drop=True)
+    table = Table(table.reset_index(drop=True))
     table.attrs["note"] = note
     return table
 

@@ -15,7 +15,7 @@ from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers, starts_of
 from wslab._base.errors import WslabError, check_name, warn
-from wslab._base.spelling import check_characters, lower
+from wslab._base.spelling import as_list, check_characters, lower
 from wslab.corpus import language
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.tokeniser import WORD, split_words
@@ -52,9 +52,16 @@ def words_of(texts: Iterable[Text]) -> list[list[str]]:
 
 
 def as_texts(texts: Iterable[Text]) -> list[Text]:
-    """A list of texts; a lone string is one text, and an empty cell an empty one."""
+    """A list of texts, also from a table's one column or a dict's values.
+
+    A lone string is one text, and an empty cell an empty one.
+    """
+    if isinstance(texts, pd.DataFrame | np.ndarray) and texts.ndim == 2:
+        if texts.shape[1] != 1:
+            raise WslabError(f"The table has {texts.shape[1]} columns; give the one with the text.")
+        texts = np.asarray(texts)[:, 0]
     checked: list[Text] = []
-    for text in [texts] if isinstance(texts, str) else texts:
+    for text in as_list(texts.values() if isinstance(texts, Mapping) else texts):
         if isinstance(text, list | tuple) and all(isinstance(word, str) for word in text):
             checked.append(tuple(text))
         elif isinstance(text, str):

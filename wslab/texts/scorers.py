@@ -113,7 +113,7 @@ def title_rank(model: TextModel, articles: Texts) -> TextResult:
     >>> texts.title_rank(model, {"Owl": "An owl, an owl, and tea."})
     <Title rank: rank 0.000, median_rank 0.000, coverage 1.000>
     """
-    table = _table(articles, "title", "text")
+    table = text_table(articles, "title", "text")
     rows, problems = [], model.problems(table["text"])
     for i, (title, text) in enumerate(zip(table["title"], table["text"], strict=True)):
         row = {"top_word": "", "rank": 1.0}
@@ -161,7 +161,7 @@ def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
     >>> texts.category_separation(model, articles).summary["purity"]
     1.0
     """
-    table = _table(articles, "category", "text")
+    table = text_table(articles, "category", "text")
     categories = table["category"].to_numpy()
     if len(set(categories)) < 2:
         raise WslabError("All texts are in one category; give two categories or more.")
@@ -295,7 +295,7 @@ def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
     >>> texts.sentence_similarity(model, pairs)
     <Sentence similarity: similarity 0.500, coverage 1.000>
     """
-    table = _table(pairs, "text1", "text2")
+    table = text_table(pairs, "text1", "text2")
     items = table.assign(similarity=model.paired(table["text1"], table["text2"]))
     summary: dict[str, float] = {}
     if "score" in items:
@@ -321,7 +321,7 @@ def _by_paragraphs(
     texts: Texts,
 ) -> TextResult:
     """A paragraph with no known word is passed over, but keeps its place between its neighbours."""
-    table = _table(texts, "text")
+    table = text_table(texts, "text")
     rows, problems = [], model.problems(table["text"])
     for i, text in enumerate(table["text"]):
         lines = text.split("\n") if isinstance(text, str) else [text]
@@ -361,7 +361,8 @@ def _distances(similarities: Floats) -> Floats:
     return distances
 
 
-def _table(given: Any, *columns: str) -> pd.DataFrame:
+def text_table(given: Any, *columns: str) -> pd.DataFrame:
+    """Texts as a table that has these columns, under their plain names."""
     if isinstance(given, Mapping):
         given = pd.DataFrame({"title": list(given), "text": list(given.values())})
     elif not isinstance(given, pd.DataFrame):
@@ -400,4 +401,6 @@ def _result(
     scores["coverage"] = 1 - len(missing) / len(table)
     record = model.space.record | {"metric": name_of(model.metric)}
     in_training = sum(len(documents) > 0 for documents in holding)
-    return TextResult(test, scores, items, missing, rule, in_training, record, details or {})
+    return TextResult(
+        test, scores, display.Table(items), missing, rule, in_training, record, details or {}
+    )

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
@@ -17,7 +16,7 @@ from wslab.counting.window import Window
 from wslab.models.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
-from wslab.texts.model import Text, as_texts, words_of
+from wslab.texts.model import Text, words_of
 from wslab.texts.word_sum import WordSum
 
 USUAL = Recipe(
@@ -75,7 +74,7 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         """
         space = self.source
         if not isinstance(space, Space):
-            corpus, recipe = load_corpus(words_of(_column(X))), self.source
+            corpus, recipe = load_corpus(words_of(X)), self.source
             if recipe is None:
                 room = int((corpus.vocabulary >= USUAL.min_count).sum())
                 recipe = USUAL.vary(rank=max(1, min(100, room)))
@@ -109,7 +108,7 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         array([[0.71, 0.71]])
         """
         check_is_fitted(self)
-        return arrays.normalise(self.model_.vectors(_column(X)))
+        return arrays.normalise(self.model_.vectors(X))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         """The labels of the space's columns.
@@ -134,13 +133,3 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         return np.asarray(self.model_.space.columns, object)
-
-
-def _column(texts: Any) -> list[Text]:
-    if isinstance(texts, pd.DataFrame | np.ndarray) and texts.ndim == 2:
-        if texts.shape[1] != 1:
-            raise WslabError(
-                f"These texts have {texts.shape[1]} columns; give the one with the text."
-            )
-        texts = np.asarray(texts)[:, 0]
-    return as_texts(texts)

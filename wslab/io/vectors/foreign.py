@@ -19,6 +19,7 @@ SIGNATURES = {
     rb"\xba\x16\x4f\x2f": "a model of fastText's; give the .vec file that is published with it",
     rb"\x80[\x02-\x05]": PICKLE,
     rb"\x93NUMPY": f"a NumPy array, which has no words; {WITH_WORDS}",
+    rb"%%MatrixMarket": f"in Matrix Market; read it with scipy.io.mmread, and {WITH_WORDS}",
     rb"MATLAB \d\.\d MAT-file": f"a file of MATLAB's, not CLUTO's; {WITH_WORDS}",
     rb"\xff\xfe|\xfe\xff": "in UTF-16; save it as UTF-8",
     rb"\x1f\x8b": "compressed with gzip; unpack it, or end its name in .gz",

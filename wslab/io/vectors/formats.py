@@ -14,6 +14,7 @@ from wslab.io.vectors import cluto, dense_vectors, foreign, native, sidecar, tri
 from wslab.io.vectors.labelled import Parts
 
 PICKLES = (".kv", ".model", ".pkl", ".pickle", ".wordvectors")
+TEXT = ("", ".txt", ".vec", ".w2v", ".emb")
 
 
 class Format(NamedTuple):
@@ -23,7 +24,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "word2vec": Format(dense_vectors.read_text, dense_vectors.write_text),
+    "word2vec": Format(dense_vectors.read_text, dense_vectors.write_text, TEXT),
     "word2vec-binary": Format(dense_vectors.read_binary, dense_vectors.write_binary, (".bin",)),
     "glove": Format(
         partial(dense_vectors.read_text, sizes=False),
@@ -38,23 +39,18 @@ FORMATS = {
 def read(source: str | os.PathLike[str], format: str | None, limit: int | None) -> Parts:
     """A file's vectors, with the record of how they were made. Some formats ignore the limit."""
     with reading(source) as path:
-        kind = _format(path, format)
+        kind = _format(path, format) or "word2vec"  # published files have many suffixes
         if kind == "wslab":  # it holds its own record and checksums
             return native.read(path, limit)
         about = sidecar.read(path)
         labels = cluto.label_files(path) if kind == "cluto" else {}
-        fault = sidecar.fault(about, path, labels) if about else ""
-    try:
-        with reading(source):
-            parts = _parts(path, kind, limit)
-    except WslabError as error:
-        raise WslabError(f"{fault}: {error}" if fault else str(error)) from None
-    name = sidecar.beside(path, ".json").name
-    if fault:
-        warn(f"{fault}, so the vectors may be wrong; get a whole copy, or else delete {name}.")
-    elif about == {}:
+        name = sidecar.beside(path, ".json").name
+        if fault := about and sidecar.fault(about, path, labels):
+            raise WslabError(f"{fault}; get a whole copy, or if you changed it, delete {name}.")
+        parts = _parts(path, kind, limit)
+    if about == {}:
         warn(f"{name} is damaged, so {path} is unchecked and has no record; delete or restore it.")
-    record = about["record"] if about and not fault else {"steps": [f"load_vectors({path.name!r})"]}
+    record = about["record"] if about else {"steps": [f"load_vectors({path.name!r})"]}
     return parts | {"record": record}
 
 
@@ -71,7 +67,12 @@ def _parts(path: Path, kind: str, limit: int | None) -> Parts:
 def write(space: Any, target: str | os.PathLike[str], format: str | None) -> None:
     """Write a space, and beside it what the format has no room for: all the files, or none."""
     path = Path(target).expanduser()
-    kind = _format(path, format)
+    if (kind := _format(path, format)) is None:
+        known = ", ".join(suffix for each in FORMATS.values() for suffix in each.suffixes if suffix)
+        raise WslabError(
+            f"wslab writes no {plain_suffix(path)} files; end the name in one of {known}, or give "
+            "format=."
+        )
     if kind == "wslab":
         with atomic_write(path) as draft:
             native.write(space, draft)
@@ -98,11 +99,11 @@ def write(space: Any, target: str | os.PathLike[str], format: str | None) -> Non
         )
 
 
-def _format(path: Path, given: str | None) -> str:
+def _format(path: Path, given: str | None) -> str | None:
     if given is not None:
         check_name(given, FORMATS, "format of vectors")
         return given
     suffix = plain_suffix(path)
     if suffix in PICKLES:
         raise WslabError(f"{path} would be {foreign.PICKLE}. To save, use .bin or .wslab.")
-    return next((name for name, kind in FORMATS.items() if suffix in kind.suffixes), "word2vec")
+    return next((name for name, kind in FORMATS.items() if suffix in kind.suffixes), None)

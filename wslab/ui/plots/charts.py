@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from wslab._base.errors import WslabError, check_name
-from wslab.ui.plots.fitting import Abreast, FigureKey, Lettering
+from wslab.ui.plots.fitting import Abreast, Lettering
 from wslab.ui.plots.labels import Uncrowded
 from wslab.ui.plots.look import (
     FAINT,
@@ -21,6 +21,7 @@ from wslab.ui.plots.look import (
     Style,
     axes_for,
     check_table,
+    entry,
     figure,
     finish,
     floats,
@@ -180,7 +181,7 @@ def plot_bars(
         ax=ax,
     )
     for name, bars in zip(look, ax.containers[earlier:], strict=False):
-        bars.set_label(plain(name) if hue else "_nolegend_")
+        bars.set_label(entry(name) if hue else "_nolegend_")
         rows = points[points["hue"] == name].dropna(subset="y")
         rows["at"] = [bar.get_center()[1] for bar in bars]
         intervals(ax, rows, rc("text.color"))
@@ -333,7 +334,7 @@ def dots(ax: Axes, rows: pd.DataFrame, label: str, **options: Any) -> None:
         errorbar=None,
         linestyle="none",
         markeredgewidth=scale("lines.linewidth"),
-        label=plain(label),
+        label=entry(label),
         legend=False,
         ax=ax,
         **options,
@@ -422,7 +423,7 @@ def _curves(ax: Axes, points: pd.DataFrame, look: dict[Hashable, Style]) -> None
         return
     # seaborn would bridge a missing score, so each run between two is a unit of its own.
     runs = points["y"].isna().cumsum()[scored.index]
-    hues = scored["hue"].map(plain)
+    hues = scored["hue"].map(entry)
     sns.lineplot(
         scored,
         x="at",
@@ -431,8 +432,8 @@ def _curves(ax: Axes, points: pd.DataFrame, look: dict[Hashable, Style]) -> None
         style=hues,
         units=runs,
         estimator=None,
-        hue_order=list(map(plain, names)),
-        style_order=list(map(plain, names)),
+        hue_order=list(map(entry, names)),
+        style_order=list(map(entry, names)),
         palette=[look[name].colour for name in names],
         markers=[look[name].marker for name in names],
         markersize=rc("lines.markersize") if points["at"].nunique() <= 25 else 0,
@@ -457,7 +458,7 @@ def _levels(draw: Any, chance: float | None, references: Mapping[str, float] | N
     width = scale("lines.linewidth")
     looks = zip(cycle(["--", "-.", (0, (8, 2))]), cycle([rc("text.color"), palette()[7]]))
     for (name, level), (dashes, colour) in zip(references.items(), looks, strict=False):
-        draw(level, color=colour, ls=dashes, lw=width, label=plain(name), gid="level")
+        draw(level, color=colour, ls=dashes, lw=width, label=entry(name), gid="level")
     if chance is not None and not np.isnan(chance):
         draw(chance, color=GREY, ls=":", lw=1.3 * width, label="chance", gid="level")
 
@@ -473,7 +474,7 @@ def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
         return
     levels = {line.get_label() for ax in axes for line in ax.lines if line.get_gid() == "level"}
     names = sorted(entries, key=lambda name: name in levels)
-    key = [entries[name] for name in names], names
+    key = [entries[name] for name in names], [name.removeprefix(" ") for name in names]
     options: dict[str, Any] = {
         "title": title and plain(title),
         "title_fontsize": rc("legend.title_fontsize"),
@@ -482,6 +483,6 @@ def legend(axes: list[Axes], title: str | None, beside: bool) -> None:
         "alignment": "left",
     }
     if beside:
-        FigureKey(axes[0], *key, loc="outside right center", ncols=1, **options)
+        axes[0].figure.legend(*key, loc="outside right center", **options)
     else:
         axes[-1].legend(*key, ncols=1 + len(entries) // 5, **options)

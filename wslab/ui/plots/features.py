@@ -10,8 +10,18 @@ from matplotlib.patches import Patch
 from wslab._base.errors import WslabError
 from wslab.clustering.cluster import Clusters
 from wslab.ui.plots.charts import shade
-from wslab.ui.plots.fitting import Abreast, Key, Lettering
-from wslab.ui.plots.look import GREY, UNCLASSED, axes_for, finish, plain, rc, scale, styles
+from wslab.ui.plots.fitting import Abreast, Lettering
+from wslab.ui.plots.look import (
+    GREY,
+    UNCLASSED,
+    axes_for,
+    finish,
+    key_beside,
+    plain,
+    rc,
+    scale,
+    styles,
+)
 
 MOST_WORDS = 150
 
@@ -77,7 +87,7 @@ def plot_features(
     across, down = (scale("font.size") * min(8.3, room) for room in (450 / columns, 550 / rows))
     ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=across)
     ax.set_yticks(range(rows), map(plain, table.index), fontsize=down)
-    Abreast(ax, Lettering(ax.get_xticklabels()), "x", columns, margin=1.4)
+    Abreast(ax, Lettering(ax.get_xticklabels()), "x", columns, margin=2.5)
     Abreast(ax, Lettering(ax.get_yticklabels()), "y", rows, margin=1.9)
     ax.spines[:].set(visible=True, color=rc("axes.edgecolor"))
     if source is not clusters:
@@ -94,17 +104,4 @@ def _mark_classes(ax: Axes, items: Any, words: list[str]) -> None:
             label.set_fontweight("bold")
     if 0 < len(look) <= 12:
         key = [Patch(color=style.colour) for style in look.values()]
-        Key(
-            ax,
-            key,
-            [plain(name) for name in look],
-            margin=1.2,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            borderaxespad=3.2,
-            ncols=6,
-            frameon=False,
-            fontsize=rc("legend.fontsize"),
-            handlelength=1,
-            columnspacing=1.1,
-        )
+        key_beside(ax, key, [plain(name) for name in look])

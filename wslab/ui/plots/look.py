@@ -1,6 +1,6 @@
 """The one look of every plot: figures, colours and markers. The user's rc settings come first."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import count
 from numbers import Real
@@ -192,6 +192,14 @@ def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     return figure(size=(room * size[0], room * size[1]))[1] if ax is None else ax
 
 
+def key_beside(ax: Axes, handles: Sequence[Any], names: Sequence[str], **options: Any) -> None:
+    """A legend outside some axes, by default on their right. The layout makes room for it."""
+    font = {"family": fonts(), "size": rc("legend.fontsize")}
+    tight = {"handlelength": 1, "handletextpad": 0.4, "labelspacing": 0.3, "borderaxespad": 0}
+    options = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "columnspacing": 0.8} | options
+    ax.legend(handles, names, frameon=False, prop=font, **options, **tight)
+
+
 def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
@@ -231,6 +239,11 @@ def check_table(table: object) -> None:
 def plain(text: object) -> str:
     """A label in words, as text that matplotlib will not read as mathematics."""
     return WORDING.get(str(text), str(text)).replace("$", r"\$")
+
+
+def entry(text: object) -> str:
+    """As `plain`, for an artist's label: legends pass over one that starts with an underscore."""
+    return " " * str(text).startswith("_") + plain(text)
 
 
 def fonts() -> list[str]:

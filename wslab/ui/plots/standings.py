@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError
 from wslab.ui.plots.charts import dots, intervals
-from wslab.ui.plots.fitting import FigureKey
 from wslab.ui.plots.look import GREY, check_table, figure, palette, plain, rc, scale
 
 COLUMNS = 7
@@ -73,9 +72,7 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
     for ax in axes.ravel()[len(tests) :]:
         ax.set_axis_off()
     key = {str(line.get_label()): line for ax in fig.axes for line in ax.lines}
-    FigureKey(
-        fig.axes[0], [*key.values()], [*key], loc="outside upper center", ncols=3, frameon=False
-    )
+    fig.legend([*key.values()], [*key], loc="outside upper center", ncols=3, frameon=False)
     fig.supxlabel("score, with its 95% interval; right is better", fontsize="small", color=GREY)
     return fig
 

@@ -20,7 +20,7 @@ from wslab._base.errors import WslabError
 from wslab._base.spelling import as_list
 from wslab.scoring.kinds.pictures import Words
 from wslab.spaces.space import Space
-from wslab.ui.plots.fitting import Abreast, Key, Lettering
+from wslab.ui.plots.fitting import Abreast, Lettering
 from wslab.ui.plots.labels import Labels
 from wslab.ui.plots.look import (
     GREY,
@@ -31,6 +31,7 @@ from wslab.ui.plots.look import (
     finish,
     floats,
     fonts,
+    key_beside,
     plain,
     rc,
     scale,
@@ -203,7 +204,7 @@ def plot_map(
     reach = np.maximum(np.abs(points).max(axis=0), 0.8)
     ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
     ax.set_axis_off()
-    _legend(ax, words, below=True)
+    _legend(ax, words)
     return finish(ax, title)
 
 
@@ -243,7 +244,7 @@ def plot_words(
         raise WslabError("Give a table with a word in each row, and two columns of numbers.")
     words = _gather(pd.DataFrame(cdist(places, places), points.index), classes, None)
     ax = axes_for(ax, (8, 6))
-    _legend(ax, words, below=False)
+    _legend(ax, words)
     words = words._replace(misplaced=points.index.isin(as_list(marked)))
     _labelled(ax, words, places)
     for line in (ax.axhline, ax.axvline):
@@ -342,8 +343,9 @@ def plot_tree(
     ax.ticklabel_format(axis="y", useOffset=False)
     ax.locator_params(axis="y", nbins=4)
     ax.spines["bottom"].set_visible(False)
-    _legend(ax, words, below=False)
-    return finish(ax, title, pad=24 * scale("font.size"))
+    # The leaves need all the width, and four columns fit a narrow figure.
+    entries = _legend(ax, words, loc="lower right", bbox_to_anchor=(1, 1), ncols=4)
+    return finish(ax, title, pad=(10 + 11 * -(-entries // 4)) * scale("font.size"))
 
 
 def _cluster_look() -> dict[str, Any]:
@@ -380,7 +382,8 @@ def _marks(ax: Axes, words: _Words, points: np.ndarray, order: np.ndarray) -> li
     return marks + ax.plot(x, y, **_ring_look())
 
 
-def _legend(ax: Axes, words: _Words, below: bool) -> None:
+def _legend(ax: Axes, words: _Words, **options: Any) -> int:
+    """Draw the legend, and return its number of entries."""
     entries: list[tuple[Any, str]] = [
         (Line2D([], [], **_mark_look(style)), plain(name)) for name, style in words.styles.items()
     ]
@@ -392,25 +395,6 @@ def _legend(ax: Axes, words: _Words, below: bool) -> None:
         entries.append((Patch(**_cluster_look()), "cluster"))
     if words.misplaced.any():
         entries.append((Line2D([], [], **_ring_look()), "misplaced"))
-    if not entries:
-        return
-    handles, names = zip(*entries, strict=True)
-    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
-    needed = scale("font.size") * sum(0.3 + 0.065 * len(name) for name in names)
-    rows = int(np.ceil(needed / inches))
-    Key(
-        ax,
-        handles,
-        names,
-        margin=0.1 if below else 0.7,
-        loc="upper center" if below else "lower center",
-        bbox_to_anchor=(0.5, 0 if below else 1),
-        ncols=-(-len(names) // rows),
-        frameon=False,
-        prop={"family": fonts(), "size": rc("legend.fontsize")},
-        handlelength=1,
-        handletextpad=0.4,
-        columnspacing=1.1,
-        labelspacing=0.3,
-        borderaxespad=0.1,
-    )
+    if entries:
+        key_beside(ax, [mark for mark, _ in entries], [name for _, name in entries], **options)
+    return len(entries)
