@@ -32,4 +32,4 @@ def test_lemmas_of_different_annotations_are_refused(monkeypatch):
     with pytest.raises(ws.WslabError, match=r"is full .* is quick"):
         ws.keywords(full, quick)
     quick.annotate(workers=1)
-    assert ws.keywords(full, quick).set_index("word").loc["owl", "reference"] == 1
+    assert ws.keywords(full, quick).set_index("word").loc["be", "reference"] == 10
