@@ -31,7 +31,7 @@ def is_whole(artist):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("plot", [ui.plot_map, ui.plot_tree])
 def test_a_narrow_figure_keeps_its_words_legend_and_title(plot):
-    ax = narrow(plot(RESULT, title=TITLE))
+    ax = narrow(plot(RESULT, title=TITLE, ax=ui.figure(size=(3.3, 2.7))[1]))
     shown = [text for text in ax.texts if text.get_visible()]
     assert len(shown) == 44
     assert all(map(is_whole, [*shown, ax.get_legend(), ax._left_title]))
@@ -39,6 +39,12 @@ def test_a_narrow_figure_keeps_its_words_legend_and_title(plot):
         each.get_window_extent().padded(-0.5) for each in [*shown, ax.get_legend(), ax._left_title]
     ]
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_the_words_of_a_map_grow_again_with_the_figure():
+    ax = narrow(ui.plot_map(RESULT, title=TITLE))
+    shown = list(ax.texts)
+    assert shown[0].get_fontsize() < 9
     ax.figure.set_size_inches(9.5, 5)
     png(ax.figure)
     assert shown[0].get_fontsize() == pytest.approx(9)

@@ -172,8 +172,8 @@ class Explanation:
         quoted = "a line from each cell (of how many)" if self._space.origin.lines else ""
         head = _cells("th", ("context", "share", quoted))
         body = "".join(_cells("td", row) for row in rows)
-        return (
-            '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto;margin-left:0">'
+        return display.without_maths(
+            '<table style="table-layout:auto;margin-left:0">'
             f"<thead>{head}</thead><tbody>{body}</tbody></table>"
         )
 

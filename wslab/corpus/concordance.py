@@ -112,7 +112,7 @@ def _order(view: View, positions: Numbers, lengths: Numbers, sort: str) -> Numbe
             f"Lines cannot be sorted by {sort!r}; give 'word', or a place like 'R1' or 'L2'."
         )
     step = -1 if place[1] == "L" else 1
-    first = {"L": 0, "R": lengths - 1, None: 0}[place[1]] + step * int(place[2] or 0)
+    first = (lengths - 1) * (place[1] == "R") + step * int(place[2] or 0)
     layer, spans = view.layer.surface or view.layer, view.spans("document")
     span, keys = np.searchsorted(spans.ends, positions, "right"), []
     for at in (positions + first + step * n for n in (2, 1, 0)):

@@ -91,25 +91,25 @@ def _slots(view: View, text: str) -> list[list[Numbers]]:
     if (word := view.find(text)) is not None:
         return [[np.array([word])]]
     # Words such as owl/NOUN or ice-cream stay whole where the corpus has them so.
-    tokenising, slots = view.store.tokenising, [_ids(view, word) for word in text.split()]
+    tokenising, slots = view.store.tokenising, [ids_of(view, word) for word in text.split()]
     if tokenising.phrases and (ANY in text or ONE in text):
         return _joined(view, tokenising._replace(phrases=()).cut(text))
     if tokenising.phrases or not all(map(len, slots)):
-        slots = [_ids(view, word) for word in tokenising.cut(text)]
+        slots = [ids_of(view, word) for word in tokenising.cut(text)]
     return [slots]
 
 
 def _joined(view: View, words: list[str]) -> list[list[Numbers]]:
     """Any neighbours may be one phrase: `new y*` finds both *new york* and *new*, *year*."""
-    heads = ((n, _ids(view, " ".join(words[:n]))) for n in range(1, len(words) + 1))
+    heads = ((n, ids_of(view, " ".join(words[:n]))) for n in range(1, len(words) + 1))
     ways = [[ids, *rest] for n, ids in heads if len(ids) for rest in _joined(view, words[n:])]
     return ways if words else [[]]
 
 
-def _ids(view: View, word: str) -> Numbers:
-    """The words that can fill one place."""
+def ids_of(view: View, word: str) -> Numbers:
+    """The words that can fill one place. Only `ANY` and `ONE` are wildcards here."""
     if ANY not in word and ONE not in word:
-        return ids_of(view, word)
+        return np.array([] if (exact := view.find(word)) is None else [exact], np.int64)
     layer, spelt = view.layer, normal(word) if view.store.tokenising.keep_case else lower(word)
     parts = re.split(f"([{ANY}{ONE}])", spelt)
     ids = layer.beginning_with(parts[0]).astype(np.int64)
@@ -118,11 +118,6 @@ def _ids(view: View, word: str) -> Numbers:
     if layer.tagged:
         words = words.str.to_lowercase() if "/" in word else words.str.replace("/[^/]*$", "")
     return ids[words.str.contains(f"^{pattern}$").to_numpy()]
-
-
-def ids_of(view: View, word: str) -> Numbers:
-    """A word's id, or none."""
-    return np.array([] if (exact := view.find(word)) is None else [exact], np.int64)
 
 
 def _starts(view: View, text: str, slots: list[Numbers]) -> Numbers:

@@ -13,8 +13,7 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from wslab._base.errors import WslabError, check_name
-from wslab.ui.plots.fitting import Abreast, Lettering
-from wslab.ui.plots.labels import Uncrowded
+from wslab.ui.plots.labels import Uncrowded, shrink_to_fit
 from wslab.ui.plots.look import (
     FAINT,
     GREY,
@@ -258,12 +257,12 @@ def plot_heatmap(
         slant = _SLANT
     ax.set_xticks(range(columns), heads, **slant)
     ax.set_yticks(range(rows), [plain(number(name)) for name in table.index])
-    Abreast(ax, Lettering(ax.get_yticklabels()), "y", rows, margin=1)
+    shrink_to_fit(ax, ax.get_yticklabels(), "y", rows, margin=1)
     across = (1 if columns > 24 else 1.5 if slant else 0.65 * max(map(len, heads))) * columns
-    Abreast(ax, Lettering(ax.get_xticklabels()), "x", max(across, 1), margin=1)
+    shrink_to_fit(ax, ax.get_xticklabels(), "x", max(across, 1), margin=1)
     if printed:
         widest = max(len(text.get_text()) for text in ax.texts)
-        Abreast(ax, Lettering(list(ax.texts)), "x", 0.65 * widest * columns, margin=1)
+        shrink_to_fit(ax, list(ax.texts), "x", 0.65 * widest * columns, margin=1)
     ax.set(xlabel=plain(table.columns.name or ""), ylabel=plain(table.index.name or ""), fc=FAINT)
     return finish(ax, title)
 

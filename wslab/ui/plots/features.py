@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from wslab._base.errors import WslabError
 from wslab.clustering.cluster import Clusters
 from wslab.ui.plots.charts import shade
-from wslab.ui.plots.fitting import Abreast, Lettering
+from wslab.ui.plots.labels import shrink_to_fit
 from wslab.ui.plots.look import (
     GREY,
     UNCLASSED,
@@ -87,8 +87,8 @@ def plot_features(
     across, down = (scale("font.size") * min(8.3, room) for room in (450 / columns, 550 / rows))
     ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=across)
     ax.set_yticks(range(rows), map(plain, table.index), fontsize=down)
-    Abreast(ax, Lettering(ax.get_xticklabels()), "x", columns, margin=2.5)
-    Abreast(ax, Lettering(ax.get_yticklabels()), "y", rows, margin=1.9)
+    shrink_to_fit(ax, ax.get_xticklabels(), "x", columns, margin=2.5)
+    shrink_to_fit(ax, ax.get_yticklabels(), "y", rows, margin=1.9)
     ax.spines[:].set(visible=True, color=rc("axes.edgecolor"))
     if source is not clusters:
         _mark_classes(ax, source.items.set_index("word"), list(table.columns))

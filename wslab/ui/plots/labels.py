@@ -13,7 +13,6 @@ from matplotlib.text import Text
 from matplotlib.ticker import Locator
 from matplotlib.transforms import IdentityTransform
 
-from wslab.ui.plots.fitting import Lettering
 from wslab.ui.plots.look import GREY, number, scale
 
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
@@ -21,6 +20,7 @@ _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _RINGS = np.array([0.55, 0.9, 1.4, 2, 2.8, 3.8, 5, 6.5, 8.5, 11])  # in heights of a label
 SMALL_AXES = 18  # square inches; in larger ones, a label with no room is left out instead
 SMALLEST_TYPE = 4  # points
+USUAL_SHARE = 0.77  # of a figure, for its only axes before any layout
 
 
 def place(points: np.ndarray, sizes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -53,6 +53,29 @@ def _strays(points: np.ndarray, centres: np.ndarray, sizes: np.ndarray) -> bool:
     """Whether a label has no place, or one too far from its point to be matched with it."""
     gaps = np.maximum(np.abs(centres - points) - sizes / 2, 0)
     return not (np.linalg.norm(gaps, axis=1) < 5.5 * sizes[:, 1]).all()
+
+
+def resize(texts: Sequence[Text], marks: Sequence[Line2D], factor: float) -> None:
+    for text in texts:
+        text.set_fontsize(max(1, factor * float(text.get_fontsize())))  # matplotlib's least
+    for mark in marks:
+        mark.set_markersize(factor * mark.get_markersize())
+
+
+def shrink_to_fit(
+    ax: Axes,
+    texts: Sequence[Text],
+    axis: str,
+    ems: float,
+    margin: float,
+    marks: Sequence[Line2D] = (),
+) -> None:
+    """Shrink texts and markers until `ems` of the type fit along an axis, less `margin` inches."""
+    share = np.minimum(1, np.divide(ax.get_position().size, USUAL_SHARE))
+    inches = (share * ax.figure.bbox.size / ax.figure.dpi)["xy".index(axis)]
+    room = 72 * max(inches - margin * scale("font.size"), inches / 3)
+    if texts:  # an axis that is shared may have none
+        resize(texts, marks, min(1, room / (ems * float(texts[0].get_fontsize()))))
 
 
 class Uncrowded(Locator):
@@ -88,7 +111,7 @@ class Labels(Artist):
     ) -> None:
         super().__init__()
         self._ax, self._points, self._texts = ax, points, texts
-        self._lettering = Lettering(texts, marks)
+        self._marks, self._factor = marks, 1.0
         self._small = SMALL_AXES * max(1, scale("font.size")) ** 2
         self._leaders = LineCollection([], colors=GREY, lw=scale("lines.linewidth") / 2, zorder=1.5)
         self._leaders.set_transform(IdentityTransform())
@@ -97,21 +120,26 @@ class Labels(Artist):
         ax.add_collection(self._leaders, autolim=False)
         ax.add_artist(self)
 
+    def _shrink(self, factor: float) -> None:
+        """To this share of the full size. A size that the user sets meanwhile is kept."""
+        resize(self._texts, self._marks, factor / self._factor)
+        self._factor = factor
+
     def draw(self, renderer: RendererBase) -> None:
         for text in self._texts:
             text.set_visible(True)
-        self._lettering.shrink(1)
+        self._shrink(1)
         sizes = np.array([text.get_window_extent(renderer).size for text in self._texts])
         sizes += (renderer.points_to_pixels(2), renderer.points_to_pixels(0.5))
         points = self._ax.transData.transform(self._points)
         factor, bounds = 1.0, self._ax.bbox.get_points()
         centres = place(points, sizes, bounds)
         if np.prod(self._ax.bbox.size) < self._small * self._ax.figure.dpi**2:
-            least = min(1, SMALLEST_TYPE / self._lettering.size)
+            least = min(1, SMALLEST_TYPE / float(self._texts[0].get_fontsize()))
             while factor > least and _strays(points, centres, factor * sizes):
                 factor = max(least, 0.88 * factor)
                 centres = place(points, factor * sizes, bounds)
-            self._lettering.shrink(factor)
+            self._shrink(factor)
             sizes *= factor
         positions = self._ax.transData.inverted().transform(centres)
         for text, (x, y) in zip(self._texts, positions, strict=True):

@@ -20,7 +20,6 @@ from wslab._base.errors import WslabError, whole_number
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.datasets.catalogue import load_task
-from wslab.ui.plots.fitting import Fitting, Heading
 from wslab.ui.plots.raster import png
 from wslab.weighting import WEIGHTINGS
 
@@ -105,9 +104,6 @@ class NotebookFigure(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         with _DRAWING, rc_context(self._rc):
-            for artist in [artist for ax in self.axes for artist in ax.artists]:
-                if isinstance(artist, Fitting):
-                    artist.update_fit(renderer)
             super().draw(renderer)
 
     def savefig(self, *args: Any, **options: Any) -> None:
@@ -195,16 +191,16 @@ def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
 def key_beside(ax: Axes, handles: Sequence[Any], names: Sequence[str], **options: Any) -> None:
     """A legend outside some axes, by default on their right. The layout makes room for it."""
     font = {"family": fonts(), "size": rc("legend.fontsize")}
-    tight = {"handlelength": 1, "handletextpad": 0.4, "labelspacing": 0.3, "borderaxespad": 0}
-    options = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "columnspacing": 0.8} | options
-    ax.legend(handles, names, frameon=False, prop=font, **options, **tight)
+    tight = {"handlelength": 1, "handletextpad": 0.4, "labelspacing": 0.3, "columnspacing": 0.8}
+    options = {"loc": "center left", "bbox_to_anchor": (1, 0.5), **tight, **options}
+    ax.legend(handles, names, frameon=False, prop=font, borderaxespad=0, **options)
 
 
 def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
         look = {"loc": rc("axes.titlelocation"), "size": rc("axes.titlesize")}
-        Heading(ax, ax.set_title(plain(title), pad=pad, **look))
+        ax.set_title(plain(title), pad=pad, wrap=True, **look)
     return cast(Figure, ax.figure)
 
 

@@ -20,8 +20,7 @@ from wslab._base.errors import WslabError
 from wslab._base.spelling import as_list
 from wslab.scoring.kinds.pictures import Words
 from wslab.spaces.space import Space
-from wslab.ui.plots.fitting import Abreast, Lettering
-from wslab.ui.plots.labels import Labels
+from wslab.ui.plots.labels import Labels, shrink_to_fit
 from wslab.ui.plots.look import (
     GREY,
     UNCLASSED,
@@ -337,7 +336,7 @@ def plot_tree(
         ax.text(at, -0.01, plain(words.names[i]), **_lettering(words, i) | below)
         for at, i in enumerate(order)
     ]
-    Abreast(ax, Lettering(texts, marks), "x", 1.1 * n, margin=0.7)
+    shrink_to_fit(ax, texts, "x", 1.1 * n, margin=0.7, marks=marks)
     ax.set(xlim=(-0.8, n - 0.2), ylim=(floor - 0.035 * span, high + 0.05 * span), xticks=[])
     ax.set_ylabel("average distance")
     ax.ticklabel_format(axis="y", useOffset=False)
