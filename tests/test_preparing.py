@@ -38,12 +38,13 @@ def test_it_fits_each_setting_in_silence_and_again_only_once_cleared(series, tmp
     series(a=FITTING)
     preparing.prepare(None, "mine.txt")
     said = capfd.readouterr()
-    assert "This will take" in said.out and "[1/1] a: ready, after" in said.out
+    assert "[1/1] a: ready, after" in said.out
     assert said.err == ""
     assert len(list(tmp_path.glob("cache/bases/*.npz"))) == 3
+    fits = {path: path.stat().st_ino for path in tmp_path.glob("cache/bases/*.npz")}
     preparing.prepare(None, "mine.txt")
-    assert "a: ready already" in capfd.readouterr().out
-    stores.clear(["bases"])
+    assert {path: path.stat().st_ino for path in tmp_path.glob("cache/bases/*.npz")} == fits
+    stores.clear(["bases", "prepared"])
     preparing.prepare(None, "mine.txt")
     assert len(list(tmp_path.glob("cache/bases/*.npz"))) == 3
 
@@ -58,4 +59,4 @@ def test_ctrl_c_stops_it_and_the_next_run_goes_on(series, capfd):
     series(b="2")
     preparing.prepare(None, "mine.txt")
     said = capfd.readouterr().out
-    assert "a: ready already" in said and "[2/2] c: ready" in said
+    assert "[2/3] b: ready" in said and "[3/3] c: ready" in said

@@ -111,7 +111,7 @@ def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) 
     from tqdm import tqdm  # as text: a widget would be an error in the reopened notebook
 
     if type(sys.stderr).__module__.startswith("ipykernel"):
-        options |= {"file": _CellOutput(), "position": 0, "ncols": 90, "ascii": False}
+        options |= {"file": _CellOutput(), "position": 0, "ncols": 78, "ascii": False}
     return tqdm(steps, desc=doing, delay=1, leave=False, disable=None, **options)
 
 

@@ -33,7 +33,7 @@ OTHERS = {
     "downloads": ("downloaded sets", re.escape(downloads.UNFINISHED)),
     "nltk_data": ("copies of NLTK's data", nltk_data.COPY_FORMAT),
     "temporary": ("corpora made for workers", r"wslab-\w{8}"),
-    "prepared": ("which notebooks are prepared", r".+-[0-9a-f]{16}\.json"),
+    "prepared": ("notes of an earlier `wslab prepare`", r".+-[0-9a-f]{16}\.json"),
     "checks": ("which stores were found sound", r"[0-9a-f]{24}"),
 }
 
@@ -71,7 +71,7 @@ def clear(names: Iterable[str] | None) -> list[Entry]:
     known = {name for entry in listed for name in _spellings(entry)}
     wanted = known if names is None else set(names)
     for name in wanted:
-        check_name(name, sorted(known | {OLD}), "entry of the cache")
+        check_name(name, sorted({*known, *OTHERS, OLD}), "entry of the cache")
     # A corpus may be called "old" too, and then goes by its full name.
     doomed = {
         path
