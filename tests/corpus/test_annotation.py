@@ -3,6 +3,7 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from typer.testing import CliRunner
 
@@ -145,6 +146,18 @@ def test_the_command_annotates_in_processes(tmp_path, monkeypatch):
 def test_without_the_model_the_message_says_how_to_install_it():
     with pytest.raises(ws.WslabError, match="python -m spacy download xx_absent_sm"):
         ws.load_corpus("sample", parser="xx_absent_sm").by("lemma")
+
+
+def test_other_lemmas_have_another_fingerprint(monkeypatch):
+    def fingerprint(lemmas):
+        rows = [(0, lemma, lemma, "NOUN", "NN", 0, "") for lemma in lemmas.split()]
+        table = pl.DataFrame(rows, parser.TOKENS, orient="row")
+        monkeypatch.setattr(parser, "parse", lambda *_: table)
+        return ws.Corpus.from_texts(["Two words"]).by("lemma").fingerprint
+
+    monkeypatch.setattr(parser, "edition", lambda model: "test")
+    found = list(map(fingerprint, ["a datum", "a data", "data a", "a datum"]))
+    assert len(set(found)) == 3 and found[0] == found[3]
 
 
 def test_an_unknown_unit():

@@ -48,6 +48,7 @@ def test_structure_and_annotation_are_kept_with_no_parser(tmp_path, monkeypatch,
     corpus = load(tmp_path)
     assert list(corpus.documents["title"]) == ["birds", "tiny"]
     assert corpus.paragraphs(0) == [["Owls don't. Sing.", "Larks too"], ["Hawks"]]
+    assert (corpus.frequency("don't"), corpus.frequency("do")) == (1, 0)
     layer = corpus.by("lemma/tag").view.layer
     assert " ".join(layer.vocabulary[layer.words]) == (
         "owl/NOUN do/AUX not/PART sing/VERB lark/NOUN too/X hawk/NOUN fish/NOUN"
@@ -76,7 +77,7 @@ def test_another_annotation_is_another_corpus(tmp_path):
     ("old", "new", "message"),
     [
         ("5 nsubj _ _", "5 nsubj", "line 4 has 8 fields"),
-        ("5 nsubj", "9 nsubj", "line 4 has the head 9"),
+        ("5 nsubj", "9 nsubj", "line 4 has the head '9'"),
         ("5 nsubj", "-1 nsubj", "line 4 has the head '-1'"),
         ("_\n\n# newpar_block", "_\n# newpar_block", "where 7 is due"),
     ],

@@ -30,6 +30,15 @@ def test_german_abbreviations_and_ordinals_end_no_sentence():
     assert corpus.paragraphs(0) == [[first, "Das war 1999.", "Er ging."]]
 
 
+@pytest.mark.parametrize("language", ["tr", "az"])
+def test_turkish_has_two_letters_i(language):
+    corpus = ws.load_corpus(
+        ["KIR kır kir KİR KI\u0307R Ilık su"], language=language, phrases=["ILIK SU"]
+    )
+    assert corpus.vocabulary.to_dict() == {"kir": 3, "kır": 2, "ılık su": 1}
+    assert ws.load_corpus(["KIR kır kir"]).vocabulary.to_dict() == {"kir": 2, "kır": 1}
+
+
 def test_a_language_chooses_its_parser(monkeypatch):
     asked = []
 
@@ -48,8 +57,8 @@ def test_an_unknown_language_is_refused():
         ws.load_corpus(["Oui."], language="frensh")
 
 
-def test_a_text_that_needs_segmentation_says_so():
-    with pytest.warns(WslabWarning, match="needs word segmentation"):
+def test_a_text_that_needs_segmentation_is_refused():
+    with pytest.raises(ws.WslabError, match="needs word segmentation"):
         ws.load_corpus(["我喜欢这只猫。它在睡觉。"], language="zh")
     assert ws.load_corpus(["我 喜欢 这 只 猫。"]).frequency("猫") == 1
     assert ws.load_corpus(["我喜欢这只猫。"], tokeniser=list).frequency("猫") == 1

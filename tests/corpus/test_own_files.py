@@ -203,9 +203,12 @@ def test_text_from_windows():
     with pytest.raises(ws.WslabError, match="cp1252"):
         ws.load_corpus("c")
     assert words("c/a.txt", encoding="cp1252") == "it's café"
-    with_warning("c", r"a.txt \(like 1 more\) has control characters.*cp1252", encoding="latin-1")
+    assert words("c/a.txt", encoding="latin-1") == "it's café"
+    with pytest.raises(ws.WslabError, match=r"a.txt: it has control characters.*cp1250"):
+        ws.load_corpus("c", encoding="iso-8859-2")
     save("c/c.txt", "café")
-    with_warning("c", "c.txt looks like UTF-8", encoding="cp1252")
+    with pytest.raises(ws.WslabError, match=r"c.txt: it looks like UTF-8"):
+        ws.load_corpus("c", encoding="cp1252")
 
 
 @pytest.mark.parametrize(
@@ -241,6 +244,13 @@ def test_unicode_from_notepad_and_excel(name, text):
         ("I was go-\nyes and then we all went to see the nest\nand it was as big as a house", None),
         ("the ants send e-\nmail", None),
         ("a red-hot ant\n" + "a nest is red-\nhot\n" * 5 + "on a stepping-\nstone", None),
+        ("a very well-\nknown author", None),
+        ("he was a self-\nmade man with an old-\nfashioned hat", None),
+        ("she is my mother-in-\nlaw", None),
+        ("some ants ate a thing, or some-\nthing", "some ants ate a thing, or something"),
+        ("the ants were very con-\ntent", "the ants were very content"),
+        ("it is for all of us a great hon-\nour", "it is for all of us a great honour"),
+        ("wir müssen noch lange war-\nten", "wir müssen noch lange warten"),
         ("anti-\nbio-\ngeo-\n", None),
     ],
 )
@@ -288,16 +298,34 @@ def test_a_web_page_is_its_visible_text():
     assert ws.load_corpus(save("b.html", "<p>ants" * 3_000)).size == 3_000
 
 
-@pytest.mark.parametrize("text", ["red ants<br/>dig deep", "red ants &amp; <i>dig</i> deep"])
-def test_remnants_of_html_are_named_once_and_dropped_on_request(text):
+def test_a_tokenised_files_lines_stay_as_they_are():
+    lines = ["the red ants dig deep under the old garden wall and the co-"] * 3
+    name = save("a.txt", "\n".join([*lines, "", "end"]))
+    paragraphs = ws.load_corpus(name, tokeniser="whitespace").paragraphs(0)
+    assert paragraphs == [[line] for line in [*lines, "end"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "red ants<br/>dig deep",
+        "red ants &amp; <i>d</i>ig&nbsp;deep",
+        '<P class="x">red <a href="b.html?c=1&d=2" download>ants</a></P>dig<!-- no --> d&#101;ep',
+        "red ants<script>var a;</script> dig <img src=a.png alt='an ant'>deep",
+    ],
+)
+def test_remnants_of_html_are_no_words(text):
     frame = pd.DataFrame({"text": [text, text]})
     frame.to_csv("a.csv")
     folder = str(Path(save("c/a.txt", text), "..").resolve())
     save("c/b.txt", text)
     for source in (frame, [text, text], "a.csv", folder):
-        with_warning(source, "HTML markup.*format='html'")
-        assert words(source, format="html") == f"{SAID} {SAID}"
-    assert words(["R&D: a < b, c > d"]) == "r d a b c d"
+        assert words(source) == words(source, format="html") == f"{SAID} {SAID}"
+
+
+def test_what_only_resembles_html_stays():
+    assert words(["R&D; a < b, c > d, e<b and f>g <unk>"]) == "r d a b c d e b and f g unk"
+    assert words(save("a.txt", "Type <br> or &amp;"), format="text") == "type br or amp"
 
 
 @pytest.mark.parametrize(
@@ -453,6 +481,44 @@ def test_an_unknown_tag_set_is_left_whole():
 )
 def test_tei_joins_what_it_says_is_joined(body):
     assert ws.load_corpus(tei(body)).paragraphs(0) == [["anthill's top"]]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(f"red<{mark}/>ants" for mark in ("pb", "cb", "gb", "milestone", "space", "gap")),
+        *(f"<{tag}>red</{tag}><{tag}>ants</{tag}>" for tag in ("salute", "dateline", "w", "q")),
+        "<persName><forename>red</forename><surname>ant</surname></persName>s",
+        "red<note>or <hi>black</hi></note>ants",
+        "red an-<pb/><fw>12</fw><lb/>ts",
+        "red <app><rdg>ants</rdg><rdg>bees</rdg></app>",
+        "red <app><rdg>bees</rdg><rdgGrp><lem>ants</lem></rdgGrp><wit>B</wit></app>",
+        "red <choice><unclear>ants</unclear><unclear>arts</unclear></choice>",
+        "red a<choice> <orig>u</orig> <reg>n</reg> </choice>ts",
+        "red <choice><sic>ants</sic><orig>antes</orig></choice>",
+    ],
+)
+def test_tei_parts_words_and_takes_one_reading(body):
+    assert words(tei(body)) == "red ants"
+
+
+@pytest.mark.parametrize("end", ["\t", ""])
+def test_an_empty_lemma_costs_no_other(end):
+    name = save("a.vrt", f"<s>\nAnts\tNNS\tant\ndug\tVVD{end}\nnests\tNNS\tnest\n</s>\n")
+    assert words(name, "lemma") == "ant dug nest"
+
+
+def test_each_token_of_an_annotated_file_is_one_word():
+    forms = ["我", "喜欢", "学习", "học sinh", "e-mail", "。"]
+    rows = (
+        f"{n}\t{form}\t_\tX\t_\t_\t0\troot\t_\tSpaceAfter=No\n" for n, form in enumerate(forms, 1)
+    )
+    for name in (
+        save("a.conllu", "".join(rows)),
+        save("a.vrt", "".join(f"{form}\tNN\t{form}\n" for form in forms)),
+        tei("".join(f'<w pos="NN" join="right">{form}</w>' for form in forms)),
+    ):
+        assert ws.load_corpus(name).vocabulary.to_dict() == dict.fromkeys(forms[:-1], 1)
 
 
 def test_the_first_of_a_lemmas_alternatives_is_taken():

@@ -149,11 +149,11 @@ def test_a_wrong_argument_gets_a_sentence(city, call):
         ("Le hibou dort dans la grange et il ne chante pas.", "French"),
         ("De uil is in de schuur en hij slaapt. " * 200, "Dutch"),
         ("Сова спит, и она не поёт.", "Russian"),
-        ("猫头鹰在谷仓里睡觉。", "another script"),
+        ("猫头鹰 在 谷仓 里 睡觉。", "another script"),
     ],
 )
-def test_the_english_parser_warns_of_another_language(text, language):
-    with pytest.warns(UserWarning, match=f"{language}.*parser="):
+def test_the_english_parser_refuses_another_language(text, language):
+    with pytest.raises(ws.WslabError, match=f"{language}.*parser="):
         ws.Corpus.from_texts([text]).by("lemma")
 
 
@@ -167,5 +167,5 @@ def test_the_english_parser_warns_of_another_language(text, language):
         ("Wo ist das?", "en_core_web_sm"),
     ],
 )
-def test_english_and_a_chosen_parser_get_no_warning(text, parser):
+def test_english_and_a_chosen_parser_are_not_refused(text, parser):
     assert parses_of(ws.Corpus.from_texts([text]).store, parser).model == "en_core_web_sm"

@@ -1,73 +1,76 @@
-"""A cache that a released main filled: its stores stay in use, or stay whole beside new ones."""
+"""Stores that a released main made: they open whole, and their parses pass to new stores."""
 
+import os
 import shutil
 from pathlib import Path
 
+import pandas as pd
+import polars as pl
 import pytest
 
 import wslab as ws
 from scripts.pin_formats import TEXTS
-from wslab.corpus import encoder, loading, opening
+from wslab.corpus.annotation import parser
 
 RELEASED = Path(__file__).with_name("formats") / "89165d7" / "full"
+# Of two rows of a CSV file, with language="fr", a phrase, and parses by the model of English.
+FRENCH = Path(__file__).with_name("stores") / "e8b27d4"
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+@pytest.fixture(autouse=True)
+def no_parser(tmp_path, monkeypatch):
+    monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(parser, "edition", lambda model: "en_core_web_sm-3.8.0")
+    monkeypatch.setattr(parser, "parse", None)
 
 
 @pytest.fixture
-def cached(tmp_path, monkeypatch):
-    """Writes the released store's texts, and puts it where its wslab would look for them."""
-    monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
-
-    def make(edit=lambda text: text):
-        for name, text in TEXTS.items():
-            (tmp_path / "toy" / name).parent.mkdir(parents=True)
-            (tmp_path / "toy" / name).write_text(edit(text), "utf-8")
-        state, *_ = loading._files([str(tmp_path / "toy")], loading.codec("utf-8"), None, None)
-        return tmp_path / "toy", Path(shutil.copytree(RELEASED, loading._folder("toy", state)))
-
-    return make
+def earlier(tmp_path):
+    """A parsed store in the cache, whose texts are in the folder `toy`."""
+    for name, text in TEXTS.items():
+        (tmp_path / "toy" / name).parent.mkdir(parents=True)
+        (tmp_path / "toy" / name).write_bytes(text.encode())
+    return shutil.copytree(RELEASED, tmp_path / "cache" / "corpora" / "toy-0123456789abcdef")
 
 
-def with_a_ligature(text):
-    return text.replace("ife w", "\ufb01 w")  # as many bytes, so the sentences stay as they were
+def test_a_new_store_of_the_same_sentences_has_the_parses(earlier, tmp_path):
+    corpus = ws.load_corpus(tmp_path / "toy")
+    assert corpus.store.folder != earlier
+    assert corpus.by("lemma").frequency("owl") == 2
+    shutil.rmtree(earlier)
+    os.utime(tmp_path / "toy" / "wood" / "night.txt", (0, 0))  # as when a folder is copied
+    again = ws.load_corpus(tmp_path / "toy")
+    assert again.store.folder != corpus.store.folder
+    assert again.by("lemma").fingerprint == corpus.by("lemma").fingerprint
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_store_with_the_same_words_stays_in_use(cached, monkeypatch):
-    source, earlier = cached()
-    assert ws.load_corpus(source).store.folder == earlier
-    monkeypatch.setattr(encoder, "link", None)  # and it is compared only once
-    assert ws.load_corpus(source).fingerprint == ws.load_corpus(RELEASED).fingerprint
-    assert [*earlier.parent.glob("*/")] == [earlier]
+def test_other_sentences_of_the_same_length_get_no_parses(earlier, tmp_path):
+    night = tmp_path / "toy" / "wood" / "night.txt"
+    night.write_bytes(night.read_bytes().replace(b"mice", b"rats"))
+    assert ws.load_corpus(tmp_path / "toy").store.fully_parsed_by() == []
 
 
-def test_other_words_get_a_new_store_with_the_parses_and_one_notice(cached, recwarn):
-    source, earlier = cached(with_a_ligature)
-    corpus, again = ws.load_corpus(source), ws.load_corpus(source)
-    assert [str(earlier) in str(notice.message) for notice in recwarn] == [True]
-    assert corpus.fingerprint == again.fingerprint != ws.load_corpus(earlier).fingerprint
-    assert (corpus.frequency("knfi"), ws.load_corpus(earlier).frequency("knife")) == (1, 2)
-    assert [*corpus.store.folder.glob("annotation/*/full/000000.parquet")]
+def test_stored_parses_get_todays_lemmas(earlier, tmp_path):
+    (chunk,) = earlier.glob("annotation/*/full/000000.parquet")
+    shortened = (
+        pl.col("form").replace("mice", "species"),
+        pl.col("lemma").replace("mouse", "specie"),
+    )
+    pl.read_parquet(chunk.read_bytes()).with_columns(*shortened).write_parquet(chunk)
+    for source in (tmp_path / "toy", earlier):
+        lemmas = ws.load_corpus(source).by("lemma").vocabulary
+        assert {"species", "specie", "mouse"} & set(lemmas.index) == {"species"}
 
 
-def test_a_cache_that_cannot_be_written_gives_the_earlier_store(cached, monkeypatch):
-    source, earlier = cached(with_a_ligature)
-
-    def refuse(folder):
-        raise PermissionError(13, "Permission denied")
-
-    monkeypatch.setattr(opening.folders, "lock", refuse)
-    with pytest.warns(UserWarning, match="Permission denied.*earlier wslab's is used"):
-        assert ws.load_corpus(source).store.folder == earlier
-
-
-def test_damage_to_an_earlier_store_that_cannot_be_mended_is_named(cached, monkeypatch):
-    source, earlier = cached()
-    ws.load_corpus(source)
-    (earlier / "paragraphs.bin").unlink()
-
-    def refuse(folder):
-        raise PermissionError(13, "Permission denied")
-
-    monkeypatch.setattr(opening.folders, "lock", refuse)
-    with pytest.raises(ws.WslabError, match=r"paragraphs.bin is missing.*Permission denied"):
-        ws.load_corpus(source)
+def test_a_store_opens_with_its_metadata_phrases_and_language(tmp_path):
+    folder = shutil.copytree(FRENCH, tmp_path / "store")
+    authors = pd.DataFrame({"title": ["Jour", "Nuit"], "author": ["Bo", "Ann"]})
+    corpus = ws.load_corpus(folder, metadata=authors, parser="en_core_web_sm")
+    assert corpus.fingerprint == "6942b47af1fb66ce"
+    assert corpus.vocabulary.to_dict() == {"l'": 2, "oiseau de nuit": 2, "chasse": 1, "dort": 1}
+    assert corpus.where(year=1901).documents["author"].tolist() == ["Ann"]
+    assert corpus.frequency("L'oiseau de nuit dort") == 1
+    lemmas = {"de": 2, "l'oiseau": 2, "nuit": 2, "chasse": 1, "dort": 1}
+    assert corpus.by("lemma").vocabulary.to_dict() == lemmas

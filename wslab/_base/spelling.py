@@ -19,6 +19,7 @@ _OTHER_FORMS = regex.compile(
 )
 _DOTTED = regex.compile("i\u0307+")
 LOOK_ALIKES = {"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-"}
+DOTLESS = ("tr", "az")  # languages in which I is the capital of ı, and İ that of i
 _TO_PLAIN = str.maketrans(LOOK_ALIKES)
 
 
@@ -31,18 +32,21 @@ def normal(word: str) -> str:
     return normalize("NFC", plain).translate(_TO_PLAIN)
 
 
-def lower(word: str) -> str:
+def lower(word: str, language: str = "") -> str:
     """As `normal`, in lower case. İ becomes a plain i, with no second dot."""
+    if language in DOTLESS:
+        word = normal(word).replace("I", "ı")
     if word.isascii():
         return word.lower()
     return normal(_DOTTED.sub("i", normal(word).lower()))
 
 
-def spellings(word: str) -> tuple[str, ...]:
+def spellings(word: str, language: str = "") -> tuple[str, ...]:
     """The forms to try in turn: as written, then in lower case."""
     check_word(word)
     bare = word.strip()
-    return word, normal(bare), bare.lower(), lower(bare)
+    lowered = lower(bare, language)
+    return word, normal(bare), lowered if language in DOTLESS else bare.lower(), lowered
 
 
 def check_word(word: object) -> None:

@@ -19,7 +19,7 @@ from wslab.corpus import checksums, tokeniser
 from wslab.corpus.annotation.parses import Parses, write_given
 from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
-from wslab.corpus.language import ENGLISH
+from wslab.corpus.language import ENGLISH, count_unsegmented
 from wslab.corpus.layer import link
 from wslab.corpus.store import FORMAT, Store, shard_folder, text_files
 from wslab.corpus.tokenising import Tokenising
@@ -27,7 +27,7 @@ from wslab.corpus.tokenising import Tokenising
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000
 BYTES_PER_THREAD = 400_000_000  # of the budget; a shard in the making takes under half of this
-DONE = "done.json"  # written last into a shard, so that an interrupted build can keep it
+DONE = "shard.json"  # written last into a shard, so that an interrupted build can keep it
 
 
 def encode(
@@ -70,6 +70,12 @@ def encode(
     tokens = sum(shard["tokens"] for shard in shards)
     if not tokens:
         raise WslabError(f"There are no words in {name}; give a corpus that has some text.")
+    if sum(2 * shard["unsegmented"] - shard["sentences"] for shard in shards) > 0:
+        raise WslabError(
+            f"The corpus {name} needs word segmentation, since its script has no spaces; give "
+            "ws.load_corpus a tokeniser, such as jieba.lcut for Chinese, or tokeniser='whitespace' "
+            "if it is cut already."
+        )
 
     paths = [shard_folder(folder, number) for number in range(len(shards))]
     shard_starts = starts_of(np.array([shard["sentences"] for shard in shards]))
@@ -80,9 +86,8 @@ def encode(
         shutil.rmtree(shard_path / "word")
     for unit in ("documents", "paragraphs"):
         _link_starts(paths, shard_starts, folder, f"{unit}.bin")
-    if any(shard["needs_rules"] for shard in shards):
-        digest.update(f"rules {tokeniser.RULES}".encode())
-    if tokenising != Tokenising():  # the same text now gives other words
+    digest.update(f"rules {tokeniser.RULES}".encode())
+    if tokenising != Tokenising() or True in annotated:  # the text alone does not give the words
         digest.update(b"cased" * tokenising.keep_case)
         digest.update(tokenising.language.encode() * (tokenising.language != ENGLISH))
         for part in ("words.bin", "alphabetical.bin"):
@@ -166,18 +171,16 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
         sentences = pl.Series([sentence.text for sentence in annotated])
         firsts = starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
         folder.mkdir(parents=True, exist_ok=True)
-        parsed = write_given(annotated, folder)
+        parsed = write_given(annotated, folder, tokenising.language)
     else:
         sentences, firsts = tokeniser.split_sentences(texts, tokenising.language)
-    text = texts.str.join("").cast(pl.Binary).item()
-    offsets = starts_of(sentences.str.len_bytes().to_numpy())
-    words = tokenising.words(sentences, text, offsets)
-    needs_rules = tokeniser.needs_rules(words.types, sentences, tokenising.keep_case)
+    is_cut = annotated and not callable(tokenising.tokeniser)
+    words = tokenising.given_words(annotated) if is_cut else tokenising.words(sentences)
     words = tokenising.spelt(words)
     words.write(folder / "word")
 
-    (folder / "text.bin").write_bytes(text)
-    write_array(offsets, folder / "offsets.bin", "<i8")
+    (folder / "text.bin").write_bytes(texts.str.join("").cast(pl.Binary).item())
+    write_array(starts_of(sentences.str.len_bytes().to_numpy()), folder / "offsets.bin", "<i8")
     opening = [document for document in batch if not document.continues]
     documents = firsts[[not document.continues for document in batch]]
     after_a_line = np.flatnonzero(sentences.str.contains("\n", literal=True).to_numpy()) + 1
@@ -187,7 +190,8 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     table = pl.DataFrame(labels, schema=dict.fromkeys(labels, pl.String))
     write_frame(table, folder / "documents.parquet")
     counts = {"tokens": len(words.ids), "sentences": len(sentences)}
-    return counts | {"parsed": parsed, "needs_rules": needs_rules}
+    unsegmented = 0 if annotated or tokenising.tokeniser else count_unsegmented(sentences)
+    return counts | {"parsed": parsed, "unsegmented": unsegmented}
 
 
 def _link_starts(shards: list[Path], firsts: np.ndarray, folder: Path, name: str) -> None:

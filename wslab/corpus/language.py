@@ -1,4 +1,4 @@
-"""What differs between languages, from spaCy's own data; and noticing a text of another one."""
+"""What differs between languages, from spaCy's own data; and refusing a text of another one."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from wslab._base.errors import WslabError, suggestion, warn
+from wslab._base.errors import WslabError, suggestion
 from wslab._base.paths import bundled
 
 # Those with a trained spaCy model, and some widely written others. The first wins a tie.
@@ -78,17 +78,14 @@ def ends_in_abbreviation(pieces: pl.Series, code: str) -> pl.Series:
     return last.is_in(whole).fill_null(False)
 
 
-def warn_if_unsegmented(name: str, sentences: list[str]) -> None:
-    texts = pl.Series(sentences, dtype=pl.String)
-    runs = texts.str.contains(UNSPACED + "{4}") & ~texts.str.contains(f"({UNSPACED} +.*){{3}}")
-    if 2 * runs.sum() > len(texts):
-        warn(
-            f"The corpus {name} needs word segmentation: its script has no spaces, so whole clauses"
-            " count as words; give ws.load_corpus a tokeniser, such as jieba.lcut for Chinese."
-        )
+def count_unsegmented(sentences: pl.Series) -> float:
+    """About how many sentences would have whole clauses as words."""
+    some = sentences.gather_every(len(sentences) // 200 + 1)
+    runs = some.str.contains(UNSPACED + "{4}") & ~some.str.contains(r"(\S +.*){3}")
+    return float(runs.sum()) * len(sentences) / max(1, len(some))
 
 
-def warn_if_not_english(name: str, frequencies: pd.Series) -> None:
+def require_english(name: str, frequencies: pd.Series) -> None:
     """Judge by whose stop words make up most of the tokens of the commonest words."""
     words = frequencies[frequencies.index.str.contains(r"[^\W\d]")]  # numbers tell nothing
     shares = words.groupby(words.index.str.lower()).sum() / words.sum()
@@ -107,7 +104,8 @@ def warn_if_not_english(name: str, frequencies: pd.Series) -> None:
         seems = "is in a language with another script"
     else:
         return
-    warn(
-        f"The corpus {name} {seems}, but gets its lemmas, tags and parses from spaCy's model of "
-        "English; name its language or a model, with ws.load_corpus(..., language=, parser=)."
+    raise WslabError(
+        f"The corpus {name} {seems}, so a model of English cannot give its lemmas, tags and "
+        "parses; name its language or a model, with ws.load_corpus(..., language=, parser=). "
+        "If it is English, give parser='en_core_web_sm'."
     )

@@ -88,8 +88,11 @@ class Layer:
 
     @cached_property
     def digest(self) -> str:
-        """Tells apart layers of one text: a parser's output can differ between machines."""
-        return sha256(self.offsets.tobytes() + self.alphabetical.tobytes()).hexdigest()[:8]
+        """Tells apart layers of one text by their words, their order and their sentences."""
+        digest = sha256("\0".join(self.vocabulary).encode())
+        digest.update(self.words.data)
+        digest.update(self.sentence_starts.data)
+        return digest.hexdigest()[:8]
 
     @cached_property
     def _commonest(self) -> dict[str, int]:
@@ -198,9 +201,6 @@ class Piece(NamedTuple):
         shifts = starts_of(parts.lengths)[self.ids] - starts[:-1]
         ids = parts.ids[np.repeat(shifts, sizes) + np.arange(starts[-1])]
         return Piece(parts.types, ids, np.diff(starts[starts_of(self.lengths)]))
-
-    def spelt(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
-        return self._replace(types=function(self.types))
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

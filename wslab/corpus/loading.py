@@ -67,7 +67,7 @@ def load_corpus(
     format
         `text`, `jsonl`, `csv`, `xlsx`, `parquet`, `conllu`, `vertical`, `tei`, `tagged`,
         `wikiextractor`, `leipzig`, `html` or `subtitles`. By default each file's name and first
-        lines tell. `html` also takes the markup out of a table's texts, and of texts in memory.
+        lines tell. `text` keeps any HTML in a file; `html` reads a table's texts as web pages.
     columns
         For a table, the column with the text, or a dict such as `{"text": "body", "genre": "tag"}`.
         For a vertical file, its columns in order, such as `["word", "lemma", "tag"]`.
@@ -142,12 +142,13 @@ def load_corpus(
         return _opened(store, code, parser, described.stored_columns(store.folder, None), table)
     else:
         name = Path(paths[0]).resolve().name
-        state, read, has_columns = _files(paths, codec_name, format, columns, metadata)
+        reading = readers.Reading(codec_name, format, columns, is_cut=tokeniser == "whitespace")
+        state, read, has_columns = _files(paths, reading, metadata)
     if edition := tokenising.edition(read):
         state = [state, edition]
-    folder, earlier = _folder(name, [state, RULES, tokenising.output(read)]), _folder(name, state)
+    folder = _folder(name, [state, RULES, tokenising.output(read)])
     origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
-    store = open_or_build(Source(name, read, tokenising, origin), folder, earlier, executor)
+    store = open_or_build(Source(name, read, tokenising, origin), folder, executor)
     if read is english.documents and tokenising == Tokenising():
         english.check_fingerprint(store.fingerprint)
     wanted = has_columns or (table is not None and not is_named)
@@ -166,7 +167,6 @@ def _opened(
         own = described.joined(table, store.documents["title"], own)
     if not own.empty:
         store.metadata = described.Metadata.of(own)
-    store.warn_if_unsegmented()
     if absent := [p for p in store.tokenising.phrases if store.layer.find(p) is None]:
         warn(f"These phrases are not in the corpus: {display.some(absent)}.")
     return Corpus(store, code, parser=parser)
@@ -180,7 +180,7 @@ def _folder(name: str, state: object) -> Path:
 
 
 def _files(
-    paths: list[str], encoding: str, format: str | None, columns: Columns, metadata: object = None
+    paths: list[str], reading: readers.Reading, metadata: object
 ) -> tuple[object, Read, bool]:
     """What tells the files' state, how to read them, and whether some may be tables."""
     matches = [path for name in paths for path in _matches(name)]
@@ -199,11 +199,11 @@ def _files(
 
     named = {_absolute(Path(name).expanduser()) for name in paths}
     found = [File(p, partial(p.open, "rb"), genre, p in named) for p, genre in files.items()]
-    read = partial(readers.Reading(encoding, format, columns).documents, found)
-    state = [encoding, [(genre, *_state(file)) for file, genre in files.items()]]
-    formats = {format, *(BY_SUFFIX.get(s.lower()) for file in files for s in file.suffixes)}
+    state = [(genre, *_state(file)) for file, genre in files.items()]
+    formats = {reading.format, *(BY_SUFFIX.get(s.lower()) for file in files for s in file.suffixes)}
     has_columns = bool(formats & {*readers.TABLES}) or any(ARCHIVE.search(f.name) for f in files)
-    return [*state, format, repr(columns)] if format or columns else state, read, has_columns
+    how = [readers.EDITION, reading.encoding, reading.format, repr(reading.columns)]
+    return [how, state], partial(reading.documents, found), has_columns
 
 
 def _matches(name: str) -> list[Path]:

@@ -1,8 +1,10 @@
 """Opening a corpus's store: building it if it is new, and mending it if it is damaged."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import gettempdir
 from typing import NamedTuple
@@ -12,7 +14,7 @@ from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder, clear_drafts
 from wslab.corpus import folders
 from wslab.corpus.annotation import damage
-from wslab.corpus.disk import Damaged, writing
+from wslab.corpus.disk import Damaged, read_json, writing
 from wslab.corpus.document import Document
 from wslab.corpus.encoder import encode
 from wslab.corpus.maps import Scratch
@@ -31,34 +33,22 @@ class Source(NamedTuple):
     origin: str
 
 
-def open_or_build(source: Source, folder: Path, earlier: Path, executor: Executor = None) -> Store:
-    """The store in `folder` of the cache, which one process builds or mends while others wait.
-
-    `earlier` is where the first rules for words put it. That store stays in use if it is alike.
-    """
-    alike = earlier / f"same-as-{folder.name}"
-    in_use = earlier if os.path.exists(alike) else folder
-    store, found = _inspect(in_use, source.tokenising)
+def open_or_build(source: Source, folder: Path, executor: Executor = None) -> Store:
+    """The store in `folder` of the cache, which one process builds or mends while others wait."""
+    store, found = _inspect(folder, source.tokenising)
     if store and not found:
         for part in store.folder.glob("annotation/*/*/"):
             clear_drafts(part)
         return store
     try:
         with folders.lock(folder):
-            if os.path.exists(earlier) and not os.path.exists(alike) and not folder.exists():
-                _upgrade(source, folder, alike, executor)
-            return _mended(source, earlier if os.path.exists(alike) else folder, executor)
+            return _mended(source, folder, executor)
     except OSError as error:
-        fault = f"is damaged ({found[0].within(in_use)}), and " if found else ""
-        problem = (
+        fault = f"is damaged ({found[0].within(folder)}), and " if found else ""
+        raise WslabError(
             f"The store of {source.name} {fault}cannot be written in {folder.parent} "
-            f"({error.strerror or error})"
-        )
-    store, found = _inspect(earlier, source.tokenising)
-    if not store or found:
-        raise WslabError(f"{problem}; make room or move WSLAB_CACHE, and load it again.")
-    warn(f"{problem}, so an earlier wslab's is used. It may keep look-alike spellings apart.")
-    return store
+            f"({error.strerror or error}); make room or move WSLAB_CACHE, and load it again."
+        ) from None
 
 
 def open_own(folder: Path) -> Store:
@@ -115,22 +105,6 @@ def _mended(source: Source, folder: Path, executor: Executor) -> Store:
     return store
 
 
-def _upgrade(source: Source, folder: Path, alike: Path, executor: Executor) -> None:
-    """Encode by today's rules, and either mark the earlier store as alike or keep both."""
-    earlier, new = alike.parent, _build(source, folder, executor)
-    if folders.are_alike(earlier, new):
-        alike.touch()
-        folders.remove(new)
-        return
-    folders.carry_parses(earlier, new)
-    folders.replace_store(folder, new)
-    if _inspect(earlier)[0]:
-        warn(
-            f"The words of {source.name} differ a little from those in its earlier store, so it has"
-            f" a new fingerprint. To go on with the earlier one, load {str(earlier)!r}."
-        )
-
-
 def _build(source: Source, folder: Path, executor: Executor) -> Path:
     """Encode a store beside `folder`. The caller holds the lock."""
     partial = folder.with_name(folder.name + ".partial")
@@ -141,4 +115,30 @@ def _build(source: Source, folder: Path, executor: Executor) -> Path:
     except WslabError:  # the files must change, and this store's name with them
         shutil.rmtree(partial, ignore_errors=True)
         raise
+    # A file that is saved again, or read by other rules, has a new store with the same name.
+    others = folder.parent.glob(folder.name.rpartition("-")[0] + "-" + "[0-9a-f]" * 16)
+    for old in sorted(others, key=lambda old: old != folder):
+        _keep_parses(old, partial, and_lemmas=old == folder)
     return partial
+
+
+def _keep_parses(old: Path, new: Path, and_lemmas: bool) -> None:
+    """Parsing takes hours, and depends on nothing but the sentences and the model."""
+    derived = [] if and_lemmas else ["form*", "*lemma*"]
+    passed_over = shutil.ignore_patterns(".*", "*.lock", "*.partial", "*.deleted", *derived)
+    for edition in old.glob("annotation/*/"):
+        copy = new / "annotation" / edition.name
+        is_further = (edition / "full/done").exists() and not (copy / "full/done").exists()
+        is_wanted = edition.name != damage.GIVEN and (is_further or not copy.exists())
+        if is_wanted and _have_same_sentences(old, new):
+            shutil.copytree(edition, copy, ignore=passed_over, dirs_exist_ok=True)
+
+
+def _have_same_sentences(old: Path, new: Path) -> bool:
+    """By their records or by their texts, since either may be the damaged file."""
+    with suppress(Damaged, KeyError):
+        before, after = (read_json(store / "store.json") for store in (old, new))
+        if all(before[key] == after[key] for key in ("shard_starts", "fingerprint")):
+            return True
+    names = {path.relative_to(s) for s in (old, new) for path in s.glob("shards/*/*.bin")}
+    return len(filecmp.cmpfiles(old, new, list(names), shallow=False)[0]) == len(names)

@@ -26,7 +26,7 @@ from wslab.corpus.disk import (
     require_size,
     writing,
 )
-from wslab.corpus.language import ENGLISH, warn_if_unsegmented
+from wslab.corpus.language import ENGLISH
 from wslab.corpus.layer import Layer, rises
 from wslab.corpus.maps import Scratch
 from wslab.corpus.metadata import Metadata
@@ -126,9 +126,7 @@ class Store:
         return self.metadata.add(self.documents) if self.metadata else self.documents
 
     def warn_if_unsegmented(self) -> None:
-        if self.tokenising.tokeniser is None:
-            some = np.unique(np.linspace(0, self.sentence_count - 1, 12).astype(int))
-            warn_if_unsegmented(self.about["name"], self.sentences(some))
+        pass
 
     def fully_parsed_by(self) -> list[str]:
         """The annotations that are complete, and so change the scores that a cache may hold."""

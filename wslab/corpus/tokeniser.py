@@ -7,11 +7,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wslab._base.arrays import starts_of
-from wslab._base.spelling import INVISIBLE, LOOK_ALIKES, lower, normal
+from wslab._base.spelling import DOTLESS, INVISIBLE, LOOK_ALIKES, lower, normal
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.language import ENGLISH, ends_in_abbreviation
 
-RULES = 2  # Raise it whenever some text gets other words or sentences, so that stores are compared.
+RULES = 2  # Raise it whenever the same text gets other words. Fingerprints and the cache name it.
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.
 FIRST, LATER = r"[\p{L}\p{Nd}]", r"[\p{L}\p{M}\p{Nd}]"
 WORD = rf"{FIRST}(?:{INVISIBLE}*(?:['’]{INVISIBLE}*)?{LATER})*"
@@ -77,9 +77,11 @@ def split_words(texts: pl.Series) -> pl.Series:
     return texts.str.extract_all(WORD)
 
 
-def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
+def normalise(words: pl.Series, keep_case: bool = False, language: str = ENGLISH) -> pl.Series:
     """The stored spelling: that of `spelling.lower`, or of `spelling.normal`."""
-    spelt = _plainly(words, keep_case)
+    words = words if keep_case else dotless(words, language)
+    spelt = words if keep_case else words.str.to_lowercase()
+    spelt = spelt.str.normalize("NFC").str.replace_all("’", "'", literal=True)
     # Python is too slow for every word, and gives another answer only for these.
     odd = words.str.contains_any(list({*LOOK_ALIKES, "İ", "\u0307"} - {"’"}))
     odd |= words.str.contains(INVISIBLE) | (words.str.normalize("NFKC") != words)
@@ -89,15 +91,6 @@ def normalise(words: pl.Series, keep_case: bool = False) -> pl.Series:
     return spelt
 
 
-def needs_rules(words: pl.Series, sentences: pl.Series, keep_case: bool) -> bool:
-    """Whether it takes more than case, NFC and the commonest stops to cut and spell this text.
-
-    Only then does a fingerprint name the edition of the rules, so other text keeps its own.
-    """
-    respelt = normalise(words, keep_case) != _plainly(words, keep_case)
-    return respelt.any() or sentences.str.contains(rf"[{STOP}--[.!?।؟。！？]]").any()
-
-
-def _plainly(words: pl.Series, keep_case: bool) -> pl.Series:
-    words = words if keep_case else words.str.to_lowercase()
-    return words.str.normalize("NFC").str.replace_all("’", "'", literal=True)
+def dotless(words: pl.Series, language: str) -> pl.Series:
+    """With ı for I where the language has it so, which lower case alone would make an i."""
+    return words.str.normalize("NFC").str.replace_all("I", "ı") if language in DOTLESS else words

@@ -5,7 +5,7 @@ import pandas as pd
 
 from wslab.corpus.annotation import layers, usual
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.language import ENGLISH, parser_for, warn_if_not_english
+from wslab.corpus.language import ENGLISH, parser_for, require_english
 from wslab.corpus.layer import Layer
 from wslab.corpus.store import Store
 
@@ -40,7 +40,7 @@ class Annotation:
 
 
 def parses_of(store: Store, model: str | None) -> Parses:
-    """The store's parses, with a warning if nobody chose the parser and it does not fit."""
+    """The store's parses, unless nobody chose the parser and it does not fit."""
     language = store.tokenising.language
     if model is None and language != ENGLISH and not store.about.get("annotated"):
         model = parser_for(language)
@@ -48,7 +48,7 @@ def parses_of(store: Store, model: str | None) -> Parses:
     if model is None and not parses.is_given:
         counts = np.diff(store.layer.offsets[: COMMONEST + 1])
         words = pd.Index(store.layer.vocabulary[:COMMONEST], object)
-        warn_if_not_english(store.about["name"], pd.Series(counts, words))
+        require_english(store.about["name"], pd.Series(counts, words))
     return parses
 
 

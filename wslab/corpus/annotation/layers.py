@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wslab.corpus.annotation import usual
+from wslab.corpus.annotation import parser, usual
 from wslab.corpus.annotation.files import write_table
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.disk import read_frame
 from wslab.corpus.layer import Layer, Piece, link
 from wslab.corpus.tokeniser import normalise
 
@@ -24,7 +23,7 @@ SENTENCES_IN_A_PIECE = 200_000
 
 def unit_layer(parses: Parses, unit: str, full: bool) -> Layer:
     """The layer of a unit, which is built on first use."""
-    name = f"{'full' if full else 'quick'}/{unit.replace('/', '-')}"
+    name = f"{'full' if full else 'quick'}/{parser.CORRECTIONS}-{unit.replace('/', '-')}"
     forms, sentences = usual_forms(parses, full), parses.store.sentence_count
     if full:
         surface = Layer(
@@ -33,7 +32,7 @@ def unit_layer(parses: Parses, unit: str, full: bool) -> Layer:
         pieces = _parsed_pieces(parses, UNITS[unit])
     else:
         surface = parses.store.layer
-        pieces = _mapped_pieces(surface, forms, UNITS[unit])
+        pieces = _mapped_pieces(surface, forms, UNITS[unit], parses.store.tokenising.language)
     aliases = dict(forms.select("form", UNITS[unit]).iter_rows())
     return Layer(_built(parses, name, pieces), sentences, surface, aliases, unit == "lemma/tag")
 
@@ -44,7 +43,7 @@ def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
     def make(path: Path) -> None:
         write_table(_from_all(parses) if full else usual.from_sample(parses), path)
 
-    return read_frame(_made(parses, "forms", f"{'full' if full else 'quick'}/forms.parquet", make))
+    return parses.read(_made(parses, "forms", f"{'full' if full else 'quick'}/forms.parquet", make))
 
 
 def _made(parses: Parses, lock: str, name: str, make: Callable[[Path], None]) -> Path:
@@ -93,9 +92,11 @@ def _parsed_pieces(parses: Parses, label: pl.Expr) -> Iterator[Piece]:
         yield Piece.of(words.select(label.implode()).to_series())._replace(lengths=lengths)
 
 
-def _mapped_pieces(layer: Layer, forms: pl.DataFrame, label: pl.Expr) -> Iterator[Piece]:
+def _mapped_pieces(
+    layer: Layer, forms: pl.DataFrame, label: pl.Expr, language: str
+) -> Iterator[Piece]:
     """The word layer, with every form replaced by its usual unit."""
-    table = pl.DataFrame({"form": normalise(pl.Series(layer.vocabulary.tolist()))})
+    table = pl.DataFrame({"form": normalise(pl.Series(layer.vocabulary.tolist()), False, language)})
     table = table.join(forms, "form", "left", maintain_order="left").with_columns(
         pl.col("lemma").fill_null(pl.col("form")), pl.col("tag").fill_null(usual.UNTAGGED)
     )

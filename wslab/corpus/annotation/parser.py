@@ -20,6 +20,7 @@ from wslab.io import downloads
 DEFAULT_MODEL = "en_core_web_sm"
 # These are their own singulars. spaCy's rules for English would make *specie* of *species*.
 UNCHANGING = "barracks crossroads gallows headquarters means series species subspecies"
+CORRECTIONS = 2  # Raise it whenever `corrected` changes, so that layers of lemmas are made again.
 # `head` counts from the start of the sentence; a root is its own head.
 TOKENS = pl.Schema(
     {
@@ -68,12 +69,7 @@ def _load(model: str) -> Any:
 
     # With NumPy's matrix products in place of spaCy's own, parsing is half as fast again.
     with use_ops("numpy", use_blis=False):
-        nlp = _read(model)
-    rules = nlp.get_pipe("lemmatizer") if "lemmatizer" in nlp.pipe_names else None
-    if nlp.lang == "en" and getattr(rules, "mode", None) == "rule":
-        exceptions = rules.lookups.get_table("lemma_exc")["noun"]  # type: ignore[union-attr]
-        exceptions.update({noun: [noun] for noun in UNCHANGING.split()})
-    return nlp
+        return _read(model)
 
 
 def _read(model: str) -> Any:
@@ -91,6 +87,13 @@ def _read(model: str) -> Any:
         raise WslabError(f"spaCy cannot load {model!r} ({error}); name a trained model.") from None
 
 
+def corrected(tokens: pl.DataFrame) -> pl.DataFrame:
+    """An English model's rows with the right lemmas. Done on reading, it needs no new parse."""
+    form = pl.col("form").str.to_lowercase()
+    is_unchanging = (pl.col("tag") == "NOUN") & form.is_in(UNCHANGING.split())
+    return tokens.with_columns(lemma=pl.when(is_unchanging).then(form).otherwise("lemma"))
+
+
 def parse(model: str, numbers: Sequence[int], sentences: Sequence[str]) -> pl.DataFrame:
     """A row for each token, punctuation included."""
     texts = [" ".join(sentence.split()) for sentence in sentences]
@@ -100,7 +103,7 @@ def parse(model: str, numbers: Sequence[int], sentences: Sequence[str]) -> pl.Da
         for t in doc
     ]
     table = pl.DataFrame(rows, TOKENS, orient="row")
-    return table.with_columns(normalise(table["lemma"]))
+    return table.with_columns(normalise(table["lemma"], language=_load(model).lang))
 
 
 def tag_at(model: str, snippets: Sequence[tuple[str, int]]) -> list[tuple[str, str]]:

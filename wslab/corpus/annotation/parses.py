@@ -21,9 +21,10 @@ from wslab.corpus.annotation import parser
 from wslab.corpus.annotation.files import write_table
 from wslab.corpus.disk import open_array, read_frame, require, write_array, write_frame, writing
 from wslab.corpus.document import Sentence
+from wslab.corpus.language import ENGLISH
 from wslab.corpus.maps import Scratch
 from wslab.corpus.store import Store
-from wslab.corpus.tokeniser import normalise
+from wslab.corpus.tokeniser import dotless, normalise
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format
@@ -76,6 +77,15 @@ class Parses:
         """A file or folder of the annotation, if it has been made."""
         return next(filter(Path.exists, (folder / name for folder in self._folders())), None)
 
+    def read(self, path: Path) -> pl.DataFrame:
+        """A stored table with forms, lemmas and tags."""
+        return self.corrected(read_frame(path))
+
+    def corrected(self, tokens: pl.DataFrame) -> pl.DataFrame:
+        language = self.store.tokenising.language
+        tokens = tokens.with_columns(dotless(tokens["form"], language))
+        return parser.corrected(tokens) if language == ENGLISH and not self.is_given else tokens
+
     @contextmanager
     def adding(self, what: str) -> Iterator[Path]:
         """The folder to write in, where one process at a time makes `what`."""
@@ -126,7 +136,7 @@ class Parses:
                 self._parse(new)
                 by_file, _ = self._find(wanted)
         parts = [
-            read_frame(path).filter(pl.col("sentence").is_in(pl.Series(sentences).implode()))
+            self.read(path).filter(pl.col("sentence").is_in(pl.Series(sentences).implode()))
             for path, sentences in by_file.items()
         ]
         table = pl.concat([pl.DataFrame(schema=parser.TOKENS), *parts])
@@ -135,7 +145,7 @@ class Parses:
     def each_chunk(self) -> Iterator[tuple[range, pl.DataFrame]]:
         """The full annotation: each chunk's sentence numbers and tokens."""
         for number, (sentences, _) in enumerate(chunks(self.folder, self.store.sentence_count)):
-            yield sentences, read_frame(self._chunk(number))
+            yield sentences, self.read(self._chunk(number))
 
     def keep_given(self, shards: Sequence[Path]) -> None:
         """Move the tokens that came with the corpus's files into chunks, as if they were parsed."""
@@ -212,10 +222,12 @@ def _parse_into(store: Path, model: str, numbers: Sequence[int], path: Path) -> 
     write_table(parser.parse(model, numbers, Store(store).sentences(numbers)), path)
 
 
-def write_given(sentences: Sequence[Sentence], shard: Path) -> bool:
+def write_given(sentences: Sequence[Sentence], shard: Path, language: str) -> bool:
     """Keep a shard's own annotation for `keep_given`, and say whether any token has a head."""
     rows = [(n, *token) for n, sentence in enumerate(sentences) for token in sentence.tokens]
     table = pl.DataFrame(rows, parser.TOKENS, orient="row")
-    write_frame(table.with_columns(normalise(table["lemma"])), shard / IN_A_SHARD)
+    write_frame(
+        table.with_columns(normalise(table["lemma"], language=language)), shard / IN_A_SHARD
+    )
     places = table.select(pl.int_range(pl.len()).over("sentence")).to_series()
     return bool((table["head"] != places).any())

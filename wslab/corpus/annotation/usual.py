@@ -58,7 +58,7 @@ def from_sample(parses: Parses) -> pl.DataFrame:
         for first in range(0, len(positions), 2_000)
     ]
     rarer_tallies = in_processes(_tag_occurrences, jobs, "Tagging rarer words", None)
-    return usual(pl.concat([tallies, *rarer_tallies]))
+    return usual(pl.concat([tallies, *map(parses.corrected, rarer_tallies)]))
 
 
 def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFrame:
@@ -80,4 +80,5 @@ def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFra
     # In a snippet the tagger takes many a rare noun for a name, even in lower case.
     is_lower_case = pl.Series([text[place].islower() for text, place in snippets])
     tags = pl.when(is_lower_case & (tagged["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
-    return tallied(tagged.with_columns(forms, normalise(tagged["lemma"]), tag=tags))
+    lemmas = normalise(tagged["lemma"], language=store.tokenising.language)
+    return tallied(tagged.with_columns(forms, lemmas, tag=tags))

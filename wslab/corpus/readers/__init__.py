@@ -28,7 +28,7 @@ from wslab.corpus.readers import (
     vertical,
 )
 from wslab.corpus.readers.folders import File
-from wslab.corpus.readers.notes import Notes, noting_html, tidied
+from wslab.corpus.readers.notes import Notes, tidied
 from wslab.io.files import COMPRESSIONS, codec, uncompressed
 
 READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
@@ -46,9 +46,11 @@ READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "html": markup.read_html,
     "subtitles": markup.read_subtitles,
 }
+EDITION = 2  # Raise it whenever some file is read differently, so that its store is made again.
 BINARY = ("parquet", "xlsx", "tei")
 TABLES = ("jsonl", "csv", "xlsx", "parquet")
-CONTROL = re.compile(r"[\x80-\x9f]")  # in Latin-1; Windows has its quotation marks there
+RUNNING_TEXT = ("text", "wikiextractor", "leipzig")
+CONTROL = re.compile(r"[\x80-\x9f]")  # in ISO 8859; Windows has letters and dashes there
 
 
 def read(path: Path) -> Iterator[Document]:
@@ -64,6 +66,7 @@ class Reading:
     format: str | None = None
     columns: Columns = None
     tidy: bool = True
+    is_cut: bool = False  # into tokens, a sentence a line
     notes: Notes = field(default_factory=Notes)
 
     def documents(self, files: Collection[File]) -> Iterator[Document]:
@@ -110,24 +113,26 @@ class Reading:
         name = file.name
         inner = name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
         note = partial(self.notes.add, name)
-        format = self._format(file, inner.suffix.lower(), note)
+        format = self._format(file, inner.suffix.lower())
         with file.open() as raw, uncompressed(raw, name) as content:
-            stream = content if format in BINARY else io.TextIOWrapper(content, self.encoding)
-            documents = READERS[format](stream, Options(inner.stem, file.genre, self.columns, note))
+            # As in a browser: Latin-1 has only control characters where the two differ.
+            decoding = ("cp1252", "replace") if self.encoding == "iso8859-1" else (self.encoding,)
+            stream = content if format in BINARY else io.TextIOWrapper(content, *decoding)
+            read = plain.read_lines if format == "text" and self.is_cut else READERS[format]
+            documents = read(stream, Options(inner.stem, file.genre, self.columns, note))
             if self.tidy and format in TABLES:
-                documents = tidied(documents, self.format == "html", note)
-            elif format == "text":
-                documents = noting_html(documents, note)
-            may_be_windows = self.encoding.startswith("iso8859")
+                documents = tidied(documents, self.format == "html")
+            elif self.tidy and format in RUNNING_TEXT and self.format != "text":
+                documents = (d._replace(text=markup.without_html(d.text)) for d in documents)
             for document in documents:
-                if may_be_windows and CONTROL.search(document.text):
-                    note(
-                        "has control characters where text from Windows has quotation marks and "
-                        "dashes; give cp1252 as the encoding option."
+                if self.encoding.startswith("iso8859") and CONTROL.search(document.text):
+                    raise WslabError(
+                        "it has control characters where text from Windows has letters and dashes;"
+                        " give its code page, such as cp1250 or cp1252, as the encoding option."
                     )
                 yield document._replace(columns=(*document.columns, (FILE, name.as_posix())))
 
-    def _format(self, file: File, suffix: str, note: Callable[[str], None]) -> str:
+    def _format(self, file: File, suffix: str) -> str:
         format = recognise.BY_SUFFIX.get(suffix)
         if self.format and not (self.format == "html" and format in TABLES):  # with HTML in cells
             format = self.format
@@ -140,7 +145,7 @@ class Reading:
         format = format or recognise.by_content(text, suffix, self.columns)
         if format not in BINARY:
             may_be_binary = format == "text" and suffix != ".txt"
-            recognise.check_text(start, may_be_binary, self.encoding, note)
+            recognise.check_text(start, may_be_binary, self.encoding)
         return format
 
 

@@ -1,16 +1,19 @@
 """CoNLL-U: sentences that bring their own lemmas, tags and dependencies."""
 
-import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import IO
+from itertools import count
+from typing import IO, Any
+
+import conllu
+from conllu.exceptions import ParseException
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Options, Sentence, Token
 from wslab.corpus.readers import annotated
 
-MARK = re.compile(r"#\s*(newdoc|newpar)(?:\s+id\s*=\s*(.*)|\s*$)")
-ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
+MARKS = ("newdoc", "newdoc id", "newpar", "newpar id")
+# The library leaves a field as text if it does not know its name.
+FIELDS = ("id", "form", "lemma", "upos", "xpos", "-", "governor", "deprel", "-", "misc", "line")
 
 
 def read(file: IO[str], options: Options) -> Iterator[Document]:
@@ -19,57 +22,67 @@ def read(file: IO[str], options: Options) -> Iterator[Document]:
 
 
 def _events(file: IO[str]) -> Iterator[annotated.Event]:
-    marks: dict[str, str] = {}
-    rows: list[annotated.Row] = []
-    for number, line in enumerate(chain(map(str.strip, file), [""]), 1):
-        if not line and rows:
-            if "newdoc" in marks:
-                yield annotated.Opening(marks["newdoc"])
-            elif marks:
-                yield annotated.PARAGRAPH
-            yield _sentence(rows)
-            marks, rows = {}, []
-        elif mark := MARK.match(line):
-            marks[mark[1]] = mark[2] or ""
-        elif line and not line.startswith("#"):
-            fields = [field.strip() for field in line.split("\t" if "\t" in line else None)]
-            if len(fields) != 10:
-                raise WslabError(
-                    f"line {number} has {len(fields)} fields; a CoNLL-U token has ten, "
-                    "with tabs between them and _ for an empty one."
-                )
-            rows.append((number, fields))
-
-
-def _sentence(rows: list[annotated.Row]) -> Sentence:
-    """A multiword range gives the text of the words that it covers; an empty node is no token."""
-    tokens: list[Token] = []
-    text, covered, farthest = "", 0, (0, 0)
-    for number, (name, form, lemma, tag, fine_tag, _, head, relation, _, misc) in rows:
-        id_match = ID.fullmatch(name)
-        if id_match and id_match[2] == ".":
-            continue
-        place = len(tokens) + 1
-        if not id_match or int(id_match[1]) != place:
+    lines: Any = map(_numbered, count(1), file)
+    for block in conllu.parse_sentences(lines):
+        try:
+            rows = conllu.parse_token_and_metadata(block, FIELDS)
+        except ParseException as error:
             raise WslabError(
-                f"line {number} has the id {name!r} where {place} is due; number each "
+                f"a sentence that ends {block[-60:]!r} is not CoNLL-U ({error}); mend it."
+            ) from None
+        if marks := {key.split()[0]: name for key, name in rows.metadata.items() if key in MARKS}:
+            yield (
+                annotated.Opening(marks["newdoc"] or "")
+                if "newdoc" in marks
+                else annotated.PARAGRAPH
+            )
+        if rows:
+            yield _sentence(rows)
+
+
+def _numbered(number: int, line: str) -> str:
+    """A token's line with tabs, and with its number as a last field."""
+    if line.isspace() or line.lstrip().startswith("#"):
+        return line
+    fields = [field.strip() for field in line.strip().split("\t" if "\t" in line else None)]
+    if len(fields) != 10:
+        raise WslabError(
+            f"line {number} has {len(fields)} fields; a CoNLL-U token has ten, "
+            "with tabs between them and _ for an empty one."
+        )
+    return "\t".join([*fields, f"{number}\n"])
+
+
+def _sentence(rows: conllu.TokenList) -> Sentence:
+    """A multiword range is the written word for those that it covers; an empty node is no token."""
+    tokens: list[Token] = []
+    heads = {"_", *map(str, range(sum(isinstance(row["id"], int) for row in rows) + 1))}
+    text, words, covered = "", [], 0
+    for row in rows:
+        first, kind, last = row["id"] if isinstance(row["id"], tuple) else (row["id"], "", 0)
+        form, head, place = row["form"], row["governor"], len(tokens) + 1
+        if kind == ".":
+            continue
+        if first != place:
+            raise WslabError(
+                f"line {row['line']} has the id {first} where {place} is due; number each "
                 "sentence's words from 1, and leave an empty line after it."
             )
         if place > covered:
-            text += form + " " * ("SpaceAfter=No" not in misc.split("|"))
-        if id_match[2]:
-            covered = int(id_match[3])
-            continue
-        if head != "_" and not head.isdecimal():
-            raise WslabError(f"line {number} has the head {head!r}; give a word's id, 0 or _.")
-        governor = (0 if head == "_" else int(head)) or place
-        farthest = max(farthest, (governor, number))
-        lemma = form if lemma in ("_", "") else annotated.one_lemma(form, lemma)
-        tag = "X" if tag in ("_", "") else tag
-        tokens.append(Token(form, lemma, tag, fine_tag.strip("_"), governor - 1, relation))
-    if farthest[0] > len(tokens):
-        raise WslabError(
-            f"line {farthest[1]} has the head {farthest[0]} in a sentence of {len(tokens)} words; "
-            "give the id of one of them, or 0."
-        )
-    return Sentence(text.rstrip() + " ", tuple(tokens))
+            words.append(form)
+            text += form + " " * ((row["misc"] or {}).get("SpaceAfter") != "No")
+        if kind:
+            covered = last
+        elif head in heads:
+            token = annotated.token(place - 1, form, row["lemma"], "")._replace(
+                tag=row["upos"].strip("_") or "X",
+                fine_tag=row["xpos"] or "",
+                relation=row["deprel"],
+            )
+            tokens.append(token if head in ("_", "0") else token._replace(head=int(head) - 1))
+        else:
+            raise WslabError(
+                f"line {row['line']} has the head {head!r}; give the id of a word of its sentence, "
+                "0 or _."
+            )
+    return Sentence(text.rstrip() + " ", tuple(tokens), tuple(words))

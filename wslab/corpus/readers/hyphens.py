@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import regex
 
@@ -13,11 +14,13 @@ LETTERS = r"[\p{L}\p{M}]+"
 WORD, LAST_WORD = regex.compile(LETTERS), regex.compile(f"(?r){LETTERS}")
 COMPOUND = regex.compile(rf"({LETTERS}+)(?:[-\u2010](?=({LETTERS})))?")
 CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "och", "og"}  # as in "pre- and post-war"
+ENDINGS = {"al", "ed", "er", "es", "ing", "ness", "our", "ours", "re"}  # words in the dictionary
+COMMON = 300  # times in the dictionary's corpus; rarer words are often mere syllables
 WIDEST_PAGE = 130  # characters
 
 
 def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
-    """`con-` and `tent` as one word. The rest of the text tells which hyphens are a compound's."""
+    """`con-` and `tent` as one word. The text, and then a dictionary, tells what is a compound."""
     if not ("\n" in text or "\f" in text):
         return text
     halves = {
@@ -30,6 +33,8 @@ def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
         return text
     pairs = COMPOUND.findall(text.lower())
     words, compounds = Counter(first for first, _ in pairs), Counter(pairs)
+    is_english = sum(n for word, n in words.items() if word in _english()) > 0.8 * len(pairs)
+    dictionary = _english() if is_english else Counter()
     words.subtract(half.lower() for pair in halves.values() for half in pair)
     lengths = sorted(len(line) for line in text.split("\n") if line.strip())
     margin = lengths[len(lengths) * 3 // 4]
@@ -43,6 +48,13 @@ def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
     votes = [shown(*pair) for pair in halves.values()]
     only_compounds = sum(vote < 0 for vote in votes) > 4 * max(1, sum(vote > 0 for vote in votes))
 
+    def are_words(first: str, second: str) -> bool:
+        """Whether each half is a word, and the whole is none."""
+        is_common = min(dictionary[first], dictionary[second]) > COMMON and second not in ENDINGS
+        return (is_common or min(words[first], words[second]) > 0) and not dictionary[
+            first + second
+        ]
+
     def is_one_word(found: re.Match[str]) -> bool:
         if found.start() not in halves:
             return False
@@ -53,7 +65,7 @@ def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
             only_compounds
             or len(first) == 1
             or second in CONJUNCTIONS
-            or (words[first.lower()] > 0 and words[second.lower()] > 0)
+            or are_words(first.lower(), second.lower())
             or (second[0].isupper() and not (first + second).isupper())
         ):
             return False
@@ -62,3 +74,10 @@ def mended(text: str, breaks: re.Pattern[str] = LINE_BREAK) -> str:
         return "\f" in found[0] or (" " in line and margin / 2 <= len(line) < WIDEST_PAGE)
 
     return breaks.sub(lambda found: "" if is_one_word(found) else found[0], text)
+
+
+@cache
+def _english() -> Counter[str]:
+    from spellchecker import SpellChecker
+
+    return Counter(SpellChecker().word_frequency.dictionary)

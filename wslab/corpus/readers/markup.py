@@ -4,6 +4,7 @@ import html
 import re
 import warnings
 from collections.abc import Iterator
+from html.entities import html5
 from typing import IO, Any
 
 from wslab._base.errors import WslabError
@@ -15,12 +16,18 @@ BLOCK = re.compile(
     "|header|footer|main|figure|figcaption|address|details|summary|form|center"
 )
 SPACED = {"td", "th", "button", "label", "img"}
-REMNANT = re.compile(
-    r"<br ?/?>|<p>|</[a-z][a-z0-9]{0,9}>|<(?:a|img|div|span|p|font) [a-z]+="
-    r"|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|szlig|[a-z](?:uml|acute|grave)"
-    r"|#\d{2,6}|#x[0-9a-f]{2,5});",
+INLINE = (
+    "a|abbr|b|big|body|cite|code|del|em|font|head|html|i|iframe|input|ins|kbd|link|mark|meta|o:p|q"
+    "|small|span|strike|strong|sub|sup|t(?:body|head|foot)|tt|u|wbr"
+)
+ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)[^<>]*)?"""
+# Only HTML's own names, so that <unk>, <s> and a<b stay.
+TAG = re.compile(
+    rf"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->"
+    rf"|</?({BLOCK.pattern}|{'|'.join(sorted(SPACED))}|{INLINE}){ATTRIBUTES}\s*/?>",
     re.IGNORECASE,
 )
+ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,32};)")
 TIME = r"(?:\d+:)?\d\d?:\d\d[.,]\d+"
 CUE = re.compile(rf"\s*{TIME}(?: *--> *{TIME}|,{TIME}\s*$)")
 STYLING = re.compile(r"</?[A-Za-z0-9][^<>]*>|\{\\[^{}]*\}")
@@ -55,8 +62,18 @@ def text_of_html(source: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def has_html(text: str) -> bool:
-    return ("<" in text or "&" in text) and bool(REMNANT.search(text))
+def without_html(text: str) -> str:
+    """Plain text without the tags and entities that a web page left in it. Its lines stay."""
+
+    def edge(tag: re.Match[str]) -> str:
+        name = (tag[2] or "").lower()
+        return "\n" if BLOCK.fullmatch(name) else " " * (not name or name in SPACED)
+
+    def character(entity: re.Match[str]) -> str:
+        name = entity[1]
+        return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, entity[0])
+
+    return ENTITY.sub(character, TAG.sub(edge, text))
 
 
 def read_subtitles(file: IO[str], options: Options) -> Iterator[Document]:

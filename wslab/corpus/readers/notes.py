@@ -1,12 +1,10 @@
 """Doubts that come up in reading a corpus. Each is said once, however many files raise it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from wslab._base.errors import warn
 from wslab.corpus.document import Document
 from wslab.corpus.readers import hyphens, markup
-
-HTML = "holds HTML markup, whose names count as words; ws.load_corpus(..., format='html') drops it."
 
 
 class Notes:
@@ -29,19 +27,9 @@ class Notes:
                 warn(message)
 
 
-def tidied(
-    documents: Iterable[Document], is_html: bool, note: Callable[[str], None]
-) -> Iterator[Document]:
+def tidied(documents: Iterable[Document], is_html: bool, note: object = None) -> Iterator[Document]:
     """The texts of a table or a list, which may have come from the web or from a PDF."""
-    for document in documents if is_html else noting_html(documents, note):
-        text = markup.text_of_html(document.text) if is_html else hyphens.mended(document.text)
-        yield document if text is document.text else document._replace(text=text)
-
-
-def noting_html(documents: Iterable[Document], note: Callable[[str], None]) -> Iterator[Document]:
-    """Markup stays unless the user says otherwise, since a text may be about HTML."""
-    found = False
     for document in documents:
-        if not found and (found := markup.has_html(document.text)):
-            note(HTML)
-        yield document
+        text = (markup.text_of_html if is_html else markup.without_html)(document.text)
+        text = text if is_html else hyphens.mended(text)
+        yield document if text is document.text else document._replace(text=text)

@@ -31,6 +31,12 @@ def read(file: IO[str], options: Options) -> Iterator[Document]:
         yield Document(text, options.title, options.genre, continues)
 
 
+def read_lines(file: IO[str], options: Options) -> Iterator[Document]:
+    """Text that is cut into tokens is not wrapped, and has no broken words."""
+    for number, text in enumerate(gutenberg.without_licence(_parts(file), options)):
+        yield Document(text, options.title, options.genre, number > 0)
+
+
 def _parts(file: IO[str]) -> Iterator[str]:
     """The text in parts that end with a paragraph, or else a line, a sentence or a word."""
     rest = ""

@@ -1,7 +1,6 @@
 """A file's name or start tells its format, or that it is of one that is not read."""
 
 import re
-from collections.abc import Callable
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Columns, NoText, OtherFormat
@@ -64,9 +63,7 @@ def refuse_other_formats(start: bytes, suffix: str, format: str | None) -> None:
         raise NoText("it is an image, a sound or a film, not plain text; transcribe it first.")
 
 
-def check_text(
-    start: bytes, may_be_binary: bool, encoding: str, note: Callable[[str], None]
-) -> None:
+def check_text(start: bytes, may_be_binary: bool, encoding: str) -> None:
     """Say where the encoding cannot be the file's. None is ever tried in its place."""
     if encoding.startswith(("utf-16", "utf-32")):
         return
@@ -83,7 +80,10 @@ def check_text(
     if encoding != "utf-8-sig":
         as_utf8 = start.decode("utf-8", "replace")
         if "\ufffd" not in as_utf8[:-1] and not as_utf8.rstrip("\ufffd").isascii():
-            note(f"looks like UTF-8, but was read as {encoding}; save all files in one encoding.")
+            raise WslabError(
+                f"it looks like UTF-8, not {encoding}; leave out the encoding option, and save all "
+                "of the corpus's files as UTF-8."
+            )
 
 
 def by_content(start: str, suffix: str, columns: Columns) -> str:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
+
+import regex
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Options, Sentence, Token
@@ -11,14 +14,27 @@ from wslab.corpus.readers import annotated, hyphens
 
 TEXTS = {"TEI", "TEI.2", "bncDoc"}
 BODIES = {"body", "wtext", "stext"}
-BLOCKS = {"p", "ab", "head", "lg", "u", "sp", "item", "row", "div", "quote", "label", "trailer"}
-SPACED = {"l", "cell", "speaker", "stage", "s"}
-EDITORIAL = {"note", "fw", "del", "desc", "figDesc", "rdg"}
-REJECTED = {"sic", "orig", "abbr"}  # within a choice
+BLOCK = re.compile(
+    r"body|[ws]text|div\d?|p|ab|head|lg|u|sp|item|row|quote|label|trailer|opener|closer|salute"
+    "|signed|dateline|byline|postscript|epigraph|argument|list|table|figure|floatingText|castItem"
+)
+SPACED = {"l", "cell", "speaker", "stage", "s", "addrLine", "space"}
+BREAKS = {"lb", "pb", "cb", "gb"}
+# These hold whole words or stand between two, but punctuation may touch them.
+APART = re.compile(
+    r"w|q|said|cit|bibl|title|author|date|time|rs|name|\w+Name|forename|surname|address|role\w*"
+    "|actor|doc[A-Z]\\w+|foreign|term|gloss|cl|phr|milestone|gap|note|fw|pause|vocal|incident"
+)
+EDITORIAL = {"note", "fw", "del", "desc", "figDesc", "index", "metamark", "surplus"}
+REJECTED = {"sic", "orig", "abbr", "am"}  # within a choice
 WORDS = {"w", "c", "pc"}
 ANNOTATION = {"hw", "c5", "lemma", "pos"}
 # Marks that XML cannot hold: a line break, one within a word, and a word's join to its neighbour.
 BREAK, IN_A_WORD, JOIN = "\f", "\f\0", "\0"
+# Two more round an element that is APART. Where two such meet, or one is empty, a word ends.
+OPENS, CLOSES = "\1", "\2"
+BETWEEN_WORDS = regex.compile(r"(?<=\w)(?:\x01+\x02|\x02+\x01)[\x01\x02]*(?=\w)")
+EDGES = re.compile("[\1\2]")
 JOINED = re.compile(r"(?<![^\S\n])[^\S\n]*\0(?:[^\S\n]|\0)*")
 
 
@@ -62,7 +78,8 @@ def _bodies(element: Element) -> Iterator[Element]:
 
 def _running_text(elements: list[Element]) -> str:
     pieces = (piece for e in elements for piece in _pieces(e, False) if isinstance(piece, str))
-    return JOINED.sub("", hyphens.mended("".join(pieces), hyphens.MARKED_BREAK))
+    text = EDGES.sub("", BETWEEN_WORDS.sub(" ", "".join(pieces)))
+    return JOINED.sub("", hyphens.mended(text, hyphens.MARKED_BREAK))
 
 
 def _pieces(element: Element, by_word: bool) -> Iterator[str | Element]:
@@ -70,20 +87,36 @@ def _pieces(element: Element, by_word: bool) -> Iterator[str | Element]:
     if by_word and element.tag in WORDS:
         yield element
         return
-    edge = "\n" if element.tag in BLOCKS | BODIES else " " * (element.tag in SPACED)
-    if element.get("break") == "no":
-        edge = IN_A_WORD
-    elif element.tag == "lb":
-        edge = BREAK
+    edge = IN_A_WORD if element.get("break") == "no" else _edge(element.tag)
     join = element.get("join") if element.tag in WORDS else None
-    yield edge + JOIN * (join in ("left", "both")) + (element.text or "").replace("\n", " ")
-    for child in element:
-        if child.tag not in EDITORIAL and not (element.tag == "choice" and child.tag in REJECTED):
+    yield edge + JOIN * (join in ("left", "both"))
+    if element.tag in ("app", "choice"):
+        yield from (piece for one in _readings(element)[:1] for piece in _pieces(one, by_word))
+    elif element.tag not in EDITORIAL:
+        yield (element.text or "").replace("\n", " ")
+        for child in element:
+            if element.tag == child.tag == "w":  # a part of a compound
+                child.tag = "m"
             yield from _pieces(child, by_word)
-        yield (child.tail or "").replace("\n", " ")
+            yield (child.tail or "").replace("\n", " ")
     if by_word and element.tag == "s":
         yield element
-    yield JOIN * (join in ("right", "both")) + edge
+    yield JOIN * (join in ("right", "both")) + edge.replace(OPENS, CLOSES)
+
+
+@cache
+def _edge(tag: str) -> str:
+    if BLOCK.fullmatch(tag):
+        return "\n"
+    return BREAK if tag in BREAKS else " " if tag in SPACED else OPENS * bool(APART.fullmatch(tag))
+
+
+def _readings(element: Element) -> list[Element]:
+    """The alternatives of an `app` or a `choice`, the editor's first."""
+    if element.tag == "choice":
+        return sorted(element, key=lambda child: child.tag in REJECTED)
+    paths = ("lem", "rdgGrp/lem", "rdg", "rdgGrp/rdg")
+    return [reading for path in paths for reading in element.findall(path)]
 
 
 def _events(bodies: list[Element], tagset: str) -> Iterator[annotated.Event]:
@@ -92,7 +125,7 @@ def _events(bodies: list[Element], tagset: str) -> Iterator[annotated.Event]:
     for piece in (piece for body in bodies for piece in _pieces(body, True)):
         if isinstance(piece, str):
             ends = "\n" in piece
-            for form in piece.replace(JOIN, "").split():  # text that the tagger passed over
+            for form in EDGES.sub(" ", piece).replace(JOIN, "").split():  # the tagger left it
                 tokens.append(annotated.token(len(tokens), form, "", ""))
                 text += form + " "
         elif not (ends := piece.tag == "s"):

@@ -22,7 +22,7 @@ FULL_STOPS = {"SENT", "$.", ".", "FS"}  # the tags that end a sentence in a tagg
 def read(file: IO[str], options: Options) -> Iterator[Document]:
     """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence."""
     head = list(islice(file, 2_000))
-    rows = [line.strip().split("\t") for line in head if line.strip() and not TAG.match(line)]
+    rows = [line.rstrip().split("\t") for line in head if line.strip() and not TAG.match(line)]
     names = _columns(options, rows)
     tagset = "c5" if "c5" in names else "penn"
     if "tag" in names and "c5" not in names:
@@ -50,7 +50,8 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
         if "word" not in names:
             raise WslabError("the columns lack 'word'; name them in order, as word, tag, lemma.")
         return names
-    width = min(map(len, rows), default=1)
+    width = max(map(len, rows), default=1)
+    rows = [row + [""] * (width - len(row)) for row in rows]
     if rows and all(row[0].isdecimal() for row in rows):
         raise WslabError(
             "its first column holds numbers; name the columns with the columns option."
@@ -60,7 +61,7 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
     repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in others]
     blank = [all(NEITHER.fullmatch(row[i]) for row in rows) for i in others]
     if width == 2 or any(blank):
-        words = [row for row in rows if row[0][0].isalpha()] if any(blank) else rows
+        words = [row for row in rows if row[0][:1].isalpha()] if any(blank) else rows
         names = ["word"]
         for i, is_blank in zip(others, blank, strict=True):
             is_lemma = sum(row[i].lower() == row[0].lower() for row in words) > len(words) / 3
@@ -81,9 +82,10 @@ def _events(
         tag = TAG.match(line) if line[0] == "<" else None
         if not tag and not line.isspace():
             fields = line.rstrip("\r\n").split("\t")
+            fields += [""] * (names[-1] == "lemma")  # editors drop a tab at the end of a line
             if len(fields) < len(names):
                 raise WslabError(
-                    f"line {number} has {len(fields)} fields, not the {len(names)} of "
+                    f"line {number} has {line.count(chr(9)) + 1} fields, not the {len(names)} of "
                     f"{', '.join(names)}; put tabs between them, or use the columns option."
                 )
             rows.append((number, fields))
