@@ -1,5 +1,6 @@
 """Stores that a released main made: they open whole, and their parses pass to new stores."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -38,7 +39,8 @@ def earlier(tmp_path):
 def test_a_new_store_of_the_same_sentences_has_the_parses(earlier, tmp_path):
     corpus = ws.load_corpus(tmp_path / "toy")
     assert corpus.store.folder != earlier
-    assert corpus.by("lemma").frequency("owl") == 2
+    expected = json.loads(RELEASED.with_name("expected.json").read_bytes())["full"]["lemmas"]
+    assert corpus.by("lemma").vocabulary.to_dict() == expected
     shutil.rmtree(earlier)
     os.utime(tmp_path / "toy" / "wood" / "night.txt", (0, 0))  # as when a folder is copied
     again = ws.load_corpus(tmp_path / "toy")

@@ -64,10 +64,15 @@ def text_of_html(source: str) -> str:
 
 def without_html(text: str) -> str:
     """Plain text without the tags and entities that a web page left in it. Its lines stay."""
+    closed = {name.lower() for name in re.findall(r"</([\w:]+)", text)}
 
     def edge(tag: re.Match[str]) -> str:
         name = (tag[2] or "").lower()
-        return "\n" if BLOCK.fullmatch(name) else " " * (not name or name in SPACED)
+        if BLOCK.fullmatch(name):
+            return "\n"
+        if tag[0][1:-1].lower() == name and name not in closed | SPACED:  # as in "a<b>c"
+            return tag[0]
+        return " " * (not name or name in SPACED)
 
     def character(entity: re.Match[str]) -> str:
         name = entity[1]
