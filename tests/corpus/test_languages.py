@@ -36,6 +36,7 @@ def test_turkish_has_two_letters_i(language):
         ["KIR kır kir KİR KI\u0307R Ilık su"], language=language, phrases=["ILIK SU"]
     )
     assert corpus.vocabulary.to_dict() == {"kir": 3, "kır": 2, "ılık su": 1}
+    assert [corpus.frequency(word) for word in ("KIR", "KİR", "Ilık su")] == [2, 3, 1]
     assert ws.load_corpus(["KIR kır kir"]).vocabulary.to_dict() == {"kir": 2, "kır": 1}
 
 

@@ -325,7 +325,9 @@ def test_remnants_of_html_are_no_words(text):
 
 def test_what_only_resembles_html_stays():
     assert words(["R&D; a < b, c > d, e<b and f>g <unk>"]) == "r d a b c d e b and f g unk"
-    assert words(save("a.txt", "Type <br> or &amp;"), format="text") == "type br or amp"
+    assert words(["a<b>c"]) == "a b c"
+    for source in (save("a.txt", "Type <br> or &amp;"), ["Type <br> or &amp;"]):
+        assert words(source, format="text") == "type br or amp"
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,6 @@ class Corpus:
         if isinstance(texts, str):
             texts = [texts]
         store = temporary_store(labelled(texts, titles, genres), Tokenising())
-        store.warn_if_unsegmented()
         return cls(store, "ws.Corpus.from_texts(texts)")
 
     def by(self, unit: str) -> "Corpus":

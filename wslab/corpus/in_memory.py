@@ -12,7 +12,7 @@ import polars as pl
 from wslab._base.errors import WslabError, warn
 from wslab.corpus.document import INNER_SPACE, ROW, Columns, Document, Options
 from wslab.corpus.readers import records
-from wslab.corpus.readers.notes import Notes, tidied
+from wslab.corpus.readers.notes import tidied
 from wslab.corpus.tokenising import Tokenising
 from wslab.io.cells import text as as_text
 
@@ -20,7 +20,7 @@ TOKENS = (list, tuple, np.ndarray)
 
 
 def documents(
-    source: Any, columns: Columns, tokenising: Tokenising, is_html: bool = False
+    source: Any, columns: Columns, tokenising: Tokenising, format: str | None = None
 ) -> tuple[Iterator[Document], Tokenising]:
     """The documents, and how to cut them: lists of tokens are cut already."""
     of_table = partial(records.of_table, options=Options(columns=columns))
@@ -45,7 +45,7 @@ def documents(
             found = chain.from_iterable(tables)
         else:
             found = _labelled(items, None, None)
-    return _tidied(found, is_html), tokenising
+    return tidied(found, format), tokenising
 
 
 def labelled(
@@ -66,7 +66,7 @@ def labelled(
     if isinstance(titles, str) or isinstance(genres, str):
         texts = list(texts)
         titles, genres = (_for_each(labels, len(texts)) for labels in (titles, genres))
-    return _tidied(_labelled(texts, titles, genres), False)
+    return tidied(_labelled(texts, titles, genres), None)
 
 
 def _for_each(labels: Iterable[str] | None, n: int) -> Iterable[str] | None:
@@ -98,12 +98,6 @@ def _labelled(
             )
         row = dict(zip(given, map(as_text, labels), strict=True))
         yield Document(text, row.get("title", ""), row.get("genre", ""))
-
-
-def _tidied(found: Iterable[Document], is_html: bool) -> Iterator[Document]:
-    notes = Notes()
-    yield from tidied(found, is_html, partial(notes.add, "A text"))
-    notes.say()
 
 
 def _is_missing(cell: object) -> bool:

@@ -67,7 +67,7 @@ def load_corpus(
     format
         `text`, `jsonl`, `csv`, `xlsx`, `parquet`, `conllu`, `vertical`, `tei`, `tagged`,
         `wikiextractor`, `leipzig`, `html` or `subtitles`. By default each file's name and first
-        lines tell. `text` keeps any HTML in a file; `html` reads a table's texts as web pages.
+        lines tell. `text` keeps any HTML; `html` reads a table's texts as web pages.
     columns
         For a table, the column with the text, or a dict such as `{"text": "body", "genre": "tag"}`.
         For a vertical file, its columns in order, such as `["word", "lemma", "tag"]`.
@@ -123,7 +123,7 @@ def load_corpus(
     call = options + f", metadata={shown}" * (table is not None)
     paths, source = paths_or_texts(source)
     if paths is None:
-        documents, tokenising = in_memory.documents(source, columns, tokenising, format == "html")
+        documents, tokenising = in_memory.documents(source, columns, tokenising, format)
         rows: list[dict[str, Any]] = []
         tokenising = tokenising.with_phrases(phrases or ())
         store = temporary_store(described.noting(documents, rows), tokenising, executor)

@@ -125,9 +125,6 @@ class Store:
         """`documents`, with the metadata."""
         return self.metadata.add(self.documents) if self.metadata else self.documents
 
-    def warn_if_unsegmented(self) -> None:
-        pass
-
     def fully_parsed_by(self) -> list[str]:
         """The annotations that are complete, and so change the scores that a cache may hold."""
         return sorted({marker.parts[-3] for marker in self.folder.glob("annotation/*/full/done*")})

@@ -71,10 +71,11 @@ class View:
         exact = self.layer.find(word)
         if exact is not None and self.frequencies[exact]:
             return exact
-        forms = list(dict.fromkeys(spellings(word)))
-        usual = self.layer.aliases.get(lower(word.strip()))
+        language = self.store.tokenising.language
+        forms = list(dict.fromkeys(spellings(word, language)))
+        usual = self.layer.aliases.get(lower(word.strip(), language))
         if self.layer.tagged and "/" in word:
-            lemma, _, tag = lower(word.strip()).rpartition("/")
+            lemma, _, tag = lower(word.strip(), language).rpartition("/")
             forms.append(f"{lemma}/{tag.upper()}")
             usual = self.layer.aliases.get(lemma, "").rpartition("/")[0] + "/" + tag.upper()
         frequencies = (self.original or self).frequencies

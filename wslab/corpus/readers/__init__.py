@@ -121,7 +121,7 @@ class Reading:
             read = plain.read_lines if format == "text" and self.is_cut else READERS[format]
             documents = read(stream, Options(inner.stem, file.genre, self.columns, note))
             if self.tidy and format in TABLES:
-                documents = tidied(documents, self.format == "html")
+                documents = tidied(documents, self.format)
             elif self.tidy and format in RUNNING_TEXT and self.format != "text":
                 documents = (d._replace(text=markup.without_html(d.text)) for d in documents)
             for document in documents:

@@ -27,9 +27,12 @@ class Notes:
                 warn(message)
 
 
-def tidied(documents: Iterable[Document], is_html: bool, note: object = None) -> Iterator[Document]:
+def tidied(documents: Iterable[Document], format: str | None) -> Iterator[Document]:
     """The texts of a table or a list, which may have come from the web or from a PDF."""
     for document in documents:
-        text = (markup.text_of_html if is_html else markup.without_html)(document.text)
-        text = text if is_html else hyphens.mended(text)
+        if format == "html":
+            text = markup.text_of_html(document.text)
+        else:
+            text = document.text if format == "text" else markup.without_html(document.text)
+            text = hyphens.mended(text)
         yield document if text is document.text else document._replace(text=text)
