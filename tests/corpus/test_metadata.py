@@ -228,6 +228,12 @@ def test_a_value_is_found_however_it_is_written(having, cells, value):
     assert having(*cells).where(x=value).documents.index.tolist() == [0, 1]
 
 
+def test_semicolons_tell_which_mark_may_part_thousands(tmp_path):
+    (path := tmp_path / "t.csv").write_text("file;share;price\na;1,250;1.200\nb;3;950\n")
+    with pytest.warns(WslabWarning, match="'price' is kept as text, since 1.200"):
+        assert with_files(tmp_path, "ab", path).documents["share"].tolist() == [1.25, 3]
+
+
 def test_genres_are_compared_as_other_values_are(tmp_path):
     corpus = with_files(tmp_path, ["Ge\u0301ne\u0301ral/a.txt", "other/b.txt"], None)
     assert corpus.subset(genre="Général").size == corpus.split("genre")["Général"].size == 2

@@ -291,15 +291,18 @@ class Corpus:
         >>> ws.Corpus.from_texts(["Night falls. Owls hoot.\nDay breaks."]).paragraphs(0)
         [['Night falls.', 'Owls hoot.'], ['Day breaks.']]
         """
-        store = self.store
-        if whole_number(document, "A document's number", 0) >= len(store.document_starts) - 1:
-            raise WslabError(f"There is no document {document}; see corpus.documents.")
+        store, document = self.store, self._checked(document)
         first, end = store.document_starts[document : document + 2]
         sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
         low, high = np.searchsorted(store.paragraph_starts, [first, end])
         marks = store.paragraph_starts[low : high + 1] - first
         paragraphs = (list(filter(None, sentences[a:b])) for a, b in pairwise(marks))
         return [paragraph for paragraph in paragraphs if paragraph]
+
+    def _checked(self, document: int) -> int:
+        if whole_number(document, "A document's number", 0) >= len(self.store.document_starts) - 1:
+            raise WslabError(f"There is no document {document}; see corpus.documents.")
+        return int(document)
 
     def subset(
         self,
@@ -432,7 +435,7 @@ class Corpus:
     def part(self, selection: Spans, name: str = "", call: str = "subset(...)") -> "Corpus":
         """A sub-corpus in the same unit. `call` is how its `code` goes on."""
         if not selection.in_tokens(self.store.layer.sentence_starts).size() and name:
-            raise WslabError(f"There are no words in {name}; keep some documents that have text.")
+            raise WslabError(f"In {name} nothing is left; keep some documents that have words.")
         code = f"{self.by('word').code}.{call}"
         return Corpus(self.store, code, selection, name, parser=self.parser).by(self.unit)
 
@@ -456,17 +459,11 @@ class Corpus:
         >>> toy.without([0]).vocabulary.to_dict()
         {'an': 1, 'hoots': 1, 'owl': 1}
         """
-        store, words = self.store, self.by("word")
-        numbers = sorted({whole_number(n, "A document's number", 0) for n in as_list(documents)})
+        numbers = sorted({self._checked(number) for number in as_list(documents)})
         if not numbers:
             return self
-        kept = np.ones(len(store.document_starts) - 1, bool)
-        if numbers[-1] >= len(kept):
-            raise WslabError(f"There is no document {numbers[-1]}; see corpus.documents.")
-        kept[numbers] = False
-        selection = words.view.selection.weighted(store.document_starts, kept)
-        if not selection.in_tokens(store.layer.sentence_starts).size():
-            raise WslabError(f"Without these documents nothing is left of {self.name}; keep some.")
+        pieces, own = self.pieces("documents")
+        selection = pieces.taken(~np.isin(own, numbers))
         name = f"{self.name} (less {len(numbers):,} of its documents)"
         return self.part(selection, name, f"without({numbers})")
 

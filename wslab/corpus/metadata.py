@@ -2,13 +2,11 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -20,6 +18,7 @@ import polars as pl
 from wslab._base import display
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.paths import atomic_write
+from wslab._base.spelling import as_list
 from wslab.corpus.document import FILE, ROW, Document
 from wslab.io import cells, tables
 
@@ -47,7 +46,7 @@ class Metadata:
         columns = {
             "own_tokens" if name == "tokens" else str(name): table[name].map(cells.text)
             if name in (*KEYS, "genre")
-            else cells.typed(table[name], table.attrs.get("decimal_comma", False))
+            else cells.typed(table[name], table.attrs.get("thousands", ","))
             for name in table
             if name not in (FILE, ROW)
         }
@@ -118,7 +117,7 @@ def joined(table: pd.DataFrame, titles: pd.Series, own: pd.DataFrame) -> pd.Data
             f"No row of the metadata names a document: its `{key}` has "
             f"{display.some(written, 3)}, and the corpus {display.some(list(names.unique()), 3)}."
         )
-    if unused := [written[n] for n in table.index.difference(list(found.values()))]:
+    if unused := [written[n] or "(empty)" for n in table.index.difference(list(found.values()))]:
         warn(f"These rows of the metadata name no document: {display.some(unused)}.")
     if bare := [Path(n).name if by_path else n for n in names.unique() if n not in found]:
         warn(f"These documents have no row in the metadata: {display.some(bare)}.")
@@ -133,30 +132,24 @@ def joined(table: pd.DataFrame, titles: pd.Series, own: pd.DataFrame) -> pd.Data
 
 def _rows_of(names: list[str], written: list[str], key: str, by_path: bool) -> dict[str, int]:
     """For each document that has a row, its number. No row may fit two files."""
-    rows, twice = dict[str, int](), dict[str, str]()
+    rows, found, files = dict[str, int](), dict[str, int](), dict[int, str]()
     for number, name in enumerate(written):
         if name and rows.setdefault(_plain(name), number) != number:
-            twice[_plain(name)] = name
+            raise WslabError(f"The metadata has two different rows for {name!r}; keep one.")
     if key != "title" and not by_path:  # titles have lost their folders and suffixes
-        rows = {_spellings(name)[2].rpartition("/")[2]: row for name, row in rows.items()} | rows
+        rows = {each: row for name, row in rows.items() for each in _spellings(name)} | rows
+    # A spreadsheet drops the zeros of 007.
     rows = {name.lstrip("0"): row for name, row in rows.items() if name.isdecimal()} | rows
-    found, files = dict[str, int](), dict[int, str]()
     for name in names:
-        plain = _plain(name)
-        spellings = _spellings(plain) if by_path else [plain]
-        numbers = [each.lstrip("0") for each in spellings if each.isdecimal()]
-        if (spelling := next((each for each in spellings + numbers if each in rows), None)) is None:
-            continue
-        if spelling in twice:
-            raise WslabError(
-                f"The metadata has two different rows for {twice[spelling]!r}; keep one."
-            )
-        found[name] = row = rows[spelling]
-        if (other := files.setdefault(row, name)) != name and by_path:
-            raise WslabError(
-                f"The metadata's row {written[row]!r} fits both {other} and {name}; give each a "
-                "row that names its folder and suffix."
-            )
+        spellings = _spellings(_plain(name)) if by_path else [_plain(name)]
+        spellings += [each.lstrip("0") for each in spellings if each.isdecimal()]
+        if (row := next((rows[each] for each in spellings if each in rows), None)) is not None:
+            found[name] = row
+            if files.setdefault(row, name) != name and by_path:
+                raise WslabError(
+                    f"The metadata's row {written[row]!r} fits both {files[row]} and {name}; give "
+                    "each a row that names its folder and suffix."
+                )
     return found
 
 
@@ -188,42 +181,31 @@ def key_of(column: pd.Series) -> Callable[[object], str]:
 
 def having(column: pd.Series, given: Any) -> tuple[pd.Series, str]:
     """Which cells have the value, or one of several; and a message if one is in no cell."""
-    key, present = key_of(column), defaultdict[str, list[Any]](list)
-    for cell in column.dropna().unique():
-        present[key(cell)].append(cell)
-    wanted = list(given) if pd.api.types.is_list_like(given) else [given]
-    found = [
-        [key(v)] if key(v) in present and not _date(v) else _equal(v, column, present)
-        for v in wanted
-    ]
-    kept = column.isin([cell for keys in found for each in keys for cell in present[each]])
-    if not (
-        lacking := [repr(value) for value, keys in zip(wanted, found, strict=True) if not keys]
-    ):
-        return kept, ""
-    known = [cells.text(same[0]) for same in islice(present.values(), 50_000)]
-    near = display.some(get_close_matches(lacking[0].strip("'"), known, 3) or known, 8)
-    return kept, f"No document has {column.name}={display.some(lacking)}; some have {near}."
+    distinct = pd.Series(column.dropna().unique()).astype(object)
+    keys, wanted = distinct.map(key_of(column)), as_list(given)
+    known = set(keys)
+    found = [_equal(value, column, known) for value in wanted]
+    kept = column.astype(object).isin(distinct[keys.isin(set().union(*found))])
+    lacking = [value for value, equal in zip(wanted, found, strict=True) if not equal]
+    spelt = list(map(cells.text, distinct[:50_000])) if lacking else []
+    near = lacking and get_close_matches(str(lacking[0]), spelt, 3)
+    said = f"{column.name}={display.some(list(map(repr, lacking)))}"
+    return (
+        kept,
+        f"No document has {said}; some have {display.some(near or spelt, 8)}." if lacking else "",
+    )
 
 
-def _equal(value: object, column: pd.Series, keys: Iterable[str]) -> list[str]:
-    """The keys of a value that is written in another way. A day holds all its moments."""
-    if date := _date(value):
-        return [
-            key
-            for key in keys
-            if key.lower().replace("t", " ").startswith((date, cells.label(value)))
-        ]
-    if isinstance(value, str) and not pd.api.types.is_numeric_dtype(column):
-        return []  # the code 1.10 is not the code 1.1
-    number, *others = cells.numbers([cells.text(value), *keys], has_decimal_comma=True)
-    return [key for key, other in zip(keys, others, strict=True) if other == number]
-
-
-def _date(value: object) -> str | None:
-    with suppress(cells.Ambiguous):
-        return (cells.dates([cells.text(value)]) or [None])[0]
-    return None
+def _equal(value: object, column: pd.Series, keys: set[str]) -> set[str]:
+    """The keys of the cells that have a value, however it is written. A day holds its moments."""
+    exact = {key_of(column)(value)} & keys
+    with suppress(WslabError):  # a date with two readings is only what it is written as
+        for date in cells.dates([cells.text(value)]):
+            return exact | {key for key in keys if key.replace("t", " ").startswith(date)}
+    if exact or (isinstance(value, str) and not pd.api.types.is_numeric_dtype(column)):
+        return exact  # the code 1.10 is not the code 1.1
+    number, *others = cells.numbers([cells.text(value), *keys], None)
+    return {key for key, other in zip(keys, others, strict=True) if other == number}
 
 
 def matching(documents: pd.DataFrame, kept: np.ndarray, values: Mapping[str, Any]) -> pd.Index:

@@ -1,21 +1,19 @@
 """What a table's cells mean: numbers, dates, truth values or labels. A column is of one type."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from operator import ne
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from wslab._base.errors import warn
+from wslab._base.errors import WslabError, warn
 from wslab._base.spelling import lower, normal
 
 NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 CODE = re.compile(r"[-+]?0\d.*|\d{16,}|\+\d{7,}|\d+[eE]\d+")  # as a number, it would lose its form
 GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+(?:[{1}]\d+)?"  # by marks of thousands and decimals
-MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 NO_VALUE = {"na", "n/a", "nan", "nat", "null", "none", "unknown", "n.d.", "n.a.", *"-–—?."}
 ERRORS = {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "<NA>"}  # missing among labels too
 YEAR_LAST = re.compile(r"^(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
@@ -25,10 +23,6 @@ DATE = re.compile(
 )
 MAY_BE_A_VALUE = re.compile(r"(?i)([a-z]{3,9}\.? )?[-+−.]?\d.{0,40}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:.*)?")
-
-
-class Ambiguous(Exception):
-    """Cells that have two readings. The message names one of them, and the remedy."""
 
 
 def is_number(cell: str) -> bool:
@@ -58,80 +52,71 @@ def label(cell: object) -> str:
 
 def one_spelling(cells: pd.Series, key: Callable[[object], str] = label) -> pd.Series:
     """Texts with one key are all spelt as the first of them is."""
-    first: dict[str, str] = {}
-    spelt = {
-        cell: first.setdefault(key(cell), normalize("NFC", cell).replace("\xa0", " "))
-        for cell in cells.unique()
-        if isinstance(cell, str)
-    }
-    return (
-        cells.map(lambda cell: spelt.get(cell, cell))
-        if any(map(ne, spelt, spelt.values()))
-        else cells
-    )
+    texts = [cell for cell in cells.unique() if isinstance(cell, str)]
+    first = {key(cell): normalize("NFC", cell).replace("\xa0", " ") for cell in reversed(texts)}
+    spelt = {cell: other for cell in texts if (other := first[key(cell)]) != cell}
+    return cells.map(lambda cell: spelt.get(cell, cell)) if spelt else cells
 
 
-def numbers(texts: list[str], has_decimal_comma: bool = False) -> list[float]:
-    """The numbers of one column, and NaN for each text that is none."""
+def numbers(texts: list[str], thousands: str | None = ",") -> list[float]:
+    """The numbers of one column, and NaN for each text that is none.
+
+    `thousands` is the mark that may part thousands in this table. If no cell tells whether it
+    does, that is refused; with None, it is taken for a decimal mark.
+    """
     texts = [normalize("NFKC", cell).replace("−", "-") for cell in texts]
-    for thousands, decimal in ((" '’", ".,"), (",", "."), (".", ",")):
-        grouped = set(filter(re.compile(GROUPED.format(thousands, decimal)).fullmatch, texts))
+    for group, decimal in ((" '’", ".,"), (",", "."), (".", ",")):
+        grouped = set(filter(re.compile(GROUPED.format(group, decimal)).fullmatch, texts))
         if not all(map(is_number, grouped)):  # such as 1,234.5, which tells what 1,234 is
-            texts = [re.sub(f"[{thousands}]", "", c) if c in grouped else c for c in texts]
-    commas = [cell for cell in texts if "," in cell and is_number(cell)]
-    if commas and not has_decimal_comma and all(map(MAY_BE_THOUSANDS.fullmatch, commas)):
-        whole, decimal = (commas[0].replace(",", mark) for mark in ("", "."))
-        raise Ambiguous(f"{commas[0]} may be {whole} or {decimal}; write it as one of these")
+            texts = [re.sub(f"[{group}]", "", c) if c in grouped else c for c in texts]
+    marked = [cell for cell in texts if thousands and thousands in cell and is_number(cell)]
+    if marked and all(re.fullmatch(GROUPED.format(thousands, " "), cell) for cell in marked):
+        raise WslabError(
+            f"{marked[0]} may have a decimal mark or one of thousands; add a 0 to its decimals, or "
+            "remove the marks of thousands."
+        )
     return [float(cell.replace(",", ".")) if is_number(cell) else np.nan for cell in texts]
 
 
-def dates(texts: list[str]) -> list[str] | None:
-    """The dates of one column, as in 2020-01-15; None if a text is no date."""
+def dates(texts: list[str]) -> list[str]:
+    """The dates of one column, as in 2020-01-15; none if a text is no date."""
     found = list(filter(None, map(YEAR_LAST.match, texts)))
     day_first = any(int(date[1]) > 12 or date[2] == "." for date in found)
     ordered = [YEAR_LAST.sub(r"\4-\3-\1" if day_first else r"\4-\1-\3", cell) for cell in texts]
-    if not all(map(DATE.fullmatch, ordered)):
-        return None
     unclear = [date[0] for date in found if int(date[1]) != int(date[3])]
     if unclear and not day_first and all(int(date[3]) <= 12 for date in found):
-        raise Ambiguous(f"{unclear[0]} may have the day or the month first; put the year first")
+        raise WslabError(f"{unclear[0]} may have the day or the month first; put the year first.")
     with suppress(ValueError):
-        return [text(pd.Timestamp(cell)) for cell in ordered]
-    return None
+        return [text(pd.Timestamp(c)) for c in ordered] if all(map(DATE.fullmatch, ordered)) else []
+    return []
 
 
-def typed(cells: pd.Series, has_decimal_comma: bool = False) -> pd.Series:
+def typed(cells: pd.Series, thousands: str = ",") -> pd.Series:
     """A column of text as what it means. One that has a type already is left as it is."""
-    kind = pd.api.types.infer_dtype(cells)
-    if (
-        kind not in ("string", "mixed", "mixed-integer")
-        or not cells.map(np.isscalar, "ignore").all()
-    ):
+    is_text = pd.api.types.infer_dtype(cells) in ("string", "mixed", "mixed-integer")
+    if not is_text or not cells.dropna().map(np.isscalar).all():
         return cells
     texts = cells.map(text)
     distinct = [cell for cell in texts.unique() if cell and cell not in ERRORS]
     given = [cell for cell in distinct if cell.lower() not in NO_VALUE]
     try:
-        if given and (values := _values(given, has_decimal_comma)):
+        if values := _values(given, thousands):
             return texts.map(dict(zip(given, values, strict=True)))
-    except Ambiguous as doubt:
-        warn(f"The column {cells.name!r} is kept as text, since {doubt}.")
+    except WslabError as doubt:
+        warn(f"The column {cells.name!r} is kept as text, since {doubt}")
     return one_spelling(texts.where(texts.isin(distinct)), appearance)
 
 
-def _values(
-    texts: list[str], has_decimal_comma: bool
-) -> list[bool] | list[float] | list[str] | None:
+def _values(texts: list[str], thousands: str) -> Sequence[object]:
+    """What the texts mean; nothing, if they are labels."""
     if all(cell.lower() in ("true", "false") for cell in texts):
         return [cell.lower() == "true" for cell in texts]
-    if all(map(ISO_DATE.fullmatch, texts)):
-        return texts
     if not all(map(MAY_BE_A_VALUE.fullmatch, texts)):  # most columns of labels stop here, at once
-        return None
-    if any(map(CODE.fullmatch, texts)) or np.isnan(numbers(texts, True)).any():
-        return dates(texts)
-    values, first = numbers(texts, has_decimal_comma), dict[float, str]()
+        return []
+    if any(map(CODE.fullmatch, texts)) or np.isnan(numbers(texts, None)).any():
+        return texts if all(map(ISO_DATE.fullmatch, texts)) else dates(texts)
+    values, first = numbers(texts, thousands), dict[float, str]()
     for cell, value in zip(texts, values, strict=True):
         if value % 1 and len(other := first.setdefault(value, cell)) != len(cell) and "." in cell:
-            raise Ambiguous(f"{other} and {cell} may be two codes; write one number in one way")
+            raise WslabError(f"{other} and {cell} may be two codes; write one number in one way.")
     return list(map(int, values)) if all(v % 1 == 0 and abs(v) < 1e15 for v in values) else values

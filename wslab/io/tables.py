@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +28,10 @@ FORMULA = re.compile(r"""'*("?\s*[=+\-@]|[\t\r])""")
 COMMENT = re.compile(r"(#(\s.*|.*\D)?)?")  # or an empty line; a rated hashtag ends in a digit
 
 Rows = Iterator[tuple[int, list[str]]]
-Accepts = Callable[[Sequence[str]], bool]
+Accepts = Callable[[Sequence[str]], object]
+
+
+_reader = partial(csv.reader, skipinitialspace=True)
 
 
 class Found(NamedTuple):
@@ -105,7 +109,7 @@ def read_table(
 ) -> pd.DataFrame | None:
     """The cells of a text file or a workbook as strings, by line number; None if it has no table.
 
-    `attrs["decimal_comma"]` says that semicolons part the cells, as they do where 1,234 is below 2.
+    `attrs["thousands"]` is the mark that may part thousands: a point where semicolons part cells.
     """
     is_workbook, tables = Path(path).suffix.lower() in WORKBOOKS, {}
     # A pasted table may keep its Markdown fence, which would pass for a word with no class.
@@ -117,7 +121,7 @@ def read_table(
                 cells = dict(found.rows)
                 numbers = pd.Index(list(cells), name="row" if is_workbook else "line")
                 tables[name] = pd.DataFrame(list(cells.values()), numbers, found.header, object)
-                tables[name].attrs["decimal_comma"] = found.separator == ";"
+                tables[name].attrs["thousands"] = "." if found.separator == ";" else ","
     if len(tables) > 1:
         raise SheetError(f"{path} has a table on each of the sheets {', '.join(tables)}; keep one.")
     return next(iter(tables.values()), None)
@@ -143,7 +147,7 @@ def naming(path: object) -> Iterator[None]:
 
 def _cells(line: str, separator: str) -> list[str]:
     with suppress(csv.Error):
-        return next(_reader([line], separator), [])
+        return next(_reader([line], delimiter=separator), [])
     return []
 
 
@@ -157,7 +161,7 @@ def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Ro
             record_lines.append(line)
             yield line
 
-    reader = _reader(noted(), separator, strict=True)
+    reader = _reader(noted(), delimiter=separator, strict=True)
     while True:
         try:
             records = [next(reader)]
@@ -176,16 +180,12 @@ def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Ro
         record_lines.clear()
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
 def _loosely(lines: list[str], separator: str, number: int) -> list[list[str]]:
     """Lines whose quotation marks do not enclose whole cells."""
     if separator == "\t":  # files with tabs are often written with no quoting at all
         return [line.rstrip("\r\n").split("\t") for line in lines]
     if len(lines) == 1 and lines[0].count('"') % 2 == 0:  # a space after a closing mark, say
-        return list(_reader(lines, separator))
+        return list(_reader(lines, delimiter=separator))
     raise WslabError(f"a quotation mark on line {number} is not closed; close it, or double it.")
 
 

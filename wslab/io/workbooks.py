@@ -2,11 +2,10 @@
 
 import csv
 import io
-import math
 import re
 import warnings
-from collections.abc import Callable, Iterable
-from numbers import Real
+from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any
@@ -14,10 +13,12 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
+from wslab._base import memory
 from wslab._base.errors import WslabError, check_name
 from wslab.io.cells import text
 
 HEADER_WITHIN = 50  # lines, in a table with a title above it
+BYTES_PER_CELL = 300
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 
 
@@ -62,14 +63,13 @@ def _as_shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, bool):  # a spreadsheet makes this of the typed word
         return str(value).lower()
-    if isinstance(value, Real) and re.fullmatch("00+", cell.number_format):
+    if isinstance(value, int) and re.fullmatch("00+", cell.number_format):
         return str(value).zfill(len(cell.number_format))
     return "" if value is None else text(value)
 
 
 def write_sheet(table: pd.DataFrame, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     if path.suffix.lower() != ".xlsx":
         raise WslabError(f"wslab writes no {path.suffix} files; end the name in .xlsx or .csv.")
@@ -77,27 +77,16 @@ def write_sheet(table: pd.DataFrame, path: Path) -> None:
         raise WslabError(
             f"A sheet holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} cells at most; save as .csv."
         )
-    rows = [list(map(_value, row)) for row in (table.columns, *table.itertuples(False, None))]
-    for name in (value for row in rows for value in row if isinstance(value, str)):
-        if ILLEGAL_CHARACTERS_RE.search(name):
-            raise WslabError(f"A sheet cannot hold the control code in {name!r:.60}; save as .csv.")
-
-    def cells(row: Iterable[Any]) -> Iterable[Any]:
-        for value in row:
-            cell = WriteOnlyCell(page, value)
+    for value in chain(table.columns, table.to_numpy(object).flat):
+        if isinstance(value, str) and ILLEGAL_CHARACTERS_RE.search(value):
+            raise WslabError(
+                f"A sheet cannot hold the control code in {value!r:.60}; save as .csv."
+            )
+    memory.check(table.size * BYTES_PER_CELL, "This workbook", "save as .csv")
+    # In memory first, since openpyxl leaves its file open after a failed write.
+    with pd.ExcelWriter(content := io.BytesIO(), "openpyxl") as book:
+        table.to_excel(book, sheet_name="wslab", index=False)
+        for cell in chain.from_iterable(book.sheets["wslab"]):
             if cell.data_type in "fe":  # openpyxl takes `=a` for a formula, `#N/A` for an error
                 cell.data_type, cell.quotePrefix = "s", True
-            yield cell
-
-    book = Workbook(write_only=True)
-    page = book.create_sheet("wslab")
-    for row in rows:
-        page.append(cells(row))
-    book.save(content := io.BytesIO())  # after a failed write, openpyxl would leave its file open
     path.write_bytes(content.getvalue())
-
-
-def _value(cell: object) -> object:
-    if pd.isna(cell) is True:
-        return None
-    return cell if isinstance(cell, Real) and math.isfinite(cell) else str(cell)

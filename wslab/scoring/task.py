@@ -11,8 +11,8 @@ import pandas as pd
 
 from wslab._base import display
 from wslab._base.errors import WslabError
-from wslab.io.cells import Ambiguous, numbers, one_spelling, text
-from wslab.io.tables import column_name, tidy
+from wslab.io.cells import numbers, one_spelling, text
+from wslab.io.tables import column_name, naming, tidy
 from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Kind
 
@@ -118,29 +118,21 @@ def from_table(name: str, frame: pd.DataFrame, note: str = "", ways: int | None 
     if table.empty:
         raise WslabError(f"{name} has no items; put some rows below its header.")
 
-    def refuse(column: str, bad: pd.Series, fault: str) -> None:
-        if bad.any():
+    for column in table.columns:
+        optional, fault = re.fullmatch(kind.may_be_empty, column), "fill the cell or remove the row"
+        is_word, bad = re.fullmatch(kind.word_columns, column), cells[column] == ""
+        if column in kind.number_columns:
+            with naming(name):
+                table[column] = numbers(list(cells[column]), frame.attrs.get("thousands", ","))
+            bad, fault, optional = ~np.isfinite(table[column]), "give a number", None
+        elif optional or is_word or column in kind.columns:
+            table[column] = cells[column] if is_word else one_spelling(cells[column]).astype(object)
+        else:
+            continue
+        if bad.any() and not optional:
             row, cell = next(iter(cells[column][bad.to_numpy()].items()))
             place = f"{cells.index.name or 'row'} {row}".capitalize()
             raise WslabError(f"{place} of {name} has {cell!r} as its {column}; {fault}.")
-
-    for column in table.columns:
-        optional = re.fullmatch(kind.may_be_empty, column)
-        if column in kind.number_columns:
-            try:
-                table[column] = numbers(
-                    list(cells[column]), frame.attrs.get("decimal_comma", False)
-                )
-            except Ambiguous as doubt:
-                raise WslabError(f"In the {column} of {name}, {doubt}.") from None
-            refuse(column, ~np.isfinite(table[column]), "give a number")
-        elif optional or column in kind.columns or re.fullmatch(kind.word_columns, column):
-            if not optional:
-                refuse(column, cells[column] == "", "fill the cell or remove the row")
-            is_label = not re.fullmatch(kind.word_columns, column)
-            table[column] = (
-                one_spelling(cells[column]).astype(object) if is_label else cells[column]
-            )
     return Task(name, kind.name, kind.checked(table).reset_index(drop=True), note, ways)
 
 

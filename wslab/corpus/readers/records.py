@@ -166,14 +166,12 @@ def _document(
     text, title, genre = (
         "" if place is None or pd.isna(cells[place]) is True else cells[place] for place in places
     )
-    if isinstance(text, dict):
+    if not isinstance(text, str):
         raise WslabError(
             f"the text {text!r:.40} is a whole column; save an array of records, as "
             "to_json(orient='records') does."
-        )
-    if not isinstance(text, str):
-        raise WslabError(
-            f"the text {text!r:.40} is not a string; give text, or name another field."
+            if isinstance(text, dict)
+            else f"the text {text!r:.40} is not a string; give text, or name another field."
         )
     others = tuple(
         (name.strip(), cell)

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
@@ -59,66 +59,62 @@ def write(space: Labelled, path: Path) -> None:
 
 
 def is_table_of_triples(frame: pd.DataFrame) -> bool:
-    return _has_columns(frame.columns)
+    return bool(_places(frame.columns))
 
 
 def from_frame(frame: pd.DataFrame) -> Parts:
-    places = _places(frame.columns)
-    if places is None:
+    if not (places := _places(frame.columns)):
         raise WslabError(
             "A table of triples needs the columns target, context and count; for a table with a "
             "row for each word, use ws.Space.from_frame."
         )
-    if frame.iloc[:, places].isna().any(axis=None):
+    if (cells := frame.iloc[:, places]).isna().any(axis=None):
         raise WslabError("The table has empty cells; read it with keep_default_na=False.")
-    return _summed(enumerate(frame.iloc[:, places].astype(str).itertuples(False, None), 1))
+    numbers = frame.index if frame.index.name == "row" else count(1)
+    return _summed(zip(numbers, cells.astype(str).itertuples(False, None), strict=False))
 
 
 def read_workbook(path: Path) -> Parts:
-    table = tables.read_table(path, _has_columns, "utf-8")
-    if table is None:
+    if (table := tables.read_table(path, _places)) is None:
         raise WslabError(
             f"{path} has no columns target, context and count; for a matrix with a row for each "
             f"word, use ws.Space.from_frame(pd.read_excel({str(path)!r}, index_col=0))."
         )
     with tables.naming(path):
-        cells = table.iloc[:, _places(table.columns) or []].itertuples(False, None)
-        return _summed(zip(table.index, cells, strict=True))
+        return from_frame(table)
 
 
 def read(path: Path, limit: int | None) -> Parts:
     """With no header, the count may come first or last, and the two words may share a cell."""
+    is_csv, about = _is_csv(path), sidecar.read(path)
     with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
         head = list(islice(file, tables.HEADER_WITHIN))
-        lines, has_header = chain(head, file), tables.below_header(head, _has_columns)
+        found = tables.below_header(chain(head, file), _places)
+        separator = ";" if all(";" in line for line in head[:3]) else ","
         try:
-            if has_header and (found := tables.below_header(lines, _has_columns)):
-                places = _places(found.header) or []
-                rows: tables.Rows = ((n, [row[p] for p in places]) for n, row in found.rows)
-            else:
-                rows = _bare(head, lines, _is_csv(path))
-            if _is_csv(path):
-                rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
-            parts = _summed(
-                rows, _is_csv(path) and all(";" in line for line in head[-2:] if line.strip())
+            rows, places = (
+                (found.rows, _places(found.header))
+                if found
+                else _bare(chain(head, file), separator if is_csv else None)
             )
+            rows = (
+                (n, [row[p] for p in places] if found or len(row) == 3 else row) for n, row in rows
+            )
+            if is_csv:
+                rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
+            parts = _summed(rows, (found.separator if found else separator) == ";")
         except WslabError as error:
-            if not has_header:
+            if not found:
                 refuse_matrix(path)
             raise WslabError(f"{path}: {error}") from None
-    about = sidecar.read(path)
-    if not (has_header or about) and _may_be_a_matrix(parts):
+    one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
+    if not (found or about) and one_line_each and all(map(is_number, parts["columns"])):
         raise WslabError(
             f"{path} may be a matrix with a row for each word; if so, use ws.Space.from_frame, and "
             "if not, give it the header target, context, count."
         )
     # A sidecar with no hashes is of a TSV file that was written with no apostrophes added.
-    return parts if _is_csv(path) or (about and "sha256" not in about) else _unguarded(parts)
-
-
-def _may_be_a_matrix(parts: Parts) -> bool:
-    one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
-    return one_line_each and all(map(is_number, parts["columns"]))
+    return parts if is_csv or (about and "sha256" not in about) else _unguarded(parts)
 
 
 def _unguarded(parts: Parts) -> Parts:
@@ -133,33 +129,20 @@ def _is_csv(path: Path) -> bool:
     return ".csv" in map(str.lower, path.suffixes)
 
 
-def _places(columns: Iterable[object]) -> list[int] | None:
-    """Which of the columns are the target, the context and the count."""
+def _places(columns: Iterable[object]) -> list[int]:
+    """Which of the columns are the target, the context and the count; none, if one is lacking."""
     header = list(map(tables.column_name, columns))
     places = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
-    return None if -1 in places else places
+    return [] if -1 in places else places
 
 
-def _has_columns(columns: Iterable[object]) -> bool:
-    return _places(columns) is not None
-
-
-def _bare(head: list[str], lines: Iterable[str], is_csv: bool) -> tables.Rows:
-    def cut(line: str) -> list[str]:
-        cells = line.strip().split("\t")
-        return cells if len(cells) == 3 else line.split()
-
-    def split_rows(lines: Iterable[str]) -> tables.Rows:
-        if is_csv:
-            return tables.rows(lines, ";" if all(";" in line for line in head[:3]) else ",", 3)
-        return enumerate(map(cut, lines), 1)
-
-    first_rows = [cells for _, cells in split_rows(head) if any(cells)]
-    ends_in_a_number = all(is_number(cells[-1]) for cells in first_rows)
-    count_first = not ends_in_a_number and all(is_number(cells[0]) for cells in first_rows)
-    return (
-        (n, [*cells[1:], *cells[:1]] if count_first else cells) for n, cells in split_rows(lines)
-    )
+def _bare(lines: Iterable[str], separator: str | None) -> tuple[tables.Rows, list[int]]:
+    """The rows of a file with no header, and where they have the target, context and count."""
+    cut = (cells if len(cells := n.strip().split("\t")) == 3 else n.split() for n in lines)
+    rows = tables.rows(lines, separator, 3) if separator else enumerate(cut, 1)
+    head = list(islice(rows, tables.HEADER_WITHIN))
+    first, last = (all(is_number(row[end]) for _, row in head if any(row)) for end in (0, -1))
+    return chain(head, rows), [1, 2, 0] if first and not last else [0, 1, 2]
 
 
 def _summed(rows: Iterator[tuple[int, Any]], has_decimal_comma: bool = False) -> Parts:
