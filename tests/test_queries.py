@@ -108,3 +108,8 @@ def test_a_stimulus_is_never_a_pattern(corpus):
 def test_lines_are_in_dictionary_order(words):
     toy = ws.load_corpus([f"x {word}" for word in words[::-1]], keep_case=True)
     assert toy.concordance("x", sort="R1")["right"].tolist() == words
+
+
+def test_a_pattern_is_spelt_in_the_corpus_language():
+    toy = ws.load_corpus(["KIR kır kir"], language="tr")
+    assert toy.concordance("KI*")["word"].tolist() == ["KIR", "kır"]

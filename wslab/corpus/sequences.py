@@ -110,8 +110,10 @@ def ids_of(view: View, word: str) -> Numbers:
     """The words that can fill one place. Only `ANY` and `ONE` are wildcards here."""
     if ANY not in word and ONE not in word:
         return np.array([] if (exact := view.find(word)) is None else [exact], np.int64)
-    layer, spelt = view.layer, normal(word) if view.store.tokenising.keep_case else lower(word)
-    parts = re.split(f"([{ANY}{ONE}])", spelt)
+    layer, how = view.layer, view.store.tokenising
+    parts = re.split(
+        f"([{ANY}{ONE}])", normal(word) if how.keep_case else lower(word, how.language)
+    )
     ids = layer.beginning_with(parts[0]).astype(np.int64)
     words = pl.Series(layer.vocabulary[ids].tolist(), dtype=pl.String)
     pattern = "".join(WILDCARDS.get(part) or pl.escape_regex(part) for part in parts)
