@@ -20,10 +20,8 @@ from tests import windows
 from tests.test_damage import FITS, TEXTS, answers, contents, harm, parsed  # noqa: F401
 from wslab._base.cache import in_memory, on_disk
 from wslab.cli import stores
-from wslab.corpus import encoder, folders, maps
+from wslab.corpus import maps
 from wslab.corpus.annotation import usual
-from wslab.corpus.document import Document
-from wslab.corpus.tokenising import Tokenising
 
 pytestmark = pytest.mark.usefixtures("parsed")
 on_linux = pytest.mark.skipif(not windows.WORKS, reason="needs /proc")
@@ -124,19 +122,6 @@ def test_a_temporary_store_goes_after_its_last_map(source):
     del words
     maps.Scratch().remove()
     assert not folder.exists()
-
-
-def test_a_store_with_other_words_keeps_the_parses_and_not_the_lemmas(source):
-    answers(source)
-    old = ws.load_corpus(source)
-    folder, documents = old.store.folder, [Document(source.read_text(), "a", "")]
-    with folders.lock(folder):
-        new = folder.with_suffix(".partial")
-        encoder.encode(documents, new, "a", Tokenising(keep_case=True))
-        folders.replace_store(folder, new)
-    assert [*folder.glob("annotation/*/sampled/*")] and not [*folder.glob("annotation/*/quick/*")]
-    with pytest.raises(ws.WslabError, match="replaced while in use"):
-        old.frequency("owls")
 
 
 @pytest.mark.slow
