@@ -49,8 +49,9 @@ def _is_a_path(item: str) -> bool:
         return False
     path = os.path.expanduser(item)
     folder = os.path.dirname(path)
-    if os.path.exists(path) or (re.search(r"\w", folder) and os.path.isdir(folder)):
-        return True
-    if FILE_NAME.fullmatch(item) and " " not in item:
-        return True
-    return next(glob.iglob(path), None) is not None
+    return bool(
+        os.path.exists(path)
+        or (re.search(r"\w", folder) and os.path.isdir(folder))
+        or (FILE_NAME.fullmatch(item) and " " not in item)
+        or next(glob.iglob(path), None)
+    )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain, islice, product
+from itertools import chain, islice, product, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import is_zipfile
@@ -154,30 +154,24 @@ def _cells(line: str, separator: str) -> list[str]:
 def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Rows:
     """Each row's line number, and its `width` cells."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    record_lines: list[str] = []
-
-    def noted() -> Iterator[str]:
-        for line in lines:
-            record_lines.append(line)
-            yield line
-
-    reader = _reader(noted(), delimiter=separator, strict=True)
+    lines, copy = tee(lines)
+    reader, done = _reader(lines, delimiter=separator, strict=True), 0
     while True:
         try:
             records = [next(reader)]
         except StopIteration:
             return
         except csv.Error:
-            records = _loosely(record_lines, separator, above + 1)
-        for number, cells in enumerate(records, above + 1):
+            records = []
+        read = list(islice(copy, reader.line_num - done))
+        first, done = above + done + 1, reader.line_num
+        for number, cells in enumerate(records or _loosely(read, separator, first), first):
             if any(cell.strip() for cell in cells[width:]):
                 raise WslabError(
                     f"line {number} has more cells than the top row; put quotation marks round "
                     f"any cell that holds {separator!r}."
                 )
             yield number, (cells + [""] * width)[:width]
-        above += len(record_lines)
-        record_lines.clear()
 
 
 def _loosely(lines: list[str], separator: str, number: int) -> list[list[str]]:
@@ -193,19 +187,18 @@ def write_csv(table: pd.DataFrame, path: Any) -> None:
     """As `write_table`, but whole or not at all; a stream gets CSV."""
     if hasattr(path, "write"):
         _all_guarded(table).to_csv(path, index=False, lineterminator="\n")
-        return
-    with atomic_write(path) as draft:
-        write_table(table, draft)
+    else:
+        with atomic_write(path) as draft:
+            write_table(table, draft)
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write xlsx, TSV or else CSV, as the suffix tells. No text can be taken for a formula."""
     if path.suffix.lower() in WORKBOOKS:
         workbooks.write_sheet(table, path)
-        return
-    separator = "\t" if plain_suffix(path) == ".tsv" else ","
-    # The byte order mark tells spreadsheets that this is UTF-8.
-    _all_guarded(table).to_csv(path, sep=separator, index=False, encoding="utf-8-sig")
+    else:  # the byte order mark tells spreadsheets that this is UTF-8
+        separator = "\t" if plain_suffix(path) == ".tsv" else ","
+        _all_guarded(table).to_csv(path, sep=separator, index=False, encoding="utf-8-sig")
 
 
 def guarded(cell: object) -> object:

@@ -16,10 +16,10 @@ from wslab._base.spelling import as_words
 from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
 from wslab.io.files import EncodingError
-from wslab.io.tables import SheetError, column_name, read_table
+from wslab.io.tables import SheetError
 from wslab.scoring.datasets import gold, norms, pools, ratings
 from wslab.scoring.datasets.toefl import read_toefl
-from wslab.scoring.task import Task, from_table, kind_of
+from wslab.scoring.task import Task, from_table
 
 TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
 
@@ -44,13 +44,7 @@ def _concreteness() -> pd.DataFrame:
 
 
 def _from_gensim(name: str) -> pd.DataFrame:
-    return pd.read_csv(
-        gensim_file(name),
-        sep="\t",
-        comment="#",
-        names=["word1", "word2", "score"],
-        keep_default_na=False,
-    )
+    return ratings.read_task(gensim_file(name), "utf-8", None).table
 
 
 def _analogies() -> pd.DataFrame:
@@ -230,9 +224,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if isinstance(source, Task):
         return source
     if isinstance(source, pd.DataFrame):
-        header = list(map(column_name, source.columns))
-        is_unnamed = kind_of(header) is None and ratings.has_pairs(header)
-        return (ratings.with_score if is_unnamed else from_table)("your table", source)
+        return ratings.task_of("your table", source)
     if isinstance(source, Mapping):
         rows = [(word, name) for name, words in source.items() for word in as_words(words)]
         return from_table("your words", pd.DataFrame(rows, columns=["word", "class"]))
@@ -251,9 +243,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     try:
         if Path(source).suffix == ".qst":
             return from_table(Path(source).name, read_toefl(Path(source), encoding))
-        table = read_table(source, lambda header: kind_of(header) is not None, encoding, sheet)
-        if table is None:
-            return ratings.read_ratings(source, encoding, sheet)
+        return ratings.read_task(source, encoding, sheet)
     except EncodingError as error:
         raise WslabError(
             f"{error} Or name its encoding with the encoding option (Western text from Windows is "
@@ -261,7 +251,6 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
         ) from None
     except SheetError as error:
         raise WslabError(f"{error} Or choose one with the sheet option.") from None
-    return from_table(Path(source).name, table)
 
 
 @cached

@@ -1,4 +1,4 @@
-"""Rated pairs as they are published: with no header, or with a name of their own for the score."""
+"""A user's task. Rated pairs may have no header, or a name of their own for the score."""
 
 import os
 import re
@@ -9,22 +9,19 @@ import pandas as pd
 from wslab._base.errors import WslabError
 from wslab.io.cells import is_number
 from wslab.io.tables import column_name, read_table, tidy, without_header
-from wslab.scoring.task import Task, from_table, no_kind
+from wslab.scoring.task import Task, from_table, kind_of, no_kind
 
 WORDS = ["word1", "word2"]
 PUBLISHED = ("human_(mean)", "simlex999")  # WordSim-353's and SimLex-999's, among other numbers
 NUMBERING = re.compile(r"(unnamed:_\d+|#|n[or]\.?|(\w+_)?(id|index|item|number|pair))?")
 
 
-def has_pairs(header: Sequence[str]) -> bool:
-    return set(WORDS) <= set(header)
-
-
-def read_ratings(path: str | os.PathLike[str], encoding: str, sheet: str | None) -> Task:
-    """For a file in which no header names a kind of task."""
+def read_task(path: str | os.PathLike[str], encoding: str, sheet: str | None) -> Task:
+    """A header that names a kind of task goes before one of pairs, and that before none."""
     name = os.path.basename(path)
-    if (table := read_table(path, has_pairs, encoding, sheet)) is not None:
-        return with_score(name, table)
+    for is_header in (kind_of, set(WORDS).issubset):
+        if (table := read_table(path, is_header, encoding, sheet)) is not None:
+            return task_of(name, table)
     if (table := read_table(path, _is_rated_pair, encoding, sheet, without_header)) is None:
         raise no_kind(os.fspath(path))
     if len(table.columns) > 3:
@@ -36,10 +33,12 @@ def read_ratings(path: str | os.PathLike[str], encoding: str, sheet: str | None)
     return from_table(name, table.set_axis([*WORDS, "score"], axis=1), note)
 
 
-def with_score(name: str, table: pd.DataFrame) -> Task:
-    """The score is the column of a published name, or else the only one of numbers."""
+def task_of(name: str, table: pd.DataFrame) -> Task:
+    """For pairs with no `score`, that is the column of a published name, or the one of numbers."""
     table = tidy(table)
     names = list(map(column_name, table.columns))
+    if kind_of(names) or not set(WORDS) <= set(names):
+        return from_table(name, table)
     places = [place for place, column in enumerate(names) if column in PUBLISHED] or [
         place
         for place, column in enumerate(names)
