@@ -29,6 +29,7 @@ dependencies:
   - platformdirs>=4.0
   - polars>=1.36
   - pooch>=1.8
+  - pyspellchecker>=0.8
   - pyuca>=1.2
   - regex>=2024.5
   - requests>=2.31
