@@ -10,7 +10,7 @@ import numba
 from timing import timed
 
 import wslab as ws
-from wslab.counting import kernel, prefetch
+from wslab.counting import kernel
 
 
 def main(source: str) -> None:
@@ -22,8 +22,8 @@ def main(source: str) -> None:
         "every row, ±5": partial(ws.count, corpus, ws.Window(5), min_count=5),
     }
     times = []
-    for available in (True, False):
-        prefetch.is_available = lambda available=available: available
+    for prefetch in (kernel.prefetch, numba.njit(lambda array, index: None)):
+        kernel.prefetch = prefetch
         kernel.count_rows = numba.njit(kernel.count_rows.py_func, nogil=True)
         times.append([timed(job, 4)[0] for job in jobs.values()])
     for name, quick, slow in zip(jobs, *times, strict=True):

@@ -227,17 +227,3 @@ def test_the_cutoff_clears_cells_and_keeps_the_marginals():
 def test_bad_input(make, message):
     with pytest.raises(ws.WslabError, match=message):
         make()
-
-
-@pytest.mark.slow
-def test_counts_are_the_same_where_llvm_refuses_the_prefetch(sample, monkeypatch):
-    import numba
-
-    from wslab.counting import kernel, prefetch
-
-    assert prefetch.is_available()
-    expected = ws.count(sample, ws.Window(3), ["bird", "the"]).to_frame()
-    monkeypatch.setattr(prefetch, "_emit", lambda builder, address: builder.ret(address))
-    assert not prefetch.is_available()
-    monkeypatch.setattr(kernel, "count_rows", numba.njit(kernel.count_rows.py_func))
-    assert ws.count(sample, ws.Window(3), ["bird", "the"]).to_frame().equals(expected)

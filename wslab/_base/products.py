@@ -14,9 +14,9 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from wslab._base.arrays import Floats, Matrix, dense, in_blocks, values
+from wslab._base.intrinsics import STRIP, row_times_strip
 from wslab._base.parallel import cores, in_order
 
-STRIP = 64  # columns of a dense factor that stay in the processor's cache
 _LIMITING = RLock()  # or two threads could leave the limit in place
 
 
@@ -55,17 +55,17 @@ def product(a: Matrix, b: NDArray[Any]) -> NDArray[Any]:
     if a.nnz < 200_000:  # SciPy would copy all of `b`, and few of its rows may be needed
         needed, places = np.unique(a.indices, return_inverse=True)
         return sparse.csr_array((a.data, places, a.indptr), (a.shape[0], len(needed))) @ b[needed]
-    cells = a.indices.view(f"u{a.indices.itemsize}"), a.data.astype(b.dtype, copy=False)
-    result, strip = _aligned(a.shape[0], b.shape[1], b.dtype), _aligned(len(b), STRIP, b.dtype)
+    cells, columns = np.ascontiguousarray(a.data, b.dtype), np.ascontiguousarray(a.indices)
+    result = np.empty((a.shape[0], -(-b.shape[1] // STRIP) * STRIP), b.dtype)
+    strip, shares = _aligned(len(b), STRIP, b.dtype), _shares(a)
 
-    def fill(first: int, end: int, part: NDArray[Any]) -> None:
-        _times_strip(a.indptr[first : end + 1], *cells, strip, part[first:end])
+    def fill(first: int, end: int, left: int) -> None:
+        _times_strip(a.indptr[first : end + 1], columns, cells, strip, result[first:end], left)
 
     for left in range(0, b.shape[1], STRIP):
-        part = result[:, left : left + STRIP]
-        strip[:, : part.shape[1]] = b[:, left : left + STRIP]
-        list(in_order(fill, ((*share, part) for share in _shares(a))))
-    return result
+        strip[:, : b.shape[1] - left] = b[:, left : left + STRIP]
+        list(in_order(fill, ((*share, left) for share in shares)))
+    return result[:, : b.shape[1]]
 
 
 @contextmanager
@@ -94,26 +94,12 @@ def _aligned(height: int, width: int, dtype: Any) -> NDArray[Any]:
     return room[skipped : skipped + height * width].reshape(height, width)
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
-def _times_strip(starts: Any, columns: Any, cells: Any, b: Any, result: Any) -> None:
-    """CSR times dense, eight cells at a time so that the sums are stored less often."""
-    sums = np.empty(STRIP, b.dtype)
+@numba.njit(cache=True, nogil=True)
+def _times_strip(starts: Any, columns: Any, cells: Any, b: Any, result: Any, left: int) -> None:
+    """CSR times a dense strip, into the result's columns from `left` on."""
     for row in range(len(result)):
-        sums[:] = 0
-        middle = starts[row] + (starts[row + 1] - starts[row]) % 8
-        for cell in range(starts[row], middle):
-            w0, j0 = cells[cell], columns[cell]
-            for i in range(STRIP):
-                sums[i] += w0 * b[j0, i]
-        for cell in range(middle, starts[row + 1], 8):
-            w, j = cells[cell:], columns[cell:]
-            w0, w1, w2, w3, w4, w5, w6, w7 = w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]
-            j0, j1, j2, j3, j4, j5, j6, j7 = j[0], j[1], j[2], j[3], j[4], j[5], j[6], j[7]
-            for i in range(STRIP):
-                four = w0 * b[j0, i] + w1 * b[j1, i] + w2 * b[j2, i] + w3 * b[j3, i]
-                sums[i] += four + w4 * b[j4, i] + w5 * b[j5, i] + w6 * b[j6, i] + w7 * b[j7, i]
-        for i in range(result.shape[1]):
-            result[row, i] = sums[i]
+        first, end = starts[row], starts[row + 1]
+        row_times_strip(cells[first:end], columns[first:end], b, result[row, left:])
 
 
 @numba.njit(cache=True, nogil=True)

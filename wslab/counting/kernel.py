@@ -4,16 +4,14 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from wslab._base.arrays import Floats, Numbers
-from wslab.counting.prefetch import prefetch
+from wslab._base.intrinsics import prefetch, trailing_zeros
 
 TRANSPARENT = -1  # the slot of a word that takes no place in the window
 LOOK_AHEAD = 16
 ZERO, ONE = np.uint64(0), np.uint64(1)
-trailing_zeros: Any = numbers.trailing_zeros
 
 
 @numba.njit(cache=True, nogil=True)

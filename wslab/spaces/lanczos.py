@@ -2,10 +2,11 @@
 
 A random block of vectors is multiplied by AAᵀ again and again, and every product is kept. Within
 the space that they span, AAᵀ is a small matrix whose eigenvectors are found exactly. A randomised
-SVD keeps only its last product, and so needs several times as many.
+SVD keeps only its last product, and so needs several times as many. The iteration stops when each
+eigenvector u, with its eigenvalue λ, has a small residual: |AAᵀu − λu| ≤ TOLERANCE · λ.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,60 +14,79 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wslab._base.arrays import Floats, Matrix, inverse, transposed, values, with_values
-from wslab._base.products import STRIP, one_blas_thread, product
+from wslab._base.intrinsics import STRIP
+from wslab._base.parallel import in_order, progress
+from wslab._base.products import one_blas_thread, product
 
-SINGLE_DOWN_TO = 1e-5  # of the largest eigenvalue; a smaller one needs double precision
+TOLERANCE = 1e-3  # which bounds a singular value's error by 0.05%
+SETTLED = 1e-5  # the last eigenvalue's rise, below which the residuals are worth computing
+SINGLE_DOWN_TO = 1e-4  # of the largest eigenvalue; a smaller one needs double precision
+ZERO = 1e-13  # of the largest eigenvalue; a smaller one is rounding error
 STRAY = 0.01  # of a vector's weight in its main group
 
 
-def width_for(dims: int) -> int:
-    """Vectors enough for the first third of the singular values to be right to four digits."""
-    return STRIP * max(8, -(-5 * dims // (2 * STRIP)))
+def usual_width(dims: int) -> int:
+    """About how many vectors a word space needs, for so many of them to converge."""
+    return 3 * dims + 500
 
 
-def svds(
-    matrix: Matrix, sizes: Sequence[int], spare: int, seed: int
-) -> Iterator[tuple[Floats, NDArray[Any]]]:
-    """For each of the rising sizes: that many singular values and right vectors, and `spare` more.
-
-    A larger size only carries the iteration on, so each is what it would have been alone.
-    """
-    is_wide, left = matrix.shape[0] < matrix.shape[1], list(sizes)
+def svd(matrix: Matrix, dims: int, seed: int) -> tuple[Floats, NDArray[Any]] | None:
+    """The singular values and right vectors, or None if the matrix is too small to iterate on."""
+    is_wide = matrix.shape[0] < matrix.shape[1]
     for precision in (np.float32, np.float64):
-        if not left:
-            return
         # SciPy's own cast would copy the indices too.
         cells = with_values(matrix, values(matrix).astype(precision, copy=False))
         wide, tall = (cells, transposed(cells)) if is_wide else (transposed(cells), cells)
-        groups = _groups(wide, tall)
-        for frame, small in _iterate(wide, tall, width_for(left[-1]), seed):
-            if len(frame) < width_for(left[0]):
-                continue
-            squares, turn = np.linalg.eigh(small)
-            squares, turn = (a[..., ::-1][..., : left[0] + spare] for a in (squares, turn))
-            if precision is np.float32 and not squares[-1] > SINGLE_DOWN_TO * squares[0]:
-                break
-            left.pop(0)
-            sigma = np.sqrt(np.where(squares > 1e-13 * squares[0], squares, 0))
-            vectors = _within_groups(frame.T @ turn.astype(precision), groups)
+        if found := _eigenvectors(wide, tall, dims, seed):
+            squares, vectors = found
+            sigma = np.sqrt(np.where(squares > ZERO * squares[0], squares, 0))
+            vectors = _within_groups(vectors, _groups(wide, tall))
             if is_wide:
                 vectors = product(tall, vectors * inverse(sigma).astype(precision))
-            yield sigma, vectors.T
+            return sigma, vectors.T
+    return None
+
+
+def _eigenvectors(
+    wide: Matrix, tall: Matrix, dims: int, seed: int
+) -> tuple[Floats, NDArray[Any]] | None:
+    """AAᵀ's largest eigenvalues and their vectors, or None if this precision cannot give them."""
+    from scipy.linalg import eigh, eigvals_banded
+
+    last, next_look = np.inf, 2 * dims
+    steps = _iterate(wide, tall, usual_width(dims), seed)
+    for frame, small, rest in progress(steps, doing="Fitting the SVD", unit=" steps"):
+        if (width := len(frame)) < next_look:
+            continue
+        # Eigenvalues alone are cheap. The residuals wait until the last one has stopped rising.
+        band = [np.pad(small.diagonal(-i), (0, i)) for i in range(STRIP + 1)]
+        squares = eigvals_banded(band, lower=True)[::-1][:dims]
+        before, last, noise = last, squares[-1], ZERO * squares[0]
+        next_look = width * (1.04 if abs(last - before) < 0.03 * last else 1.15)
+        if wide.dtype == np.float32 and width > 3 * dims and last < SINGLE_DOWN_TO * squares[0]:
+            return None
+        if abs(last - before) <= SETTLED * last + noise:
+            squares, turn = eigh(small, subset_by_index=(width - dims, width - 1))
+            residuals = np.linalg.norm(rest @ turn[-STRIP:], axis=0)
+            is_precise = wide.dtype == float or squares[0] >= SINGLE_DOWN_TO * squares[-1]
+            if is_precise and (residuals <= TOLERANCE * squares + noise).all():
+                return squares[::-1], frame.T @ turn[:, ::-1].astype(wide.dtype)
+    return None
 
 
 def _iterate(
-    wide: Matrix, tall: Matrix, width: int, seed: int
-) -> Iterator[tuple[NDArray[Any], Floats]]:
-    """After each step: the orthonormal rows so far, and the lower half of AAᵀ in their terms.
-
-    In single precision it ends early if the products run out of new directions.
+    wide: Matrix, tall: Matrix, room: int, seed: int
+) -> Iterator[tuple[NDArray[Any], Floats, NDArray[Any]]]:
+    """After each step: the orthonormal rows so far, the lower half of AAᵀ in their terms, and the
+    part of the last product that lies outside them. It ends when there are no new directions.
     """
-    random, precision = np.random.default_rng(seed), wide.dtype
-    frame = np.empty((width, wide.shape[0]), precision)
-    small = np.zeros((len(frame), len(frame)))
-    block = random.standard_normal((wide.shape[0], STRIP), precision)
-    for start in range(0, len(frame), STRIP):
-        end = start + STRIP
+    random, side = np.random.default_rng(seed), wide.shape[0]
+    frame, small = np.empty((room, side), wide.dtype), np.zeros((room, room))
+    block = random.standard_normal((side, STRIP), wide.dtype)
+    for end in range(STRIP, side + 1, STRIP):
+        if end > len(frame):
+            frame, small = np.pad(frame, ((0, room // 2), (0, 0))), np.pad(small, (0, room // 2))
+        start = end - STRIP
         with one_blas_thread():
             try:
                 block = _orthonormal(block, frame[:start], random)
@@ -75,23 +95,28 @@ def _iterate(
             frame[start:end] = block.T
             block = product(wide, product(tall, block))
             # In single precision, what it shares with all but the last two blocks is rounding.
-            recent = slice(max(0, start - STRIP) if precision == np.float32 else 0, end)
+            recent = slice(max(0, start - STRIP) if wide.dtype == np.float32 else 0, end)
             overlap = frame[recent] @ block
             small[start:end, recent] = overlap.T
             block -= frame[recent].T @ overlap
-        yield frame[:end], small[:end, :end]
+        yield frame[:end], small[:end, :end], block
 
 
 def _orthonormal(block: NDArray[Any], known: NDArray[Any], random: Any) -> NDArray[Any]:
     """The block's columns at right angles to each other and to the `known` rows."""
     if block.dtype == np.float32:
-        block = _by_cholesky(block, 0)
-        return _by_cholesky(block - known.T @ (known @ block), 0.5)
+        return _by_cholesky(_outside(_by_cholesky(block, 0), known), 0.5)
     # A trace of noise gives new directions where the matrix has none left.
-    block = block + 1e-13 * (np.abs(block).max() or 1) * random.standard_normal(block.shape)
+    block = block + ZERO * (np.abs(block).max() or 1) * random.standard_normal(block.shape)
     for _ in range(2):
-        block = np.linalg.qr(block - known.T @ (known @ block))[0]
+        block = np.linalg.qr(_outside(block, known))[0]
     return block
+
+
+def _outside(block: NDArray[Any], known: NDArray[Any]) -> NDArray[Any]:
+    """The block less its projection on the `known` rows."""
+    parts = in_order(lambda rows: (rows @ block).T @ rows, zip(np.array_split(known, 2)))
+    return block - np.transpose(sum(parts))
 
 
 def _by_cholesky(block: NDArray[Any], least: float) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """Reductions: from many sparse contexts to a few dense dimensions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -19,9 +19,9 @@ from wslab.spaces import lanczos
 # Up to this many rows or columns, an exact SVD is quick enough.
 EXACT_UP_TO = 3_000
 NMF_UPDATES = 150
+EDITION = 2  # part of a cached fit's key: raise it when a fit changes
 # Of a vector of length 1, no more than this is rounding error, by the bytes of a number.
 NOISE = {8: 1e-10, 4: 1e-6}
-SPARE = 100  # dimensions that a kept SVD has beyond its size, for `skip`
 
 
 class Basis(NamedTuple):
@@ -36,23 +36,15 @@ class Basis(NamedTuple):
 
 def svd(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
     """The leading right singular vectors; exact for a small matrix, else by iteration."""
-    return next(_svds(matrix, [dims], 0, seed))
+    is_large = min(matrix.shape) > max(EXACT_UP_TO, lanczos.usual_width(dims))
+    found = lanczos.svd(matrix, dims, seed) if is_large else None
+    singular_values, components = found or _exact_svd(matrix, dims)
+    # A singular vector's sign is arbitrary: make its largest loading positive.
+    signs = np.where(components.max(axis=1) < -components.min(axis=1), -1, 1)
+    return Basis(components * signs[:, None].astype(components.dtype), singular_values)
 
 
-def _svds(matrix: Matrix, sizes: list[int], spare: int, seed: int) -> Iterator[Basis]:
-    """An SVD for each of the rising sizes, with `spare` more dimensions where there are any."""
-    side = min(matrix.shape)
-    iterated = [n for n in sizes if side > max(EXACT_UP_TO, lanczos.width_for(n))]
-    for singular_values, components in lanczos.svds(matrix, iterated, spare, seed):
-        # A singular vector's sign is arbitrary: make its largest loading positive.
-        signs = np.where(components.max(axis=1) < -components.min(axis=1), -1, 1)
-        components *= signs[:, None].astype(components.dtype)
-        yield Basis(components, singular_values)
-    for size in sizes[len(iterated) :]:
-        yield _exact_svd(matrix, min(size + spare, side))
-
-
-def _exact_svd(matrix: Matrix, dims: int) -> Basis:
+def _exact_svd(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]]:
     if matrix.shape[0] * matrix.shape[1] <= 1_000_000:
         _, singular_values, components = np.linalg.svd(dense(matrix).astype(float), False)
     else:
@@ -60,8 +52,7 @@ def _exact_svd(matrix: Matrix, dims: int) -> Basis:
     singular_values, components = singular_values[:dims].astype(float), components[:dims]
     components[np.abs(components) < NOISE[8]] = 0  # a cosine would blow such a loading up
     singular_values[singular_values < 1e-10 * singular_values[0]] = 0
-    largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
-    return Basis(components * np.sign(largest)[:, None], singular_values)
+    return singular_values, components
 
 
 def _svd_by_gram_matrix(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]]:
@@ -177,38 +168,26 @@ class Reduction(Setting):
 
     def fit(self, matrix: Matrix) -> Basis:
         """The dimensions to keep, and those to skip before them."""
-        rank = self._checked(matrix, self.dims + self.skip)
-        return REDUCTIONS[self.method](matrix, rank, self.seed)
+        return self._fit(matrix, self.dims + self.skip)
 
     def kept_fit(
-        self, matrix: Callable[[], Matrix], keep: Callable[[int, Callable[[], Arrays]], Arrays]
+        self, matrix: Callable[[], Matrix], keep: Callable[[str, Callable[[], Arrays]], Arrays]
     ) -> Basis:
-        """The fit from a cache, where `keep(size, fit)` finds it, or makes and stores it.
+        """The fit from a cache, where `keep(key, fit)` finds it, or makes and stores it.
 
-        An SVD comes in a few sizes, and each one brings the smaller ones with it. So fewer
-        dimensions need no new fit, and give the same whichever was asked for first.
+        An SVD has 300 dimensions or the next hundred, so that most settings share one fit.
         """
-        if self.method != "svd":
-            return Basis(**keep(self.dims + self.skip, lambda: self.fit(matrix())._asdict()))
-        sizes = [300]
-        while sizes[-1] < max(self.dims, self.dims + self.skip - SPARE):
-            sizes.append(sizes[-1] // 500 * 500 + 500)
+        size = self.dims + self.skip
+        if self.method == "svd":
+            size = max(300, -(-size // 100) * 100)
+        key = f"{self.method} {size} {self.seed} {EDITION}"
+        return Basis(**keep(key, lambda: self._fit(matrix(), size)._asdict()))
 
-        def fit() -> Arrays:
-            cells = matrix()
-            self._checked(cells, sizes[-1])
-            bases = _svds(cells, sizes, SPARE, self.seed)
-            for size in sizes[:-1]:
-                keep(size, next(bases)._asdict)
-            return next(bases)._asdict()
-
-        return Basis(**keep(sizes[-1], fit))
-
-    def _checked(self, matrix: Matrix, rank: int) -> int:
+    def _fit(self, matrix: Matrix, rank: int) -> Basis:
         self.check_rank(min(matrix.shape))
         rank = min(rank, *matrix.shape)
         check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")
-        return rank
+        return REDUCTIONS[self.method](matrix, rank, self.seed)
 
     def check_rank(self, available: int) -> None:
         if self.dims + self.skip > available:
