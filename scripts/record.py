@@ -36,6 +36,7 @@ from wslab import shared_task
 SCRIPTS = Path(__file__).resolve().parent
 FOLDER = SCRIPTS.parent / "data" / "recorded"
 MADE_FROM = FOLDER / "made-from.csv"
+OUTDATED = FOLDER / "outdated.csv"
 CORPUS = "wiki-82m"
 ENTERED = [*shared_task.SYSTEMS, "unsupervised-association"]
 GOLD = ["almuhareb-poesio", "battig", "mcrae", "men", "msrp", "onestop"]
@@ -122,6 +123,11 @@ def changed(name: str, now: dict[str, str]) -> list[str]:
     return sorted(key for key in now.keys() | then.keys() if now.get(key) != then.get(key))
 
 
+def outdated() -> list[str]:
+    """The steps whose figures today's package would not give."""
+    return list(pd.read_csv(OUTDATED)["step"])
+
+
 def main() -> None:
     every = steps()
     parser = argparse.ArgumentParser(description=__doc__)
@@ -136,7 +142,7 @@ def main() -> None:
     for name in arguments.only:
         step, start = every[name], time.perf_counter()
         made_from = fingerprints(step.code)
-        if not (arguments.again or changed(name, made_from)):
+        if not (arguments.again or name in outdated() or changed(name, made_from)):
             continue
         if step.is_parsed:
             corpus.annotate()
@@ -145,6 +151,8 @@ def main() -> None:
         step.run(corpus)
         rows = pd.DataFrame(made_from.items(), columns=["input", "fingerprint"])
         replace_rows(MADE_FROM, rows.assign(step=name), "step")
+        still = pd.read_csv(OUTDATED).query("step != @name")
+        still.to_csv(OUTDATED, index=False, lineterminator="\n")
         print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
 
 

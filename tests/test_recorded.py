@@ -13,13 +13,17 @@ from wslab.replication.table import stated
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", record.steps())
+@pytest.mark.parametrize("name", sorted(record.steps().keys() - record.outdated()))
 def test_no_recipe_or_task_has_changed_since_it_was_recorded(name, shared, monkeypatch):
     if not (nltk_data.find("wordnet") and nltk_data.find("verbnet3")):
         pytest.skip("needs WordNet and VerbNet")
     monkeypatch.setenv("WSLAB_DATA", str(shared / "gold"))
     now = fingerprints(record.steps()[name].code)
     assert record.changed(name, now) == [], f"run scripts/record.py --only {name}"
+
+
+def test_what_is_outdated_is_a_step():
+    assert set(record.outdated()) <= record.steps().keys()
 
 
 def test_a_change_is_noticed_but_not_a_comment(monkeypatch):
