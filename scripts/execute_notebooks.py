@@ -76,7 +76,7 @@ def _tidy_output(output: NotebookNode) -> bool:
         # JupyterLab prefers the live view, and would show an error in place of the picture.
         del data[WIDGET_VIEW]
         data["text/plain"] = "<A picture of the widget: run the cell to use it>"
-    return True
+    return data != {} or output.output_type != "display_data"  # a finished bar leaves an empty one
 
 
 def problems(notebook: NotebookNode) -> list[str]:

@@ -22,15 +22,15 @@ MODELS = [ws.Recipe(), ws.FirstOrder(), ws.Joined(ws.Recipe()), RANKER]
 
 
 @pytest.mark.parametrize("suffix", ["wslab", "txt", "mat"])
-def test_a_second_weighting_is_warned_of_also_after_saving(suffix, tmp_path):
+def test_a_second_weighting_is_refused_also_after_saving(suffix, tmp_path):
     ws.Recipe().build(TOY).save_vectors(tmp_path / f"v.{suffix}")
-    with pytest.warns(UserWarning, match=r"weighted already, by weight\('ppmi'\)"):
+    with pytest.raises(ws.WslabError, match=r"weighted already, by weight\('ppmi'\)"):
         ws.load_vectors(tmp_path / f"v.{suffix}").select(["fox"]).weight("log")
 
 
-def test_only_counts_are_weighted_in_silence():
+def test_only_counts_are_weighted():
     ws.Recipe(weighting="frequency").build(TOY).weight("ppmi").weight("frequency")
-    with pytest.warns(UserWarning, match="reduced already"):
+    with pytest.raises(ws.WslabError, match="reduced already"):
         COUNTS.reduce("nmf", 2).weight("ppmi")
 
 
@@ -48,12 +48,12 @@ def test_neighbours_come_with_their_floor_and_frequencies(model):
     table = model.neighbours(TOY, "mole", min_frequency=2, frequencies=True)
     assert dict(table[["word", "frequency"]].to_numpy())["a"] == 3
     assert set(table["word"]) <= {"a", "digs", "fox"}
-    assert "the 3 words seen 2 times or more, of the model's 8" in table.attrs["among"]
-    assert "the 2 commonest" in model.neighbours(TOY, "mole", among=2).attrs["among"]
+    assert "3 of the model's 8 words, down to a frequency of 2" in table.attrs["among"]
+    assert "Among 2 of" in model.neighbours(TOY, "mole", among=2).attrs["among"]
     plain = pickle.loads(pickle.dumps(model.neighbours(TOY, "mole")))
     html = plain.rename(columns={"word": "near"}).round(2)._repr_html_()
     assert plain.shape[1] == 2
-    assert "<th>frequency</th>" in html and "Among all 8 words" in html
+    assert "<th>frequency</th>" in html and "Among 8 of the model" in html
     assert "frequency" not in pd.concat({"x": plain, "y": plain}, axis=1).columns
 
 
@@ -100,11 +100,9 @@ def test_a_dict_gives_its_words_their_places(rows):
     assert list(ws.Space(CELLS, rows, ["x", "y"]).rows) == ["fox", "jug"]
 
 
-@pytest.mark.parametrize(
-    ("rows", "cause"), [({"a", "b"}, "no order"), ("ox", "character"), ({"a": 2, "b": 1}, "dict")]
-)
-def test_doubtful_labels_are_warned_of(rows, cause):
-    with pytest.warns(UserWarning, match=cause):
+@pytest.mark.parametrize(("rows", "cause"), [({"a", "b"}, "no order"), ({"a": 2, "b": 1}, "dict")])
+def test_doubtful_labels_are_refused(rows, cause):
+    with pytest.raises(ws.WslabError, match=cause):
         ws.Space(CELLS, rows, ["x", "y"])
 
 

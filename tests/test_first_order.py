@@ -109,3 +109,11 @@ def test_an_unknown_word_is_missing(toy):
     assert (model.frequency("peper"), model.frequency("Pepper")) == (0, 3)
     with pytest.raises(ws.WslabError, match="did you mean 'pepper'"):
         model.distances(["salt"], ["peper"])
+
+
+def test_a_correlation_is_with_the_scores_themselves():
+    corpus = ws.Corpus.from_texts(["salt pepper"] * 9 + ["salt water"] * 3 + ["salt mine"])
+    task = pd.DataFrame({"cue": "salt", "response": ["pepper", "water", "mine"]})
+    result = ws.FirstOrder(measure="frequency").score(corpus, task.assign(strength=[0.9, 0.3, 0.1]))
+    assert result.items["similarity"].tolist() == [9, 3, 1]
+    assert (result.measure, result.summary["pearson"]) == ("spearman", pytest.approx(1))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import wslab as ws
+from wslab.weighting import shifted_ppmi
 
 WORDS = {"number": ["two", "three", "four"], "pronoun": ["he", "she", "they"]}
 SVD = ws.Recipe(dims=300, reduction=ws.Reduction("svd", 10, power=0.5, fit_on=100))
@@ -114,3 +115,55 @@ def test_a_rare_words_neighbours_are_those_of_a_space_that_holds_it(sample, weig
     found = recipe.neighbours(sample, rare, 5, among=200)
     assert list(found["word"]) == list(expected["word"])
     assert list(found["distance"]) == pytest.approx(list(expected["distance"]))
+
+
+@pytest.mark.parametrize("block", [30_000, 700])
+def test_neighbours_are_the_nearest_of_all_words_seen_20_times(sample, block, monkeypatch):
+    monkeypatch.setattr("wslab.models.model.ROWS_AT_ONCE", block)
+    words = sample.vocabulary.index[sample.vocabulary >= 20]
+    expected = ws.Recipe().build(sample, words).neighbours("river")
+    pd.testing.assert_frame_equal(ws.Recipe().neighbours(sample, "river"), expected)
+
+
+def test_neighbours_reach_past_the_commonest_ten_thousand(english):
+    assert "celery" in list(ws.Recipe().neighbours(english, "onion")["word"])
+
+
+def test_a_weighting_that_changed_under_its_name_is_fitted_again(sample):
+    def own(counts, marginals):
+        return shifted_ppmi(counts, marginals, k)
+
+    for k, name in [(1, "ppmi"), (5, "shifted-ppmi")]:  # noqa: B007
+        ours, named = (SVD.vary(weighting=w).build(sample, ["oil", "water"]) for w in (own, name))
+        np.testing.assert_allclose(ours.matrix, named.matrix)
+        first_order = (ws.FirstOrder(measure=w).build(sample) for w in (own, name))
+        np.testing.assert_allclose(*(m.scores(["oil"], ["crude"]) for m in first_order))
+
+
+def test_a_local_weighting_is_reduced_and_ranked_as_one_matrix(sample):
+    recipe = SVD.vary(weighting="local-pmi")
+    common = list(sample.vocabulary.index[: SVD.reduction.fit_on])
+    whole = recipe.vary(rank=None).build(sample, common).reduce("svd", 10, power=0.5)
+    found = recipe.build(sample, common[:2]).matrix
+    np.testing.assert_allclose(found, whole.matrix[:2], atol=1e-8)
+    task, recipe = pd.DataFrame({"cue": ["he"], "response": ["it"]}), recipe.vary(rank=None)
+    order = list(recipe.build(sample, common).neighbours("he", 100)["word"])
+    assert recipe.score(sample, task, candidates=common).items["rank"][0] == order.index("it") + 1
+
+
+@pytest.mark.parametrize("task", ["association-prediction", "analogies"])
+def test_a_space_of_chosen_words_is_not_ranked_among_them_alone(sample, task):
+    words = ws.load_task(task).words
+    chosen = ws.count(sample, dims=50).select(sample.vocabulary.index[:12])
+    for space in (ws.Recipe().build(sample, words), chosen.weight("ppmi")):
+        with pytest.raises(ws.WslabError, match="would flatter"):
+            ws.score(space, task)
+
+
+def test_lines_show_the_metadata_of_the_corpus_that_was_given(tmp_path):
+    for name in ("owl", "bat"):
+        (tmp_path / f"{name}.txt").write_text(f"the {name} flies")
+    for genre in ("old", "new"):
+        table = pd.DataFrame({"file": ["owl", "bat"], "genre": genre})
+        space = ws.Recipe().build(ws.load_corpus(tmp_path, metadata=table), ["owl", "bat"])
+        assert set(ws.explain(space, "owl", "bat").lines()["genre"]) == {genre}

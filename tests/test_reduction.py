@@ -141,25 +141,35 @@ def test_a_row_outside_the_iterated_dimensions_stays_missing(iterated):
     assert list(space_of(matrix).reduce("svd", 200).filled[-3:]) == [True, False, False]
 
 
-@pytest.mark.slow
-def test_fewer_dimensions_need_no_new_fit_and_ignore_what_came_before(iterated):
-    matrix, fits = decaying(1_400, 2_000), []
+def test_a_flat_spectrum_converges_whatever_the_seed(iterated):
+    matrix = sparse.random_array((1_500, 4_000), density=0.02, rng=6, format="csr")
+    _, sigma, components = np.linalg.svd(matrix.toarray(), False)
+    for seed in (0, 1):
+        basis = reduction.svd(matrix, 100, seed)
+        assert basis.components.dtype == np.float32  # it was iterated
+        np.testing.assert_allclose(basis.singular_values, sigma[:100], rtol=1e-4)
+        assert np.square(basis.components @ components[:100].T).sum() > 99.9
 
-    def rows(kept, dims, **options):
-        def cells():
-            fits.append(dims)
-            return matrix
 
-        def keep(size, fit):
-            return kept[size] if size in kept else kept.setdefault(size, fit())
+def test_most_settings_share_a_fit_and_a_skip_gets_converged_dimensions(iterated):
+    matrix, kept = decaying(500, 600), {}
 
-        wanted = ws.Reduction("svd", dims, **options)
-        return wanted.project(matrix[:5], wanted.kept_fit(cells, keep))
+    def keep(key, fit):
+        return kept[key] if key in kept else kept.setdefault(key, fit())
 
-    after_more, alone = {}, {}
-    rows(after_more, 500)
-    for dims, options in [(400, {}), (300, {"skip": 100}), (20, {"power": 0.5})]:
-        rows(after_more, dims, **options)
-    assert fits == [500]
-    assert np.array_equal(rows(after_more, 300, skip=100), rows(alone, 300, skip=100))
-    assert np.array_equal(rows(after_more, 400), rows(alone, 400))
+    def fitted(dims, **options):
+        return ws.Reduction("svd", dims, **options).kept_fit(lambda: matrix, keep)
+
+    fitted(300), fitted(20, power=0.5), fitted(100, skip=50)
+    assert len(kept) == 1
+    exact = np.linalg.svd(matrix.toarray(), compute_uv=False)
+    np.testing.assert_allclose(fitted(300, skip=5).singular_values[:305], exact[:305], rtol=1e-4)
+
+
+def test_a_vector_of_another_fit_is_refused():
+    one, other = (space_of(np.random.default_rng(n).random((6, 9))) for n in (0, 1))
+    assert len(one.neighbours(other.vector("w0"))) == 6  # contexts mean the same in both
+    one, other = one.reduce("svd", 2), other.reduce("svd", 2)
+    assert one.select(["w0", "w1"]).neighbours(2 * one.vector("w1"))["word"][0] == "w1"
+    with pytest.raises(ws.WslabError, match="not aligned"):
+        one.neighbours(other.vector("w0") - other.vector("w1"))

@@ -36,7 +36,6 @@ def test_centring_subtracts_the_mean_of_all_words_and_trains_nothing(corpus, mon
     centred = SMALL.vary(centre=True).build(corpus, ["owl", "rare"]).to_frame()
     assert np.allclose(centred.loc["owl"], plain.loc["owl"] - plain.mean())
     assert not centred.loc["rare"].any()
-    assert "centre" not in SMALL.record() and SMALL.vary(centre=True).record()["centre"]
 
 
 def test_bad_settings(corpus):

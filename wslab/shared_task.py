@@ -21,7 +21,7 @@ from wslab.scoring.datasets.catalogue import load_task
 
 __all__ = ["SYSTEMS", "TESTS", "results"]
 
-EDITION = 2  # of the cached scores: raise it when an interval changes its method
+EDITION = 3  # of the cached scores: raise it when a model or an interval changes its method
 
 
 class Test(NamedTuple):

@@ -28,7 +28,7 @@ def test_a_tie_is_wrong():
     task = pd.DataFrame([list("abcd")], columns=["a", "b", "c", "answer"])
     space = ws.Space.from_frame(pd.DataFrame(rows).T)
     assert ws.score(space, task).summary["accuracy"] == 0
-    assert ws.score(space.select(list("abcd")), task).summary["accuracy"] == 1
+    assert ws.score(space, task, candidates=list("abcd")).summary["accuracy"] == 1
 
 
 def test_googles_set_and_its_stand_in(monkeypatch):
@@ -37,3 +37,14 @@ def test_googles_set_and_its_stand_in(monkeypatch):
     monkeypatch.setattr("wslab._base.paths.find_spec", lambda _: None)
     stand_in = ws.load_task("analogies")
     assert "stand-in" in stand_in.note and len(stand_in.table) == 600
+
+
+def test_a_word_in_other_capitals_is_the_same_word():
+    rows = {"up": [1, 0, 0], "down": [0, 1, 0], "rise": [1, 0, 1], "Rise": [0, 1, 1]}
+    rows |= {"FALL": [0, 1, 0.9], "sink": [0, 1, 0.5], "fall": [0.5, 1, 0]}
+    space = ws.Space.from_frame(pd.DataFrame(rows).T)
+    task = pd.DataFrame([["up", "rise", "down", "fall"]], columns=["a", "b", "c", "answer"])
+    assert ws.score(space, task).items.loc[0, ["chosen", "correct"]].tolist() == ["FALL", True]
+    assert space.analogy("up", "rise", "down")["word"].tolist() == ["FALL", "sink", "fall"]
+    ranked = ws.score(space, pd.DataFrame({"cue": ["fall"], "response": ["rise"]}))
+    assert ranked.items["rank"].tolist() == [4]  # after down, sink and up; not after FALL or Rise

@@ -71,7 +71,7 @@ def test_correlation_scores_the_test_part(line, table):
     rows = ("cue w1 .8 test", "cue w2 .3 test", "cue w9 .4 test", "cue w20 .1 test")
     result = ws.score(line(**POINTS), table("cue response strength part", *rows, "cue w50 1 train"))
     values = [0.8, 0.3, 0.4, 0.1], [-1, -2, -9, -20]
-    assert result.measure == "pearson"
+    assert result.measure == "spearman"
     assert result.summary["pearson"] == pytest.approx(pearsonr(*values).statistic)
     assert result.summary["kendall"] == pytest.approx(kendalltau(*values).statistic)
 

@@ -1,5 +1,6 @@
 """Small operations that work alike on sparse and dense matrices."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
@@ -47,6 +48,12 @@ def check_fits(rows: int, columns: int, what: str, remedy: str) -> None:
 def values(matrix: Matrix) -> NDArray[Any]:
     """The stored values."""
     return matrix.data if sparse.issparse(matrix) else matrix
+
+
+def digest(matrix: Matrix) -> str:
+    """A fingerprint of the cells."""
+    parts = (matrix.data, matrix.indices, matrix.indptr) if sparse.issparse(matrix) else (matrix,)
+    return "".join(hashlib.sha256(np.ascontiguousarray(part)).hexdigest()[:12] for part in parts)
 
 
 def with_values(matrix: Matrix, new: NDArray[Any]) -> Matrix:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wslab._base import arrays, display
 from wslab._base.arrays import Floats
+from wslab._base.display import Table
 from wslab._base.errors import WslabError, whole_number
 from wslab.spaces.space import Space
 
@@ -80,7 +81,7 @@ class Diagnostics:
             for number in self._members
             for column, share in _largest(self._centroid(number), n)
         ]
-        return pd.DataFrame(rows, columns=["cluster", "feature", "share"])
+        return Table(rows, columns=["cluster", "feature", "share"])
 
     def discriminating(self, n: int = 5) -> pd.DataFrame:
         """Each cluster's `n` features with the largest share of its distance from the rest.
@@ -117,7 +118,7 @@ class Diagnostics:
                 (number, self._features[column], share, "+" if gap[column] > 0 else "-")
                 for column, share in _largest(gap, n)
             ]
-        return pd.DataFrame(rows, columns=["cluster", "feature", "share", "sign"])
+        return Table(rows, columns=["cluster", "feature", "share", "sign"])
 
     @cached_property
     def z_scores(self) -> pd.DataFrame:
@@ -135,7 +136,7 @@ class Diagnostics:
                 internal[rows] = (units @ cluster_sum - 1) / (len(rows) - 1)
             if others:
                 external[rows] = units @ (self._total - cluster_sum) / others
-        table = self.labels.to_frame("cluster").rename_axis("word")
+        table = Table(self.labels.to_frame("cluster")).rename_axis("word")
         table = table.assign(internal=internal, external=external)
         for side in ("internal", "external"):
             by_cluster = table.groupby("cluster")[side]
@@ -240,7 +241,7 @@ class Diagnostics:
         weights = arrays.dense(self._units[:, columns]).T
         table = pd.DataFrame(weights, self._features[columns], self.labels.index)
         order = self.z_scores.sort_values(["cluster", "internal"], ascending=[True, False]).index
-        return table[order].rename_axis(index="feature", columns="word")
+        return Table(table[order]).rename_axis(index="feature", columns="word")
 
     def _centroid(self, number: int) -> Floats:
         rows = self._members[number]
@@ -263,7 +264,7 @@ class Diagnostics:
                 words = self.labels.index[rows[presence[:, chosen].all(axis=1)]]
                 features = tuple(self._features[columns][chosen])
                 feature_sets.append((number, features, len(words), tuple(words)))
-        return pd.DataFrame(feature_sets, columns=["cluster", "features", "support", "words"])
+        return Table(feature_sets, columns=["cluster", "features", "support", "words"])
 
     def __repr__(self) -> str:
         return f"<Diagnostics of {len(self._members)} clusters of {len(self.labels)} words>"

@@ -105,7 +105,11 @@ def count(
         columns,
         marginals=marginals,
         frequencies=view.frequencies[rows] * (rows >= 0),
-        record={"corpus": context.provenance(corpus), "steps": [f"count({context!r}{call})"]},
+        record={
+            "corpus": context.provenance(corpus),
+            "steps": [f"count({context!r}{call})"],
+            "has_targets": targets is not None,
+        },
         aliases=aliases,
         origin=Origin(partial(_lines, corpus, context, cuts)),
     )

@@ -11,7 +11,7 @@ from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError, check_name, whole_number
-from wslab._base.settings import name_of
+from wslab._base.settings import has_function, name_of
 from wslab._base.spelling import as_words
 from wslab._base.version import __version__
 from wslab.corpus.corpus import UNITS, Corpus
@@ -182,7 +182,7 @@ class Associations:
             seen, weights = (arrays.dense(part[:, columns]) for part in self._rows(distinct))
             scores[first : first + ROWS_AT_ONCE] = np.where(seen, weights, -np.inf)[order]
         labels = (pd.Index(some, dtype=object) for some in (words, candidates))
-        return pd.DataFrame(scores, *labels, copy=False)
+        return display.Table(scores, *labels, copy=False)
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
@@ -214,7 +214,11 @@ class Associations:
         """
         scores = self.scores(words, candidates)
         distances = np.arctan2(1, scores.to_numpy()) / np.pi
-        return pd.DataFrame(distances, scores.index, scores.columns, copy=False)
+        return display.Table(distances, scores.index, scores.columns, copy=False)
+
+    def similarities_of(self, distances: Floats) -> Floats:
+        """The scores that some `distances` stand for."""
+        return np.where(distances == 1, -np.inf, (1 / np.tan(np.pi * distances)).round(9))
 
     def neighbours(self, word: str, n: int = 10, *, among: int | None = None) -> pd.DataFrame:
         """The other words that are most associated with a word.
@@ -274,6 +278,8 @@ class Associations:
             counts = count(corpus, model.context, self.rows[places], cutoff=model.cutoff)
             return counts.matrix.astype(bool), counts.weight(model.measure).matrix
 
+        if has_function(model):  # which may change under its name
+            return counted()
         # A search asks for the same cues again with each block of candidates.
         return in_memory.get((corpus.fingerprint, model, places.tobytes()), counted)
 

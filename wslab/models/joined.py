@@ -122,9 +122,9 @@ class Joined(Model):
     def searchable(self, corpus: Corpus) -> list[str]:
         return self.recipes[0].searchable(corpus)
 
-    def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
+    def with_word(self, corpus: Corpus, words: list[str], word: str) -> Space:
         # Built together, since parts in different units may each find the word under another label.
-        return self.build(corpus, [*common, word]).neighbours(word, n)
+        return self.build(corpus, [*words, word])
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         words = None if targets is None else as_words(targets)
@@ -153,6 +153,8 @@ class Joined(Model):
                 "corpus": _source(parts),
                 "steps": [f"join({steps}, p={self.p:g})"],
                 "recipe": self.description(),
+                "axes": "".join(part.axes for part in parts),
+                "has_targets": words is not None,
             },
             aliases=parts[0].aliases if words is None else aliases,
             metric=self.metric,

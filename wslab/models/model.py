@@ -14,7 +14,7 @@ from wslab._base.arrays import Floats
 from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.products import dot, pairs
-from wslab._base.settings import Setting
+from wslab._base.settings import Setting, has_function
 from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.context import kept_words
@@ -24,9 +24,9 @@ from wslab.scoring.result import Result
 from wslab.scoring.score import options_for
 from wslab.spaces.space import Space
 
-AMONG = 10_000
 # A rarer word is a neighbour by accident. In a small corpus the floor sinks, to leave some words.
 FLOOR, FEWEST = 20, 1_000
+ROWS_AT_ONCE = 30_000  # of a search for neighbours, which bounds its memory
 OF_CLUSTERING = ("method", "prune", "idf")
 
 
@@ -104,12 +104,12 @@ class Model(Setting, ABC):
         corpus: Corpus,
         word: str,
         n: int = 10,
-        among: int = AMONG,
+        among: int | None = None,
         *,
         min_frequency: int | None = None,
         frequencies: bool = False,
     ) -> pd.DataFrame:
-        """The words nearest to a word, among the commonest.
+        """The words nearest to a word, among all that are seen 20 times or more.
 
         Parameters
         ----------
@@ -120,10 +120,10 @@ class Model(Setting, ABC):
         n
             How many to list.
         among
-            How many of the commonest words to search.
+            Search only so many of the commonest words.
         min_frequency
             No rarer word is searched. By default 20, or less where that would leave under 1,000
-            words; there is no default floor if `among` is raised.
+            words; and 1 if `among` asks for over 10,000.
         frequencies
             Whether to add the column `frequency`. A notebook shows it in any case.
 
@@ -142,28 +142,21 @@ class Model(Setting, ABC):
         """
         in_units = self.in_units(corpus)
         in_units.view.require(*as_words([word]))
-        n, among = whole_number(n, "The number of neighbours"), whole_number(among, "among")
+        n = whole_number(n, "The number of neighbours")
         words = self.searchable(corpus)
+        among = None if among is None else whole_number(among, "among")
         counts = in_units.vocabulary[words[:among]]
         if min_frequency is None:
             enough = counts.head(max(FEWEST, n + 1)).to_numpy()
-            min_frequency = int(enough.min(initial=FLOOR)) if among <= AMONG else 1
+            min_frequency = 1 if (among or 0) > 10_000 else int(enough.min(initial=FLOOR))
         common = counts[counts >= whole_number(min_frequency, "min_frequency")]
         if common.empty:
             raise WslabError(
                 f"The model keeps no word with a frequency of {min_frequency:,} or more; "
                 "lower min_frequency or min_count, or use more text."
             )
-        if len(common) < len(counts):
-            where = f"the {len(common):,} words seen {min_frequency:,} times or more"
-            where += f", of the model's {len(words):,}; a lower min_frequency= searches more"
-        elif len(common) < len(words):
-            where = f"the {len(common):,} commonest of the model's {len(words):,} words, down to a"
-            where += f" frequency of {common.min():,}; a higher among= searches more"
-        else:
-            where = (
-                f"all {len(words):,} words of the model, down to a frequency of {common.min():,}"
-            )
+        where = f"{len(common):,} of the model's {len(words):,} words"
+        where += f", down to a frequency of {common.min():,}"
         table = self.nearest(corpus, word, n, common.index.tolist())
         listed = common.reindex(table["word"])
         if frequencies:
@@ -176,13 +169,20 @@ class Model(Setting, ABC):
 
     def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
         """The search behind `neighbours`, among the first so many of `searchable`."""
-        word = self.in_units(corpus).label(word)
-        if self.weighs_rows_together and word not in common:
-            common = [*common, word]
-        space = self.build(corpus, common)  # apart from the word, so that the next one reuses it
+        if self.weighs_rows_together:
+            return self.build(corpus, [*common, word]).neighbours(word, n)
+        # Each block takes its share of the common words, whose rows are the heavy ones.
+        blocks, tables = -(-len(common) // ROWS_AT_ONCE), []
+        for first in range(blocks):
+            tables.append(self.with_word(corpus, common[first::blocks], word).neighbours(word, n))
+        return pd.concat(tables).nsmallest(n, "distance").reset_index(drop=True)
+
+    def with_word(self, corpus: Corpus, words: list[str], word: str) -> Space:
+        """The rows of `words` and `word`, built apart so that the next search reuses the first."""
+        space, word = self.build(corpus, words), self.in_units(corpus).label(word)
         if word not in space.rows:
             space = space.with_rows(self.build(corpus, [word]))
-        return space.neighbours(word, n)
+        return space
 
     def settings(self) -> dict[str, Any]:
         """Everything that `vary` takes, with its present value.
@@ -286,11 +286,13 @@ class Model(Setting, ABC):
                 arrays.normalise(space.matrix).astype(np.float32), space.rows, space.columns
             )
 
-        space = in_memory.get(
-            ("unit rows", corpus.fingerprint, self, among), lambda: unit_rows(common)
-        )
-        if rare := list(pd.Index([*cues, *words], object).difference(common)):
-            space = space.with_rows(unit_rows(rare))
+        rare = list(pd.Index([*cues, *words], object).difference(common))
+        if self.weighs_rows_together or has_function(self):
+            space = unit_rows([*common, *rare])
+        else:
+            key = "unit rows", corpus.fingerprint, self, among
+            space = in_memory.get(key, lambda: unit_rows(common))
+            space = space.with_rows(unit_rows(rare)) if rare else space
         return pairs(dot, *(space.matrix[space.rows.get_indexer(w)] for w in (cues, words)))
 
     def description(self) -> dict[str, Any]:
@@ -316,13 +318,16 @@ class _Trial:
         return self.built_on(self.corpus.resampled(seed))
 
     def built_on(self, corpus: Corpus) -> tuple[Any, Candidates | None]:
-        built, in_units = self.model.build(corpus, self.words), self.model.in_units(corpus)
+        build, in_units = partial(self.model.build, corpus), self.model.in_units(corpus)
         if self.wanted == 0:
-            return built, None
+            return build(self.words), None
         if self.given is not None:
             words = list(map(in_units.label, self.given))
         elif self.wanted is None:
             words = self.model.vocabulary(corpus)
         else:  # alike for all models
             words = list(in_units.vocabulary.index[: self.wanted])
-        return built, Candidates(words, in_units.label, partial(self.model.build, corpus))
+        if self.model.weighs_rows_together:
+            built = build([*words, *self.words])
+            return built, Candidates.of(built, None, words)
+        return build(self.words), Candidates(words, in_units.label, build)

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
-from wslab._base import arrays
+from wslab._base import arrays, display
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, check_name
 from wslab._base.parallel import progress
@@ -19,10 +19,11 @@ from wslab._base.version import __version__
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
 from wslab.models.first_order import FirstOrder
-from wslab.models.model import AMONG, Model
+from wslab.models.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.spaces.space import Space
 
+AMONG = 10_000  # commonest words, whose chances add up to 1
 CUES_AT_ONCE = 100
 RIVALS = 400  # a fit meets so many of a cue's likeliest rivals, and a sample of as many others
 ASSOCIATION = ("association-discrimination", "association-correlation", "association-prediction")
@@ -202,7 +203,7 @@ class Responses:
             others = np.array(some, object)[:, None] != evidence.common.to_numpy(object)
             total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
             chances[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, places] - total, 0))
-        return pd.DataFrame(chances, *(pd.Index(words, object) for words in (cues, candidates)))
+        return display.Table(chances, *(pd.Index(words, object) for words in (cues, candidates)))
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None

@@ -1,12 +1,12 @@
 """A recipe: every setting between a corpus and a score, as one value."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, Self
 
-from wslab._base.arrays import Matrix
-from wslab._base.cache import Arrays, in_memory, on_disk
+from wslab._base.arrays import Matrix, digest
+from wslab._base.cache import in_memory, on_disk
 from wslab._base.errors import WslabError, check_name
 from wslab._base.spelling import as_words
 from wslab.clustering.cluster import choose_method
@@ -78,12 +78,11 @@ class Recipe(Model):
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         corpus = self.in_units(corpus)
-        space = self._weighted(corpus, None if targets is None else tuple(as_words(targets)))
-        if self.reduction is not None:
-            whole = corpus.original or corpus
-            # Bases are large, so the space keeps the way to its own and not the basis itself.
-            again = partial(self._project, self.reduction, whole)
-            space = space.projected(self.reduction, self._basis(self.reduction, whole), again)
+        words = None if targets is None else tuple(as_words(targets))
+        if self.reduction is None:
+            space = self._weighted(corpus, words)
+        else:
+            space = self._reduced(self.reduction, corpus, words)
         record = space.record | {"recipe": self.description()}
         return space.copy_with(record=record, metric=self.metric)
 
@@ -123,24 +122,42 @@ class Recipe(Model):
 
     def _weighted(self, corpus: Corpus, targets: tuple[str, ...] | None) -> Space:
         source = self.context.provenance(corpus)
-        key = ("counts", *source.values(), *self._counting().values(), targets)
+        key = ("counts", corpus.store, *source.values(), *self._counting().values(), targets)
         counts = in_memory.get(key, lambda: count(corpus, targets=targets, **self._counting()))
         return counts.weight(self.weighting)
+
+    def _reduced(
+        self, reduction: Reduction, corpus: Corpus, words: tuple[str, ...] | None
+    ) -> Space:
+        whole = corpus.original or corpus
+        basis = self._basis(reduction, whole)
+        if not self.weighs_rows_together:
+            # Bases are large, so the space keeps the way to its own and not the basis itself.
+            again = partial(self._project, reduction, whole)
+            return self._weighted(corpus, words).projected(reduction, basis, again)
+        if words is None:
+            space = self._weighted(corpus, None)
+        else:  # among the rows of the fit, or they would be on another scale
+            space = self._weighted(corpus, (*self._fitted_words(reduction, whole), *words))
+            space = space.select(words)
+        return space.projected(reduction, basis, partial(reduction.project, basis=basis))
 
     def _project(self, reduction: Reduction, corpus: Corpus, rows: Matrix) -> Matrix:
         return reduction.project(rows, self._basis(reduction, corpus))
 
+    def _fitted_words(self, reduction: Reduction, corpus: Corpus) -> tuple[str, ...]:
+        return tuple(self.vocabulary(corpus)[: reduction.fit_on])
+
     def _basis(self, reduction: Reduction, corpus: Corpus) -> Basis:
-        source = corpus.fingerprint, self.context.provenance(corpus).get("annotation")
-        fitted = (reduction.method, reduction.fit_on, reduction.seed)
-        key = (*source, *self._counting().values(), self.weighting, *fitted)
-
+        @cache
         def common() -> Matrix:
-            return self._weighted(corpus, tuple(self.vocabulary(corpus)[: reduction.fit_on])).matrix
+            return self._weighted(corpus, self._fitted_words(reduction, corpus)).matrix
 
-        def keep(size: int, fit: Callable[[], Arrays]) -> Arrays:
-            if callable(self.weighting):  # no name would tell its versions apart on disk
-                return in_memory.get((*key, size), fit)
-            return on_disk("bases", repr((*key, size)), fit, corpus.store.temporary is None)
-
-        return reduction.kept_fit(common, keep)
+        source = corpus.fingerprint, self.context.provenance(corpus).get("annotation")
+        # A user's function may change under its name, so it is known by the weights that it gives.
+        weights = digest(common()) if callable(self.weighting) else self.weighting
+        key = repr((*source, *self._counting().values(), weights, reduction.fit_on))
+        lasting, store = corpus.store.temporary is None, corpus.store.fingerprint
+        return reduction.kept_fit(
+            common, lambda size, fit: on_disk("bases", key + size, fit, lasting, store)
+        )

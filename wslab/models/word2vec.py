@@ -69,16 +69,12 @@ class Word2Vec(Model):
         if not isinstance(self.sample, int | float) or not 0 <= self.sample < 1:
             raise WslabError(f"sample must be a share such as 1e-5, or 0, not {self.sample!r}.")
 
-    def record(self) -> dict[str, Any]:
-        # Stored sweeps and trainings go by their record, and those of 89165d7 have no `centre`.
-        return {k: v for k, v in super().record().items() if k != "centre" or v}
-
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         corpus = self.in_units(corpus)
         view = corpus.view
         key = f"{corpus.fingerprint} {self.vary(unit=None, centre=False).record()}"
-        lasting = corpus.store.temporary is None
-        trained = on_disk("word2vec", key, partial(self._train, corpus), lasting)
+        lasting, store = corpus.store.temporary is None, corpus.store.fingerprint
+        trained = on_disk("word2vec", key, partial(self._train, corpus), lasting, store)
         ids, vectors = trained["ids"], trained["vectors"]
         origin = vectors.mean(axis=0, dtype=float) if self.centre else 0
         words = view.layer.vocabulary[ids] if targets is None else targets
@@ -89,7 +85,13 @@ class Word2Vec(Model):
             labels,
             [f"w2v{i + 1}" for i in range(self.dims)],
             frequencies=view.frequencies[wanted] * (wanted >= 0),
-            record={"corpus": corpus.record(), "recipe": self.description(), "steps": ["word2vec"]},
+            record={
+                "corpus": corpus.record(),
+                "recipe": self.description(),
+                "steps": ["word2vec"],
+                "has_targets": targets is not None,
+                "axes": key,
+            },
             aliases=aliases,
         )
 

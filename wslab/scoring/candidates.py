@@ -13,6 +13,7 @@ from wslab._base.arrays import Floats, Numbers
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
 
+USUAL = 10_000  # candidates
 BLOCK = 2_500
 MOST_BLOCKS = 16  # each block repeats the cues' rows, and a long tail of rare words is light
 CUES_AT_A_TIME = 256
@@ -41,6 +42,12 @@ class Candidates:
         if not hasattr(model, "rows"):
             raise WslabError("This model does not list its words; give them as candidates=[...].")
         words = np.asarray(model.rows, object)
+        if getattr(model, "record", {}).get("has_targets") and len(words) < (n or USUAL):
+            raise WslabError(
+                f"This space has only {len(words):,} chosen words, and the task ranks among "
+                "the corpus's commonest, so its score would flatter; call recipe.score(corpus, "
+                "task), build the space with no targets, or name the rivals as candidates=[...]."
+            )
         if getattr(model, "frequencies", None) is not None:
             words = words[np.argsort(-model.frequencies, kind="stable")]
         return cls(list(words[:n]), label, partial(_finished, model))

@@ -68,8 +68,9 @@ class Result:
         kind = task.scorer
         self.model, self.task, self.options, self._rebuild = model, task, options, rebuild
         self.outcome = kind.run(model, task.table, options)
-        self.items, self.clusters = self.outcome.items, self.outcome.clusters
-        self.details: dict[str, Any] = dict(self.items.attrs)
+        self.items, self.clusters = display.Table(self.outcome.items), self.outcome.clusters
+        self.details: dict[str, Any] = dict(self.outcome.items.attrs)
+        self.items.attrs = self.details
         self.measure, self.measures = kind.measure, kind.measures(as_columns(self._counted))
         self.summary = self.measures | {"coverage": kind.coverage(self.items)}
         self.varies_over = [over for over in kind.varies_over if rebuild or over != "documents"]
@@ -91,7 +92,7 @@ class Result:
         counts = pd.array([frequency(word) for word in words], dtype="Int64")
         missing = self.task.scorer.missing(self.outcome, words)
         rare = (counts < RARE_BELOW).to_numpy(bool, na_value=False) & ~missing
-        return pd.DataFrame({"word": words, "frequency": counts, "rare": rare, "missing": missing})
+        return display.Table({"word": words, "frequency": counts, "rare": rare, "missing": missing})
 
     @property
     def missing(self) -> list[str]:
@@ -171,7 +172,7 @@ class Result:
         0             2      0
         1             0      1
         """
-        return self.task.scorer.confusion(self.items)
+        return display.Table(self.task.scorer.confusion(self.items))
 
     def chance(self) -> pd.Series:
         """What guessing would score; `attrs["method"]` says how that is worked out.

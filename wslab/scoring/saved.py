@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wslab._base.display import Table
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Options, Outcome
@@ -27,9 +28,9 @@ class SavedResult(Result):
     """It has the items and the record, but no model, and so no way to score again."""
 
     def __init__(self, saved: dict[str, Any]) -> None:
-        self.items = pd.DataFrame(saved.pop("items"))
+        self.items = Table(saved.pop("items"))
         self.items.attrs = self.details = saved["details"]
-        self.words = pd.DataFrame(saved.pop("words")).astype({"frequency": "Int64"})
+        self.words = Table(saved.pop("words")).astype({"frequency": "Int64"})
         if "cluster" in self.items:
             self.items["cluster"] = self.items["cluster"].astype("Int64")
         self.summary = {k: np.nan if v is None else v for k, v in saved["summary"].items()}

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from wslab._base import arrays
 from wslab._base.arrays import Matrix
-from wslab._base.errors import WslabError, warn
+from wslab._base.errors import WslabError
 
 
 def labelled(given: Any, rows: Any, columns: Any) -> tuple[Matrix, pd.Index, pd.Index]:
@@ -68,11 +68,8 @@ def _in_order(labels: Any, size: int, axis: str) -> pd.Index:
         return index([labels])
     if not isinstance(labels, Iterable) or getattr(labels, "ndim", 1) != 1:
         raise WslabError(f"The {axis} labels must be a list of words, not {labels!r:.60}.")
-    # These two may be what was meant, so they are not refused.
-    if isinstance(labels, str):
-        warn(f"Each character of {labels!r:.60} is taken as a {axis} label; give a list of words.")
-    elif isinstance(labels, set | frozenset) and size > 1:
-        warn(f"A set has no order, so the {axis} labels may be mixed up; give a list.")
+    if isinstance(labels, set | frozenset) and size > 1:
+        raise WslabError(f"A set has no order, so give the {axis} labels as a list.")
     listed = index(labels)
     if listed is not labels and not all(map(pd.api.types.is_hashable, listed[:1])):
         raise WslabError(f"The {axis} labels must be a list of words, not of lists.")
@@ -88,9 +85,9 @@ def _by_number(labels: Mapping[Any, Any], axis: str) -> list[Any]:
         if sorted(places) == list(range(len(places))):
             return [words[i] for i in np.argsort(places)]
         if places != sorted(places):
-            warn(
-                f"The numbers in this dict do not run from 0 to {len(places) - 1}, so the {axis} "
-                "labels are its keys, in its own order; give a list."
+            raise WslabError(
+                f"The numbers in this dict do not run from 0 to {len(places) - 1}, so they are "
+                f"no places; give the {axis} labels as a list."
             )
     return keys
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from wslab._base.arrays import digest
 from wslab._base.errors import WslabError, whole_number
 from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.spaces.space import Space
@@ -49,7 +50,11 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
         space = Space(**formats.read(source, format, limit))
     else:
         raise WslabError(f"{source!r:.60} holds no vectors; give a path, KeyedVectors or triples.")
-    return space.select(space.rows[:limit]) if limit and len(space.rows) > limit else space
+    if list(space.columns[:1]) == ["d1"] and "corpus" not in space.record:  # no contexts
+        space.record.setdefault("axes", digest(space.matrix[:1]))
+    if limit and len(space.rows) > limit:
+        space = space.select(space.rows[:limit]).copy_with(record=space.record)
+    return space
 
 
 def as_model(given: Any) -> Any:

@@ -15,7 +15,7 @@ from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Matrix
 from wslab._base.cache import size_of
-from wslab._base.errors import WslabError, look_up, suggestion, warn, whole_number
+from wslab._base.errors import WslabError, look_up, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words, spellings
 from wslab._base.version import __version__
@@ -146,7 +146,7 @@ class Space:
         owls     1     0
         """
         arrays.check_fits(*self.shape, "A frame", "select some rows first, or count fewer dims")
-        return pd.DataFrame(arrays.dense(self.matrix), self.rows, self.columns, copy=True)
+        return display.Table(arrays.dense(self.matrix), self.rows, self.columns, copy=True)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -158,10 +158,15 @@ class Space:
         """The totals of `rows` and `columns`, and the `total`, which give expected counts."""
         return self._marginals or Marginals.of(self.matrix)
 
+    @property
+    def axes(self) -> str:
+        """What tells one fit's dimensions from another's; nothing where columns are contexts."""
+        return self.record.get("axes", "")
+
     def weight(self, weighting: str | Weighting = "ppmi") -> "Space":
         """Weight the counts, by a name or by a function `weighting(counts, marginals)`.
 
-        It warns if the space is weighted or reduced already, as a recipe's is.
+        A named weighting refuses a space that is weighted or reduced already, as a recipe's is.
 
         Parameters
         ----------
@@ -179,6 +184,11 @@ class Space:
         >>> space.weight("probability").to_frame().loc["owl"].to_dict()
         {'flies': 0.5, 'a': 0.0, 'an': 0.5, 'bat': 0.0, 'owl': 0.0}
         """
+        if weighting != "frequency" and not callable(weighting) and (done := self.past_counts()):
+            raise WslabError(
+                f"This space is {done}, and {weighting} needs counts; weight what "
+                "ws.count gives, or set the recipe's own weighting."
+            )
         rows, columns, total = self.marginals
         function = weighting if callable(weighting) else look_up(weighting, WEIGHTINGS, "weighting")
 
@@ -204,11 +214,6 @@ class Space:
             matrix = arrays.stacked(arrays.in_blocks(weighted, self.matrix), self.matrix.nnz)
         else:
             matrix = weighted(self.matrix, slice(None))
-        if name_of(weighting) != "frequency" and (done := self.past_counts()):
-            warn(
-                f"This space is {done}, so {name_of(weighting)} does not get counts; weight what "
-                "ws.count gives, or set the recipe's own weighting."
-            )
         return self.derived(f"weight({name_of(weighting)!r})", matrix, marginals=self.marginals)
 
     def past_counts(self) -> str:
@@ -261,7 +266,10 @@ class Space:
             f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})",
             r.project(self.matrix, basis),
             [f"{r.method}{i + 1}" for i in range(r.skip, r.skip + r.dims)],
-            {"singular_values": basis.singular_values[r.skip :][: r.dims].tolist()},
+            {
+                "singular_values": basis.singular_values[r.skip :][: r.dims].tolist(),
+                "axes": f"{arrays.digest(basis.components[0])} {r.power}",
+            },
             origin=Origin(None, self, project),
         )
 
@@ -288,6 +296,7 @@ class Space:
         return self.copy_with(
             matrix=self.matrix[rows],
             rows=self.rows[rows],
+            record=self.record | {"has_targets": True},
             marginals=self.marginals._replace(rows=self.marginals.rows[rows]),
             frequencies=None if self.frequencies is None else self.frequencies[rows],
         )
@@ -399,7 +408,7 @@ class Space:
         candidates = words if candidates is None else as_words(candidates)
         a, b = self.matrix_of(words), self.matrix_of(candidates)
         table = metrics.distances(a, b, metric or self.metric)
-        return pd.DataFrame(table, labelling.index(words), labelling.index(candidates), copy=False)
+        return display.Table(table, labelling.index(words), labelling.index(candidates), copy=False)
 
     def neighbours(
         self, word: str | pd.Series, n: int = 10, metric: str | Metric | None = None
@@ -430,6 +439,11 @@ class Space:
         if not isinstance(word, pd.Series | np.ndarray):
             row = self.require_row(word)
             return self._nearest(self.matrix[[row]], n, metric or self.metric, [row])
+        if self.axes and (getattr(word, "attrs", {}).get("axes") or self.axes) != self.axes:
+            raise WslabError(
+                "This vector is of another space, whose dimensions are not aligned with these; "
+                "compare the word's neighbours in each, or use unreduced spaces."
+            )
         return self._nearest(labelling.as_row(word, self.columns), n, metric or self.metric, [])
 
     def _nearest(
@@ -468,7 +482,9 @@ class Space:
         >>> space.vector("king").to_dict()
         {'he': 1, 'she': 0, 'reigns': 1}
         """
-        return pd.Series(arrays.dense(self.matrix_of([word]))[0], self.columns, name=word)
+        vector = pd.Series(arrays.dense(self.matrix_of([word]))[0], self.columns, name=word)
+        vector.attrs["axes"] = self.axes
+        return vector
 
     def analogy(self, a: str, b: str, c: str, n: int = 5) -> pd.DataFrame:
         """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three.
@@ -495,7 +511,9 @@ class Space:
         """
         rows = [self.require_row(word) for word in (a, b, c)]
         point = np.array([[-1, 1, 1]]) @ arrays.dense(arrays.normalise(self.matrix[rows]))
-        return self._nearest(point, n, "cosine", rows)
+        given = {str(word).lower() for word in self.rows[rows]}  # `Woman` is no answer either
+        left_out = [row for row, word in enumerate(self.rows) if str(word).lower() in given]
+        return self._nearest(point, n, "cosine", left_out)
 
     def axis(self, positive: Iterable[str], negative: Iterable[str]) -> pd.Series:
         """Where each word lies on the line from some words to others.
@@ -553,7 +571,7 @@ class Space:
         weights = arrays.dense(self.matrix_of([word]))[0]
         seen = np.flatnonzero(weights)
         top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
-        return pd.DataFrame({"context": self.columns[top].tolist(), "weight": weights[top]})
+        return display.Table({"context": self.columns[top].tolist(), "weight": weights[top]})
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it.
@@ -691,6 +709,8 @@ class Space:
     ) -> "Space":
         """The same words after one more step, which the record tells along with any `facts`."""
         record = {key: value for key, value in self.record.items() if key != "recipe"}
+        if columns is not None:
+            record["axes"] = arrays.digest(matrix[:1])
         record |= {"steps": [*self.record["steps"], step], **(facts or {})}
         new = {"matrix": matrix, "record": record, "marginals": None, "metric": "cosine"}
         new_columns = {} if columns is None else {"columns": columns, "origin": None}

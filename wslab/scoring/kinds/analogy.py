@@ -13,7 +13,8 @@ class Analogy(AccuracyKind):
     """The answer must be the candidate x with the least d(b, x) - d(a, x) + d(c, x).
 
     Under the cosine that is the word nearest to b - a + c. The three given words are left out.
-    `with_given` is the choice where they are not, and `nearest` that of c's distance alone.
+    Case makes no difference there, or to the answer. `with_given` is the choice where they are
+    not left out, and `nearest` that of c's distance alone.
     """
 
     name = "analogy"
@@ -38,10 +39,12 @@ class Analogy(AccuracyKind):
             ids = np.vectorize(place.get)(cells[covered])
             cues, rows = np.unique(ids[:, :3], return_inverse=True)
             apart = np.asarray(whole.distances(words[cues], words, options.metric), float)
+            folded = pd.factorize(words.str.lower())[0]
             for first in range(0, len(ids), AT_ONCE):
                 part = slice(first, first + AT_ONCE)
                 items = np.flatnonzero(covered)[part]
-                found, correct[items] = _choose(apart[rows.reshape(-1, 3)[part].T], ids[part])
+                is_word = folded == folded[ids[part]].T[..., None]
+                found, correct[items] = _choose(apart[rows.reshape(-1, 3)[part].T], is_word)
                 choices[:, items] = words.to_numpy()[found]
         chosen = dict(zip(["chosen", "with_given", "nearest"], choices, strict=True))
         items = table.assign(**chosen, correct=correct, covered=covered)
@@ -52,12 +55,14 @@ class Analogy(AccuracyKind):
         return {"accuracy": 1 / max(items.attrs["candidates"] - 3, 1)}, "one over the candidates"
 
 
-def _choose(apart: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From the distances of a, b and c: the three choices, and whether the first is right."""
+def _choose(apart: np.ndarray, is_word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From the distances of a, b and c: the three choices, and whether the first is right.
+
+    `is_word` marks the candidates that are a, b, c and the answer.
+    """
     a, b, c = apart
-    scores, item = b - a + c, np.arange(len(ids))
+    scores, is_given, is_answer = b - a + c, is_word[:3].any(axis=0), is_word[3]
     with_given = scores.argmin(axis=1)
-    scores[item[:, None], ids[:, :3]] = c[item[:, None], ids[:, :3]] = np.inf
-    chosen, own = scores.argmin(axis=1), scores[item, ids[:, 3]]
-    scores[item, ids[:, 3]] = np.inf
-    return np.array([chosen, with_given, c.argmin(axis=1)]), nearer(own, scores.min(axis=1))
+    scores[is_given] = c[is_given] = np.inf
+    own, rival = (scores.min(1, initial=np.inf, where=some) for some in (is_answer, ~is_answer))
+    return np.array([scores.argmin(axis=1), with_given, c.argmin(axis=1)]), nearer(own, rival)

@@ -13,7 +13,6 @@ class Correlation(InParts, Rating):
     """Does similarity rise with the share of people who gave the response?"""
 
     name = "correlation"
-    measure = "pearson"
     columns = ("cue", "response", "strength")
     number_columns = ("strength",)
     gold_label = "share of people who gave the response"

@@ -52,8 +52,8 @@ class Discrimination(InParts, AccuracyKind):
                 "The model knows no training pair, so there are no thresholds; "
                 "build it for all of task.words, or from more text."
             )
-        cuts = thresholds(similarities(distances[train], options), table["type"][train])
-        similarity = np.where(covered, similarities(distances, options), np.nan)
+        cuts = thresholds(similarities(model, distances[train], options), table["type"][train])
+        similarity = np.where(covered, similarities(model, distances, options), np.nan)
         level = (similarity > cuts["hapax"]).astype(int) + (similarity > cuts["first"])
         chosen = np.where(covered, np.array(TYPES)[level], "")
         as_first = similarity > cuts["first_or_rest"]

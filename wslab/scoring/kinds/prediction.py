@@ -56,7 +56,9 @@ class Prediction(InParts):
         to_response = item_distances(model, cues, table["response"], options.metric)
         neighbours = options.candidates.nearest(cues, cap, options.metric, table["response"])
         response = np.array([label(word) for word in table["response"]], object)
-        rivals = (neighbours.words != "") & (neighbours.words != response[:, None])
+        found = np.strings.lower(neighbours.words.astype(str))  # `Cat` is no rival of `cat`
+        own = np.strings.lower(np.array([response, list(map(label, cues))], str))
+        rivals = (found != "") & (found != own[..., None]).all(axis=0)
         rank = 1 + (rivals & ~nearer(to_response, neighbours.distances)).sum(axis=1)
         # A response with the cue's own lemma is no candidate, and an endless distance no answer.
         is_ranked = np.isfinite(to_response[:, 0]) & (response != [label(cue) for cue in cues])

@@ -25,7 +25,7 @@ class Rating(Kind):
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
         first, second, _ = self.columns
         distances = item_distances(model, list(table[first]), table[second], options.metric)[:, 0]
-        similarity = similarities(distances, options)
+        similarity = similarities(model, distances, options)
         return table.assign(similarity=similarity, covered=~np.isnan(distances))
 
     def measures(self, items: Columns) -> dict[str, float]:
@@ -59,9 +59,12 @@ class Rating(Kind):
         return Scatter(gold, pairs["similarity"].rename("similarity in the model"))
 
 
-def similarities(distances: Floats, options: Options) -> Floats:
-    """The cosine, or under another metric the distance with its sign turned."""
-    similarity = (1 - distances).round(12) if options.metric == "cosine" else -distances
+def similarities(model: Scorable, distances: Floats, options: Options) -> Floats:
+    """The model's own scores; or the cosine; or the distance with its sign turned."""
+    if hasattr(model, "similarities_of"):
+        similarity = model.similarities_of(distances)
+    else:
+        similarity = (1 - distances).round(12) if options.metric == "cosine" else -distances
     ranks_last = np.isneginf(similarity) | (np.isnan(similarity) & (options.missing == "worst"))
     finite = similarity[np.isfinite(similarity)]
     least = finite.min() if len(finite) else 0.0

@@ -9,12 +9,13 @@ import pandas as pd
 
 from wslab._base.errors import WslabError
 from wslab.analysis.collocations import collocations
+from wslab.analysis.comparable import comparable
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.models.recipe import Recipe
 from wslab.ui.widgets.live import Html, alert, table
 from wslab.ui.widgets.panels import Panel
 
-MOST_PARTS, ROWS, LINES, AMONG = 200, 8, 4, 3_000
+MOST_PARTS, ROWS, LINES = 200, 8, 4
 
 
 def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) -> Panel:
@@ -47,6 +48,7 @@ def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) 
     for part in named.values() or [None]:
         check_corpus(part)
     names = list(named)
+    named = {name: comparable(named[names[0]], part) for name, part in named.items()}
 
     def show(
         word: str, window: int, left: str, right: str = names[len(names) > 1], **rest: str
@@ -94,7 +96,7 @@ def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
         )
     with suppress(WslabError):  # a sequence or a pattern has no row
         recipe = Recipe(dims=5_000).vary(window=window)
-        near = recipe.neighbours(corpus, word, ROWS, AMONG, frequencies=True)
+        near = recipe.neighbours(corpus, word, ROWS, frequencies=True)
         lists["neighbours (frequency)"] = near["word"] + near["frequency"].map(" ({:,})".format)
     times = corpus.frequency(word)
     quoted = "".join(

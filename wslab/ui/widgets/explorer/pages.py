@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from wslab._base import display
 from wslab._base.errors import WslabError
 from wslab.analysis.explain import explain
+from wslab.corpus import sequences
 from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
 from wslab.scoring.stats.intervals import SHARES
@@ -166,7 +167,7 @@ def word_report(
     word = typed_word(word, setting.recipe.in_units(corpus))
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
     if setting.recipe.reads_parses and not scores.whole.by("word").annotation.full:
-        # Only the task's words: 10,000 rows would mean parsing most of the corpus.
+        # Only the task's words: every word's row would mean parsing most of the corpus.
         space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
         neighbours = space.neighbours(word, 10).rename(columns={"word": "neighbour in the task"})
     elif with_neighbours:
@@ -176,11 +177,12 @@ def word_report(
     unreduced = {"rank": None} if "rank" in setting.recipe.settings() else {}
     words = [word, *(setting.source.task.words if setting.recipe.weighs_rows_together else ())]
     contexts = setting.recipe.vary(**unreduced).vectors(corpus, words).top_contexts(word, 10)
+    times = sequences.frequency(corpus.view, word, literal=True)
     excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
     return (
         neighbours,
         contexts.rename(columns={"context": "top context"}),
-        pd.DataFrame({f"in the corpus ({corpus.frequency(word):,} times)": excerpts}),
+        pd.DataFrame({f"in the corpus ({times:,} times)": excerpts}),
     )
 
 
