@@ -25,6 +25,7 @@ from wslab.models.model import Model
 from wslab.models.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.task import Task
+from wslab.spaces import reduction
 
 OF_CORPUS = ("size", "part", "genre")
 OF_SCORING = ("ways", "seed", "missing", "ranking")
@@ -241,7 +242,8 @@ def _key(
         return None
     if has_function(varied):
         return None
-    return {
+    is_iterated = "'svd'" in repr(varied) and len(part.vocabulary) > reduction.EXACT_UP_TO
+    return ({"svd": reduction.EDITION} if is_iterated else {}) | {
         "version": __version__,
         "corpus": [part.name, part.fingerprint, corpus.parser, *corpus.store.fully_parsed_by()],
         "recipe": repr(varied),

@@ -36,10 +36,10 @@ def _passage_counts(corpus: Corpus, passages: Documents, cuts: Cuts) -> Space:
         raise WslabError(
             f"No word but the stop words occurs {cuts.min_count} times; lower min_count."
         )
-    return counts.select(counts.rows[frequent])
+    return counts.select(counts.rows[frequent]).copy_with(record=counts.record)
 
 
 def fitted(corpus: Corpus, counts: Space, settings: object, fit: Callable[[], Arrays]) -> Arrays:
     """A fit to these counts, from memory or the cache folder if it was made before."""
     key = repr((corpus.fingerprint, counts.record["steps"], settings))
-    return on_disk("texts", key, fit, lasting=corpus.store.temporary is None)
+    return on_disk("texts", key, fit, corpus.store.temporary is None, corpus.store.fingerprint)
