@@ -228,6 +228,17 @@ def test_a_value_is_found_however_it_is_written(having, cells, value):
     assert having(*cells).where(x=value).documents.index.tolist() == [0, 1]
 
 
+def test_a_cell_that_spoils_a_column_of_numbers_is_named(having):
+    with pytest.warns(WslabWarning, match="since 'c. 1750' is no number"):
+        assert having("1701", "c. 1750", "1799").where(x=1799).size == 2
+
+
+def test_a_long_id_is_never_rounded():
+    corpus = ws.load_corpus([{"text": "Rooks nest.", "id": 2**60}])
+    with pytest.raises(ws.WslabError, match="No document has id"):
+        corpus.where(id=2**60 + 1)
+
+
 def test_semicolons_tell_which_mark_may_part_thousands(tmp_path):
     (path := tmp_path / "t.csv").write_text("file;share;price\na;1,250;1.200\nb;3;950\n")
     with pytest.warns(WslabWarning, match="'price' is kept as text, since 1.200"):

@@ -189,7 +189,8 @@ class Corpus:
             It is looked up as written, then in lower case, then with its commonest tag. Among
             lemmas, an inflected form stands for its usual lemma. A text that is no word here, such
             as `New York` or `t-shirt`, is cut as the corpus was, and sought within sentences.
-            A `*` stands for any letters, as in `heart*`.
+            In a pattern, `*` stands for any letters and `?` for one, as in `heart*` and `wom?n`;
+            `|` parts alternatives, as in `heart|soul` and `(old|young) man`.
 
         Returns
         -------
@@ -202,9 +203,7 @@ class Corpus:
         >>> toy.frequency("Owl"), toy.frequency("eagle"), toy.frequency("the owl")
         (2, 0, 1)
         """
-        if (word_id := self.view.find(word)) is not None:
-            return int(self.view.frequencies[word_id])
-        return int(self.view.tokens.times_at(sequences.find(self.view, word)[0]).sum())
+        return sequences.frequency(self.view, word)
 
     def label(self, word: str) -> str:
         """The word as this corpus spells it; an unknown one stays as it is."""
@@ -473,7 +472,7 @@ class Corpus:
         other: str | None = None,
         n: int | None = 10,
         *,
-        window: int | None = None,
+        window: int | tuple[int, int] | None = None,
         width: int = 60,
         seed: int = 0,
         sort: str | None = None,
@@ -485,11 +484,13 @@ class Corpus:
         word
             It is looked up as in `frequency`, and must occur.
         other
-            Keep only lines that have this word in the same sentence, or within `window` words.
+            Keep only lines that have this word, sequence or pattern in the same sentence, or within
+            `window` words.
         n
             How many lines at most; `None` for all.
         window
-            How many words away `other` may be, on either side and within the document.
+            How many words away `other` may be, on either side or as `(left, right)`, within the
+            document.
         width
             About how many characters to show on each side. A line runs past its sentence, but
             stays within its document. It always reaches `other`.
@@ -591,7 +592,6 @@ def _subset(
     corpus: Corpus, size: float | None, part: int, genres: tuple[str | int, ...] | None, seed: int
 ) -> Corpus:
     store, selection = corpus.store, corpus.view.selection
-    arguments: dict[str, object] = {}
     if genres is not None:
         if not any(corpus.genres.index):
             raise WslabError(f"{corpus.name} has no genres; take a sub-corpus by size instead.")
@@ -600,12 +600,15 @@ def _subset(
             raise WslabError(lacking or "The list of genres is empty; name one or more.")
         chosen = np.isin(store.described.index, kept.index[kept])
         selection = selection.weighted(store.document_starts, chosen)
-        arguments["genre"] = genres[0] if len(genres) == 1 else list(genres)
     if size is not None:
         selection = _blocks(store, selection, size, part, seed)
-        arguments["size"] = float(size) if size <= 1 else int(size)
-        arguments |= {name: value for name, value in {"part": part, "seed": seed}.items() if value}
-    call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+    arguments = {
+        "genre": genres and (genres[0] if len(genres) == 1 else list(genres)),
+        "size": size and (float(size) if size <= 1 else int(size)),
+        "part": part or None,
+        "seed": (size and seed) or None,
+    }
+    call = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
     code, name = f"{corpus.code}.subset({call})", f"{corpus.name} ({call})"
     return Corpus(store, code, selection, name, parser=corpus.parser)
 

@@ -204,8 +204,9 @@ def _equal(value: object, column: pd.Series, keys: set[str]) -> set[str]:
             return exact | {key for key in keys if key.replace("t", " ").startswith(date)}
     if exact or (isinstance(value, str) and not pd.api.types.is_numeric_dtype(column)):
         return exact  # the code 1.10 is not the code 1.1
+    # Longer numbers, such as ids, would be rounded.
     number, *others = cells.numbers([cells.text(value), *keys], None)
-    return {key for key, other in zip(keys, others, strict=True) if other == number}
+    return {key for key, other in zip(keys, others, strict=True) if other == number < 1e15}
 
 
 def matching(documents: pd.DataFrame, kept: np.ndarray, values: Mapping[str, Any]) -> pd.Index:

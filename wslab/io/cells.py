@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
@@ -34,7 +35,7 @@ def text(cell: object) -> str:
     """A value as one would type it, so that 1815, 1815.0 and "1815" are alike."""
     if isinstance(cell, str):
         return cell.strip()
-    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < 1e15:
+    if isinstance(cell, float | np.floating) and cell.is_integer() and -1e15 < cell < 1e15:
         return str(int(cell))
     return "" if pd.isna(cell) is True else str(cell).removesuffix(" 00:00:00")
 
@@ -111,10 +112,15 @@ def _values(texts: list[str], thousands: str) -> Sequence[object]:
     """What the texts mean; nothing, if they are labels."""
     if all(cell.lower() in ("true", "false") for cell in texts):
         return [cell.lower() == "true" for cell in texts]
-    if not all(map(MAY_BE_A_VALUE.fullmatch, texts)):  # most columns of labels stop here, at once
-        return []
-    if any(map(CODE.fullmatch, texts)) or np.isnan(numbers(texts, None)).any():
+    if 3 * sum(map(is_number, texts)) < 2 * len(texts) and not all(
+        map(MAY_BE_A_VALUE.fullmatch, texts)
+    ):
+        return []  # most columns of labels stop here, at once
+    others = list(compress(texts, np.isnan(numbers(texts, None))))
+    if any(map(CODE.fullmatch, texts)) or 3 * len(others) > len(texts):
         return texts if all(map(ISO_DATE.fullmatch, texts)) else dates(texts)
+    if others:
+        raise WslabError(f"{others[0]!r} is no number; if the others are, mend or empty that cell.")
     values, first = numbers(texts, thousands), dict[float, str]()
     for cell, value in zip(texts, values, strict=True):
         if value % 1 and len(other := first.setdefault(value, cell)) != len(cell) and "." in cell:

@@ -12,15 +12,13 @@ def read_toefl(path: Path, encoding: str) -> pd.DataFrame:
     """The questions at `path`, with the answers beside it, as a multiple-choice table."""
     questions: list[tuple[str, dict[str, str]]] = []
     for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.isspace():
-            continue
-        label, *words = line.split()
-        label, word = label.strip(".()").lower(), " ".join(words)
+        first, *words = line.split() or [""]
+        label, word = first.strip(".()").lower(), " ".join(words)
         if word and label.isdecimal():
             questions.append((word, {}))
         elif word and questions and len(label) == 1 and label not in questions[-1][1]:
             questions[-1][1][label] = word
-        else:
+        elif first:
             raise WslabError(
                 f"Line {number} of {path} is neither a numbered word nor its next lettered "
                 "choice; mend that line."
