@@ -53,7 +53,8 @@ def labelled(
 ) -> Iterator[Document]:
     """A dict's keys are its texts' titles. One string is the title or genre of all the texts."""
     if isinstance(texts, Mapping):
-        texts, titles = texts.values(), texts.keys() if titles is None else titles
+        titles = texts.keys() if titles is None else titles
+        texts = texts.values()
     for name, given in {"texts": texts, "titles": titles, "genres": genres}.items():
         if isinstance(given, pd.DataFrame | pl.DataFrame | Mapping):
             raise WslabError(
