@@ -2,7 +2,7 @@ import wslab as ws
 from wslab import ui
 
 ROWS = [
-    ("Die Eule <b>ruft</b> laut.", "<i>Ann"),
+    ("Die Eule <ruft> laut.", "<i>Ann"),
     ("Die Eule schläft tief.", "Bo"),
     ("Ein Uhu ruft.", "Cy"),
 ]
@@ -19,7 +19,7 @@ def shown(widget, **values):
 def test_a_word_in_two_parts_with_its_text_kept_as_text():
     widget = ui.side_by_side(CORPUS, "eule")
     page = shown(widget)
-    assert "&lt;i&gt;Ann" in page and "&lt;b&gt;ruft" in page and "schläft (1, 1)" in page
+    assert "&lt;i&gt;Ann" in page and "&lt;ruft&gt;" in page and "schläft (1, 1)" in page
     assert "No line has both" in shown(widget, **{"with": "die", "word": "tief", "window": 1})
     assert "is not in the corpus" in shown(widget, word="uhu")
 

@@ -53,7 +53,7 @@ def _eigenvectors(
     """AAᵀ's largest eigenvalues and their vectors, or None if this precision cannot give them."""
     from scipy.linalg import eigh, eigvals_banded
 
-    last, next_look = np.inf, 2 * dims
+    last, next_look = np.inf, 2.0 * dims
     steps = _iterate(wide, tall, usual_width(dims), seed)
     for frame, small, rest in progress(steps, doing="Fitting the SVD", unit=" steps"):
         if (width := len(frame)) < next_look:
