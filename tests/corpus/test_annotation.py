@@ -21,7 +21,7 @@ STORY = [
 
 @pytest.fixture(scope="module")
 def story():
-    return ws.Corpus.from_texts(STORY, genres="aab")
+    return ws.Corpus.from_texts(STORY, genres=list("aab"))
 
 
 @pytest.fixture

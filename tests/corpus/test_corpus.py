@@ -40,7 +40,7 @@ def test_tokens_equal_a_plain_pattern_on_random_text():
 def test_structure_case_and_punctuation_survive(shard, monkeypatch):
     monkeypatch.setattr(encoder, "SHARD_CHARACTERS", shard)
     first = 'Dr. Who met J. Smith. "Why?" he asked!\n\nA new paragraph, at 3.5 p.m. sharp'
-    corpus = ws.Corpus.from_texts([first, "", "Two."], "abc", ["x", "x", "y"])
+    corpus = ws.Corpus.from_texts([first, "", "Two."], list("abc"), ["x", "x", "y"])
     assert corpus.paragraphs(0) == [
         ["Dr. Who met J. Smith.", '"Why?" he asked!'],
         ["A new paragraph, at 3.5 p.m. sharp"],

@@ -413,8 +413,9 @@ def test_tables_dicts_and_strings_are_not_taken_apart():
     corpus = ws.Corpus.from_texts({"A": "red ants", "B": "dig deep"}, genres="farm")
     assert corpus.documents.to_numpy().tolist() == [["A", "farm", 2], ["B", "farm", 2]]
     assert list(ws.Corpus.from_texts(SAID, titles="Ants").documents["title"]) == ["Ants"]
-    with pytest.warns(WslabWarning, match="each text gets one letter"):
-        ws.Corpus.from_texts(SAID.split(), titles="Ants")
+    assert (
+        list(ws.Corpus.from_texts(SAID.split(), titles="Ants").documents["title"]) == ["Ants"] * 4
+    )
     with pytest.raises(ws.WslabError, match="not a dict"):
         ws.load_corpus([{"text": "red"}, "ants"])
 

@@ -58,7 +58,7 @@ def test_a_row_does_not_depend_on_the_other_rows_or_columns():
 
 def test_sub_corpora_resamples_and_the_cutoff():
     texts = random_texts(1)
-    corpus = ws.Corpus.from_texts(texts, genres="xy" * 12 + "x")
+    corpus = ws.Corpus.from_texts(texts, genres=list("xy" * 12 + "x"))
     found = cells(ws.count(corpus.subset(genre="y"), ws.Paragraphs(), cutoff=25))
     assert found and found == {pair: n for pair, n in naive(texts[1::2]).items() if n >= 25}
     resample = corpus.resampled(0)

@@ -97,7 +97,7 @@ def test_wide_positions_give_the_same_counts(monkeypatch):
 
 def test_a_genre_counts_as_its_documents_alone():
     documents = random_documents(2)
-    corpus = ws.Corpus.from_texts(written(documents), genres="aab" * 4)
+    corpus = ws.Corpus.from_texts(written(documents), genres=list("aab" * 4))
     part, alone = corpus.subset(genre="b"), ws.Corpus.from_texts(written(documents[2::3]))
     a, b = (ws.count(c, ws.Window(3), dims=6).weight("pmi").to_frame() for c in (part, alone))
     assert a.equals(b)

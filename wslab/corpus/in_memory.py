@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from wslab._base.errors import WslabError, warn
+from wslab._base.errors import WslabError
 from wslab.corpus.document import INNER_SPACE, ROW, Columns, Document, Options
 from wslab.corpus.readers import records
 from wslab.corpus.readers.notes import tidied
@@ -65,20 +65,8 @@ def labelled(
             raise WslabError(f"The {name} are {given!r:.40}; give a list of strings.")
     if isinstance(titles, str) or isinstance(genres, str):
         texts = list(texts)
-        titles, genres = (_for_each(labels, len(texts)) for labels in (titles, genres))
+        titles, genres = ([s] * len(texts) if isinstance(s, str) else s for s in (titles, genres))
     return tidied(_labelled(texts, titles, genres), None)
-
-
-def _for_each(labels: Iterable[str] | None, n: int) -> Iterable[str] | None:
-    if not isinstance(labels, str):
-        return labels
-    if len(labels) != n or n == 1:
-        return [labels] * n
-    warn(
-        f"The string {labels!r:.40} has as many letters as there are texts, so each text gets one "
-        "letter; give a list of titles or genres, with one for each text."
-    )
-    return labels
 
 
 def _labelled(
