@@ -1,22 +1,33 @@
 """Recording what a store's files hold, and checking that they still do."""
 
 import hashlib
+import json
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import polars as pl
+
 from wslab._base.cache import in_memory
-from wslab._base.paths import cache_root
-from wslab.corpus.disk import read_json, reading, require, require_size
+from wslab._base.paths import atomic_writes, cache_root
+from wslab.corpus.disk import read_json, reading, require, require_size, write_frame
 
 ALWAYS_READ = 2**22  # bytes; files that have more between them are checked only when they change
-MOST_WITHOUT_CHECKSUMS = 2**30  # bytes; beyond it, only `verify` looks inside such files
 
 
 def record(folder: Path, files: Iterable[Path]) -> dict[str, list[int]]:
     """Each file's size and CRC-32, by its path in the folder."""
     return {f.relative_to(folder).as_posix(): [f.stat().st_size, _crc(f)] for f in files}
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    """With its record in a `.json` of the same name, which covers any `.bin` of that name too."""
+    with atomic_writes(path.with_suffix(".json"), path) as (sidecar, draft):
+        write_frame(table, draft)
+        files = record(path.parent, filter(Path.exists, [draft, path.with_suffix(".bin")]))
+        files[path.name] = files.pop(draft.name)
+        sidecar.write_text(json.dumps({"files": files}), "utf-8")
 
 
 def compare(about: Path, files: Iterable[Path]) -> None:
@@ -30,11 +41,11 @@ def compare(about: Path, files: Iterable[Path]) -> None:
             require(_crc(file) == crc, file, "has changed since it was written")
 
 
-def check_once(files: Sequence[Path], check: Callable[[bool], None], verify: bool = False) -> None:
+def check_once(files: Sequence[Path], check: Callable[[], object], verify: bool = False) -> None:
     """Call `check`, unless these very files have passed it before and `verify` is false.
 
     So a large store is read once after it is copied or touched, and then opens at the cost of
-    listing it. `check` is told whether to look inside the files that have no checksums.
+    listing it.
     """
     size, mark = _state(files)
     is_passed = ("passed", mark) in in_memory
@@ -46,7 +57,7 @@ def check_once(files: Sequence[Path], check: Callable[[bool], None], verify: boo
         in_memory.clear("passed")
         with suppress(OSError):
             mark.unlink()
-    check(verify or size <= MOST_WITHOUT_CHECKSUMS)
+    check()
     _remember(size, mark)
 
 

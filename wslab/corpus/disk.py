@@ -1,7 +1,6 @@
 """The arrays and tables of a store, as files. One that is not as it should be is `Damaged`."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -96,15 +95,6 @@ def read_frame(path: Path) -> pl.DataFrame:
     # Given the path, Polars would map the file, and take brackets in its name for a pattern.
     with reading(path):
         return pl.read_parquet(path.read_bytes())
-
-
-def check_frame(path: Path, read: bool) -> None:
-    """A Parquet file that is cut short lacks its closing mark."""
-    with reading(path), path.open("rb") as file:
-        file.seek(max(4, file.seek(0, os.SEEK_END) - 4))
-        require(file.read() == b"PAR1", path, "is cut short")
-    if read:
-        read_frame(path)
 
 
 def write_frame(table: pl.DataFrame, path: Path, **options: Any) -> None:

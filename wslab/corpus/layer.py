@@ -137,7 +137,7 @@ class Layer:
         path = self.folder / "layer.json"
         require(read_json(path) == self._about, path, "was replaced while in use")
 
-    def _check(self, sentences: int, look_inside: bool) -> None:
+    def _check(self, sentences: int) -> None:
         """Against the checksums, or for want of those against each other."""
         if "files" in self._about:
             about, *files = _files(self.folder)
@@ -156,7 +156,7 @@ class Layer:
         require(rises(offsets, tokens), self._paths["offsets"])
         words, positions = array("words", tokens), array("positions", tokens)
         require(rises(starts, tokens), self._paths["sentences"])
-        for first in range(0, tokens if look_inside else 0, CHECKED_AT_ONCE):
+        for first in range(0, tokens, CHECKED_AT_ONCE):
             places = positions[first : first + CHECKED_AT_ONCE]
             require(0 <= places.min() <= places.max() < tokens, self._paths["positions"])
             shares = np.diff(np.clip(offsets, first, first + len(places)))

@@ -144,9 +144,7 @@ def load_corpus(
         name = Path(paths[0]).resolve().name
         reading = readers.Reading(codec_name, format, columns, is_cut=tokeniser == "whitespace")
         state, read, has_columns = _files(paths, reading, metadata)
-    if edition := tokenising.edition(read):
-        state = [state, edition]
-    folder = _folder(name, [state, RULES, tokenising.output(read)])
+    folder = _folder(name, [state, RULES, tokenising.edition(read)])
     origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
     store = open_or_build(Source(name, read, tokenising, origin), folder, executor)
     if read is english.documents and tokenising == Tokenising():

@@ -17,7 +17,6 @@ from wslab._base.errors import WslabError
 from wslab._base.paths import cache_root
 from wslab.corpus import checksums, maps
 from wslab.corpus.disk import (
-    check_frame,
     open_array,
     read_frame,
     read_json,
@@ -170,7 +169,7 @@ class Store:
         require_size(folder / "text.bin", int(offsets[-1]))
         return offsets
 
-    def _check(self, files: list[Path], look_inside: bool) -> None:
+    def _check(self, files: list[Path]) -> None:
         """Against the checksums, or for want of those against what the counts imply."""
         if "files" in self.about:
             return checksums.compare(self.folder / "store.json", files)
@@ -180,10 +179,9 @@ class Store:
         for shard in range(len(self.shard_starts) - 1):
             folder, offsets = shard_folder(self.folder, shard), self._offsets(shard)
             require(rises(offsets, offsets[-1]), folder / "offsets.bin")
-            check_frame(folder / "documents.parquet", look_inside)
-            if look_inside:
-                with reading(folder / "text.bin"):
-                    (folder / "text.bin").read_bytes().decode()
+            read_frame(folder / "documents.parquet")
+            with reading(folder / "text.bin"):
+                (folder / "text.bin").read_bytes().decode()
 
 
 @cached

@@ -1,9 +1,7 @@
 """How sentences become words: by the word pattern, at white space, or by a user's function."""
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
@@ -12,7 +10,6 @@ import polars as pl
 
 from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
-from wslab._base.settings import name_of
 from wslab._base.spelling import check_characters
 from wslab.corpus import phrases, tokeniser
 from wslab.corpus.document import INNER_SPACE, Document, Sentence
@@ -77,25 +74,15 @@ class Tokenising(NamedTuple):
         piece = self.spelt(piece) if self.phrases else piece
         return piece.types.gather(piece.ids).to_list()
 
-    def edition(self, read: Callable[[], Iterable[Document]]) -> list[object]:
-        """What names a choice. A function goes by its source and its first output."""
+    def edition(self, read: Callable[[], Iterable[Document]]) -> str:
+        """What names a choice. A function goes by all its output: nothing less shows a change."""
         if not callable(self.tokeniser):
-            return [] if self == Tokenising() else list(self)
-        source = name_of(self.tokeniser)
-        with suppress(OSError, TypeError):
-            source = inspect.getsource(self.tokeniser)
-        output = [self._cut(document.text[:2_000]) for document in islice(read(), 200)]
-        return [hashlib.sha256(ascii((source, output)).encode()).hexdigest(), *self[1:]]
-
-    def output(self, read: Callable[[], Iterable[Document]]) -> str:
-        """A digest of all that a function makes of a corpus: nothing less shows every change."""
-        if not callable(self.tokeniser):
-            return ""
+            return "" if self == Tokenising() else ascii(self)
         digest, texts = hashlib.sha256(), (document.text for document in read())
         while batch := list(islice(texts, 100)):
             for sentence in tokeniser.split_sentences(pl.Series(batch), self.language)[0]:
                 digest.update(ascii(self._cut(sentence)).encode())
-        return digest.hexdigest()
+        return ascii(self._replace(tokeniser=digest.hexdigest()))
 
     def _cut(self, sentence: str) -> list[str]:
         assert callable(self.tokeniser)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from wslab.corpus import checksums, folders
 from wslab.corpus.annotation import parses
-from wslab.corpus.annotation.files import check_table, parts_of
-from wslab.corpus.disk import Damaged, open_array, read_frame, reading, require
+from wslab.corpus.disk import Damaged, open_array, read_frame, require
 from wslab.corpus.layer import Layer
 from wslab.corpus.store import Store
 
@@ -35,7 +34,7 @@ def discard(path: Path) -> None:
     if path.parent.name == "full" and path.stem.isdigit():
         with suppress(FileNotFoundError):
             path.with_name("done").replace(path.with_name(parses.WITH_GAPS))
-    for part in parts_of(path):
+    for part in _parts(path):
         part.unlink()
 
 
@@ -52,11 +51,8 @@ def _damage(store: Store, edition: Path, verify: bool) -> Iterator[Damaged]:
             done.touch()
         except OSError:
             yield Damaged(done, "is missing")
-    sampled = set(edition.glob("sampled/[!.]*.parquet"))
-    # These are slower to check, and need no new check whenever a sample is added.
-    without_checksums = {table for table in sampled if not table.with_suffix(".json").exists()}
-    forms = set(edition.glob("*/forms.parquet"))
-    for tables in (present, sampled - without_checksums, without_checksums, forms):
+    # In groups, so that a new sample does not have every chunk read again.
+    for tables in (present, edition.glob("sampled/[!.]*.parquet"), edition.glob("*/forms.parquet")):
         yield from _in_tables(sorted(tables), verify)
     for folder in sorted(edition.glob("*/*/")):
         if not folder.suffix:  # unlike a layer that is being made or removed
@@ -69,25 +65,29 @@ def _damage(store: Store, edition: Path, verify: bool) -> Iterator[Damaged]:
 def _in_tables(tables: list[Path], verify: bool) -> list[Damaged]:
     found = []
 
-    def check(read: bool) -> None:
+    def check() -> None:
         for table in tables:
             try:
-                check_table(table, read)
-                if table.parent.name == "sampled" and not table.with_suffix(".json").exists():
-                    _check_list(table)
+                _check(table)
             except Damaged as error:
                 found.append(Damaged(error.path, error.how))
-        if found:
-            raise Damaged(found[0].path)
+        require(not found, Path())
 
     with suppress(Damaged):
-        checksums.check_once([part for table in tables for part in parts_of(table)], check, verify)
+        checksums.check_once([part for table in tables for part in _parts(table)], check, verify)
     return found
 
 
-def _check_list(table: Path) -> None:
-    """A sample lists the sentences that it has tokens of, and those that have no token."""
-    path = table.with_suffix(".bin")
-    with reading(table):
-        parsed = read_frame(table)["sentence"].unique().to_list()
-    require(set(parsed) <= set(open_array(path, "<i8").tolist()), path, "lacks sentences")
+def _check(table: Path) -> None:
+    """Against its checksums, or else by reading it. A sample has a list of its sentences."""
+    lists = [table.with_suffix(".bin")] if table.parent.name == "sampled" else []
+    if table.with_suffix(".json").exists():
+        return checksums.compare(table.with_suffix(".json"), [table, *lists])
+    tokens = read_frame(table)
+    for path in lists:
+        require(set(tokens["sentence"]) <= set(open_array(path, "<i8")), path, "lacks sentences")
+
+
+def _parts(table: Path) -> list[Path]:
+    """The table and the files that go with it, as far as they exist."""
+    return list(filter(Path.exists, map(table.with_suffix, (".parquet", ".bin", ".json"))))

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from wslab.corpus.annotation import parser, usual
-from wslab.corpus.annotation.files import write_table
 from wslab.corpus.annotation.parses import Parses
+from wslab.corpus.checksums import write_table
 from wslab.corpus.layer import Layer, Piece, link
 from wslab.corpus.tokeniser import normalise
 

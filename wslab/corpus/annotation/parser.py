@@ -65,24 +65,19 @@ def _edition_of(wheel: Path) -> str:
 
 @cache
 def _load(model: str) -> Any:
-    from thinc.api import use_ops
-
-    # With NumPy's matrix products in place of spaCy's own, parsing is half as fast again.
-    with use_ops("numpy", use_blis=False):
-        return _read(model)
-
-
-def _read(model: str) -> Any:
     import spacy
+    from thinc.api import use_ops
 
     wheel = _wheel(model)
     try:
-        if wheel is None:
-            return spacy.load(model, exclude=["ner"])
-        # Unpacking is quick, and leaves no second copy that could be damaged unseen.
-        with TemporaryDirectory(prefix="wslab-") as folder, ZipFile(wheel) as archive:
-            archive.extractall(folder)
-            return spacy.load(Path(folder, model, _edition_of(wheel)), exclude=["ner"])
+        # With NumPy's matrix products in place of spaCy's own, parsing is half as fast again.
+        with use_ops("numpy", use_blis=False):
+            if wheel is None:
+                return spacy.load(model, exclude=["ner"])
+            # Unpacking is quick, and leaves no second copy that could be damaged unseen.
+            with TemporaryDirectory(prefix="wslab-") as folder, ZipFile(wheel) as archive:
+                archive.extractall(folder)
+                return spacy.load(Path(folder, model, _edition_of(wheel)), exclude=["ner"])
     except (OSError, ValueError) as error:
         raise WslabError(f"spaCy cannot load {model!r} ({error}); name a trained model.") from None
 

@@ -18,7 +18,7 @@ from wslab._base.cache import tell_unwritable
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab.corpus.annotation import parser
-from wslab.corpus.annotation.files import write_table
+from wslab.corpus.checksums import write_table
 from wslab.corpus.disk import open_array, read_frame, require, write_array, write_frame, writing
 from wslab.corpus.document import Sentence
 from wslab.corpus.language import ENGLISH

@@ -118,8 +118,8 @@ class Reading:
             # As in a browser: Latin-1 has only control characters where the two differ.
             decoding = ("cp1252", "replace") if self.encoding == "iso8859-1" else (self.encoding,)
             stream = content if format in BINARY else io.TextIOWrapper(content, *decoding)
-            read = plain.read_lines if format == "text" and self.is_cut else READERS[format]
-            documents = read(stream, Options(inner.stem, file.genre, self.columns, note))
+            reader: Any = plain.read_lines if format == "text" and self.is_cut else READERS[format]
+            documents = reader(stream, Options(inner.stem, file.genre, self.columns, note))
             if self.tidy and format in TABLES:
                 documents = tidied(documents, self.format)
             elif self.tidy and format in RUNNING_TEXT and self.format != "text":

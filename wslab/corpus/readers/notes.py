@@ -17,7 +17,7 @@ class Notes:
         self._names.setdefault(doubt, {})[str(name)] = None
 
     def say(self, *more: str) -> None:
-        """Warn of all that is new. A corpus may be read again, as for its tokeniser's edition."""
+        """Warn of all that is new. A corpus may be read again, as for its columns."""
         messages = []
         for doubt, (first, *others) in self._names.items():
             messages.append(f"{first}{f' (like {len(others):,} more)' if others else ''} {doubt}")
