@@ -53,7 +53,7 @@ def _eigenvectors(
     """AAᵀ's largest eigenvalues and their vectors, or None if this precision cannot give them."""
     from scipy.linalg import eigh, eigvals_banded
 
-    last, next_look = np.inf, 2.0 * dims
+    last, next_look = np.inf, 3.0 * dims
     steps = _iterate(wide, tall, usual_width(dims), seed)
     for frame, small, rest in progress(steps, doing="Fitting the SVD", unit=" steps"):
         if (width := len(frame)) < next_look:
@@ -63,7 +63,7 @@ def _eigenvectors(
         squares = eigvals_banded(band, lower=True)[::-1][:dims]
         before, last, noise = last, squares[-1], ZERO * squares[0]
         next_look = width * (1.04 if abs(last - before) < 0.03 * last else 1.15)
-        if wide.dtype == np.float32 and width > 3 * dims and last < SINGLE_DOWN_TO * squares[0]:
+        if wide.dtype == np.float32 and last < SINGLE_DOWN_TO * squares[0]:
             return None
         if abs(last - before) <= SETTLED * last + noise:
             squares, turn = eigh(small, subset_by_index=(width - dims, width - 1))
