@@ -15,6 +15,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - latex2mathml>=3.77
+  - lazy-loader>=0.4
   - llvmlite>=0.43
   - matplotlib-base>=3.9
   - nbclient>=0.10

@@ -19,8 +19,8 @@ from scipy.stats import spearmanr
 import wslab as ws
 from wslab._base.arrays import Floats
 from wslab._base.cache import on_disk
+from wslab.cluster_quality import scores
 from wslab.clustering.cluster import assign
-from wslab.clustering.quality import scores
 
 FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "development.csv"
 DRAWS, MOST_PARTS, LEAST_GAIN = 40, 4, 0.002

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 import wslab as ws
-from wslab.models.named import FIRST_ORDER, SECOND_ORDER
-from wslab.models.ranker import ASSOCIATION
+from wslab.methods.models.ranker import ASSOCIATION
+from wslab.methods.named import FIRST_ORDER, SECOND_ORDER
 
 FILE = Path(__file__).resolve().parents[1] / "data" / "recorded" / "ranker.csv"
 POWERS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)

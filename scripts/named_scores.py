@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import wslab as ws
-from wslab.models.named import RECIPES
+from wslab.methods.named import RECIPES
 
 PINNED = Path(__file__).resolve().parents[1] / "tests" / "released" / "scores.csv"
 # Besides the nouns: the task that a recipe was made for, and every kind of task once.

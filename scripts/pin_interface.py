@@ -17,8 +17,8 @@ import typer
 
 from wslab.association import MEASURES
 from wslab.cli import app
+from wslab.methods.named import RECIPES
 from wslab.metrics import METRICS
-from wslab.models.named import RECIPES
 from wslab.scoring.datasets.catalogue import TASKS
 from wslab.weighting import WEIGHTINGS
 
@@ -31,8 +31,8 @@ RETURNED = {
     "Clusters": "wslab.clustering.cluster",
     "Diagnostics": "wslab.clustering.diagnostics",
     "Explanation": "wslab.analysis.explain",
-    "Associations": "wslab.models.first_order",
-    "Responses": "wslab.models.ranker",
+    "Associations": "wslab.methods.models.first_order",
+    "Responses": "wslab.methods.models.ranker",
 }
 NAMED_IN_PROSE = [
     *(f"wslab.io.nltk_data:{name}" for name in ("wordnet", "find", "files")),

@@ -26,7 +26,7 @@ from threading import Thread
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from wslab.corpus.english import FINGERPRINT
+from wslab.corpus.readers.english import FINGERPRINT
 from wslab.io import downloads, needed, nltk_data
 
 ROOT = Path(__file__).resolve().parents[1]

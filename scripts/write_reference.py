@@ -24,8 +24,8 @@ MODULES = [
 RETURNED = [
     *("wslab.scoring.task.Task", "wslab.scoring.result.Result"),
     *("wslab.clustering.cluster.Clusters", "wslab.clustering.diagnostics.Diagnostics"),
-    *("wslab.analysis.explain.Explanation", "wslab.models.first_order.Associations"),
-    "wslab.models.ranker.Responses",
+    *("wslab.analysis.explain.Explanation", "wslab.methods.models.first_order.Associations"),
+    "wslab.methods.models.ranker.Responses",
 ]
 # The public members of each class. Its other plain names are for wslab's own modules.
 MEMBERS = {
@@ -85,6 +85,7 @@ def public() -> Iterator[tuple[str, str, Any]]:
         (f"`{module.__name__}`", name, getattr(module, name))
         for module in map(import_module, MODULES)
         for name in module.__all__
+        if name != "__version__" and not inspect.ismodule(getattr(module, name))
     ]
     for module, _, name in (path.rpartition(".") for path in RETURNED):
         named.append(("What functions return", name, getattr(import_module(module), name)))

@@ -56,7 +56,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def english():
-    from wslab.corpus.english import available
+    from wslab.corpus.readers.english import available
 
     if not available():
         pytest.skip("needs NLTK's data for the corpus 'english': see docs/installing.md")

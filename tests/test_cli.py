@@ -9,7 +9,7 @@ import pytest
 import wslab as ws
 from wslab._base.errors import warn
 from wslab.cli import commands, main
-from wslab.models.named import RECIPES
+from wslab.methods.named import RECIPES
 
 
 @pytest.fixture

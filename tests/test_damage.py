@@ -15,8 +15,9 @@ from typer.testing import CliRunner
 import wslab as ws
 from wslab import cli, shared_task
 from wslab._base.cache import in_memory
-from wslab.corpus import checksums, encoder, maps
+from wslab.corpus import encoder
 from wslab.corpus.annotation import parser, parses, usual
+from wslab.corpus.store import checksums, maps
 from wslab.texts import LSA
 
 RELEASED = Path(__file__).with_name("released") / "formats" / "89165d7"

@@ -5,7 +5,7 @@ import pytest
 import wslab as ws
 from wslab._base.cache import in_memory
 from wslab.association import MEASURES
-from wslab.models import first_order
+from wslab.methods.models import first_order
 
 TEXTS = ["salt pepper"] * 3 + ["salt water", "cup tea", "cup tea"] + ["water rain"] * 9
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import wslab as ws
 from wslab.cli import app
-from wslab.models.named import RECIPES
+from wslab.methods.named import RECIPES
 
 BIRDS, TOOLS = ["owl", "hen", "duck", "swan"], ["saw", "axe", "file", "drill"]
 TASK = {"bird": BIRDS, "tool": TOOLS}

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
 from wslab import ui
 from wslab.cli.classroom import is_tagged
-from wslab.corpus import english
+from wslab.corpus.readers import english
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
 PAPERS = [path for path in PATHS if "02" <= path.name[:2] <= "11"]

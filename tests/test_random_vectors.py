@@ -9,7 +9,7 @@ from recording import cells
 
 import wslab as ws
 from wslab import senses, texts
-from wslab.corpus import english
+from wslab.corpus.readers import english
 from wslab.replication import table
 from wslab.replication.claim import HOLDS
 from wslab.scoring.kinds import pool

@@ -4,7 +4,7 @@ import pytest
 
 import wslab as ws
 from wslab._base.cache import in_memory
-from wslab.models import ranker as module
+from wslab.methods.models import ranker as module
 
 FIRST = ws.FirstOrder(context=ws.Window(1, "right"), measure="frequency")
 TOY = ws.Corpus.from_texts(["salt pepper"] * 3 + ["salt water", "cat dog"])

@@ -119,7 +119,7 @@ def test_a_rare_words_neighbours_are_those_of_a_space_that_holds_it(sample, weig
 
 @pytest.mark.parametrize("block", [30_000, 700])
 def test_neighbours_are_the_nearest_of_all_words_seen_20_times(sample, block, monkeypatch):
-    monkeypatch.setattr("wslab.models.model.ROWS_AT_ONCE", block)
+    monkeypatch.setattr("wslab.model.ROWS_AT_ONCE", block)
     words = sample.vocabulary.index[sample.vocabulary >= 20]
     expected = ws.Recipe().build(sample, words).neighbours("river")
     pd.testing.assert_frame_equal(ws.Recipe().neighbours(sample, "river"), expected)

@@ -7,7 +7,7 @@ from recording.tables import as_table
 import wslab as ws
 from wslab import recorded as module
 from wslab.io import nltk_data
-from wslab.models.named import RECIPES
+from wslab.methods.named import RECIPES
 from wslab.recorded import recorded, recorded_counts
 from wslab.replication.table import stated
 

@@ -10,7 +10,8 @@ import pytest
 import wslab as ws
 from wslab._base import memory
 from wslab.cli import stores
-from wslab.corpus import encoder, folders
+from wslab.corpus import encoder
+from wslab.corpus.store import folders
 
 TEXT = "The owl saw a cat. It flew off!\n" * 400
 

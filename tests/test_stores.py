@@ -20,8 +20,8 @@ from tests import windows
 from tests.test_damage import FITS, TEXTS, answers, contents, harm, parsed  # noqa: F401
 from wslab._base.cache import in_memory, on_disk
 from wslab.cli import stores
-from wslab.corpus import maps
 from wslab.corpus.annotation import usual
+from wslab.corpus.store import maps
 
 pytestmark = pytest.mark.usefixtures("parsed")
 on_linux = pytest.mark.skipif(not windows.WORKS, reason="needs /proc")

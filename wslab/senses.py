@@ -19,7 +19,7 @@ from wslab.corpus.view import View
 from wslab.counting.context import stop_ids
 from wslab.counting.window import Window
 from wslab.io import nltk_data
-from wslab.models.recipe import Recipe
+from wslab.recipe import Recipe
 from wslab.spaces.space import Space, check_space
 from wslab.weighting import Marginals
 

@@ -14,8 +14,8 @@ from wslab._base.parallel import progress
 from wslab._base.settings import has_function
 from wslab._base.version import __version__
 from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.models.model import Model
-from wslab.models.named import load_recipe
+from wslab.methods.named import load_recipe
+from wslab.model import Model
 from wslab.replication import published
 from wslab.scoring.datasets.catalogue import load_task
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from wslab._base.paths import bundled
-from wslab.corpus import english
+from wslab.corpus.readers import english
 from wslab.io.nltk_data import wordnet
 
 MIN_COUNT = 20

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import wslab as ws
 from wslab._base.paths import bundled
-from wslab.models.named import RECIPES
+from wslab.methods.named import RECIPES
 from wslab.replication.evidence import POOLS
 from wslab.replication.table import stated
 from wslab.scoring.datasets.catalogue import TASKS

@@ -1,6 +1,6 @@
 import pytest
 
-from wslab.corpus.detokenise import detokenise
+from wslab.corpus.readers.detokenise import detokenise
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ import pytest
 import wslab as ws
 from wslab._base.errors import WslabError, WslabWarning
 from wslab._base.paths import bundled
-from wslab.corpus import english, loading
+from wslab.corpus import loading
 from wslab.corpus.document import SENTENCE_BREAK, Document
+from wslab.corpus.readers import english
 from wslab.io import downloads, nltk_data
 
 # Made-up text in each source's layout.

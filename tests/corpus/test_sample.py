@@ -1,7 +1,7 @@
 import pytest
 
 from wslab._base.errors import WslabError
-from wslab.corpus import sample
+from wslab.corpus.readers import sample
 
 
 def test_articles_have_titles_and_paragraphs_and_no_markup():

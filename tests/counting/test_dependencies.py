@@ -8,10 +8,9 @@ import pytest
 
 import wslab as ws
 from wslab._base.errors import WslabWarning
-from wslab.corpus import parsed_samples
 from wslab.corpus.annotation import annotation, parser, usual
-from wslab.counting import dependencies
-from wslab.counting.dependencies import Rates
+from wslab.methods.contexts import dependencies, parsed_samples
+from wslab.methods.contexts.dependencies import Rates
 
 needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
 # A word, its context, a sentence that has them so related, and one that only has them both.

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.counting import paragraphs
+from wslab.methods.contexts import paragraphs
 
 
 def random_texts(seed):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus import parsed_samples
 from wslab.corpus.annotation import annotation, usual
 from wslab.corpus.annotation.parses import Parses
 from wslab.counting.context import Cuts
-from wslab.counting.patterns import search
-from wslab.counting.patterns.matcher import match
+from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts.patterns import search
+from wslab.methods.contexts.patterns.matcher import match
 
 TEXTS = [
     "We saw owls, ducks and other birds.",

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus import encoder, layer, store
+from wslab.corpus import encoder
+from wslab.corpus.store import layer, store
 from wslab.counting import window as window_module
 
 WEIGHT = {

@@ -8,8 +8,8 @@ import wslab as ws
 from scripts import try_install
 from wslab._base.paths import bundled
 from wslab.cli import doctor
-from wslab.corpus import english
 from wslab.corpus.annotation import parser
+from wslab.corpus.readers import english
 from wslab.io import downloads, needed, nltk_data
 
 ROOT = bundled("data").parent

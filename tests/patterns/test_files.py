@@ -6,7 +6,7 @@ import pytest
 
 from wslab._base.paths import bundled
 from wslab.corpus.annotation.parser import DEFAULT_MODEL, parse
-from wslab.counting.patterns.matcher import match
+from wslab.methods.contexts.patterns.matcher import match
 
 ENTRIES = [
     pytest.param(entry, id=f"{path.stem}: {entry['name']}")

@@ -5,8 +5,8 @@ import pytest
 
 import wslab as ws
 from wslab.corpus.annotation import parser
-from wslab.counting.patterns.induction import _in_notation
-from wslab.counting.patterns.notation import read, tokens_in
+from wslab.methods.contexts.patterns.induction import _in_notation
+from wslab.methods.contexts.patterns.notation import read, tokens_in
 
 SEEDS = [("owl", "bird"), ("hammer", "tool")]
 TEXTS = [

@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 from wslab import WslabError
-from wslab.counting.patterns.matcher import match
-from wslab.counting.patterns.notation import read
-from wslab.counting.patterns.rules import Rule, rules_of
+from wslab.methods.contexts.patterns.matcher import match
+from wslab.methods.contexts.patterns.notation import read
+from wslab.methods.contexts.patterns.rules import Rule, rules_of
 
 TAGS = {"N": "NOUN", "J": "ADJ", "V": "VERB"}
 

@@ -1,8 +1,7 @@
 import pytest
 
 import wslab as ws
-from wslab import ui
-from wslab.ui.widgets.explorer import explore
+from wslab import explore, ui
 
 
 def scored(sample, kind):

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab import ui
+from wslab import explore, ui
 from wslab._base.errors import WslabError
 from wslab.ui.testing import operate
-from wslab.ui.widgets.explorer import explore, pages, tabs
+from wslab.ui.widgets.explorer import pages, tabs
 
 CLASSES = {"bird": ["owl", "eagle", "duck"], "tool": ["knife", "spoon", "pen"]}
 

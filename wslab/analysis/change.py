@@ -17,7 +17,7 @@ from wslab._base.spelling import as_words
 from wslab.analysis.comparable import comparable
 from wslab.corpus.corpus import Corpus
 from wslab.counting.count import count
-from wslab.models.recipe import Recipe
+from wslab.recipe import Recipe
 from wslab.weighting import ROW_BY_ROW, WEIGHTINGS, Marginals
 
 BUNDLES = 100  # about; more documents than this are shuffled in seeded bundles

@@ -14,8 +14,8 @@ from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.count import count
 from wslab.io import tables
-from wslab.models.recipe import Recipe
 from wslab.neighbourhoods import crowding
+from wslab.recipe import Recipe
 from wslab.scoring.kinds.kind import item_distances
 
 AMONG = 5_000  # commonest words that can be neighbours

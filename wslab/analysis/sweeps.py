@@ -21,8 +21,8 @@ from wslab._base.version import __version__
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.io.sweep_file import SweepFile
-from wslab.models.model import Model
-from wslab.models.recipe import Recipe
+from wslab.model import Model
+from wslab.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.task import Task
 from wslab.spaces import reduction

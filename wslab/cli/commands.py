@@ -17,11 +17,11 @@ from wslab.cli.doctor import findings
 from wslab.cli.lab import open_lab, working_copy
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.loading import load_corpus
-from wslab.corpus.parsed_samples import prepare_quick
 from wslab.io import downloads, needed
 from wslab.io.tables import write_csv
-from wslab.models.model import Model
-from wslab.models.named import load_recipe
+from wslab.methods.contexts.parsed_samples import prepare_quick
+from wslab.methods.named import load_recipe
+from wslab.model import Model
 from wslab.scoring.datasets.catalogue import load_task
 
 app = typer.Typer(

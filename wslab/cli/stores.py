@@ -16,10 +16,10 @@ from filelock import Timeout
 from wslab._base.cache import SAVED, load_arrays
 from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import abandoned_drafts, cache_folder
-from wslab.corpus import folders
 from wslab.corpus.annotation.damage import damage_in
-from wslab.corpus.disk import Damaged, read_json
-from wslab.corpus.store import Store, is_store
+from wslab.corpus.store import folders
+from wslab.corpus.store.disk import Damaged, read_json
+from wslab.corpus.store.store import Store, is_store
 from wslab.io import downloads, nltk_data
 
 OLD = "old"  # to `clear`: outdated stores, and what killed jobs left

@@ -18,7 +18,7 @@ from wslab._base.spelling import lower
 from wslab.corpus import sequences
 from wslab.corpus.sequences import Matches
 from wslab.corpus.spans import Spans
-from wslab.corpus.store import Store
+from wslab.corpus.store.store import Store
 from wslab.corpus.view import View
 
 COLUMNS = ["left", "word", "right", "title", "genre"]

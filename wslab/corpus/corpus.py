@@ -18,11 +18,11 @@ from wslab._base.parallel import Executor
 from wslab._base.spelling import as_list
 from wslab.corpus import concordance, metadata, sequences
 from wslab.corpus.annotation.annotation import Annotation, annotation_of, parses_of
-from wslab.corpus.in_memory import labelled
 from wslab.corpus.opening import temporary_store
+from wslab.corpus.readers.in_memory import labelled
 from wslab.corpus.spans import Spans
-from wslab.corpus.store import Store
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store.store import Store
+from wslab.corpus.store.tokenising import Tokenising
 from wslab.corpus.view import View
 from wslab.io import cells
 

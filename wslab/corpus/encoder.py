@@ -15,14 +15,14 @@ from wslab._base import memory
 from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
-from wslab.corpus import checksums, tokeniser
 from wslab.corpus.annotation.parses import Parses, write_given
-from wslab.corpus.disk import write_array, write_frame
 from wslab.corpus.document import Document
-from wslab.corpus.language import ENGLISH, count_unsegmented
-from wslab.corpus.layer import link
-from wslab.corpus.store import FORMAT, Store, shard_folder, text_files
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store import checksums, tokeniser
+from wslab.corpus.store.disk import write_array, write_frame
+from wslab.corpus.store.language import ENGLISH, count_unsegmented
+from wslab.corpus.store.layer import link
+from wslab.corpus.store.store import FORMAT, Store, shard_folder, text_files
+from wslab.corpus.store.tokenising import Tokenising
 
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000

@@ -19,18 +19,19 @@ from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
-from wslab.corpus import downloaded, english, in_memory, readers, sample
 from wslab.corpus import metadata as described
+from wslab.corpus import readers
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Columns
-from wslab.corpus.language import ENGLISH, code_of
 from wslab.corpus.opening import Read, Source, open_or_build, open_own, temporary_store
-from wslab.corpus.path_lists import paths_or_texts
+from wslab.corpus.readers import downloaded, english, in_memory, sample
 from wslab.corpus.readers.folders import ARCHIVE, File, genres_of
+from wslab.corpus.readers.path_lists import paths_or_texts
 from wslab.corpus.readers.recognise import BY_SUFFIX
-from wslab.corpus.store import Store, is_store
-from wslab.corpus.tokeniser import RULES
-from wslab.corpus.tokenising import Tokeniser, Tokenising
+from wslab.corpus.store.language import ENGLISH, code_of
+from wslab.corpus.store.store import Store, is_store
+from wslab.corpus.store.tokeniser import RULES
+from wslab.corpus.store.tokenising import Tokeniser, Tokenising
 from wslab.io.files import codec
 
 NAMED: dict[str, tuple[object, Read]] = {

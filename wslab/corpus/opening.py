@@ -12,14 +12,14 @@ from typing import NamedTuple
 from wslab._base.errors import WslabError, warn
 from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder, clear_drafts
-from wslab.corpus import folders
 from wslab.corpus.annotation import damage
-from wslab.corpus.disk import Damaged, read_json, writing
 from wslab.corpus.document import Document
 from wslab.corpus.encoder import encode
-from wslab.corpus.maps import Scratch
-from wslab.corpus.store import Store
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store import folders
+from wslab.corpus.store.disk import Damaged, read_json, writing
+from wslab.corpus.store.maps import Scratch
+from wslab.corpus.store.store import Store
+from wslab.corpus.store.tokenising import Tokenising
 
 Read = Callable[[], Iterable[Document]]
 

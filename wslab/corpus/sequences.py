@@ -11,7 +11,7 @@ import polars as pl
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
 from wslab._base.spelling import lower, normal
-from wslab.corpus.tokeniser import split_sentences
+from wslab.corpus.store.tokeniser import split_sentences
 from wslab.corpus.view import View
 
 # While a query is cut into words, two letters that no language writes stand in for its wildcards.
@@ -94,6 +94,8 @@ def _slots(view: View, text: str) -> list[list[Numbers]]:
     tokenising, slots = view.store.tokenising, [ids_of(view, word) for word in text.split()]
     if tokenising.phrases and (ANY in text or ONE in text):
         return _joined(view, tokenising._replace(phrases=()).cut(text))
+    if re.fullmatch(rf"\W+[{ANY}{ONE}]+|[{ANY}{ONE}]+\W+", text):  # a lone wildcard would find all
+        return [slots]
     if tokenising.phrases or not all(map(len, slots)):
         slots = [ids_of(view, word) for word in tokenising.cut(text)]
     return [slots]

@@ -10,9 +10,9 @@ from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.spelling import check_word, lower, spellings
-from wslab.corpus.layer import Layer
 from wslab.corpus.spans import Spans
-from wslab.corpus.store import Store
+from wslab.corpus.store.layer import Layer
+from wslab.corpus.store.store import Store
 
 
 class View:

@@ -15,8 +15,8 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.settings import Setting
 from wslab._base.spelling import as_words, spellings
-from wslab.corpus import language
 from wslab.corpus.corpus import Corpus
+from wslab.corpus.store import language
 from wslab.corpus.view import View
 from wslab.weighting import Marginals
 

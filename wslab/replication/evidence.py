@@ -9,7 +9,7 @@ import numpy as np
 
 from wslab._base.errors import WslabError
 from wslab.corpus.corpus import Corpus
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.paired import averaged, between_pools, compare
 from wslab.scoring.result import Result

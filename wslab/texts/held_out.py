@@ -9,7 +9,7 @@ from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab.corpus import sequences
 from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store.tokenising import Tokenising
 from wslab.corpus.view import View
 from wslab.texts.model import Text, as_texts, words_of
 

@@ -10,7 +10,7 @@ from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix, Numbers
 from wslab._base.errors import check_name
 from wslab.corpus.corpus import Corpus
-from wslab.counting.documents import Documents
+from wslab.methods.contexts.documents import Documents
 from wslab.metrics import Metric
 from wslab.spaces.reduction import Reduction
 from wslab.texts.model import Text, TextModel

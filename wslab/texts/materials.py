@@ -13,11 +13,11 @@ import polars as pl
 from wslab._base.display import Table
 from wslab._base.errors import WslabError, look_up, whole_number
 from wslab._base.paths import bundled, gensim_file
-from wslab.corpus import english
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.loading import load_corpus
-from wslab.corpus.tokeniser import split_sentences
+from wslab.corpus.readers import english
+from wslab.corpus.store.tokeniser import split_sentences
 from wslab.io import downloads, nltk_data
 from wslab.texts.scorers import text_table
 

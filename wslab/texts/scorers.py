@@ -12,8 +12,8 @@ from wslab._base import display
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
+from wslab.cluster_quality import purity
 from wslab.clustering.cluster import assign
-from wslab.clustering.quality import purity
 from wslab.io.tables import column_name
 from wslab.scoring.stats.estimate import Estimate
 from wslab.texts.held_out import holders

@@ -19,7 +19,7 @@ from wslab._base.cache import Arrays, in_memory
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.parallel import progress
 from wslab.corpus.corpus import Corpus
-from wslab.counting.documents import Documents
+from wslab.methods.contexts.documents import Documents
 from wslab.metrics import Metric
 from wslab.texts.model import Text, TextModel
 from wslab.texts.training import PASSAGES, fitted, passage_counts

@@ -10,7 +10,7 @@ from wslab._base.errors import WslabError
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.counting.context import Cuts, check_context, checked_cuts
 from wslab.counting.count import count
-from wslab.counting.documents import Documents
+from wslab.methods.contexts.documents import Documents
 from wslab.spaces.space import Space
 
 # A passage of a few words says little about which words share a topic.

@@ -13,7 +13,7 @@ from wslab._base.arrays import Matrix
 from wslab._base.errors import WslabError
 from wslab.corpus.loading import load_corpus
 from wslab.counting.window import Window
-from wslab.models.recipe import Recipe
+from wslab.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
 from wslab.texts.model import Text, words_of

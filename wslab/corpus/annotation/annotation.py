@@ -5,9 +5,9 @@ import pandas as pd
 
 from wslab.corpus.annotation import layers, usual
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.language import ENGLISH, parser_for, require_english
-from wslab.corpus.layer import Layer
-from wslab.corpus.store import Store
+from wslab.corpus.store.language import ENGLISH, parser_for, require_english
+from wslab.corpus.store.layer import Layer
+from wslab.corpus.store.store import Store
 
 SENTENCES_PER_WORD = 200  # that the quick path parses for a target
 COMMONEST = 5_000  # words that tell the language

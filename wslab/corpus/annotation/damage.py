@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from wslab.corpus import checksums, folders
 from wslab.corpus.annotation import parses
-from wslab.corpus.disk import Damaged, open_array, read_frame, require
-from wslab.corpus.layer import Layer
-from wslab.corpus.store import Store
+from wslab.corpus.store import checksums, folders
+from wslab.corpus.store.disk import Damaged, open_array, read_frame, require
+from wslab.corpus.store.layer import Layer
+from wslab.corpus.store.store import Store
 
 GIVEN = f"{parses.FORMAT}-{parses.GIVEN}"
 

@@ -9,9 +9,9 @@ import polars as pl
 
 from wslab.corpus.annotation import parser, usual
 from wslab.corpus.annotation.parses import Parses
-from wslab.corpus.checksums import write_table
-from wslab.corpus.layer import Layer, Piece, link
-from wslab.corpus.tokeniser import normalise
+from wslab.corpus.store.checksums import write_table
+from wslab.corpus.store.layer import Layer, Piece, link
+from wslab.corpus.store.tokeniser import normalise
 
 UNITS = {
     "lemma": pl.col("lemma"),

@@ -18,13 +18,20 @@ from wslab._base.cache import tell_unwritable
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab.corpus.annotation import parser
-from wslab.corpus.checksums import write_table
-from wslab.corpus.disk import open_array, read_frame, require, write_array, write_frame, writing
 from wslab.corpus.document import Sentence
-from wslab.corpus.language import ENGLISH
-from wslab.corpus.maps import Scratch
-from wslab.corpus.store import Store
-from wslab.corpus.tokeniser import dotless, normalise
+from wslab.corpus.store.checksums import write_table
+from wslab.corpus.store.disk import (
+    open_array,
+    read_frame,
+    require,
+    write_array,
+    write_frame,
+    writing,
+)
+from wslab.corpus.store.language import ENGLISH
+from wslab.corpus.store.maps import Scratch
+from wslab.corpus.store.store import Store
+from wslab.corpus.store.tokeniser import dotless, normalise
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format

@@ -6,8 +6,8 @@ import polars as pl
 from wslab._base.cache import cached
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.annotation.layers import IS_A_WORD, UNITS
-from wslab.corpus.layer import Layer
-from wslab.corpus.tokeniser import normalise
+from wslab.corpus.store.layer import Layer
+from wslab.corpus.store.tokeniser import normalise
 
 INVERSE = "-of"
 

@@ -10,8 +10,8 @@ from wslab._base.cache import cached
 from wslab.corpus.annotation import parser
 from wslab.corpus.annotation.parses import Parses, in_processes
 from wslab.corpus.concordance import locate
-from wslab.corpus.store import Store
-from wslab.corpus.tokeniser import normalise
+from wslab.corpus.store.store import Store
+from wslab.corpus.store.tokeniser import normalise
 
 BACKGROUND = 8_000  # sentences
 # So many of the commonest forms are seen so many times at least. Rarer ones may go untagged.

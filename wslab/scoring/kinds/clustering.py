@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wslab import cluster_quality as quality
 from wslab._base.errors import WslabError, whole_number
-from wslab.clustering import quality
 from wslab.clustering.cluster import Clusters, TooFewWords, cluster_words
 from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable
 from wslab.scoring.kinds.pictures import Grid, Picture, Words

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wslab import cluster_quality as quality
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError, whole_number
-from wslab.clustering import quality
 from wslab.clustering.cluster import assign, between, choose_method, cluster_words
 from wslab.scoring.kinds.clustering import Clustering
 from wslab.scoring.kinds.kind import Columns, Draws, Kind, Options, Outcome, Scorable

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
 from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.counting.patterns.context import Patterns
+from wslab.methods.contexts.patterns.context import Patterns
 from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
 from wslab.ui.widgets.typed import typed_words, unknown_words

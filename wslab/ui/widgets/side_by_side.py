@@ -11,7 +11,7 @@ from wslab._base.errors import WslabError
 from wslab.analysis.collocations import collocations
 from wslab.analysis.comparable import comparable
 from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.models.recipe import Recipe
+from wslab.recipe import Recipe
 from wslab.ui.widgets.live import Html, alert, table
 from wslab.ui.widgets.panels import Panel
 

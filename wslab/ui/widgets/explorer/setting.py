@@ -8,7 +8,7 @@ import pandas as pd
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TASKS, load_task
 from wslab.ui.plots.look import number
 

@@ -17,8 +17,8 @@ from wslab._base.errors import WslabError
 from wslab._base.parallel import stop_if_dropped
 from wslab.clustering.cluster import TooFewWords
 from wslab.corpus.corpus import check_corpus
-from wslab.models.model import Model
-from wslab.models.recipe import Recipe
+from wslab.model import Model
+from wslab.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TASKS
 from wslab.scoring.kinds import KINDS
 from wslab.spaces.space import Space
@@ -337,21 +337,30 @@ def _side_by_side(parts: list[Page]) -> Page:
 
 
 def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Live:
-    """A widget that scores `task` on `corpus` again whenever a setting is moved.
+    """The explorer: a widget that scores and draws a task as its controls move.
 
     Parameters
     ----------
     corpus
-        The corpus to count in, or a finished space.
+        The corpus to count in. A finished space, such as loaded vectors, gets the controls
+        that need no corpus.
     task
         The task to start with: anything that `load_task` takes.
     recipe
-        The settings to start with. Those that have no control stay as they are.
+        The model to start with. Its settings that have no control stay as they are.
 
     Returns
     -------
-    widget
-        On a corpus, its `result` is the result on show, and `python()` the program that gives it.
+    Widget
+        It shows itself as the last value of a cell. For a corpus, its `result` is the result
+        on show, and `python()` the program that gives it.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
+    >>> ws.explore(toy, {"animal": ["owl", "bat"], "thing": ["cup"]}).result.summary["purity"]
+    1.0
     """
     if isinstance(corpus, Space):
         return explore_space(corpus, task)

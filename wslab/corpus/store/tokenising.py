@@ -11,10 +11,10 @@ import polars as pl
 from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.spelling import check_characters
-from wslab.corpus import phrases, tokeniser
 from wslab.corpus.document import INNER_SPACE, Document, Sentence
-from wslab.corpus.language import ENGLISH, without_elision
-from wslab.corpus.layer import Piece
+from wslab.corpus.store import phrases, tokeniser
+from wslab.corpus.store.language import ENGLISH, without_elision
+from wslab.corpus.store.layer import Piece
 
 Tokeniser: TypeAlias = str | Callable[[str], Iterable[str]] | None
 

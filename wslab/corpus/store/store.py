@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
 from wslab._base.paths import cache_root
-from wslab.corpus import checksums, maps
-from wslab.corpus.disk import (
+from wslab.corpus.metadata import Metadata
+from wslab.corpus.store import checksums, maps
+from wslab.corpus.store.disk import (
     open_array,
     read_frame,
     read_json,
@@ -25,11 +26,10 @@ from wslab.corpus.disk import (
     require_size,
     writing,
 )
-from wslab.corpus.language import ENGLISH
-from wslab.corpus.layer import Layer, rises
-from wslab.corpus.maps import Scratch
-from wslab.corpus.metadata import Metadata
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store.language import ENGLISH
+from wslab.corpus.store.layer import Layer, rises
+from wslab.corpus.store.maps import Scratch
+from wslab.corpus.store.tokenising import Tokenising
 
 FORMAT = 1
 BLOCK = 1_000

@@ -11,7 +11,7 @@ import polars as pl
 
 from wslab._base.cache import in_memory
 from wslab._base.paths import atomic_writes, cache_root
-from wslab.corpus.disk import read_json, reading, require, require_size, write_frame
+from wslab.corpus.store.disk import read_json, reading, require, require_size, write_frame
 
 ALWAYS_READ = 2**22  # bytes; files that have more between them are checked only when they change
 

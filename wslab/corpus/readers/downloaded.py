@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from wslab.corpus import readers
-from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import Document
+from wslab.corpus.readers.detokenise import detokenise
 from wslab.io import downloads
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.

@@ -1,20 +1,20 @@
 """Recipes by name."""
 
 from wslab._base.errors import look_up
-from wslab.counting.coordination import Coordination
-from wslab.counting.dependencies import Dependencies
-from wslab.counting.documents import Documents
-from wslab.counting.links import Links
-from wslab.counting.paragraphs import Paragraphs
-from wslab.counting.patterns.context import Patterns
-from wslab.counting.second_order import SecondOrder
 from wslab.counting.window import Window
-from wslab.models.first_order import FirstOrder
-from wslab.models.joined import Joined
-from wslab.models.model import Model
-from wslab.models.ranker import Ranker
-from wslab.models.recipe import Recipe
-from wslab.models.word2vec import Word2Vec
+from wslab.methods.contexts.coordination import Coordination
+from wslab.methods.contexts.dependencies import Dependencies
+from wslab.methods.contexts.documents import Documents
+from wslab.methods.contexts.links import Links
+from wslab.methods.contexts.paragraphs import Paragraphs
+from wslab.methods.contexts.patterns.context import Patterns
+from wslab.methods.contexts.second_order import SecondOrder
+from wslab.methods.models.first_order import FirstOrder
+from wslab.methods.models.joined import Joined
+from wslab.methods.models.ranker import Ranker
+from wslab.methods.models.word2vec import Word2Vec
+from wslab.model import Model
+from wslab.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 
 _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
-from wslab.corpus.layer import Layer
-from wslab.counting.patterns.notation import Edge, Group, Node, Repeat, Token
+from wslab.corpus.store.layer import Layer
+from wslab.methods.contexts.patterns.notation import Edge, Group, Node, Repeat, Token
 
 Mask = NDArray[np.bool_]
 Items = tuple[Node, ...]

@@ -12,7 +12,7 @@ from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import progress
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.spaces.space import Space
 
 LONGEST = 10_000  # gensim cuts a longer text short, in silence

@@ -14,7 +14,7 @@ from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.context import Context, check_context, checked_cuts
 from wslab.counting.count import DEFAULT_CONTEXT, count
 from wslab.metrics import Metric, check_metric
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.spaces.reduction import Basis, Reduction
 from wslab.spaces.space import Space
 from wslab.weighting import ROW_BY_ROW, Weighting, check_weighting

@@ -11,14 +11,14 @@ import polars as pl
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached, in_memory
 from wslab._base.errors import WslabError
-from wslab.corpus import parsed_samples
 from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.corpus import Corpus
-from wslab.counting.patterns.candidates import Finder, is_indexed
-from wslab.counting.patterns.matcher import MATCHES, Typed, match
-from wslab.counting.patterns.notation import read
-from wslab.counting.patterns.rules import Rule
+from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts.patterns.candidates import Finder, is_indexed
+from wslab.methods.contexts.patterns.matcher import MATCHES, Typed, match
+from wslab.methods.contexts.patterns.notation import read
+from wslab.methods.contexts.patterns.rules import Rule
 
 MOST_SENTENCES = 60_000  # that one search may ask the quick path to parse
 MANY_TARGETS = 30  # beyond which one pass over a full annotation beats the index

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import bundled
-from wslab.counting.patterns.notation import read
 from wslab.io.tables import read_lines
+from wslab.methods.contexts.patterns.notation import read
 
 FORMAT = 1
 INVERSE = "⁻¹"

@@ -18,7 +18,7 @@ from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.context import checked_cuts
 from wslab.counting.count import count
 from wslab.counting.window import Window
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.spaces.space import Space
 from wslab.weighting import WEIGHTINGS, Weighting, check_weighting
 

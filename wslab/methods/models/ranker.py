@@ -18,8 +18,8 @@ from wslab._base.spelling import as_words
 from wslab._base.version import __version__
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
-from wslab.models.first_order import FirstOrder
-from wslab.models.model import Model
+from wslab.methods.models.first_order import FirstOrder
+from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.spaces.space import Space
 

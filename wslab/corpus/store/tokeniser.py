@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wslab._base.arrays import starts_of
 from wslab._base.spelling import DOTLESS, INVISIBLE, LOOK_ALIKES, lower, normal
 from wslab.corpus.document import SENTENCE_BREAK
-from wslab.corpus.language import ENGLISH, ends_in_abbreviation
+from wslab.corpus.store.language import ENGLISH, ends_in_abbreviation
 
 RULES = 2  # Raise it whenever the same text gets other words. Fingerprints and the cache name it.
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.

@@ -10,8 +10,17 @@ from numpy.typing import NDArray
 
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
-from wslab.corpus.tokeniser import normalise
-from wslab.counting.patterns.notation import SLOTS, Edge, Node, Repeat, Test, Token, read, tokens_in
+from wslab.corpus.store.tokeniser import normalise
+from wslab.methods.contexts.patterns.notation import (
+    SLOTS,
+    Edge,
+    Node,
+    Repeat,
+    Test,
+    Token,
+    read,
+    tokens_in,
+)
 
 PATIENCE = 20  # seconds for one pattern on one table of tokens
 FIRST_CODE = 0x100

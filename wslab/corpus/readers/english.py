@@ -13,8 +13,8 @@ import pandas as pd
 
 from wslab._base.errors import WslabError, warn
 from wslab._base.paths import bundled_rows
-from wslab.corpus.detokenise import detokenise
 from wslab.corpus.document import SENTENCE_BREAK, Document
+from wslab.corpus.readers.detokenise import detokenise
 from wslab.io import nltk_data
 
 EDITION = 1  # Raise it whenever the text changes, so that stored copies are rebuilt.

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from wslab._base.errors import WslabError
-from wslab.corpus import maps
+from wslab.corpus.store import maps
 
 
 def lock(folder: Path, timeout: float = -1) -> FileLock:

@@ -13,7 +13,7 @@ from wslab._base.errors import WslabError
 from wslab.corpus.document import INNER_SPACE, ROW, Columns, Document, Options
 from wslab.corpus.readers import records
 from wslab.corpus.readers.notes import tidied
-from wslab.corpus.tokenising import Tokenising
+from wslab.corpus.store.tokenising import Tokenising
 from wslab.io.cells import text as as_text
 
 TOKENS = (list, tuple, np.ndarray)

@@ -14,13 +14,14 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.settings import YES_OR_NO
 from wslab._base.spelling import as_words, spellings
-from wslab.corpus import concordance, parsed_samples
+from wslab.corpus import concordance
 from wslab.corpus.annotation import triples, usual
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.counting.patterns.rules import INVERSE, Rule, Source, rules_of
-from wslab.counting.patterns.search import is_sampled, reference, search
+from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts.patterns.rules import INVERSE, Rule, Source, rules_of
+from wslab.methods.contexts.patterns.search import is_sampled, reference, search
 from wslab.weighting import Marginals
 
 CAPS = {"none": None, **{str(cap): cap for cap in (1, 2, 5, 10, 20, 50)}}

@@ -17,7 +17,7 @@ from wslab._base.spelling import as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
 from wslab.metrics import Metric, check_metric
-from wslab.models.model import Model
+from wslab.model import Model
 from wslab.spaces.space import Origin, Space
 
 LARGEST_P = 20  # beyond it the powers of raw counts overflow

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
 from wslab._base.errors import WslabError
-from wslab.corpus import maps
+from wslab.corpus.store import maps
 
 
 class Damaged(WslabError):

@@ -14,14 +14,15 @@ from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.settings import YES_OR_NO
-from wslab.corpus import concordance, parsed_samples
+from wslab.corpus import concordance
 from wslab.corpus.annotation import triples, usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.annotation.layers import usual_forms
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.layer import Layer
+from wslab.corpus.store.layer import Layer
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
+from wslab.methods.contexts import parsed_samples
 from wslab.weighting import Marginals
 
 SAMPLES = ("word", "background")

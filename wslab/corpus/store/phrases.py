@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wslab._base.arrays import starts_of
-from wslab.corpus.layer import Piece
+from wslab.corpus.store.layer import Piece
 
 
 def joined(piece: Piece, phrases: Sequence[str]) -> Piece:

@@ -13,8 +13,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wslab._base.arrays import starts_of
-from wslab.corpus import checksums, maps
-from wslab.corpus.disk import (
+from wslab.corpus.store import checksums, maps
+from wslab.corpus.store.disk import (
     open_array,
     read_frame,
     read_json,
@@ -23,7 +23,7 @@ from wslab.corpus.disk import (
     write_array,
     write_frame,
 )
-from wslab.corpus.index import write_index
+from wslab.corpus.store.index import write_index
 
 LONGEST_FOR_32_BITS = 2**32 - 1
 TYPES = {"words": "<i4", "offsets": "<i8", "alphabetical": "<i4", "sentences": "<i8"}

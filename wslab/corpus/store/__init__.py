@@ -1,0 +1,1 @@
+"""A corpus on disk: its text, cut into words, and the index of those words."""

@@ -1,0 +1,1 @@
+"""The papers' methods, beyond windows and recipes."""

@@ -1,0 +1,1 @@
+"""Contexts other than a window."""

@@ -1,1 +1,0 @@
-"""Frozen descriptions that build a model from a corpus, and score it."""
