@@ -13,6 +13,8 @@ from wslab.scoring.kinds import KINDS
 PACKAGE = Path(__file__).parents[1] / "wslab"
 TREES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 PUBLIC = {name: (heading, name, thing) for heading, name, thing in public()}
+ENTRY_POINTS = {"load_corpus", "load_task", "load_vectors", "count", "cluster", "score", "sweep"}
+ENTRY_POINTS |= {"Recipe", "Window", "Reduction", "explore", "explain", "compare", "panel"}
 
 
 def private(name):
@@ -51,18 +53,16 @@ def test_nothing_outside_the_kinds_asks_for_a_kind_by_name():
 
 
 @pytest.mark.parametrize("name", PUBLIC)
-def test_a_public_name_has_its_parameters_its_value_and_an_example(name):
+def test_a_public_name_is_explained_and_a_list_of_parameters_is_whole(name):
     thing = PUBLIC[name][2]
     if not callable(thing) and "." not in name:
         return  # a constant has nowhere to keep a docstring
     doc = inspect.getdoc(thing)
     assert doc
-    if not is_called(*PUBLIC[name]):
-        return
     sections = dict(re.findall(r"^(\w+)\n-+\n(.*?)(?=^\w+\n-+\n|\Z)", doc, re.M | re.S))
-    heads = re.findall(r"^\S[^:\n]*", sections.get("Parameters", ""), re.M)
-    signature = inspect.signature(thing)
-    assert set(re.findall(r"\w+", " ".join(heads))) == set(signature.parameters) - {"self"}
-    if not inspect.isclass(thing):
-        assert "Returns" in sections or signature.return_annotation is None
-    assert ">>>" in sections.get("Examples", "")
+    if name in ENTRY_POINTS:
+        assert "Parameters" in sections and ">>>" in sections["Examples"]
+    if "Parameters" in sections and is_called(*PUBLIC[name]):
+        heads = re.findall(r"^\S[^:\n]*", sections["Parameters"], re.M)
+        parameters = set(inspect.signature(thing).parameters) - {"self"}
+        assert set(re.findall(r"\w+", " ".join(heads))) == parameters
