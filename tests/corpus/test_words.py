@@ -8,7 +8,7 @@ import pytest
 import wslab as ws
 from wslab._base.spelling import lower, normal
 from wslab.corpus.annotation.annotation import parses_of
-from wslab.corpus.store.tokeniser import normalise
+from wslab.corpus.store.tokenising import normalise
 
 # As a file has it, and as it is typed.
 ALIKE = [

@@ -17,9 +17,8 @@ from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import lower
 from wslab.corpus import sequences
 from wslab.corpus.sequences import Matches
-from wslab.corpus.spans import Spans
 from wslab.corpus.store.store import Store
-from wslab.corpus.view import View
+from wslab.corpus.view import Spans, View
 
 COLUMNS = ["left", "word", "right", "title", "genre"]
 _collator = cache(Collator)  # the Unicode Collation Algorithm, whose table is slow to read

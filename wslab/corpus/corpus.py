@@ -20,10 +20,9 @@ from wslab.corpus import concordance, metadata, sequences
 from wslab.corpus.annotation.annotation import Annotation, annotation_of, parses_of
 from wslab.corpus.opening import temporary_store
 from wslab.corpus.readers.in_memory import labelled
-from wslab.corpus.spans import Spans
 from wslab.corpus.store.store import Store
 from wslab.corpus.store.tokenising import Tokenising
-from wslab.corpus.view import View
+from wslab.corpus.view import Spans, View
 from wslab.io import cells
 
 UNITS = ("word", "lemma", "lemma/tag")

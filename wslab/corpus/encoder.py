@@ -17,12 +17,12 @@ from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
 from wslab.corpus.annotation.parses import Parses, write_given
 from wslab.corpus.document import Document
-from wslab.corpus.store import checksums, tokeniser
+from wslab.corpus.store import checksums
 from wslab.corpus.store.disk import write_array, write_frame
 from wslab.corpus.store.language import ENGLISH, count_unsegmented
 from wslab.corpus.store.layer import link
 from wslab.corpus.store.store import FORMAT, Store, shard_folder, text_files
-from wslab.corpus.store.tokenising import Tokenising
+from wslab.corpus.store.tokenising import RULES, Tokenising, split_sentences
 
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000
@@ -86,7 +86,7 @@ def encode(
         shutil.rmtree(shard_path / "word")
     for unit in ("documents", "paragraphs"):
         _link_starts(paths, shard_starts, folder, f"{unit}.bin")
-    digest.update(f"rules {tokeniser.RULES}".encode())
+    digest.update(f"rules {RULES}".encode())
     if tokenising != Tokenising() or True in annotated:  # the text alone does not give the words
         digest.update(b"cased" * tokenising.keep_case)
         digest.update(tokenising.language.encode() * (tokenising.language != ENGLISH))
@@ -106,7 +106,7 @@ def encode(
         "own_tokens": tokenising.tokeniser is not None,
         "language": tokenising.language,
         "phrases": tokenising.phrases,
-        "rules": tokeniser.RULES,
+        "rules": RULES,
         "source": source and hashlib.sha256(ascii(source).encode()).hexdigest()[:16],
         "files": checksums.record(folder, files),
     }
@@ -173,7 +173,7 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
         folder.mkdir(parents=True, exist_ok=True)
         parsed = write_given(annotated, folder, tokenising.language)
     else:
-        sentences, firsts = tokeniser.split_sentences(texts, tokenising.language)
+        sentences, firsts = split_sentences(texts, tokenising.language)
     is_cut = annotated and not callable(tokenising.tokeniser)
     words = tokenising.given_words(annotated) if is_cut else tokenising.words(sentences)
     words = tokenising.spelt(words)

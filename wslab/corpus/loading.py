@@ -30,8 +30,7 @@ from wslab.corpus.readers.path_lists import paths_or_texts
 from wslab.corpus.readers.recognise import BY_SUFFIX
 from wslab.corpus.store.language import ENGLISH, code_of
 from wslab.corpus.store.store import Store, is_store
-from wslab.corpus.store.tokeniser import RULES
-from wslab.corpus.store.tokenising import Tokeniser, Tokenising
+from wslab.corpus.store.tokenising import RULES, Tokeniser, Tokenising
 from wslab.io.files import codec
 
 NAMED: dict[str, tuple[object, Read]] = {

@@ -11,7 +11,7 @@ import polars as pl
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
 from wslab._base.spelling import lower, normal
-from wslab.corpus.store.tokeniser import split_sentences
+from wslab.corpus.store.tokenising import split_sentences
 from wslab.corpus.view import View
 
 # While a query is cut into words, two letters that no language writes stand in for its wildcards.

@@ -17,7 +17,7 @@ from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.document import SENTENCE_BREAK
 from wslab.corpus.loading import load_corpus
 from wslab.corpus.readers import english
-from wslab.corpus.store.tokeniser import split_sentences
+from wslab.corpus.store.tokenising import split_sentences
 from wslab.io import downloads, nltk_data
 from wslab.texts.scorers import text_table
 

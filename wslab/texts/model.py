@@ -18,8 +18,7 @@ from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.spelling import as_list, check_characters, lower
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.store import language
-from wslab.corpus.store.tokeniser import WORD, split_words
-from wslab.corpus.store.tokenising import Tokenising
+from wslab.corpus.store.tokenising import WORD, Tokenising, split_words
 from wslab.metrics import Metric
 from wslab.spaces.space import Space
 

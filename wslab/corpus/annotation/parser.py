@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from wslab._base.errors import WslabError
-from wslab.corpus.store.tokeniser import normalise
+from wslab.corpus.store.tokenising import normalise
 from wslab.io import downloads
 
 DEFAULT_MODEL = "en_core_web_sm"

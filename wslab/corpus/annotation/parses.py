@@ -31,7 +31,7 @@ from wslab.corpus.store.disk import (
 from wslab.corpus.store.language import ENGLISH
 from wslab.corpus.store.maps import Scratch
 from wslab.corpus.store.store import Store
-from wslab.corpus.store.tokeniser import dotless, normalise
+from wslab.corpus.store.tokenising import dotless, normalise
 
 FORMAT = 1
 GIVEN = "CoNLL-U"  # the edition of what a corpus's own files bring, in whichever format

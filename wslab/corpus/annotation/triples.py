@@ -4,10 +4,9 @@ import numpy as np
 import polars as pl
 
 from wslab._base.cache import cached
-from wslab.corpus.annotation.annotation import Annotation
-from wslab.corpus.annotation.layers import IS_A_WORD, UNITS
+from wslab.corpus.annotation.annotation import IS_A_WORD, UNITS, Annotation
 from wslab.corpus.store.layer import Layer
-from wslab.corpus.store.tokeniser import normalise
+from wslab.corpus.store.tokenising import normalise
 
 INVERSE = "-of"
 

@@ -1,5 +1,6 @@
 """The quick path: each word form's usual lemma and tag, from a sample."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,9 @@ from wslab._base.cache import cached
 from wslab.corpus.annotation import parser
 from wslab.corpus.annotation.parses import Parses, in_processes
 from wslab.corpus.concordance import locate
+from wslab.corpus.store.checksums import write_table
 from wslab.corpus.store.store import Store
-from wslab.corpus.store.tokeniser import normalise
+from wslab.corpus.store.tokenising import normalise
 
 BACKGROUND = 8_000  # sentences
 # So many of the commonest forms are seen so many times at least. Rarer ones may go untagged.
@@ -82,3 +84,33 @@ def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFra
     tags = pl.when(is_lower_case & (tagged["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
     lemmas = normalise(tagged["lemma"], language=store.tokenising.language)
     return tallied(tagged.with_columns(forms, lemmas, tag=tags))
+
+
+def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
+    """Each form's usual lemma and tag."""
+
+    def make(path: Path) -> None:
+        write_table(_from_all(parses) if full else from_sample(parses), path)
+
+    return parses.read(made(parses, "forms", f"{'full' if full else 'quick'}/forms.parquet", make))
+
+
+def made(parses: Parses, lock: str, name: str, make: Callable[[Path], None]) -> Path:
+    """A file or folder of the annotation, which one process makes while any others wait."""
+    if path := parses.find(name):
+        return path
+    with parses.adding(lock) as folder:
+        path = folder / name
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            make(path)
+    return path
+
+
+def _from_all(parses: Parses) -> pl.DataFrame:
+    tallies: list[pl.DataFrame] = []
+    for _, tokens in parses.each_chunk():
+        tallies.append(tallied(tokens))
+        if len(tallies) == 200:
+            tallies = [pl.concat(tallies).group_by("form", "lemma", "tag").sum()]
+    return usual(pl.concat(tallies))

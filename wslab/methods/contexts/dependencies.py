@@ -17,7 +17,7 @@ from wslab._base.settings import YES_OR_NO
 from wslab.corpus import concordance
 from wslab.corpus.annotation import triples, usual
 from wslab.corpus.annotation.annotation import Annotation
-from wslab.corpus.annotation.layers import usual_forms
+from wslab.corpus.annotation.usual import usual_forms
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.store.layer import Layer
 from wslab.corpus.view import View

@@ -14,8 +14,7 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Spans
-from wslab.corpus.view import View
+from wslab.corpus.view import Spans, View
 from wslab.counting.context import Context, Counts, Cuts
 from wslab.weighting import Marginals
 

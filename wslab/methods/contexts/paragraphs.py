@@ -16,8 +16,7 @@ from wslab._base.errors import whole_number
 from wslab._base.parallel import in_order
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.spans import Spans
-from wslab.corpus.view import View, tally
+from wslab.corpus.view import Spans, View, tally
 from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.weighting import Marginals
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
-from wslab.corpus.store.tokeniser import normalise
+from wslab.corpus.store.tokenising import normalise
 from wslab.methods.contexts.patterns.notation import (
     SLOTS,
     Edge,
