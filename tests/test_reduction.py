@@ -173,3 +173,6 @@ def test_a_vector_of_another_fit_is_refused():
     assert one.select(["w0", "w1"]).neighbours(2 * one.vector("w1"))["word"][0] == "w1"
     with pytest.raises(ws.WslabError, match="not aligned"):
         one.neighbours(other.vector("w0") - other.vector("w1"))
+    relabelled = ws.Space(np.eye(2), ["w0", "w1"], ["x", "y"]).reduce("svd", 2)
+    with pytest.raises(ws.WslabError, match="not aligned"):
+        relabelled.neighbours(space_of(np.eye(2)).reduce("svd", 2).vector("w0"))

@@ -1,4 +1,9 @@
-"""How well clusters match gold classes (Zhao & Karypis 2001)."""
+"""Purity and entropy: how well clusters match the classes that people gave (Zhao & Karypis 2001).
+
+Both come from one table, which says how many words of each class (column) are in each cluster
+(row). With the rows [2, 0] and [1, 1], the largest classes hold 2 + 1 of the 4 words, so the purity
+is 0.75. The first cluster has entropy 0 and the second 1, so the mean over the words is 0.5.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,30 +11,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import xlogy
+from scipy.special import entr
 
 from wslab._base.errors import WslabError
+
+
+def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[str, float]:
+    """Purity and entropy, from each word's cluster and class: numbers from 0, or -1 for none."""
+    clusters, classes = clusters[classes >= 0], classes[classes >= 0]
+    if not len(classes):
+        return {"purity": np.nan, "entropy": np.nan}
+    # A word that the corpus lacks has no cluster. It counts as misplaced, with entropy 1.
+    placed = clusters >= 0
+    table = np.zeros((max(clusters.max() + 1, 1), classes.max() + 1))
+    np.add.at(table, (clusters[placed], classes[placed]), 1)
+
+    in_largest_class = table.max(axis=1).sum()
+
+    # A cluster's entropy is -Σ p ln p over the classes' shares, divided by that of an even mixture.
+    sizes = table.sum(axis=1)
+    p = table / np.maximum(sizes, 1)[:, None]
+    entropies = entr(p).sum(axis=1) / np.log(max(table.shape[1], 2))
+    return {
+        "purity": float(in_largest_class / len(classes)),
+        "entropy": float((sizes @ entropies + (~placed).sum()) / len(classes)),
+    }
 
 
 def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:
     """The share of words that belong to their cluster's commonest class.
 
-    A word with no cluster counts as misplaced; a word with no class is left out.
+    `labels` has each word's cluster. Two Series or dicts are matched by word, and lists by
+    position. A word with no cluster counts as misplaced, and a word with no class is left out.
 
-    Parameters
-    ----------
-    labels, classes
-        Each word's cluster, and its gold class. Two Series or dicts are matched by word,
-        anything else by position.
-
-    Returns
-    -------
-    float
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> ws.purity([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
+    >>> purity([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
     0.75
     """
     return scores(*_codes(labels, classes))["purity"]
@@ -38,42 +53,12 @@ def purity(labels: Iterable[Any], classes: Iterable[Any]) -> float:
 def entropy(labels: Iterable[Any], classes: Iterable[Any]) -> float:
     """The mean entropy of the classes in a word's cluster, from 0 (pure) to 1 (evenly mixed).
 
-    A word with no cluster counts as 1; a word with no class is left out.
+    The arguments are those of `purity`. A word with no cluster counts as 1.
 
-    Parameters
-    ----------
-    labels, classes
-        Each word's cluster, and its gold class. Two Series or dicts are matched by word,
-        anything else by position.
-
-    Returns
-    -------
-    float
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> ws.entropy([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
+    >>> entropy([0, 0, 1, 1], ["bird", "bird", "bird", "tool"])
     0.5
     """
     return scores(*_codes(labels, classes))["entropy"]
-
-
-def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[str, float]:
-    """Purity and entropy of clusters and classes numbered from 0, with -1 for none."""
-    clusters, classes = clusters[classes >= 0], classes[classes >= 0]
-    if not len(classes):
-        return {"purity": np.nan, "entropy": np.nan}
-    placed = clusters >= 0
-    table = np.zeros((max(clusters.max() + 1, 1), classes.max() + 1))
-    np.add.at(table, (clusters[placed], classes[placed]), 1)
-    sizes = table.sum(axis=1)
-    most = np.log(max(table.shape[1], 2))  # the entropy of an even mixture
-    mixing = (xlogy(sizes, sizes).sum() - xlogy(table, table).sum()) / most
-    return {
-        "purity": float(table.max(axis=1).sum() / len(classes)),
-        "entropy": float((max(mixing, 0) + (~placed).sum()) / len(classes)),
-    }
 
 
 def by_word(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> NDArray[np.float64]:
@@ -84,6 +69,9 @@ def by_word(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> NDAr
     well_placed = (clusters >= 0) & (table.argmax(axis=1)[clusters] == classes)
     surprise = np.where(clusters >= 0, -np.log(shares) / np.log(max(table.shape[1], 2)), 1)
     return np.vstack([well_placed, surprise])
+
+
+# The rest turns a user's lists into those numbers.
 
 
 def _series(given: Any, what: str) -> pd.Series:

@@ -1,13 +1,12 @@
 """Metrics: `metric(a, b)` is the distance from each row of `a` to each row of `b`.
 
-They are written with dot products, so that a sparse row costs only what it holds.
+A smaller distance means more alike. Start with `cosine`, the default. The metrics are written with
+`dot`, the dot product of each row with each row, so that a sparse row costs only what it holds.
 """
 
 from collections.abc import Callable
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from wslab._base.arrays import (
@@ -21,7 +20,7 @@ from wslab._base.arrays import (
     values,
 )
 from wslab._base.errors import WslabError, check_name, look_up
-from wslab._base.products import dot, pairs
+from wslab._base.products import dot, overlap, pairs
 
 Metric = Callable[[Matrix, Matrix], Floats]
 
@@ -30,7 +29,7 @@ LEAST_OVERLAP = 1e-12
 
 
 def cosine(a: Matrix, b: Matrix) -> Floats:
-    """1 minus the cosine of the angle."""
+    """1 - ab / (|a||b|): 0 for rows that point the same way, and 1 for rows that share nothing."""
     return np.clip(1 - dot(normalise(a), normalise(b)), 0, 2)
 
 
@@ -41,26 +40,21 @@ def euclidean(a: Matrix, b: Matrix) -> Floats:
 
 
 def cityblock(a: Matrix, b: Matrix) -> Floats:
-    """Σ|a - b|."""
+    """Σ|a - b|, as Σ|a| + Σ|b| less what the two have in common."""
     if not sparse.issparse(a):
         from scipy.spatial.distance import cdist
 
         return cdist(a, b, "cityblock")
-    if a.shape[0] > b.shape[0]:
-        return cityblock(b, a).T
-    columns = a.tocsc()
-    shared = np.zeros((b.shape[0], a.shape[0]))
-    _overlap(columns.indptr, columns.indices, columns.data, b.indptr, b.indices, b.data, shared)
-    return _difference(row_sums(abs(a))[:, None] + row_sums(abs(b)), shared.T)
+    return _difference(row_sums(abs(a))[:, None] + row_sums(abs(b)), overlap(a, b))
 
 
 def hellinger(a: Matrix, b: Matrix) -> Floats:
-    """Σ(√p - √q)², which is 2 - 2Σ√(pq)."""
+    """With each row scaled to sum to 1, as p and q: Σ(√p - √q)², which is 2 - 2Σ√(pq)."""
     return np.maximum(2 - 2 * _affinity(a, b, "hellinger"), 0)
 
 
 def bhattacharyya(a: Matrix, b: Matrix) -> Floats:
-    """-ln Σ√(pq)."""
+    """-ln Σ√(pq), with the sum floored at 10⁻¹²."""
     return 0 - np.log(np.clip(_affinity(a, b, "bhattacharyya"), LEAST_OVERLAP, 1))
 
 
@@ -83,6 +77,29 @@ METRICS: dict[str, Metric] = {
     "bhattacharyya": bhattacharyya,
     "kl": kl,
 }
+
+
+def _distributions(matrix: Matrix, metric: str) -> Matrix:
+    if (values(matrix) < 0).any():
+        raise WslabError(
+            f"The metric {metric!r} cannot take negative weights, as PMI and SVD give; "
+            "use ppmi or probability with no reduction, or the metric cosine."
+        )
+    return normalise(matrix, 1)
+
+
+def _affinity(a: Matrix, b: Matrix, metric: str) -> Floats:
+    return dot(*(apply(np.sqrt, _distributions(matrix, metric)) for matrix in (a, b)))
+
+
+def _difference(whole: Floats, part: Floats) -> Floats:
+    """`whole - part`, with what is only rounding error set to 0."""
+    rest = whole - part
+    rest[rest < 1e-14 * whole] = 0
+    return rest
+
+
+# The rest applies a metric to large matrices, and checks what a user gives.
 
 
 def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
@@ -111,45 +128,6 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
                 )
             block[:] = given
     return table
-
-
-def _distributions(matrix: Matrix, metric: str) -> Matrix:
-    if (values(matrix) < 0).any():
-        raise WslabError(
-            f"The metric {metric!r} cannot take negative weights, as PMI and SVD give; "
-            "use ppmi or probability with no reduction, or the metric cosine."
-        )
-    return normalise(matrix, 1)
-
-
-def _affinity(a: Matrix, b: Matrix, metric: str) -> Floats:
-    return dot(*(apply(np.sqrt, _distributions(matrix, metric)) for matrix in (a, b)))
-
-
-def _difference(whole: Floats, part: Floats) -> Floats:
-    """`whole - part`, with what is only rounding error set to 0."""
-    rest = whole - part
-    rest[rest < 1e-14 * whole] = 0
-    return rest
-
-
-@numba.njit(cache=True, nogil=True)
-def _overlap(
-    a_starts: NDArray[np.integer],
-    a_rows: NDArray[np.integer],
-    a_values: Floats,
-    b_starts: NDArray[np.integer],
-    b_columns: NDArray[np.integer],
-    b_values: Floats,
-    shared: Floats,
-) -> None:
-    """Σ|a| + |b| - |a - b|, to which only the columns that both rows have contribute."""
-    for row in range(len(b_starts) - 1):
-        for cell in range(b_starts[row], b_starts[row + 1]):
-            column, y = b_columns[cell], b_values[cell]
-            for other in range(a_starts[column], a_starts[column + 1]):
-                x = a_values[other]
-                shared[row, a_rows[other]] += abs(x) + abs(y) - abs(x - y)
 
 
 def check_metric(metric: str | Metric) -> None:

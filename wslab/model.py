@@ -35,60 +35,17 @@ class Model(Setting, ABC):
 
     It is the base of `Recipe`, `Joined`, `FirstOrder`, `Ranker` and `Word2Vec`. The explorer,
     `sweep`, `Joined`, `Ranker` and the command line take any of them.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> isinstance(ws.load_recipe("best"), ws.Model)
-    True
     """
 
     @abstractmethod
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Any:
-        """The model of some words in a corpus.
+        """The model of some words in a corpus, by default of every word. It is usually a `Space`.
 
-        Parameters
-        ----------
-        corpus
-            The text to learn from.
-        targets
-            The words that it must have; by default every word.
-
-        Returns
-        -------
-        Space or other model
-            It has `word in model` and `distances(words, candidates, metric)`, as `score` needs.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.Recipe().build(ws.Corpus.from_texts(["the owl hoots"]), ["owl"])
-        <Space: 1 words by 3 dimensions>
+        It has `word in model` and `distances(words, candidates, metric)`, as `score` needs.
         """
 
     def score(self, corpus: Corpus, task: TaskSource, **options: Any) -> Result:
-        """Build the rows that a task needs, and score them.
-
-        Parameters
-        ----------
-        corpus
-            The text to learn from.
-        task
-            Anything that `load_task` takes.
-        **options
-            Those of `ws.score`, such as `ways` and `seed`.
-
-        Returns
-        -------
-        Result
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-        >>> ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
-        <Result on your words: purity 1.000, entropy 0.000, coverage 1.000>
-        """
+        """Build the rows that a task needs, and score them. The options are those of `ws.score`."""
         check_corpus(corpus)
         task, given = load_task(task), options.get("candidates")
         wanted = task.scorer.candidates(options.get("ranking"))
@@ -109,32 +66,14 @@ class Model(Setting, ABC):
         min_frequency: int | None = None,
         frequencies: bool = False,
     ) -> pd.DataFrame:
-        """The words nearest to a word, among all that are seen 20 times or more.
+        """The `n` words nearest to a word, among all that are seen `min_frequency` times or more.
 
-        Parameters
-        ----------
-        corpus
-            The text to learn from.
-        word
-            It is looked up as a task's word is, and must occur.
-        n
-            How many to list.
-        among
-            Search only so many of the commonest words.
-        min_frequency
-            No rarer word is searched. By default 20, or less where that would leave under 1,000
-            words; and 1 if `among` asks for over 10,000.
-        frequencies
-            Whether to add the column `frequency`. A notebook shows it in any case.
+        By default that is 20, or less where that would leave under 1,000 words. `among` limits the
+        search to so many of the commonest; above 10,000 it also lifts the default floor.
 
-        Returns
-        -------
-        pandas.DataFrame
-            The nearest first. The columns are `word` and the model's own measure of nearness:
-            `distance`, `association` or `chance`. `attrs["among"]` says which words were searched.
+        The table has the word and its `distance`, `association` or `chance`; `frequencies` adds a
+        column that a notebook shows in any case. `attrs["among"]` says which words were searched.
 
-        Examples
-        --------
         >>> import wslab as ws
         >>> toy = ws.Corpus.from_texts(["an owl flies", "an eagle flies", "my cup broke"])
         >>> list(ws.Recipe().neighbours(toy, "owl", n=1)["word"])
@@ -185,42 +124,14 @@ class Model(Setting, ABC):
         return space
 
     def settings(self) -> dict[str, Any]:
-        """Everything that `vary` takes, with its present value.
-
-        Returns
-        -------
-        dict
-            The model's own fields, and then the settings of its parts. Where its parts differ in
-            a setting, the value is `...`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.FirstOrder().settings()["window"]
-        7
-        """
+        """Everything that `vary` takes, with its present value; `...` where parts differ in it."""
         return self.fields()
 
     def vary(self, **changes: Any) -> Self:
-        """A copy with some settings changed.
+        """A copy with new values for any of `settings()`.
 
-        Parameters
-        ----------
-        **changes
-            New values for any of `settings()`. Those of a context go by their own names, but for
-            `window`, which is its `size`. `rank`, `power`, `skip` and `fit_on` change a recipe's
-            reduction, or add an SVD; `rank=None` removes it.
-
-        Returns
-        -------
-        Model
-            Of the same class.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.Recipe().vary(window=5, metric="kl")
-        ws.Recipe(context=ws.Window(5), dims=50_000, weighting='ppmi', metric='kl')
+        Those of a context go by their own names, but its `size` is `window`. `rank`, `power`,
+        `skip` and `fit_on` change a recipe's reduction, or add an SVD, and `rank=None` removes it.
         """
         own = {name: changes.pop(name) for name in self.fields() if name in changes}
         if own.get("metric", "cosine") != "cosine":

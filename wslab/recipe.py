@@ -1,21 +1,48 @@
-"""A recipe: every setting between a corpus and a score, as one value."""
+"""A recipe: every setting between a corpus and a score, as one value.
+
+It is the last of the five files of the core, and ties the others together. `Recipe.build` counts
+and weights the rows of some words. `Recipe.score`, which every model shares, builds the rows of a
+task's words, takes the distances between them, clusters them, and compares the clusters with the
+task's classes. Here are those steps by hand:
+
+>>> import wslab as ws
+>>> from wslab import cluster_quality, cooccurrence, metrics, weighting
+>>> texts = ["an owl flies", "a bat flies", "my cup broke", "a jug broke"]
+>>> classes = {"owl": "animal", "bat": "animal", "cup": "thing", "jug": "thing"}
+>>> counts, marginals = cooccurrence.count_window([text.split() for text in texts], size=2)
+>>> counts[:] = weighting.ppmi(counts.to_numpy(), marginals)
+>>> rows = counts.loc[list(classes)]
+>>> metrics.cosine(rows.to_numpy(), rows.to_numpy()).round(2)[0]  # from owl to each word
+array([0.  , 0.63, 1.  , 1.  ])
+
+Clustering looks for the groups whose words are nearest to each other. It is told how many groups
+to make, and never sees the classes. Its search is in `clustering/partition.py`.
+
+>>> clusters = ws.cluster(ws.Space.from_frame(rows), 2)
+>>> cluster_quality.purity(clusters.labels, classes)
+1.0
+
+A recipe does all that in one call:
+
+>>> task = {"animal": ["owl", "bat"], "thing": ["cup", "jug"]}
+>>> ws.Recipe(context=ws.Window(2)).score(ws.Corpus.from_texts(texts), task).summary["purity"]
+1.0
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from wslab._base.arrays import Matrix, digest
-from wslab._base.cache import in_memory, on_disk
 from wslab._base.errors import WslabError, check_name
 from wslab._base.spelling import as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import UNITS, Corpus
-from wslab.counting.context import Context, check_context, checked_cuts
-from wslab.counting.count import DEFAULT_CONTEXT, count
+from wslab.counting import cached
+from wslab.counting.context import Context, Cuts, StopWords, check_context, checked_cuts
+from wslab.counting.count import DEFAULT_CONTEXT
 from wslab.metrics import Metric, check_metric
 from wslab.model import Model
-from wslab.spaces.reduction import Basis, Reduction
+from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
 from wslab.weighting import ROW_BY_ROW, Weighting, check_weighting
 
@@ -29,16 +56,20 @@ class Recipe(Model):
 
     Parameters
     ----------
-    context, dims, min_count, stop_words, cutoff
-        As in `count`; `dims=None` keeps every context.
+    context
+        What is counted around a word, such as `Window(2)`.
+    dims, min_count, stop_words, cutoff
+        Which contexts become columns: the `dims` commonest (all for None), without rare words
+        and stop words. A cell under the `cutoff` becomes 0. See `count`.
     unit
         `"word"`, `"lemma"` or `"lemma/tag"`; by default the corpus's own.
     weighting, metric
-        Names, or functions of your own.
-    reduction : Reduction or None
-        It is fitted on the commonest words, once, and other rows are projected.
+        Names from `weighting.py` and `metrics.py`, or functions of your own.
+    reduction
+        Turns the many contexts into a few dimensions, as `Reduction("svd", 300)` does. It is
+        fitted on the commonest words, once, and other rows are projected.
     method, prune, idf
-        As in `cluster`.
+        How words are clustered. See `cluster`.
 
     Examples
     --------
@@ -62,6 +93,21 @@ class Recipe(Model):
 
     always_shown = ("context", "dims", "weighting", "metric")
 
+    def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
+        """A space with a row for each target: count, weight, and perhaps reduce."""
+        corpus = self.in_units(corpus)
+        words = None if targets is None else tuple(as_words(targets))
+        cuts = Cuts(self.dims, self.min_count, cast(StopWords, self.stop_words), self.cutoff)
+        if self.reduction is None:
+            space = cached.counts(corpus, words, self.context, cuts).weight(self.weighting)
+        else:
+            steps = self.context, cuts, self.weighting, self.reduction
+            space = cached.reduced(corpus, words, steps)
+        record = space.record | {"recipe": self.description()}
+        return space.copy_with(record=record, metric=self.metric)
+
+    # The rest checks the settings, and lets sliders and sweeps change them.
+
     def __post_init__(self) -> None:
         check_context(self.context)
         check_name(self.unit or "word", UNITS, "unit")
@@ -75,16 +121,6 @@ class Recipe(Model):
                 f"{self.reduction!r} is not a reduction; give one like ws.Reduction('svd', 300)."
             )
         choose_method(self.method, self.metric)
-
-    def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
-        corpus = self.in_units(corpus)
-        words = None if targets is None else tuple(as_words(targets))
-        if self.reduction is None:
-            space = self._weighted(corpus, words)
-        else:
-            space = self._reduced(self.reduction, corpus, words)
-        record = space.record | {"recipe": self.description()}
-        return space.copy_with(record=record, metric=self.metric)
 
     def settings(self) -> dict[str, Any]:
         reduction = self.reduction.fields() if self.reduction else {}
@@ -114,50 +150,3 @@ class Recipe(Model):
     @property
     def is_fitted(self) -> bool:
         return self.reduction is not None
-
-    def _counting(self) -> dict[str, Any]:
-        """The settings that the counts depend on."""
-        names = ("context", "dims", "min_count", "stop_words", "cutoff")
-        return {name: getattr(self, name) for name in names}
-
-    def _weighted(self, corpus: Corpus, targets: tuple[str, ...] | None) -> Space:
-        source = self.context.provenance(corpus)
-        key = ("counts", corpus.store, *source.values(), *self._counting().values(), targets)
-        counts = in_memory.get(key, lambda: count(corpus, targets=targets, **self._counting()))
-        return counts.weight(self.weighting)
-
-    def _reduced(
-        self, reduction: Reduction, corpus: Corpus, words: tuple[str, ...] | None
-    ) -> Space:
-        whole = corpus.original or corpus
-        basis = self._basis(reduction, whole)
-        if not self.weighs_rows_together:
-            # Bases are large, so the space keeps the way to its own and not the basis itself.
-            again = partial(self._project, reduction, whole)
-            return self._weighted(corpus, words).projected(reduction, basis, again)
-        if words is None:
-            space = self._weighted(corpus, None)
-        else:  # among the rows of the fit, or they would be on another scale
-            space = self._weighted(corpus, (*self._fitted_words(reduction, whole), *words))
-            space = space.select(words)
-        return space.projected(reduction, basis, partial(reduction.project, basis=basis))
-
-    def _project(self, reduction: Reduction, corpus: Corpus, rows: Matrix) -> Matrix:
-        return reduction.project(rows, self._basis(reduction, corpus))
-
-    def _fitted_words(self, reduction: Reduction, corpus: Corpus) -> tuple[str, ...]:
-        return tuple(self.vocabulary(corpus)[: reduction.fit_on])
-
-    def _basis(self, reduction: Reduction, corpus: Corpus) -> Basis:
-        @cache
-        def common() -> Matrix:
-            return self._weighted(corpus, self._fitted_words(reduction, corpus)).matrix
-
-        source = corpus.fingerprint, self.context.provenance(corpus).get("annotation")
-        # A user's function may change under its name, so it is known by the weights that it gives.
-        weights = digest(common()) if callable(self.weighting) else self.weighting
-        key = repr((*source, *self._counting().values(), weights, reduction.fit_on))
-        lasting, store = corpus.store.temporary is None, corpus.store.fingerprint
-        return reduction.kept_fit(
-            common, lambda size, fit: on_disk("bases", key + size, fit, lasting, store)
-        )

@@ -1,6 +1,12 @@
 """Weightings: from counts to the strength of a word's tie to a context.
 
-Each is `weighting(counts, marginals) -> matrix`. A cell never seen stays 0.
+Raw counts mostly tell how common a context is: *the* is near every word. A weighting takes that
+out. Each is `weighting(counts, marginals) -> matrix`, with a row for each target t and a column for
+each context c. O is an observed count, and a cell never seen stays 0. Start with `probability`,
+`ratio` and `ppmi`, the default.
+
+A large matrix is *sparse*: it stores only the cells that are not 0. `apply` (a function of each
+cell), `scale_rows` (each row times its own number) and their like work on both kinds.
 """
 
 from collections.abc import Callable

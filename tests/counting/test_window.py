@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
+from wslab.cooccurrence import count_window
 from wslab.corpus import encoder
 from wslab.corpus.store import layer, store
 from wslab.counting import window as window_module
@@ -85,6 +86,17 @@ def test_every_option_and_sharding_equals_a_naive_counter(shard, monkeypatch):
         stops = () if gaps is None else ("w0", "w3")
         expected = naive(stretches(documents, boundary), window, stops)
         assert cells(ws.count(corpus, window, stop_words=stops)) == pytest.approx(expected), window
+
+
+@pytest.mark.parametrize("shape", WEIGHT)
+@pytest.mark.parametrize("size", [1, 4])
+def test_the_tuned_loop_gives_the_plain_loops_counts_and_marginals(size, shape):
+    documents = random_documents(size)
+    plain, marginals = count_window(stretches(documents, "document"), size, shape)
+    corpus, words = ws.Corpus.from_texts(written(documents)), list(plain.index)
+    tuned = ws.count(corpus, ws.Window(size, shape=shape), words, contexts=words)
+    np.testing.assert_allclose(tuned.to_frame(), plain)
+    np.testing.assert_allclose(np.hstack(tuned.marginals), np.hstack(marginals))
 
 
 @pytest.mark.slow

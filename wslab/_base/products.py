@@ -41,6 +41,15 @@ def dot(a: Matrix, b: Matrix) -> Floats:
     return result.T
 
 
+def overlap(a: Matrix, b: Matrix) -> Floats:
+    """Σ|a| + |b| - |a - b|, for each row of a sparse `a` with each row of `b`."""
+    if a.shape[0] > b.shape[0]:
+        return overlap(b, a).T
+    columns, shared = a.tocsc(), np.zeros((b.shape[0], a.shape[0]))
+    _overlap(columns.indptr, columns.indices, columns.data, b.indptr, b.indices, b.data, shared)
+    return shared.T
+
+
 def pairs(function: Callable[[Matrix, Matrix], Floats], a: Matrix, b: Matrix) -> Floats:
     """A table for each row of `a` with each row of `b`, made a block of `b` at a time."""
     repeated = values(a).size if sparse.issparse(a) else 0  # work on `a`, for every block
@@ -113,3 +122,22 @@ def _times_sparse(
             column, weight = columns[cell], cells[cell]
             for other in range(np.uint64(b_starts[column]), np.uint64(b_starts[column + 1])):
                 sums[np.uint32(b_columns[other])] += weight * b_cells[other]
+
+
+@numba.njit(cache=True, nogil=True)
+def _overlap(
+    a_starts: Any,
+    a_rows: Any,
+    a_values: Any,
+    b_starts: Any,
+    b_columns: Any,
+    b_values: Any,
+    shared: Any,
+) -> None:
+    """Only the columns that both rows have contribute."""
+    for row in range(len(b_starts) - 1):
+        for cell in range(b_starts[row], b_starts[row + 1]):
+            column, y = b_columns[cell], b_values[cell]
+            for other in range(a_starts[column], a_starts[column + 1]):
+                x = a_values[other]
+                shared[row, a_rows[other]] += abs(x) + abs(y) - abs(x - y)

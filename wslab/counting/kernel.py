@@ -37,14 +37,8 @@ def count_rows(
 ) -> tuple[Numbers, Floats]:
     """Fill `out_*` with the rows' cells in CSR order; return the rows' lengths and totals.
 
-    In plain Python, for one row and one side::
-
-        for position in occurrences(word):
-            for distance, weight in enumerate(right, 1):
-                if position + distance < end_of_span(position):
-                    sums[slot_of[words[position + distance]]] += weight
-
-    The rest is for speed. `slot_of` maps a word to its column, or to `columns` if it has none.
+    cooccurrence.py has the plain loop, and all that differs here is for speed.
+    `slot_of` maps a word to its column, or to `columns` if it has none.
     `left[d - 1]` is the weight at distance d. A span counts `times` times, as in a resample.
     `span_table[p >> shift]` is a span at or before the one that holds position p. Indices are cast
     to unsigned, which spares Numba its test for negative ones.

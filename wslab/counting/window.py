@@ -1,6 +1,5 @@
 """Contexts as the words in a window around the target."""
 
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from wslab._base.arrays import Floats, Matrix, Numbers, stacked, starts_of
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import in_order
+from wslab.cooccurrence import SHAPES, window_weights
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import View
@@ -24,14 +24,6 @@ from wslab.weighting import Marginals
 
 SIDES = ("both", "left", "right", "separate")
 BOUNDARIES = ("document", "paragraph", "sentence")
-# The weights at the distances d = 1, 2, ..., s.
-SHAPES: dict[str, Callable[[Floats, int], Floats]] = {
-    "flat": lambda d, s: np.ones(s),
-    "triangular": lambda d, s: s + 1 - d,
-    "inverse-ramp": lambda d, s: d,
-    "harmonic": lambda d, s: 1 / d,
-    "offset": lambda d, s: np.append(0.0, np.ones(s)),
-}
 WIDEST = 100_000
 VISITS_PER_JOB = 2_000_000
 
@@ -93,8 +85,7 @@ class Window(Context):
         return min(super().most_columns(view, cuts), 2 * len(view.at_least(cuts.min_count)))
 
     def _weights(self) -> list[Floats]:
-        shape = SHAPES[self.shape]
-        return [shape(np.arange(1.0, s + 1), s) if s else np.zeros(0) for s in self.sizes()]
+        return [np.array(window_weights(size, self.shape)) for size in self.sizes()]
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         view = corpus.view

@@ -136,7 +136,8 @@ class Reduction(Setting):
     fit_on
         The number of commonest words to fit on. Other rows are projected.
     seed
-        Of the random start of NMF, and of a large matrix's SVD.
+        Of the random start of NMF, which then makes 150 updates. An SVD is exact up to 3,000 rows
+        or columns, and beyond that converges to the same from any start.
 
     Examples
     --------

@@ -100,23 +100,7 @@ class Space:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Space":
-        """A space from a table of numbers with words as its index; its marginals are its own.
-
-        Parameters
-        ----------
-        frame
-            A row for each word, and a column for each context.
-
-        Returns
-        -------
-        Space
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.Space.from_frame(pd.DataFrame({"hoots": [3, 0]}, index=["owl", "bat"]))
-        <Space: 2 words by 1 dimensions>
-        """
+        """A space from a table of numbers with words as its index; its marginals are its own."""
         if not isinstance(frame, pd.DataFrame):
             raise WslabError(
                 f"A {type(frame).__name__} is not a DataFrame; make one with words as its index."
@@ -131,20 +115,7 @@ class Space:
         return cls(matrix, map(str, frame.index), map(str, frame.columns))
 
     def to_frame(self) -> pd.DataFrame:
-        """The matrix as a dense table.
-
-        Returns
-        -------
-        pandas.DataFrame
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.count(ws.Corpus.from_texts(["owls hoot"])).to_frame()
-              hoot  owls
-        hoot     0     1
-        owls     1     0
-        """
+        """The matrix as a dense table."""
         arrays.check_fits(*self.shape, "A frame", "select some rows first, or count fewer dims")
         return display.Table(arrays.dense(self.matrix), self.rows, self.columns, copy=True)
 
@@ -167,22 +138,6 @@ class Space:
         """Weight the counts, by a name or by a function `weighting(counts, marginals)`.
 
         A named weighting refuses a space that is weighted or reduced already, as a recipe's is.
-
-        Parameters
-        ----------
-        weighting
-            Such as `ppmi`, `probability` or `log-likelihood`. A cell never seen stays 0.
-
-        Returns
-        -------
-        Space
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> space.weight("probability").to_frame().loc["owl"].to_dict()
-        {'flies': 0.5, 'a': 0.0, 'an': 0.5, 'bat': 0.0, 'owl': 0.0}
         """
         if weighting != "frequency" and not callable(weighting) and (done := self.past_counts()):
             raise WslabError(
@@ -233,26 +188,7 @@ class Space:
         skip: int = 0,
         seed: int = 0,
     ) -> "Space":
-        """Fit a reduction on all these rows. The arguments are those of `Reduction`.
-
-        Parameters
-        ----------
-        method, dims
-            `"svd"` or `"nmf"`, and the number of dimensions to keep.
-        power, skip, seed
-            The power of the singular values; leading dimensions to leave out; and the seed.
-
-        Returns
-        -------
-        Space
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> list(space.reduce("svd", 2).columns)
-        ['svd1', 'svd2']
-        """
+        """Fit a reduction on all these rows. The arguments are those of `Reduction`."""
         reduction = Reduction(method, dims, power=power, skip=skip, seed=seed)
         basis = reduction.fit(self.matrix)
         return self.projected(reduction, basis, partial(reduction.project, basis=basis))
@@ -261,37 +197,20 @@ class Space:
         self, reduction: Reduction, basis: Basis, project: Callable[[Matrix], Matrix]
     ) -> "Space":
         """These rows on a fitted basis. The new space keeps `project` for doing so again."""
-        r = reduction
+        r, contexts = reduction, np.array(self.columns[:100], str)
         return self.derived(
             f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})",
             r.project(self.matrix, basis),
             [f"{r.method}{i + 1}" for i in range(r.skip, r.skip + r.dims)],
             {
                 "singular_values": basis.singular_values[r.skip :][: r.dims].tolist(),
-                "axes": f"{arrays.digest(basis.components[0])} {r.power}",
+                "axes": f"{arrays.digest(basis.components[0])} {arrays.digest(contexts)} {r.power}",
             },
             origin=Origin(None, self, project),
         )
 
     def select(self, words: Iterable[str]) -> "Space":
-        """These words' rows, in this order, with the same marginals.
-
-        Parameters
-        ----------
-        words
-            Each must have a row.
-
-        Returns
-        -------
-        Space
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> space.select(["owl", "bat"])
-        <Space: 2 words by 5 dimensions>
-        """
+        """These words' rows, in this order, with the same marginals."""
         rows = list(dict.fromkeys(self.require_row(word, empty=True) for word in as_words(words)))
         return self.copy_with(
             matrix=self.matrix[rows],
@@ -332,48 +251,12 @@ class Space:
         return row is not None and bool(self.filled[row])
 
     def frequency(self, word: str) -> int | None:
-        """The word's corpus frequency, or None if the space does not know it.
-
-        Parameters
-        ----------
-        word
-            It is looked up as written, and then in lower case.
-
-        Returns
-        -------
-        int or None
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> space.frequency("flies")
-        2
-        """
+        """The word's corpus frequency, or None if the space does not know it."""
         row = self.find_row(word)
         return None if row is None or self.frequencies is None else int(self.frequencies[row])
 
     def distance(self, word: str, other: str, metric: str | Metric | None = None) -> float:
-        """The distance between two words.
-
-        Parameters
-        ----------
-        word, other
-            Neither may be missing.
-        metric
-            A name or a function; by default that of the space's recipe, or else cosine.
-
-        Returns
-        -------
-        float
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> round(space.distance("owl", "bat"), 3)
-        0.5
-        """
+        """The distance between two words, by default under the recipe's metric or the cosine."""
         return float(self.distances([word], [other], metric).iloc[0, 0])
 
     def distances(
@@ -382,27 +265,9 @@ class Space:
         candidates: Iterable[str] | None = None,
         metric: str | Metric | None = None,
     ) -> pd.DataFrame:
-        """From each word (by default all) to each candidate (by default the same words).
+        """A table of distances, with a row for each word and a column for each candidate.
 
-        Parameters
-        ----------
-        words, candidates
-            None may be missing.
-        metric
-            A name or a function; by default that of the space's recipe, or else cosine.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each word, and a column for each candidate.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> space.distances(["owl"], ["bat", "flies"])
-             bat  flies
-        owl  0.5    1.0
+        By default the words are all the space's, and the candidates are the words.
         """
         words = list(self.rows[self.filled]) if words is None else as_words(words)
         candidates = words if candidates is None else as_words(candidates)
@@ -413,23 +278,11 @@ class Space:
     def neighbours(
         self, word: str | pd.Series, n: int = 10, metric: str | Metric | None = None
     ) -> pd.DataFrame:
-        """The other words that are nearest to a word.
+        """The `n` other words that are nearest to a word, or to a Series such as `vector` gives.
 
-        Parameters
-        ----------
-        word, n
-            The word, or a Series such as `vector` gives; and how many to list.
-        metric
-            A name or a function; by default that of the space's recipe, or else cosine.
+        The columns are word and distance. Only this space's rows are searched, and `attrs["among"]`
+        says how many. A notebook shows that, and the words' frequencies.
 
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are word and distance, and the nearest comes first. Only this space's rows
-            are searched: `attrs["among"]` says how many. A notebook shows that, and frequencies.
-
-        Examples
-        --------
         >>> import wslab as ws
         >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
         >>> space.neighbours("owl", 1)
@@ -462,52 +315,19 @@ class Space:
         )
 
     def vector(self, word: str) -> pd.Series:
-        """A word's row. Vectors can be added and subtracted, and `neighbours` takes the result.
-
-        Parameters
-        ----------
-        word
-            It may not be missing.
-
-        Returns
-        -------
-        pandas.Series
-            By column.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
-        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
-        >>> space.vector("king").to_dict()
-        {'he': 1, 'she': 0, 'reigns': 1}
-        """
+        """A word's row. Vectors can be added and subtracted, and `neighbours` takes the result."""
         vector = pd.Series(arrays.dense(self.matrix_of([word]))[0], self.columns, name=word)
         vector.attrs["axes"] = self.axes
         return vector
 
     def analogy(self, a: str, b: str, c: str, n: int = 5) -> pd.DataFrame:
-        """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three.
+        """`a` is to `b` as `c` is to what? The `n` words nearest to b - a + c, less those three.
 
         The three are scaled to length 1 first, and nearness is by the cosine.
 
-        Parameters
-        ----------
-        a, b, c, n
-            The three words, and how many answers to list.
-
-        Returns
-        -------
-        pandas.DataFrame
-            As from `neighbours`.
-
-        Examples
-        --------
-        >>> import wslab as ws
         >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
-        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
-        >>> space.analogy("man", "king", "woman")["word"].tolist()
-        ['queen']
+        >>> Space.from_frame(pd.DataFrame(rows).T).analogy("man", "king", "woman")["word"][0]
+        'queen'
         """
         rows = [self.require_row(word) for word in (a, b, c)]
         point = np.array([[-1, 1, 1]]) @ arrays.dense(arrays.normalise(self.matrix[rows]))
@@ -516,27 +336,13 @@ class Space:
         return self._nearest(point, n, "cosine", left_out)
 
     def axis(self, positive: Iterable[str], negative: Iterable[str]) -> pd.Series:
-        """Where each word lies on the line from some words to others.
+        """Where each word lies on the line from the `negative` words to the `positive` ones.
 
         Every row is scaled to length 1, and the line joins the two poles' means. So a word's
-        projection is its cosine with that line, from -1 to 1.
+        projection is its cosine with that line, from -1 to 1, or NaN for a row of zeros.
 
-        Parameters
-        ----------
-        positive, negative
-            The words of each pole. None may be missing.
-
-        Returns
-        -------
-        pandas.Series
-            By word, in the rows' order; NaN for a row of zeros.
-
-        Examples
-        --------
-        >>> import wslab as ws
         >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1]}
-        >>> space = ws.Space.from_frame(pd.DataFrame(rows, ["he", "she", "reigns"]).T)
-        >>> space.axis(["woman"], ["man"]).round(2).to_dict()
+        >>> Space.from_frame(pd.DataFrame(rows).T).axis(["woman"], ["man"]).round(2).to_dict()
         {'man': -0.71, 'woman': 0.71, 'king': -0.5, 'queen': 0.5}
         """
         poles = [self.matrix_of(as_words(words)) for words in (positive, negative)]
@@ -549,84 +355,24 @@ class Space:
         return pd.Series(places, self.rows, name="projection").where(self.filled)
 
     def top_contexts(self, word: str, n: int = 10) -> pd.DataFrame:
-        """A word's heaviest contexts.
-
-        Parameters
-        ----------
-        word, n
-            The word, and how many to list.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are context and weight.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> list(space.weight("ppmi").top_contexts("owl")["context"])
-        ['an', 'flies']
-        """
+        """A word's `n` heaviest contexts, in the columns context and weight."""
         weights = arrays.dense(self.matrix_of([word]))[0]
         seen = np.flatnonzero(weights)
         top = seen[np.argsort(-weights[seen], kind="stable")[: whole_number(n, "n")]]
         return display.Table({"context": self.columns[top].tolist(), "weight": weights[top]})
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it.
-
-        Parameters
-        ----------
-        path, format
-            As in `load_vectors`: by default the suffix tells the format.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from tempfile import TemporaryDirectory
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> with TemporaryDirectory() as folder:
-        ...     space.save_vectors(f"{folder}/toy.wslab")
-        ...     ws.load_vectors(f"{folder}/toy.wslab")
-        <Space: 5 words by 5 dimensions>
-        """
+        """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
         if not isinstance(path, str | os.PathLike):
             raise WslabError(f"{path!r:.60} is not a path; give one such as 'vectors.wslab'.")
         formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
-        """The filled cells, one in each row.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are target, context and count.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.count(ws.Corpus.from_texts(["owls hoot"])).to_triples()
-          target context  count
-        0   hoot    owls      1
-        1   owls    hoot      1
-        """
+        """The filled cells, in the columns target, context and count."""
         return triples.to_frame(self)
 
     def to_gensim(self) -> Any:
-        """The rows as gensim's `KeyedVectors`, in single precision.
-
-        Returns
-        -------
-        gensim.models.KeyedVectors
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> space = ws.count(ws.Corpus.from_texts(["an owl flies", "a bat flies"]), ws.Window(1))
-        >>> space.to_gensim().most_similar("owl")[0][0]
-        'bat'
-        """
+        """The rows as gensim's `KeyedVectors`, in single precision."""
         return dense_vectors.to_gensim(self)
 
     @cached_property
