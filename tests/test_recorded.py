@@ -19,7 +19,7 @@ def test_no_recipe_or_task_has_changed_since_it_was_recorded(name, shared, monke
         pytest.skip("needs WordNet and VerbNet")
     monkeypatch.setenv("WSLAB_DATA", str(shared / "gold"))
     now = fingerprints(record.steps()[name].code)
-    assert record.changed(name, now) == [], f"run scripts/record.py --only {name}"
+    assert record.changed(name, now) == [], f"run research/record.py --only {name}"
 
 
 def test_what_is_outdated_is_a_step():

@@ -46,7 +46,7 @@ def test_class_sizes(name, column, sizes):
 
 @pytest.mark.parametrize("name", DRAWN)
 def test_words_are_single_tokens_and_none_is_excluded(name):
-    excluded = (Path(__file__).parents[1] / "scripts/drawing/excluded.txt").read_text().split()
+    excluded = (Path(__file__).parents[1] / "research/drawing/excluded.txt").read_text().split()
     assert all(re.fullmatch(r"[a-z]+('s)?|\d+", word) for word in words(name))
     assert {sha256(word.encode()).hexdigest()[:12] for word in words(name)}.isdisjoint(excluded)
 

@@ -1,4 +1,4 @@
-"""A quick, seeded part of scripts/measure_intervals.py. With few trials, the bounds are wider."""
+"""A quick, seeded part of research/measure_intervals.py. With few trials, the bounds are wider."""
 
 from functools import partial
 

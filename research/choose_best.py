@@ -1,6 +1,6 @@
 """Search for the recipe `best`, on development sets only.
 
-    python scripts/choose_best.py CORPUS
+    python research/choose_best.py CORPUS
 
 It tries single spaces, joins the best greedily, and then tries neighbour rank and the clustering
 methods. Every try goes to data/recorded/development.csv. No word of the workshop's is clustered

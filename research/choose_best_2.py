@@ -1,6 +1,6 @@
 """Search for a successor to `best`, on the pools' development halves and on development pairs.
 
-    python scripts/choose_best_2.py CORPUS
+    python research/choose_best_2.py CORPUS
 
 It tries single spaces, fits the weights of a join, and then tries neighbour rank on that.
 Every try goes to data/recorded/development-2.csv.

@@ -1,6 +1,6 @@
 """Search for word2vec's settings, on the development sets of `best-2`.
 
-    python scripts/choose_word2vec.py CORPUS
+    python research/choose_word2vec.py CORPUS
 
 Each try trains on the whole corpus, since on a part whatever trains longest wins. That makes the
 tries few. Every one goes to data/recorded/word2vec-search.csv.

@@ -1,6 +1,6 @@
 """Search for the recipe `best-association`, on the training parts only.
 
-    python scripts/choose_ranker.py CORPUS
+    python research/choose_ranker.py CORPUS
 
 Every try goes to data/recorded/ranker.csv. A ranker has some twenty weights and over a thousand
 pairs, so it is scored on the pairs that it was fitted to.

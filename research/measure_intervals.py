@@ -1,6 +1,6 @@
 """Measure how often each kind of 95% interval holds the truth: see docs/evidence.md.
 
-    python scripts/measure_intervals.py CORPUS
+    python research/measure_intervals.py CORPUS
 
 A trial gives an estimate and the true value. Items and classes are simulated. For text, the trials
 are disjoint parts of a corpus, and the truth is the mean score of the other parts.

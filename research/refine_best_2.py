@@ -1,7 +1,7 @@
 """The last round of the search for `best-2`: add one part to a join at a time, or leave one out.
 
-    python scripts/refine_best_2.py CORPUS
-    python scripts/refine_best_2.py CORPUS --parsed
+    python research/refine_best_2.py CORPUS
+    python research/refine_best_2.py CORPUS --parsed
 
 The first writes data/recorded/development-3.csv. The second parses the corpus, tries dependencies
 and patterns on top of `best-2`, and writes development-parsed.csv.

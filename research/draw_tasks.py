@@ -1,6 +1,6 @@
 """Draw the task tables of data/tasks from WordNet, the Brown corpus and EAT.
 
-    python scripts/draw_tasks.py [path/to/ea-thesaurus.json]
+    python research/draw_tasks.py [path/to/ea-thesaurus.json]
 
 The draws see gold data and the word frequencies of `english`, and never a word space.
 """
