@@ -1,4 +1,4 @@
-"""Write docs/api.md from the docstrings, and the tables of docs/scorecard.md and evidence.md."""
+"""Write docs/api.md from the docstrings, and the tables of docs/scorecard.md."""
 
 # ruff: noqa: E501 (the pages' own lines)
 
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import typer
-from write_scorecard import evidence, scorecard
+from write_scorecard import scorecard
 
 from wslab.cli import app
 
@@ -125,7 +125,7 @@ def api() -> str:
     return "\n".join(lines) + "\n"
 
 
-PAGES = {"api.md": api, "scorecard.md": scorecard, "evidence.md": evidence}
+PAGES = {"api.md": api, "scorecard.md": scorecard}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

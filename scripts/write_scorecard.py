@@ -1,4 +1,4 @@
-"""The tables of docs/scorecard.md and docs/evidence.md. The prose above a mark is left alone."""
+"""The tables of docs/scorecard.md. The prose above a mark is left alone."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -78,16 +78,3 @@ def scorecard() -> str:
         header = ["Claim", "Where", "Paper", "Workshop’s list", "Needs", "`wiki-82m`", "`english`"]
         lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", *_table(header, rows)]
     return _page("scorecard.md", lines)
-
-
-def evidence() -> str:
-    rows = [
-        (
-            r.interval,
-            f"{r.trials:,}",
-            f"{r.coverage:.1%}",
-            f"{r.false_alarms:.1%}".replace("nan%", ""),
-        )
-        for r in recorded("intervals").itertuples()
-    ]
-    return _page("evidence.md", _table(["Interval", "Trials", "Coverage", "False alarms"], rows))

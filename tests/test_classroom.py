@@ -91,7 +91,7 @@ def test_nothing_is_cut_off_on_a_phone(site):
             assert tab.evaluate(CUT_OFF) == [], page.name
 
 
-@pytest.mark.parametrize("name", ["index.html", "04_hal.html", "manual/docs/senses.html"])
+@pytest.mark.parametrize("name", ["index.html", "04_hal.html", "manual/docs/glossary.html"])
 def test_export_leaves_a_users_page_alone(tmp_path, name):
     (mine := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     mine.write_text("my home page")

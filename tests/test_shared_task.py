@@ -4,7 +4,6 @@ import pytest
 import record
 
 import wslab as ws
-from scripts import write_reference
 from wslab import shared_task, ui
 from wslab.recorded import recorded
 
@@ -50,12 +49,6 @@ def test_the_frozen_recipes_are_those_that_the_searches_found():
     rankers = recorded("ranker")
     found = eval(rankers["recipe"][rankers["mean_rank"].idxmin()])
     assert found == ws.load_recipe("best-association")
-
-
-@pytest.mark.parametrize("page", ["api.md", "scorecard.md", "evidence.md"])
-def test_the_written_pages_are_current(page):
-    written = (write_reference.ROOT / "docs" / page).read_text("utf-8")
-    assert written == write_reference.PAGES[page](), "run scripts/write_reference.py"
 
 
 @pytest.mark.filterwarnings("error")

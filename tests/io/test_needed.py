@@ -34,7 +34,7 @@ def test_every_package_that_the_code_or_a_notebook_reads_is_listed():
 
 
 def test_the_manual_has_the_same_list():
-    manual = (ROOT / "docs/data.md").read_text("utf-8")
+    manual = (ROOT / "docs/installing.md").read_text("utf-8")
     with (ROOT / "data/needed.csv").open(encoding="utf-8") as file:
         rows = [(row["name"], row["megabytes"]) for row in csv.DictReader(file)]
     assert re.findall(r"^\| `(\w+)` \| ([\d.]+) \|", manual, re.M) == rows
