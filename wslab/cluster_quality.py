@@ -24,7 +24,7 @@ def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[
     # A word that the corpus lacks has no cluster. It counts as misplaced, with entropy 1.
     placed = clusters >= 0
     table = np.zeros((max(clusters.max() + 1, 1), classes.max() + 1))
-    np.add.at(table, (clusters[placed], classes[placed]), 1)
+    np.add.at(table, (clusters[placed], classes[placed]), 1)  # each word adds 1 to its cell
 
     in_largest_class = table.max(axis=1).sum()
 

@@ -1,7 +1,8 @@
 """Counting a window, in the plainest way. It is the first of the five files of the core.
 
 A *target* is a word that we want to describe, and its *contexts* are the words near it. Their
-counts form a matrix, with a row for each target and a column for each context.
+counts form a matrix, with a row for each target and a column for each context. To see first where
+this leads, read the example at the top of `recipe.py`.
 
 This loop reads the whole corpus, which is too slow for a slider. `ws.count` gives the same numbers
 by visiting only the targets' occurrences, and a test holds it to this file. It also has options
@@ -15,7 +16,7 @@ import pandas as pd
 
 from wslab.weighting import Marginals
 
-# How much a context counts at a distance d from the target, in a window of size s.
+# How much a context counts at a distance d from the target, in a window of size s. True is 1.
 SHAPES: dict[str, Callable[[int, int], float]] = {
     "flat": lambda d, s: d <= s,
     "triangular": lambda d, s: s + 1 - d,
@@ -50,7 +51,8 @@ def count_window(
                     if 0 <= other < len(text):
                         counts.at[target, text[other]] += weight
 
-    # A context's total is what it would get if every word had a full window. So its share of the
-    # grand total is its share of the corpus, p(c), whichever targets were counted.
+    # The marginals are the totals of each row, of each column, and of all. Usually only a few rows
+    # are counted, so a column's total comes from its word's frequency instead of from a sum: each
+    # occurrence lies in the windows of the words on its two sides.
     context_totals = frequencies.to_numpy() * 2 * sum(weights)
     return counts, Marginals(counts.sum(axis=1).to_numpy(), context_totals, context_totals.sum())

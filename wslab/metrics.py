@@ -1,7 +1,8 @@
 """Metrics: `metric(a, b)` is the distance from each row of `a` to each row of `b`.
 
-A smaller distance means more alike. Start with `cosine`, the default. The metrics are written with
-`dot`, the dot product of each row with each row, so that a sparse row costs only what it holds.
+A smaller distance means more alike. Start with `cosine`, the default. Think of a row as an arrow.
+`normalise` makes its length 1, and `dot` multiplies the matching cells of two rows and adds them.
+The metrics are written with `dot`, so that a sparse row costs only what it holds.
 """
 
 from collections.abc import Callable

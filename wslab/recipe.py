@@ -1,9 +1,9 @@
 """A recipe: every setting between a corpus and a score, as one value.
 
 It is the last of the five files of the core, and ties the others together. `Recipe.build` counts
-and weights the rows of some words. `Recipe.score`, which every model shares, builds the rows of a
-task's words, takes the distances between them, clusters them, and compares the clusters with the
-task's classes. Here are those steps by hand:
+and weights the rows of some words. `Recipe.score`, which it inherits from `Model` in
+`model.py`, builds the rows of a task's words, takes the distances between them, clusters them, and
+compares the clusters with the task's classes. Here are those steps by hand:
 
 >>> import wslab as ws
 >>> from wslab import cluster_quality, cooccurrence, metrics, weighting
@@ -15,8 +15,9 @@ task's classes. Here are those steps by hand:
 >>> metrics.cosine(rows.to_numpy(), rows.to_numpy()).round(2)[0]  # from owl to each word
 array([0.  , 0.63, 1.  , 1.  ])
 
-Clustering looks for the groups whose words are nearest to each other. It is told how many groups
-to make, and never sees the classes. Its search is in `clustering/partition.py`.
+A `Space` holds the rows with their words. `cluster` takes those same cosine distances from it,
+starts from random groups, and moves one word at a time for as long as that makes the groups
+tighter. It is told how many groups to make, and never sees the classes.
 
 >>> clusters = ws.cluster(ws.Space.from_frame(rows), 2)
 >>> cluster_quality.purity(clusters.labels, classes)

@@ -3,10 +3,11 @@
 Raw counts mostly tell how common a context is: *the* is near every word. A weighting takes that
 out. Each is `weighting(counts, marginals) -> matrix`, with a row for each target t and a column for
 each context c. O is an observed count, and a cell never seen stays 0. Start with `probability`,
-`ratio` and `ppmi`, the default.
+`ratio` and `ppmi`, the default; the others belong to single papers.
 
-A large matrix is *sparse*: it stores only the cells that are not 0. `apply` (a function of each
-cell), `scale_rows` (each row times its own number) and their like work on both kinds.
+A large matrix is *sparse*: it stores only the cells that are not 0. The helpers work on both kinds.
+`apply` takes a function of each cell, `scale_rows` multiplies each row by its own number, and
+`inverse(x)` is 1/x, or 0 for 0.
 """
 
 from collections.abc import Callable
@@ -66,13 +67,16 @@ def hal(counts: Matrix, marginals: Marginals) -> Matrix:
 
 
 def ratio(counts: Matrix, marginals: Marginals) -> Matrix:
-    """p(c|t) / p(c): observed over expected."""
+    """p(c|t) / p(c): observed over expected.
+
+    If *hoots* is 10% of the contexts of *owl*, but 1% of the corpus, the ratio is 10.
+    """
     context_probability = marginals.columns / (marginals.total or 1)
     return scale_columns(probability(counts, marginals), inverse(context_probability))
 
 
 def pmi(counts: Matrix, marginals: Marginals) -> Matrix:
-    """Pointwise mutual information: ln(p(c|t) / p(c))."""
+    """Pointwise mutual information: ln(p(c|t) / p(c)). Chance is then 0, and huge ratios shrink."""
     return apply(_log, ratio(counts, marginals))
 
 
