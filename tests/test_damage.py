@@ -15,9 +15,8 @@ from typer.testing import CliRunner
 import wslab as ws
 from wslab import cli, shared_task
 from wslab._base.cache import in_memory
-from wslab.corpus import encoder
 from wslab.corpus.annotation import parser, parses, usual
-from wslab.corpus.store import checksums, maps
+from wslab.corpus.store import disk, encoder, maps
 from wslab.texts import LSA
 
 RELEASED = Path(__file__).with_name("released") / "formats" / "89165d7"
@@ -197,13 +196,13 @@ def test_a_cached_store_without_checksums_is_mended_and_keeps_its_parses(parsed,
 
 
 def test_a_large_store_is_read_once_and_then_only_by_the_doctor(parsed, tmp_path, monkeypatch):
-    monkeypatch.setattr(checksums, "ALWAYS_READ", 0)
+    monkeypatch.setattr(disk, "ALWAYS_READ", 0)
     source, folder = made("full", tmp_path, monkeypatch)
     copy = shutil.copytree(folder, tmp_path / "own")
     right = answers(copy)
     in_memory.clear()
     with monkeypatch.context() as patch:
-        patch.setattr(checksums, "compare", None)
+        patch.setattr(disk, "compare", None)
         assert answers(copy) == right
     assert CliRunner().invoke(cli.app, ["doctor", "--verify"]).exit_code == 0
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import wslab as ws
-from wslab.corpus import encoder
 from wslab.corpus.annotation import parses
+from wslab.corpus.store import encoder
 
 pytestmark = pytest.mark.slow
 

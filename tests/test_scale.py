@@ -10,8 +10,7 @@ import pytest
 import wslab as ws
 from wslab._base import memory
 from wslab.cli import stores
-from wslab.corpus import encoder
-from wslab.corpus.store import folders
+from wslab.corpus.store import disk, encoder
 
 TEXT = "The owl saw a cat. It flew off!\n" * 400
 
@@ -96,7 +95,7 @@ def test_positions_past_32_bits(tmp_path, shift, dtype):
         ours, expected = (ws.count(c, context, ["owl", "cat"]).to_frame() for c in (big, small))
         assert ours.equals(expected)
     assert list(big.concordance("owl")["right"]) == ["saw the cat", "flew"]
-    folders.remove(tmp_path / "big")
+    disk.remove(tmp_path / "big")
 
 
 def test_what_cannot_fit_is_refused_with_its_size(sample, monkeypatch):

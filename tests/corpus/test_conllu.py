@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus import encoder
 from wslab.corpus.annotation import parser, parses
 from wslab.corpus.readers import annotated
+from wslab.corpus.store import encoder
 
 TREEBANK = """# newdoc id = birds
 # newpar

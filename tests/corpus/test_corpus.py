@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.corpus import encoder
+from wslab.corpus.store import encoder
 
 
 def tokens(text):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import wslab as ws
-from wslab.corpus import encoder
 from wslab.corpus.readers import plain
+from wslab.corpus.store import encoder
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -92,7 +92,9 @@ def test_two_processes_build_one_store(tmp_path, cache):
 
 def test_a_killed_build_leaves_no_store(tmp_path, cache):
     (tmp_path / "a.txt").write_text("The owl saw a cat.")
-    dying = "import os; from wslab.corpus import encoder\nencoder.link = lambda *_: os._exit(9)\n"
+    dying = (
+        "import os; from wslab.corpus.store import encoder\nencoder.link = lambda *_: os._exit(9)\n"
+    )
     with python(dying + "ws.load_corpus(sys.argv[1])", tmp_path) as process:
         assert process.wait() == 9
     assert [path.suffix for path in stores(cache)] == [".partial"]
@@ -107,7 +109,7 @@ def test_many_files_with_few_allowed_open(tmp_path, cache):
         (tmp_path / f"{number}.txt").write_text("red car")
     code = """
 import resource
-from wslab.corpus import encoder
+from wslab.corpus.store import encoder
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 encoder.SHARD_CHARACTERS = 1
 corpus = ws.load_corpus(sys.argv[1])

@@ -7,8 +7,7 @@ import pytest
 
 import wslab as ws
 from wslab.cooccurrence import count_window
-from wslab.corpus import encoder
-from wslab.corpus.store import layer, store
+from wslab.corpus.store import encoder, index, store
 from wslab.counting import window as window_module
 
 WEIGHT = {
@@ -101,7 +100,7 @@ def test_the_tuned_loop_gives_the_plain_loops_counts_and_marginals(size, shape):
 
 @pytest.mark.slow
 def test_wide_positions_give_the_same_counts(monkeypatch):
-    monkeypatch.setattr(layer, "LONGEST_FOR_32_BITS", 10)
+    monkeypatch.setattr(index, "LONGEST_FOR_32_BITS", 10)
     documents = random_documents(1)
     corpus = ws.Corpus.from_texts(written(documents))
     assert corpus.store.layer.positions.dtype == np.int64

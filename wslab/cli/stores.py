@@ -16,10 +16,9 @@ from filelock import Timeout
 from wslab._base.cache import SAVED, load_arrays
 from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import abandoned_drafts, cache_folder
-from wslab.corpus.annotation.damage import damage_in
-from wslab.corpus.store import folders
-from wslab.corpus.store.disk import Damaged, read_json
-from wslab.corpus.store.store import Store, is_store
+from wslab.corpus.opening import inspect
+from wslab.corpus.store import disk
+from wslab.corpus.store.store import is_store
 from wslab.io import downloads, nltk_data
 
 OLD = "old"  # to `clear`: outdated stores, and what killed jobs left
@@ -125,8 +124,8 @@ def _spellings(entry: Entry) -> set[str]:
 def _delete(path: Path) -> None:
     try:
         if path.parent.name == "corpora" and path.is_dir():
-            with folders.lock(path, timeout=0):
-                folders.remove(path)
+            with disk.lock(path, timeout=0):
+                disk.remove(path)
         elif path.is_dir():
             shutil.rmtree(path)
         else:
@@ -138,42 +137,34 @@ def _delete(path: Path) -> None:
 
 
 def report(stores: Iterable[Path] = ()) -> bool:
-    """Print what `verify` finds, and say whether all is sound."""
+    """Read all of some stores, or else of the cache; print any damage, and say if all is sound."""
+    own = [folder.expanduser().resolve() for folder in stores]
     is_sound = True
-    for name, faults in verify(stores):
-        print("\n".join(f"DAMAGED  {name}: {fault}" for fault in faults) or f"ok       {name}")
-        is_sound &= not faults
+    for name, fault, remedy in map(_verify_own, own) if own else _verify_cache():
+        print(f"DAMAGED  {name}: {fault}; {remedy}" if fault else f"ok       {name}", flush=True)
+        is_sound &= not fault
     return is_sound
 
 
-def verify(stores: Iterable[Path] = ()) -> Iterator[tuple[str, list[str]]]:
-    """Read all of some stores, or else of the cache. Gives each one's name and its faults."""
-    own = [folder.expanduser().resolve() for folder in stores]
-    for folder in own:
-        if not is_store(folder):
-            raise WslabError(f"{folder} is not a store; name a folder that has a store.json.")
-        yield str(folder), [f"{fault}; copy the store again" for fault in _faults(folder)]
-    for entry in [] if own else entries():
+def _verify_own(folder: Path) -> tuple[str, str, str]:
+    if not is_store(folder):
+        raise WslabError(f"{folder} is not a store; name a folder that has a store.json.")
+    return str(folder), inspect(folder, verify=True)[1], "copy the store again"
+
+
+def _verify_cache() -> Iterator[tuple[str, str, str]]:
+    for entry in entries():
         if fits := [file for file in entry.paths if SAVED.fullmatch(file.name)]:
-            damaged = (file.name for file in fits if load_arrays(file) is None)
-            yield entry.name, [f"{name} is damaged; it is made again at need" for name in damaged]
+            damaged = [f"{file.name} is damaged" for file in fits if load_arrays(file) is None]
+            yield entry.name, ", ".join(damaged), "it is made again at need"
         elif entry.name not in OTHERS and "." not in entry.name:
-            faults = _faults(entry.paths[0])
-            yield entry.name, [f"{fault}; loading the corpus mends it" for fault in faults]
-
-
-def _faults(folder: Path) -> list[str]:
-    try:
-        found = damage_in(Store(folder, verify=True), verify=True)
-    except Damaged as error:
-        found = [error]
-    return [error.within(folder) for error in found]
+            yield entry.name, inspect(entry.paths[0], verify=True)[1], "loading the corpus mends it"
 
 
 def _record(folder: Path) -> dict[str, Any]:
     """What a finished store says of itself, or nothing if that is damaged."""
     with suppress(WslabError, OSError):
-        record = read_json(path := folder / "store.json")
+        record = disk.read_json(path := folder / "store.json")
         if not folder.suffix and "name" in record and isinstance(record.get("tokens"), int):
             return record | {"made": path.stat().st_mtime_ns}
     return {}

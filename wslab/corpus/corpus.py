@@ -31,24 +31,20 @@ UNITS = ("word", "lemma", "lemma/tag")
 class Corpus:
     """An encoded corpus, or a part of one. Get one from `load_corpus` or `Corpus.from_texts`.
 
-    Attributes
-    ----------
-    name : str
-    size : int
-        The number of tokens.
-    fingerprint : str
-        Equal for equal text, wherever and however it was encoded.
-    unit : str
-        What counts as a word: see `by`.
-    code : str
-        The Python that loads it.
+    It has a `name`, and a `size` in tokens. Its `fingerprint` is equal for equal text, wherever it
+    was encoded. `unit` is what counts as a word (see `by`), and `code` the Python that loads it.
+    A sub-corpus has its own frequencies, and nothing is copied or encoded for it.
 
     Examples
     --------
     >>> import wslab as ws
-    >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-    >>> toy.size, toy.frequency("owl"), "eagle" in toy
-    (6, 2, False)
+    >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."], genres=["day", "night"])
+    >>> toy.size, toy.frequency("Owl"), toy.frequency("the owl"), "eagle" in toy
+    (6, 2, 1, False)
+    >>> toy.without([0]).vocabulary.to_dict()
+    {'an': 1, 'hoots': 1, 'owl': 1}
+    >>> toy.split("genre")
+    {'day': <Corpus day: 3 tokens>, 'night': <Corpus night: 3 tokens>}
     """
 
     def __init__(
@@ -86,25 +82,9 @@ class Corpus:
         titles: Iterable[str] | None = None,
         genres: Iterable[str] | None = None,
     ) -> "Corpus":
-        """A corpus with one document per string; a document's lines are its paragraphs.
+        """An uncached corpus with one document per string, whose lines are its paragraphs.
 
-        Parameters
-        ----------
-        texts
-            The documents. A lone string is one document, and a dict's keys are titles.
-        titles, genres
-            One for each text, or one string for all; by default they are empty.
-
-        Returns
-        -------
-        Corpus
-            It is not cached, and lasts as long as it is used.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."], titles=["Day", "Night"])
-        <Corpus texts: 6 tokens>
+        A dict's keys are titles. `titles` and `genres` are one for each text, or one for all.
         """
         if isinstance(texts, str):
             texts = [texts]
@@ -116,25 +96,6 @@ class Corpus:
 
         This uses the full annotation where `wslab annotate` has made it, and otherwise the quick
         one, which takes a minute or two the first time.
-
-        Parameters
-        ----------
-        unit
-            `"word"`, `"lemma"` or `"lemma/tag"`.
-
-        Returns
-        -------
-        Corpus
-            Its frequencies, and the rows and columns counted from it, are of that unit.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "Two owls hoot."])
-        >>> toy.by("word").frequency("owl")
-        1
-        >>> toy.by("lemma").frequency("owl")  # doctest: +SKIP
-        2
         """
         check_name(unit, UNITS, "unit")
         if unit == self.unit:
@@ -151,23 +112,9 @@ class Corpus:
         return self._in_units[unit, annotation.name]
 
     def annotate(self, *, workers: int | None = None, executor: Executor = None) -> None:
-        """Lemmatise, tag and parse every sentence. An interrupted run goes on where it stopped.
+        """Lemmatise, tag and parse the whole corpus. An interrupted run goes on where it stopped.
 
-        The annotation is kept with the corpus, where `by` and the contexts that need parses find
-        it. A sub-corpus has the whole of its corpus annotated.
-
-        Parameters
-        ----------
-        workers
-            How many local processes parse; by default up to four.
-        executor
-            A Dask `Client`, or a `concurrent.futures` executor, to parse in their place.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-        >>> toy.annotate(workers=1)  # doctest: +SKIP
+        Up to four processes parse, unless you give `workers`, or an `executor` such as Dask's.
         """
         parses_of(self.store, self.parser).complete(workers, executor, lasting=True)
 
@@ -180,27 +127,13 @@ class Corpus:
         return isinstance(word, str) and self.view.find(word) is not None
 
     def frequency(self, word: str) -> int:
-        """How often a word, or a sequence of words, occurs; 0 if it does not.
+        """How often a word, or a sequence of words within a sentence, occurs; 0 if it does not.
 
-        Parameters
-        ----------
-        word
-            It is looked up as written, then in lower case, then with its commonest tag. Among
-            lemmas, an inflected form stands for its usual lemma. A text that is no word here, such
-            as `New York` or `t-shirt`, is cut as the corpus was, and sought within sentences.
-            In a pattern, `*` stands for any letters and `?` for one, as in `heart*` and `wom?n`;
-            `|` parts alternatives, as in `heart|soul` and `(old|young) man`.
-
-        Returns
-        -------
-        int
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-        >>> toy.frequency("Owl"), toy.frequency("eagle"), toy.frequency("the owl")
-        (2, 0, 1)
+        A word is looked up as written, then in lower case, then with its commonest tag, and last as
+        a form of its usual lemma. Other text, such as `t-shirt`, is cut as the corpus was.
+        In a pattern, `*` stands for any letters and `?` for one, as in `heart*` and `wom?n`, and
+        `|` parts alternatives, as in `heart|soul` and `(old|young) man`. A word of the corpus, such
+        as `5*`, is no pattern, nor does a `?` that ends several words make one.
         """
         return sequences.frequency(self.view, word)
 
@@ -211,41 +144,14 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> pd.Series:
-        """Each word's frequency, commonest first.
-
-        Returns
-        -------
-        pandas.Series
-            `frequency` by `word`. Ties are in alphabetical order.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-        >>> toy.vocabulary.head(3).to_dict()
-        {'owl': 2, 'an': 1, 'hoots': 1}
-        """
+        """Each word's frequency, commonest first, with ties in alphabetical order."""
         view = self.view
         words = pd.Index(view.layer.vocabulary[view.ranking], dtype=object, name="word")
         return pd.Series(view.frequencies[view.ranking], words, name="frequency")
 
     @cached_property
     def documents(self) -> pd.DataFrame:
-        """Title, genre, metadata and tokens of each document that has text here, by its number.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are `title`, `genre`, any of the corpus's own table and its metadata, and
-            `tokens`. In a sub-corpus a document keeps its number, and only its tokens there count.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["Owls hoot."], titles=["Night"], genres=["poem"])
-        >>> toy.documents.to_dict("index")
-        {0: {'title': 'Night', 'genre': 'poem', 'tokens': 2}}
-        """
+        """Title, genre, metadata and `tokens` of each document with text here, by its number."""
         pieces, numbers = self.pieces("documents")
         starts, ends, times = pieces.in_tokens(self.view.layer.sentence_starts)
         sizes = pd.Series((ends - starts) * times).groupby(numbers)
@@ -255,40 +161,11 @@ class Corpus:
 
     @cached_property
     def genres(self) -> pd.Series:
-        """The tokens of each genre, largest first.
-
-        Returns
-        -------
-        pandas.Series
-            `tokens` by `genre`. Documents with no genre count under `""`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil prices rose."], genres=["poem", "news"])
-        >>> toy.genres.to_dict()
-        {'news': 3, 'poem': 2}
-        """
+        """The tokens of each genre, largest first. Documents with no genre count under `""`."""
         return self.documents.groupby("genre")["tokens"].sum().sort_values(ascending=False)
 
     def paragraphs(self, document: int) -> list[list[str]]:
-        r"""A whole document, by its number: paragraphs, each a list of sentences as written.
-
-        Parameters
-        ----------
-        document
-            Its number in `documents`, counting from 0.
-
-        Returns
-        -------
-        list of list of str
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> ws.Corpus.from_texts(["Night falls. Owls hoot.\nDay breaks."]).paragraphs(0)
-        [['Night falls.', 'Owls hoot.'], ['Day breaks.']]
-        """
+        """A whole document, by its number: paragraphs, each a list of sentences as written."""
         store, document = self.store, self._checked(document)
         first, end = store.document_starts[document : document + 2]
         sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
@@ -309,30 +186,12 @@ class Corpus:
         genre: str | Sequence[str] | None = None,
         seed: int = 0,
     ) -> "Corpus":
-        """A sub-corpus, with its own frequencies.
+        """A sub-corpus of one `genre` or several, and then of a `size` in tokens or as a share.
 
-        Parameters
-        ----------
-        size
-            Tokens, or a share such as 0.5. Blocks of about 1,000 tokens are drawn from one
-            seeded shuffle, so a smaller size lies within a larger one.
-        part
-            Which of the disjoint sub-corpora of that size, counting from 0.
-        genre
-            One genre or several, chosen before the size.
-        seed
-            Of the shuffle.
+        Blocks of about 1,000 tokens are drawn from one seeded shuffle, so a smaller size lies
+        within a larger one. `part` chooses among the disjoint sub-corpora of that size, from 0.
 
-        Returns
-        -------
-        Corpus
-
-        Examples
-        --------
         >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil prices rose."], genres=["poem", "news"])
-        >>> toy.subset(genre="news")
-        <Corpus texts (genre='news'): 3 tokens>
         >>> ws.Corpus.from_texts(["An old owl hoots."] * 1_000).subset(0.5, part=1).size
         2000
         """
@@ -352,27 +211,11 @@ class Corpus:
         return _subset(self.by("word"), size, part, genres, seed).by(self.unit)
 
     def where(self, mask: Any = None, /, **values: Any) -> "Corpus":
-        """The sub-corpus of the documents that have some values. Nothing is copied or encoded.
+        """The sub-corpus of the documents that have some values, as in `where(author="Austen")`.
 
-        Parameters
-        ----------
-        mask
-            True or False for each row of `documents`, such as `corpus.documents["year"] < 1900`.
-        **values
-            For any column of `documents`, a value or a list of them. One that matches nothing is
-            reported. Letter case counts only in titles and files.
-
-        Returns
-        -------
-        Corpus
-            It has its own frequencies.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> rows = [{"text": "Owls hoot.", "author": "Ann"}, {"text": "Bats fly.", "author": "Bo"}]
-        >>> ws.load_corpus(rows).where(author="Bo")
-        <Corpus texts (author='Bo'): 2 tokens>
+        Give any column of `documents` a value or a list; one that matches nothing is reported.
+        Letter case counts only in titles and files, and a day holds all its moments. A `mask` is
+        True or False for each document in order, such as `corpus.documents["year"] < 1900`.
         """
         total = len(self.store.described)
         kept = metadata.kept_by(mask, self.documents.index, total, self.store.metadata)
@@ -386,25 +229,9 @@ class Corpus:
         return self.part(pieces.taken(np.isin(numbers, chosen)), f"{self.name} ({said})", call)
 
     def split(self, column: str) -> dict[Any, "Corpus"]:
-        """A sub-corpus for each value of a column of `documents`, named after that value.
+        """A dict with a sub-corpus for each value of a column of `documents`, in their order.
 
-        Parameters
-        ----------
-        column
-            Such as `"author"` or `"genre"`. Documents with no value, and values with no words,
-            are left out and reported.
-
-        Returns
-        -------
-        dict
-            From each value to its corpus, in the documents' order.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["Owls hoot.", "Oil rose."], genres=["poem", "news"])
-        >>> toy.split("genre")
-        {'poem': <Corpus poem: 2 tokens>, 'news': <Corpus news: 2 tokens>}
+        Documents with no value, and values with no words, are left out and reported.
         """
         values = metadata.column(self.documents, column)
         values = values.astype(object) if values.dtype == "category" else values
@@ -438,25 +265,7 @@ class Corpus:
         return Corpus(self.store, code, selection, name, parser=self.parser).by(self.unit)
 
     def without(self, documents: Iterable[int]) -> "Corpus":
-        """A sub-corpus that lacks some documents, given by their numbers in `documents`.
-
-        Parameters
-        ----------
-        documents
-            The numbers of those to leave out. The others keep their numbers.
-
-        Returns
-        -------
-        Corpus
-            It has its own frequencies.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
-        >>> toy.without([0]).vocabulary.to_dict()
-        {'an': 1, 'hoots': 1, 'owl': 1}
-        """
+        """A sub-corpus that lacks some documents, given by their numbers in `documents`."""
         numbers = sorted({self._checked(number) for number in as_list(documents)})
         if not numbers:
             return self
@@ -478,35 +287,13 @@ class Corpus:
     ) -> pd.DataFrame:
         """A seeded sample of `n` lines with `word`, in the columns left, word, right, title, genre.
 
-        Parameters
-        ----------
-        word
-            It is looked up as in `frequency`, and must occur.
-        other
-            Keep only lines that have this word, sequence or pattern in the same sentence, or within
-            `window` words.
-        n
-            How many lines at most; `None` for all.
-        window
-            How many words away `other` may be, on either side or as `(left, right)`, within the
-            document.
-        width
-            About how many characters to show on each side. A line runs past its sentence, but
-            stays within its document. It always reaches `other`.
-        seed
-            Of the sample.
-        sort
-            Put the lines in the alphabetical order of one place: `"R1"` is the first word to the
-            right, `"L2"` the second to the left, and `"word"` the match itself.
+        `word` and `other` are queries, as in `frequency`. A line must have `other` in the same
+        sentence, or within `window` words, which may be `(left, right)`. It shows about `width`
+        characters on each side, and stops where its document does. `sort` orders the sample by
+        Unicode's collation of one place: `"R1"` is the first word to the right, `"L2"` the second
+        to the left, and `"word"` the match. `n=None` gives all the lines, whose number is always in
+        `attrs["matches"]`.
 
-        Returns
-        -------
-        pandas.DataFrame
-            The columns `left`, `word`, `right`, `title` and `genre`, by default in the corpus's
-            order. `attrs["matches"]` is the number of lines that the sample was drawn from.
-
-        Examples
-        --------
         >>> import wslab as ws
         >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
         >>> toy.concordance("owl", "hoots")[["left", "word", "right"]]

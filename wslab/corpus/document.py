@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+import polars as pl
+
 from wslab._base.errors import WslabError
 
 SENTENCE_BREAK = "\u2028"
@@ -21,6 +23,13 @@ class Token(NamedTuple):
     fine_tag: str
     head: int
     relation: str
+
+
+# The table of a text's tokens, whether a parser or the corpus's own files gave them.
+TOKENS = pl.Schema(
+    {"sentence": pl.Int64(), "form": pl.String(), "lemma": pl.String(), "tag": pl.String()}
+    | {"fine_tag": pl.String(), "head": pl.Int32(), "relation": pl.String()}
+)
 
 
 class Sentence(NamedTuple):

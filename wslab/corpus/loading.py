@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,17 +22,19 @@ from wslab._base.spelling import as_words
 from wslab.corpus import metadata as described
 from wslab.corpus import readers
 from wslab.corpus.corpus import Corpus
-from wslab.corpus.document import Columns
-from wslab.corpus.opening import Read, Source, open_or_build, open_own, temporary_store
+from wslab.corpus.document import Columns, Document
+from wslab.corpus.opening import open_or_build, open_own, temporary_store
 from wslab.corpus.readers import downloaded, english, in_memory, sample
 from wslab.corpus.readers.folders import ARCHIVE, File, genres_of
 from wslab.corpus.readers.path_lists import paths_or_texts
 from wslab.corpus.readers.recognise import BY_SUFFIX
+from wslab.corpus.store.encoder import encode
 from wslab.corpus.store.language import ENGLISH, code_of
 from wslab.corpus.store.store import Store, is_store
 from wslab.corpus.store.tokenising import RULES, Tokeniser, Tokenising
 from wslab.io.files import codec
 
+Read = Callable[[], Iterable[Document]]
 NAMED: dict[str, tuple[object, Read]] = {
     "english": (english.EDITION, english.documents),
     "sample": (sample.EDITION, sample.documents),
@@ -56,11 +58,14 @@ def load_corpus(
 ) -> Corpus:
     """Open a corpus, encoding it first if it is new or has changed.
 
+    A file has changed if its path, size, time of change, or first or last 64 kB differ.
+
     Parameters
     ----------
     source
         A name; a file, folder, glob, zip or tar archive, or a list of them; or else, with no
-        caching, a DataFrame or an iterable of texts, records or lists of tokens. By default
+        caching, a DataFrame or an iterable of texts, records or lists of tokens, or a dict from
+        title to text. A store's own folder opens as it is. By default
         `WSLAB_CORPUS`, or else `english`, downloaded if need be, or with no network `sample`.
     encoding
         The files' encoding.
@@ -73,8 +78,9 @@ def load_corpus(
         For a vertical file, its columns in order, such as `["word", "lemma", "tag"]`.
     tokeniser
         `"whitespace"` for text that is already tokenised, or a function from sentence to words.
+        A function runs again at each load; open `corpus.store.folder` to skip that.
     keep_case
-        Count `Turkey` and `turkey` apart.
+        Count `Turkey` and `turkey` apart. Dependencies and patterns refuse such a corpus.
     parser
         The spaCy model, by name or folder, that gives lemmas, tags and parses when they are needed.
         By default a file's own annotation is kept, and other text gets the language's small model.
@@ -82,16 +88,13 @@ def load_corpus(
         A DataFrame, or the path of a CSV, TSV or xlsx file, whose column `file` or `title` names
         each document. Its columns join `documents`. Rows and documents with no partner are named.
     phrases
-        Sequences such as `"New York"`, each of which becomes one word.
+        Sequences such as `"New York"`, each of which becomes one word, from the left and the
+        longest first. A full parse has its own tokens, and no phrases.
     language
         A code such as `"fr"`, or a name; by default English. It sets elision, abbreviations, the
         stop list and the parser.
     executor
         A Dask `Client`, or a `concurrent.futures` executor, to encode the shards.
-
-    Returns
-    -------
-    Corpus
 
     Examples
     --------
@@ -146,7 +149,9 @@ def load_corpus(
         state, read, has_columns = _files(paths, reading, metadata)
     folder = _folder(name, [state, RULES, tokenising.edition(read)])
     origin = repr([os.path.abspath(os.path.expanduser(path)) for path in paths]) + options
-    store = open_or_build(Source(name, read, tokenising, origin), folder, executor)
+    store = open_or_build(
+        folder, name, tokenising, lambda to: encode(read(), to, name, tokenising, executor, origin)
+    )
     if read is english.documents and tokenising == Tokenising():
         english.check_fingerprint(store.fingerprint)
     wanted = has_columns or (table is not None and not is_named)

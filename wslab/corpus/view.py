@@ -1,4 +1,4 @@
-"""One layer of a corpus or sub-corpus, with its own frequencies."""
+"""A corpus or sub-corpus as stretches of one layer of a store, with its own frequencies."""
 
 from functools import cached_property
 from typing import NamedTuple

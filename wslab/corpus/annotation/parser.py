@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from wslab._base.errors import WslabError
+from wslab.corpus.document import TOKENS
 from wslab.corpus.store.tokenising import normalise
 from wslab.io import downloads
 
@@ -21,18 +22,6 @@ DEFAULT_MODEL = "en_core_web_sm"
 # These are their own singulars. spaCy's rules for English would make *specie* of *species*.
 UNCHANGING = "barracks crossroads gallows headquarters means series species subspecies"
 CORRECTIONS = 2  # Raise it whenever `corrected` changes, so that layers of lemmas are made again.
-# `head` counts from the start of the sentence; a root is its own head.
-TOKENS = pl.Schema(
-    {
-        "sentence": pl.Int64(),
-        "form": pl.String(),
-        "lemma": pl.String(),
-        "tag": pl.String(),
-        "fine_tag": pl.String(),
-        "head": pl.Int32(),
-        "relation": pl.String(),
-    }
-)
 
 
 def edition(model: str) -> str:

@@ -1,6 +1,10 @@
-"""The quick path: each word form's usual lemma and tag, from a sample."""
+"""Each word form's usual lemma and tag: from all the parses, or on the quick path from a sample.
 
-from collections.abc import Callable
+Where the background sample has too few of a form that occurs three times or more, further
+occurrences are tagged in short snippets, until each of the 15,000 commonest forms is tagged three
+times, and each of the next 15,000 once. Any other form is its own lemma, with the tag `X`.
+"""
+
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +15,7 @@ from wslab._base.cache import cached
 from wslab.corpus.annotation import parser
 from wslab.corpus.annotation.parses import Parses, in_processes
 from wslab.corpus.concordance import locate
-from wslab.corpus.store.checksums import write_table
+from wslab.corpus.store.disk import write_table
 from wslab.corpus.store.store import Store
 from wslab.corpus.store.tokenising import normalise
 
@@ -30,22 +34,40 @@ def background(store: Store) -> Numbers:
     return np.sort(np.random.default_rng(0).choice(store.sentence_count, size, replace=False))
 
 
-def usual(tokens: pl.DataFrame) -> pl.DataFrame:
+def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
+    """The table of form, lemma and tag, which is made on first use."""
+
+    def make(path: Path) -> None:
+        write_table(_commonest(_from_all(parses) if full else _from_sample(parses)), path)
+
+    return parses.read(parses.made(f"{'full' if full else 'quick'}/forms.parquet", make))
+
+
+def _commonest(tokens: pl.DataFrame) -> pl.DataFrame:
     """From rows of form, lemma, tag and n, each form's commonest; ties go by the alphabet."""
     totals = tokens.group_by("form", "lemma", "tag").agg(pl.col("n").sum())
     ranked = totals.sort("n", "lemma", "tag", descending=[True, False, False])
     return ranked.unique("form", keep="first").drop("n")
 
 
-def tallied(tokens: pl.DataFrame) -> pl.DataFrame:
+def _tallied(tokens: pl.DataFrame) -> pl.DataFrame:
     forms = tokens.with_columns(normalise(tokens["form"]))
     return forms.group_by("form", "lemma", "tag").agg(n=pl.len().cast(pl.Int64))
 
 
-def from_sample(parses: Parses) -> pl.DataFrame:
-    """The usual lemma and tag of the forms in the background sample, and of all common ones."""
+def _from_all(parses: Parses) -> pl.DataFrame:
+    tallies: list[pl.DataFrame] = []
+    for _, tokens in parses.each_chunk():
+        tallies.append(_tallied(tokens))
+        if len(tallies) == 200:
+            tallies = [pl.concat(tallies).group_by("form", "lemma", "tag").sum()]
+    return pl.concat(tallies)
+
+
+def _from_sample(parses: Parses) -> pl.DataFrame:
+    """Tallies of the forms in the background sample, and of all common ones."""
     layer = parses.store.layer
-    tallies = tallied(parses.of(background(parses.store)))
+    tallies = _tallied(parses.of(background(parses.store)))
     sightings = dict(tallies.group_by("form").agg(pl.col("n").sum()).iter_rows())
     frequencies, random = np.diff(layer.offsets), np.random.default_rng(0)
     drawn = [np.zeros(0, np.int64)]
@@ -59,8 +81,8 @@ def from_sample(parses: Parses) -> pl.DataFrame:
         (parses.store.folder, parses.model, positions[first : first + 2_000])
         for first in range(0, len(positions), 2_000)
     ]
-    rarer_tallies = in_processes(_tag_occurrences, jobs, "Tagging rarer words", None)
-    return usual(pl.concat([tallies, *map(parses.corrected, rarer_tallies)]))
+    rarer_tallies = in_processes(_tag_occurrences, jobs, "Tagging rarer words")
+    return pl.concat([tallies, *map(parses.corrected, rarer_tallies)])
 
 
 def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFrame:
@@ -83,34 +105,4 @@ def _tag_occurrences(folder: Path, model: str, positions: Numbers) -> pl.DataFra
     is_lower_case = pl.Series([text[place].islower() for text, place in snippets])
     tags = pl.when(is_lower_case & (tagged["tag"] == "PROPN")).then(pl.lit("NOUN")).otherwise("tag")
     lemmas = normalise(tagged["lemma"], language=store.tokenising.language)
-    return tallied(tagged.with_columns(forms, lemmas, tag=tags))
-
-
-def usual_forms(parses: Parses, full: bool) -> pl.DataFrame:
-    """Each form's usual lemma and tag."""
-
-    def make(path: Path) -> None:
-        write_table(_from_all(parses) if full else from_sample(parses), path)
-
-    return parses.read(made(parses, "forms", f"{'full' if full else 'quick'}/forms.parquet", make))
-
-
-def made(parses: Parses, lock: str, name: str, make: Callable[[Path], None]) -> Path:
-    """A file or folder of the annotation, which one process makes while any others wait."""
-    if path := parses.find(name):
-        return path
-    with parses.adding(lock) as folder:
-        path = folder / name
-        if not path.exists():
-            path.parent.mkdir(exist_ok=True)
-            make(path)
-    return path
-
-
-def _from_all(parses: Parses) -> pl.DataFrame:
-    tallies: list[pl.DataFrame] = []
-    for _, tokens in parses.each_chunk():
-        tallies.append(tallied(tokens))
-        if len(tallies) == 200:
-            tallies = [pl.concat(tallies).group_by("form", "lemma", "tag").sum()]
-    return usual(pl.concat(tallies))
+    return _tallied(tagged.with_columns(forms, lemmas, tag=tags))

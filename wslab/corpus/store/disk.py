@@ -1,18 +1,32 @@
-"""The arrays and tables of a store, as files. One that is not as it should be is `Damaged`."""
+"""Reading, writing, checking and replacing the files of a store.
 
+Each part of a store has a manifest: a JSON file that lists the size and CRC-32 of its `files`.
+A file that differs from it, or that cannot be read, is `Damaged`.
+"""
+
+import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import shutil
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
+from filelock import FileLock
 from numpy.typing import DTypeLike, NDArray
+from polars.exceptions import PanicException, PolarsError
 
+from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError
+from wslab._base.paths import atomic_writes, cache_root
 from wslab.corpus.store import maps
+
+ALWAYS_READ = 2**22  # bytes; files that have more between them are checked only when they change
 
 
 class Damaged(WslabError):
@@ -21,9 +35,6 @@ class Damaged(WslabError):
     def __init__(self, path: Path, how: str = "is damaged") -> None:
         super().__init__(path, how)
         self.path, self.how = path, how
-
-    def within(self, store: Path) -> str:
-        return f"{self.path.relative_to(store).as_posix()} {self.how}"
 
     def __str__(self) -> str:
         return (
@@ -45,9 +56,7 @@ def reading(path: Path) -> Iterator[None]:
         if error.errno is None:  # Polars, on bytes that it cannot unpack
             raise Damaged(path) from None
         raise WslabError(f"{path} cannot be read ({error.strerror}); check its rights.") from None
-    except (ValueError, LookupError, TypeError, pl.exceptions.PolarsError):
-        raise Damaged(path) from None
-    except pl.exceptions.PanicException:  # which is no Exception
+    except (ValueError, LookupError, TypeError, PolarsError, PanicException):
         raise Damaged(path) from None
 
 
@@ -100,3 +109,84 @@ def read_frame(path: Path) -> pl.DataFrame:
 def write_frame(table: pl.DataFrame, path: Path, **options: Any) -> None:
     table.write_parquet(content := BytesIO(), **options)
     path.write_bytes(content.getbuffer())
+
+
+def checksums(folder: Path, files: Iterable[Path]) -> dict[str, list[int]]:
+    """Each file's size and CRC-32, by its path in the folder."""
+    return {f.relative_to(folder).as_posix(): [f.stat().st_size, _crc(f)] for f in files}
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    """With its manifest in a `.json` of the same name, which covers any `.bin` of that name too."""
+    with atomic_writes(path.with_suffix(".json"), path) as (sidecar, draft):
+        write_frame(table, draft)
+        files = checksums(path.parent, filter(Path.exists, [draft, path.with_suffix(".bin")]))
+        files[path.name] = files.pop(draft.name)
+        sidecar.write_text(json.dumps({"files": files}), "utf-8")
+
+
+def compare(manifest: Path, files: Iterable[Path]) -> None:
+    """Raise `Damaged` for the first file that differs from its manifest."""
+    recorded = read_json(manifest)
+    for file in files:
+        with reading(manifest):
+            size, crc = map(int, recorded["files"][file.relative_to(manifest.parent).as_posix()])
+        require_size(file, size)
+        with reading(file):
+            require(_crc(file) == crc, file, "has changed since it was written")
+
+
+def check_once(files: Sequence[Path], check: Callable[[], object], verify: bool = False) -> None:
+    """Call `check`, unless these files are large and have passed it, and `verify` is false.
+
+    So a large store is read once after it is made, copied or touched, and then opens at the cost
+    of listing it. An empty file in the cache, named after the files' state, says that they passed.
+    """
+    states = []
+    for file in files:
+        with reading(file):
+            status = file.stat()
+        # A copy has other inodes, while a folder that is renamed keeps them.
+        states.append((status.st_size, file.name, status.st_mtime_ns, status.st_ino))
+    mark = cache_root() / "checks" / hashlib.sha256(ascii(states).encode()).hexdigest()[:24]
+    if verify:  # the mark goes, so that the next opening finds any damage too
+        in_memory.clear("checked")
+        with suppress(OSError):
+            mark.unlink()
+    if sum(state[0] for state in states) <= ALWAYS_READ:
+        check()
+    elif verify or not os.path.exists(mark):
+        in_memory.get(("checked", mark), check)  # for a cache that cannot take the mark
+        with suppress(OSError):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
+
+
+def _crc(path: Path) -> int:
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            crc = zlib.crc32(block, crc)
+    return crc
+
+
+def lock(folder: Path, timeout: float = -1) -> FileLock:
+    """What is held while a store of the cache is built or removed."""
+    stem = folder.name.removesuffix(".partial").removesuffix(".deleted")
+    return FileLock(folder.with_name(f"{stem}.lock"), timeout=timeout)
+
+
+def remove(folder: Path) -> None:
+    """The folder is renamed first, so that half a store is never opened."""
+    maps.release(folder)
+    aside = folder.with_suffix(".deleted")
+    if aside != folder:
+        shutil.rmtree(aside, ignore_errors=True)
+        try:
+            folder.rename(aside)
+        except PermissionError as error:
+            raise WslabError(
+                f"{folder} cannot be removed ({error.strerror}); check its rights, "
+                "and shut down any notebook that has this corpus open."
+            ) from None
+    shutil.rmtree(aside)

@@ -1,21 +1,116 @@
-"""Writing the inverted index: every position, sorted by its word, in bounded memory."""
+"""Writing a layer: the shards' pieces are joined, and every position is sorted by its word."""
 
+import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numba
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from wslab._base import memory
-from wslab._base.arrays import Numbers
+from wslab._base.arrays import Numbers, starts_of
+from wslab.corpus.store import disk
+from wslab.corpus.store.disk import read_frame, write_array, write_frame
+from wslab.corpus.store.layer import FILES
 
 LONGEST_STRETCH = 2**25  # entries
+LONGEST_FOR_32_BITS = 2**32 - 1
 
 
-def write_index(words: Path, offsets: Numbers, dtype: str, path: Path) -> None:
-    """Two passes, however long the corpus is.
+class Piece(NamedTuple):
+    """One shard's tokens under ids of its own, before the shards are linked into a layer.
+
+    Token i is `types[ids[i]]`; `lengths` are the sentences'. Two types may be spelt alike.
+    """
+
+    types: pl.Series
+    ids: NDArray[np.uint32]
+    lengths: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, sentences: pl.Series) -> "Piece":
+        """From a list of tokens for each sentence."""
+        tokens = sentences.explode(empty_as_null=False).cast(pl.Categorical(pl.Categories.random()))
+        ids = tokens.to_physical().to_numpy()
+        an_example = np.zeros(int(ids.max()) + 1 if len(ids) else 0, np.int64)
+        an_example[ids] = np.arange(len(ids))
+        return cls(tokens.gather(an_example).cast(pl.String), ids, sentences.list.len().to_numpy())
+
+    def split(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
+        """Replace each token by a list of tokens. `function` sees each distinct token only once."""
+        parts = Piece.of(function(self.types))
+        sizes = parts.lengths[self.ids]
+        starts = starts_of(sizes)
+        shifts = starts_of(parts.lengths)[self.ids] - starts[:-1]
+        ids = parts.ids[np.repeat(shifts, sizes) + np.arange(starts[-1])]
+        return Piece(parts.types, ids, np.diff(starts[starts_of(self.lengths)]))
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        counts = np.bincount(self.ids, minlength=len(self.types))
+        table = pl.DataFrame({"word": self.types, "count": counts})
+        write_frame(table, folder / "types.parquet", compression="uncompressed", statistics=False)
+        write_array(self.ids, folder / "ids.bin", "<u4")
+        write_array(self.lengths, folder / "lengths.bin", "<u4")
+
+
+def link(pieces: Sequence[Path], folder: Path) -> None:
+    """Join the shards' pieces into a layer, holding only the vocabulary and a piece in memory."""
+    categorical = pl.Categorical(pl.Categories.random())
+    new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
+    for piece in pieces:
+        types = read_frame(piece / "types.parquet")
+        words = types["word"].cast(categorical)
+        codes = words.to_physical().to_numpy()
+        if (highest := int(codes.max(initial=0))) >= len(counts):
+            growth = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
+            counts, known = np.pad(counts, (0, growth)), np.pad(known, (0, growth))
+        np.add.at(counts, codes, types["count"].to_numpy())
+        new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
+        known[codes] = True
+        write_array(codes, piece / "codes.bin", "<u4")
+    words = pl.concat(new_words).unique()
+    codes = words.to_physical().to_numpy()
+    table = pl.DataFrame({"word": words.cast(pl.String), "code": codes, "count": counts[codes]})
+    table = table.filter(pl.col("count") > 0).sort("word")
+    by_frequency = np.argsort(-table["count"].to_numpy(), kind="stable")
+    table = table[by_frequency]
+    id_of = np.zeros(len(counts), "<i4")
+    id_of[table["code"].to_numpy()] = np.arange(len(table))
+    offsets = starts_of(table["count"].to_numpy())
+    dtype = "<u4" if offsets[-1] <= LONGEST_FOR_32_BITS else "<i8"
+
+    folder.mkdir(parents=True, exist_ok=True)
+    write_frame(table.select("word"), folder / "vocabulary.parquet", compression="lz4")
+    write_array(np.argsort(by_frequency), folder / "alphabetical.bin", "<i4")
+    write_array(offsets, folder / "offsets.bin", "<i8")
+
+    with (
+        (folder / "words.bin").open("wb") as tokens,
+        (folder / "sentences.bin").open("wb") as sentences,
+    ):
+        start = 0
+        for piece in pieces:
+            ids = id_of[np.fromfile(piece / "codes.bin", "<u4")]
+            stream = ids[np.fromfile(piece / "ids.bin", "<u4")]
+            tokens.write(stream.data)
+            sentences.write(
+                (start + starts_of(np.fromfile(piece / "lengths.bin", "<u4"))[:-1]).data
+            )
+            start += len(stream)
+        sentences.write(np.array([start], "<i8").data)
+
+    _write_index(folder / "words.bin", offsets, dtype, folder / "positions.bin")
+    files = disk.checksums(folder, (folder / name for name in FILES))
+    (folder / "layer.json").write_text(json.dumps({"positions": dtype, "files": files}), "utf-8")
+
+
+def _write_index(words: Path, offsets: Numbers, dtype: str, path: Path) -> None:
+    """Two passes in bounded memory, however long the corpus is.
 
     The first deals each position to its stretch of the index, and notes its slot there. The second
     puts one stretch at a time in order.

@@ -1,35 +1,26 @@
 """A layer: the corpus as one stream of word ids, with an index from each word to its positions."""
 
-import json
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from wslab._base.arrays import starts_of
-from wslab.corpus.store import checksums, maps
-from wslab.corpus.store.disk import (
-    open_array,
-    read_frame,
-    read_json,
-    reading,
-    require,
-    write_array,
-    write_frame,
-)
-from wslab.corpus.store.index import write_index
+from wslab.corpus.store import disk, maps
+from wslab.corpus.store.disk import open_array, read_frame, read_json, require
 
-LONGEST_FOR_32_BITS = 2**32 - 1
 TYPES = {"words": "<i4", "offsets": "<i8", "alphabetical": "<i4", "sentences": "<i8"}
 FILES = ("vocabulary.parquet", *(f"{name}.bin" for name in (*TYPES, "positions")))
 CHECKED_AT_ONCE = 2**22  # tokens
 LOOKED_UP_BY_HASH = 100_000  # words; a rarer one is found by bisection
+
+
+def _array(name: str) -> Any:
+    """A property for the array in `name`.bin, which is opened again if it was released."""
+    return property(lambda layer: layer.array(name))
 
 
 class Layer:
@@ -40,6 +31,12 @@ class Layer:
 
     Its files are checked when it is opened, since the kernels index by them unchecked.
     """
+
+    words: NDArray[np.int32] = _array("words")  # each token's id
+    sentence_starts: NDArray[np.int64] = _array("sentences")  # each one's first token, and the end
+    positions: NDArray[Any] = _array("positions")  # of all tokens, sorted by id
+    offsets: NDArray[np.int64] = _array("offsets")  # where each id's positions start
+    alphabetical: NDArray[np.int32] = _array("alphabetical")  # the ids in that order
 
     def __init__(
         self,
@@ -57,29 +54,10 @@ class Layer:
         self._types = TYPES | {"positions": self._about["positions"]}
         self._paths = {name: folder / f"{name}.bin" for name in self._types}
         self._arrays = maps.held_by(self)
-        checksums.check_once(_files(folder), partial(self._check, sentences), verify)
+        files = [folder / name for name in ("layer.json", *FILES)]
+        disk.check_once(files, partial(self._check, files, sentences), verify)
         for name in self._types:
-            self._array(name)
-
-    @property
-    def words(self) -> NDArray[np.int32]:
-        return self._array("words")
-
-    @property
-    def positions(self) -> NDArray[Any]:
-        return self._array("positions")
-
-    @property
-    def offsets(self) -> NDArray[np.int64]:
-        return self._array("offsets")
-
-    @property
-    def alphabetical(self) -> NDArray[np.int32]:
-        return self._array("alphabetical")
-
-    @property
-    def sentence_starts(self) -> NDArray[np.int64]:
-        return self._array("sentences")
+            self.array(name)
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
@@ -126,7 +104,7 @@ class Layer:
     def sentence_of(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
 
-    def _array(self, name: str) -> NDArray[Any]:
+    def array(self, name: str) -> NDArray[Any]:
         path = self._paths[name]
         if (array := self._arrays.get(path)) is None:
             self._require_unchanged()
@@ -137,16 +115,15 @@ class Layer:
         path = self.folder / "layer.json"
         require(read_json(path) == self._about, path, "was replaced while in use")
 
-    def _check(self, sentences: int) -> None:
-        """Against the checksums, or for want of those against each other."""
+    def _check(self, files: list[Path], sentences: int) -> None:
+        """Against the manifest or, if that has no checksums, against each other."""
         if "files" in self._about:
-            about, *files = _files(self.folder)
-            return checksums.compare(about, files)
+            return disk.compare(files[0], files[1:])
 
         def array(name: str, length: int) -> NDArray[Any]:
             return open_array(self._paths[name], self._types[name], length)
 
-        with reading(self.folder / "vocabulary.parquet"):
+        with disk.reading(self.folder / "vocabulary.parquet"):
             types = len(self.vocabulary)
         alphabetical, offsets = array("alphabetical", types), array("offsets", types + 1)
         starts, tokens = array("sentences", sentences + 1), int(offsets[-1])
@@ -168,96 +145,3 @@ def rises(starts: NDArray[np.int64], end: int) -> bool:
     """Whether the numbers go from 0 to `end`, and never down."""
     has_ends = len(starts) > 0 and starts[0] == 0 and starts[-1] == end
     return bool(has_ends and (starts[1:] >= starts[:-1]).all())
-
-
-def _files(folder: Path) -> list[Path]:
-    return [folder / name for name in ("layer.json", *FILES)]
-
-
-class Piece(NamedTuple):
-    """One shard's tokens under ids of its own, before the shards are linked into a layer.
-
-    Token i is `types[ids[i]]`; `lengths` are the sentences'. Two types may be spelt alike.
-    """
-
-    types: pl.Series
-    ids: NDArray[np.uint32]
-    lengths: NDArray[np.integer]
-
-    @classmethod
-    def of(cls, sentences: pl.Series) -> "Piece":
-        """From a list of tokens for each sentence."""
-        tokens = sentences.explode(empty_as_null=False).cast(pl.Categorical(pl.Categories.random()))
-        ids = tokens.to_physical().to_numpy()
-        an_example = np.zeros(int(ids.max()) + 1 if len(ids) else 0, np.int64)
-        an_example[ids] = np.arange(len(ids))
-        return cls(tokens.gather(an_example).cast(pl.String), ids, sentences.list.len().to_numpy())
-
-    def split(self, function: Callable[[pl.Series], pl.Series]) -> "Piece":
-        """Replace each token by a list of tokens. `function` sees each distinct token only once."""
-        parts = Piece.of(function(self.types))
-        sizes = parts.lengths[self.ids]
-        starts = starts_of(sizes)
-        shifts = starts_of(parts.lengths)[self.ids] - starts[:-1]
-        ids = parts.ids[np.repeat(shifts, sizes) + np.arange(starts[-1])]
-        return Piece(parts.types, ids, np.diff(starts[starts_of(self.lengths)]))
-
-    def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        counts = np.bincount(self.ids, minlength=len(self.types))
-        table = pl.DataFrame({"word": self.types, "count": counts})
-        write_frame(table, folder / "types.parquet", compression="uncompressed", statistics=False)
-        write_array(self.ids, folder / "ids.bin", "<u4")
-        write_array(self.lengths, folder / "lengths.bin", "<u4")
-
-
-def link(pieces: Sequence[Path], folder: Path) -> None:
-    """Join the shards' pieces into a layer, holding only the vocabulary and a piece in memory."""
-    categorical = pl.Categorical(pl.Categories.random())
-    new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
-    for piece in pieces:
-        types = read_frame(piece / "types.parquet")
-        words = types["word"].cast(categorical)
-        codes = words.to_physical().to_numpy()
-        if (highest := int(codes.max(initial=0))) >= len(counts):
-            growth = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
-            counts, known = np.pad(counts, (0, growth)), np.pad(known, (0, growth))
-        np.add.at(counts, codes, types["count"].to_numpy())
-        new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
-        known[codes] = True
-        write_array(codes, piece / "codes.bin", "<u4")
-    words = pl.concat(new_words).unique()
-    codes = words.to_physical().to_numpy()
-    table = pl.DataFrame({"word": words.cast(pl.String), "code": codes, "count": counts[codes]})
-    table = table.filter(pl.col("count") > 0).sort("word")
-    by_frequency = np.argsort(-table["count"].to_numpy(), kind="stable")
-    table = table[by_frequency]
-    id_of = np.zeros(len(counts), "<i4")
-    id_of[table["code"].to_numpy()] = np.arange(len(table))
-    offsets = starts_of(table["count"].to_numpy())
-    dtype = "<u4" if offsets[-1] <= LONGEST_FOR_32_BITS else "<i8"
-
-    folder.mkdir(parents=True, exist_ok=True)
-    write_frame(table.select("word"), folder / "vocabulary.parquet", compression="lz4")
-    write_array(np.argsort(by_frequency), folder / "alphabetical.bin", "<i4")
-    write_array(offsets, folder / "offsets.bin", "<i8")
-
-    with (
-        (folder / "words.bin").open("wb") as tokens,
-        (folder / "sentences.bin").open("wb") as sentences,
-    ):
-        start = 0
-        for piece in pieces:
-            ids = id_of[np.fromfile(piece / "codes.bin", "<u4")]
-            stream = ids[np.fromfile(piece / "ids.bin", "<u4")]
-            tokens.write(stream.data)
-            sentences.write(
-                (start + starts_of(np.fromfile(piece / "lengths.bin", "<u4"))[:-1]).data
-            )
-            start += len(stream)
-        sentences.write(np.array([start], "<i8").data)
-
-    write_index(folder / "words.bin", offsets, dtype, folder / "positions.bin")
-    files = checksums.record(folder, (folder / name for name in FILES))
-    (folder / "layer.json").write_text(json.dumps({"positions": dtype, "files": files}), "utf-8")
-    checksums.trust(_files(folder))

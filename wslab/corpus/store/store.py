@@ -1,4 +1,18 @@
-"""A corpus on disk: its text in shards, its structure, and its layers."""
+"""A corpus on disk: its text in shards, its structure, and its layer of words.
+
+Format 1 has these files, whose arrays are little-endian:
+
+- `store.json`: format, name, fingerprint, tokens, each shard's first sentence, language, phrases,
+  and the manifest of the next two.
+- `documents.bin`, `paragraphs.bin`: the first sentence of each, and then the end (int64).
+- `shards/N/`: about 4 MB of the text as written, each sentence's byte offset, titles and genres.
+- `layers/word/`: the vocabulary and the arrays of a `Layer`, with their manifest `layer.json`.
+- `columns-1.parquet`: where needed, each document's file and its table's other columns, as text.
+- `annotation/`: see `wslab.corpus.annotation`.
+
+A store without checksums is checked against its own counts: the lengths and order of its arrays,
+and the index against the tokens. That finds a file that is cut short, but not a changed letter.
+"""
 
 import os
 from collections.abc import Iterable
@@ -16,7 +30,7 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError
 from wslab._base.paths import cache_root
 from wslab.corpus.metadata import Metadata
-from wslab.corpus.store import checksums, maps
+from wslab.corpus.store import disk, maps
 from wslab.corpus.store.disk import (
     open_array,
     read_frame,
@@ -78,7 +92,7 @@ class Store:
                     f"A newer wslab made the store {folder}; upgrade wslab to open it."
                 )
             self.fingerprint: str = self.about["fingerprint"]
-            # How to cut what is asked for. A user's function is known only while it is at hand.
+            # How to cut what is asked for. A user's function cannot be stored.
             self.tokenising = tokenising or Tokenising(
                 "whitespace" if self.about.get("own_tokens") else None,
                 self.about.get("keep_case", False),
@@ -92,7 +106,7 @@ class Store:
             require(len(self.layer.words) == self.about["tokens"], record)
             require(len(self.layer.sentence_starts) == self.sentence_count + 1, record)
             files = text_files(folder, len(self.shard_starts) - 1)
-            checksums.check_once([record, *files], partial(self._check, files), verify)
+            disk.check_once([record, *files], partial(self._check, files), verify)
         for boundary in ("document", "paragraph"):
             self.starts(boundary)
 
@@ -170,9 +184,9 @@ class Store:
         return offsets
 
     def _check(self, files: list[Path]) -> None:
-        """Against the checksums, or for want of those against what the counts imply."""
+        """Against the manifest or, if that has no checksums, against the counts."""
         if "files" in self.about:
-            return checksums.compare(self.folder / "store.json", files)
+            return disk.compare(self.folder / "store.json", files)
         for boundary in ("document", "paragraph"):
             path = self.folder / f"{boundary}s.bin"
             require(rises(self.starts(boundary), self.sentence_count), path)

@@ -1,4 +1,4 @@
-"""How sentences become words: by the word pattern, at white space, or by a user's function."""
+"""From text to sentences, and on to words: by a pattern, at white space, or by a function."""
 
 import hashlib
 import re
@@ -15,8 +15,8 @@ from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.spelling import DOTLESS, INVISIBLE, LOOK_ALIKES, check_characters, lower, normal
 from wslab.corpus.document import INNER_SPACE, SENTENCE_BREAK, Document, Sentence
+from wslab.corpus.store.index import Piece
 from wslab.corpus.store.language import ENGLISH, ends_in_abbreviation, without_elision
-from wslab.corpus.store.layer import Piece
 
 RULES = 2  # Raise it whenever the same text gets other words. Fingerprints and the cache name it.
 # A mark cannot open a word: emoji are followed by variation selectors, which are marks.

@@ -15,18 +15,18 @@ from wslab._base import memory
 from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
-from wslab.corpus.annotation.parses import Parses, write_given
-from wslab.corpus.document import Document
-from wslab.corpus.store import checksums
+from wslab.corpus.document import TOKENS, Document, Sentence
+from wslab.corpus.store import disk
 from wslab.corpus.store.disk import write_array, write_frame
+from wslab.corpus.store.index import link
 from wslab.corpus.store.language import ENGLISH, count_unsegmented
-from wslab.corpus.store.layer import link
-from wslab.corpus.store.store import FORMAT, Store, shard_folder, text_files
-from wslab.corpus.store.tokenising import RULES, Tokenising, split_sentences
+from wslab.corpus.store.store import FORMAT, shard_folder, text_files
+from wslab.corpus.store.tokenising import RULES, Tokenising, normalise, split_sentences
 
 SHARD_CHARACTERS = 4_000_000
 PART_CHARACTERS = 1_000_000
 BYTES_PER_THREAD = 400_000_000  # of the budget; a shard in the making takes under half of this
+GIVEN_TOKENS = "tokens.parquet"  # a shard's own annotation, until it is cut into chunks
 DONE = "shard.json"  # written last into a shard, so that an interrupted build can keep it
 
 
@@ -93,7 +93,6 @@ def encode(
         for part in ("words.bin", "alphabetical.bin"):
             with (layer / part).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
-    files = text_files(folder, len(shards))
     about = {
         "format": FORMAT,
         "name": name,
@@ -108,12 +107,9 @@ def encode(
         "phrases": tokenising.phrases,
         "rules": RULES,
         "source": source and hashlib.sha256(ascii(source).encode()).hexdigest()[:16],
-        "files": checksums.record(folder, files),
+        "files": disk.checksums(folder, text_files(folder, len(shards))),
     }
     (folder / "store.json").write_text(json.dumps(about), "utf-8")
-    checksums.trust([folder / "store.json", *files])
-    if about["annotated"]:
-        Parses(Store(folder), None).keep_given(paths)
 
 
 def _shard(
@@ -122,11 +118,11 @@ def _shard(
     """Encode a shard, unless an earlier run has, from the same text."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         if (about := json.loads((folder / DONE).read_bytes()))["digest"] == digest:
-            checksums.compare(folder / DONE, (folder / name for name in about["files"]))
+            disk.compare(folder / DONE, (folder / name for name in about["files"]))
             return dict(about)
     shutil.rmtree(folder, ignore_errors=True)
     about = _encode_shard(batch, folder, tokenising) | {"digest": digest}
-    about["files"] = checksums.record(folder, filter(Path.is_file, folder.rglob("*")))
+    about["files"] = disk.checksums(folder, filter(Path.is_file, folder.rglob("*")))
     (folder / DONE).write_text(json.dumps(about), "utf-8")
     return about
 
@@ -170,8 +166,7 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     if annotated := [sentence for document in batch for sentence in document.sentences]:
         sentences = pl.Series([sentence.text for sentence in annotated])
         firsts = starts_of(np.array([len(d.sentences) for d in batch]))[:-1]
-        folder.mkdir(parents=True, exist_ok=True)
-        parsed = write_given(annotated, folder, tokenising.language)
+        parsed = _write_tokens(annotated, folder, tokenising.language)
     else:
         sentences, firsts = split_sentences(texts, tokenising.language)
     is_cut = annotated and not callable(tokenising.tokeniser)
@@ -192,6 +187,16 @@ def _encode_shard(batch: list[Document], folder: Path, tokenising: Tokenising) -
     counts = {"tokens": len(words.ids), "sentences": len(sentences)}
     unsegmented = 0 if annotated or tokenising.tokeniser else count_unsegmented(sentences)
     return counts | {"parsed": parsed, "unsegmented": unsegmented}
+
+
+def _write_tokens(sentences: list[Sentence], shard: Path, language: str) -> bool:
+    """Keep the annotation that came with a shard's files, and say whether any token has a head."""
+    rows = [(n, *token) for n, sentence in enumerate(sentences) for token in sentence.tokens]
+    table = pl.DataFrame(rows, TOKENS, orient="row")
+    table = table.with_columns(normalise(table["lemma"], language=language))
+    shard.mkdir(parents=True, exist_ok=True)
+    write_frame(table, shard / GIVEN_TOKENS)
+    return table.select((pl.col("head") != pl.int_range(pl.len()).over("sentence")).any()).item()
 
 
 def _link_starts(shards: list[Path], firsts: np.ndarray, folder: Path, name: str) -> None:
