@@ -93,7 +93,11 @@ def dates(texts: list[str]) -> list[str]:
 
 
 def typed(cells: pd.Series, thousands: str = ",") -> pd.Series:
-    """A column of text as what it means. One that has a type already is left as it is."""
+    """A column of text as truth values, numbers or dates, if all its cells are; or else as labels.
+
+    `n/a` and its like are missing among values, and are labels among labels. Codes such as 007
+    stay text. So does a column that has two readings, with a warning.
+    """
     is_text = pd.api.types.infer_dtype(cells) in ("string", "mixed", "mixed-integer")
     if not is_text or not cells.dropna().map(np.isscalar).all():
         return cells

@@ -1,4 +1,7 @@
-"""The sets that may not be bundled: found in the mirror or the cache, or else downloaded."""
+"""The sets that may not be bundled: found in the mirror or the cache, or else downloaded.
+
+A broken connection or a wrong checksum is retried twice, and a busy host five times.
+"""
 
 import os
 import shutil
@@ -48,45 +51,30 @@ def gold_sets() -> list[str]:
 
 
 def at_hand(name: str) -> bool:
-    """Whether a downloadable set is whole in `WSLAB_DATA` or the cache. It never downloads.
-
-    Parameters
-    ----------
-    name
-        A set that `wslab fetch` knows, such as `"battig"` or `"text8"`.
-
-    Returns
-    -------
-    bool
-        True if each of its files is there, with the right checksum.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> categories = "battig" if ws.at_hand("battig") else "semantic-categories"
-    """
+    """Whether a downloadable set is whole in `WSLAB_DATA` or the cache. It never downloads."""
     return all(map(local, _files_of(name)))
 
 
 def _files_of(name: str) -> list[Download]:
-    """The set's files, or the smaller copies of `data/copies.csv` if all of those are at hand."""
+    """The set's files, or the smaller copies of `data/copies.csv` if all of those are there."""
     copies = _pinned("copies.csv").get(name)
     return copies if copies and all(map(local, copies)) else look_up(name, sets(), "download")
 
 
 def fetch(name: str, to: str | os.PathLike[str] | None = None) -> dict[str, Path]:
-    """Where each file of a set is, by its path in a mirror; what is not at hand is downloaded.
+    """Where each file of a set is, by its path in a mirror; what is missing is downloaded.
 
     With `to`, the files are also copied into that folder, which can then serve as `WSLAB_DATA`.
     """
     paths = {}
     for download in _files_of(name):
         copy = None if to is None else Path(to).expanduser() / download.file
-        if copy and is_intact(copy, download):
-            paths[download.file] = copy
-            continue
-        path = fetch_file(name, download)
-        paths[download.file] = _copied(path, copy) if copy else path
+        if copy and not is_intact(copy, download):
+            source = fetch_file(name, download)
+            with atomic_write(copy) as draft:
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, draft)
+        paths[download.file] = copy or fetch_file(name, download)
     return paths
 
 
@@ -126,13 +114,6 @@ def _matches(path: Path, checksum: str, size: int, changed: int) -> bool:
     from pooch.hashes import hash_matches
 
     return hash_matches(path, checksum)
-
-
-def _copied(source: Path, target: Path) -> Path:
-    with atomic_write(target) as draft:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, draft)
-    return target
 
 
 def _download(download: Download) -> Path:
@@ -215,7 +196,7 @@ def _receive(url: str, path: str, _: object) -> None:
 
 
 def _absent(name: str, download: Download, cause: str, purpose: str) -> WslabError:
-    state = "is not at hand"
+    state = "is not on this machine"
     if (mirror := _mirror()) and not os.path.isdir(mirror):
         state += f" (WSLAB_DATA names {mirror}, which is no folder)"
     elif mirror and os.path.exists(mirror / download.file):

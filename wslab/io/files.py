@@ -9,11 +9,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
+from tarfile import TarError
 from typing import IO, Any
+from zipfile import BadZipFile
 
 from wslab._base.errors import WslabError
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, BadZipFile, TarError)
 
 
 class EncodingError(WslabError):
@@ -45,7 +48,7 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise EncodingError(
             f"{path} is not in the expected encoding; save it as UTF-8 (in Excel, 'CSV UTF-8')."
         ) from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except UNREADABLE as error:
         cause = getattr(error, "strerror", None) or error
         raise WslabError(f"{path} cannot be read ({cause}); check the path and the file.") from None
 

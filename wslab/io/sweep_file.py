@@ -1,4 +1,4 @@
-"""A sweep's results on disk, a line of JSON for each setting, so that a sweep can be resumed."""
+"""A sweep's results on disk, so that it can be resumed: a header, then a line for each setting."""
 
 import json
 import os
@@ -10,7 +10,6 @@ from wslab.io.files import reading
 
 FORMAT = 1
 KIND = "wslab sweep"
-LONGEST_HEAD = 1_000  # bytes
 
 
 class SweepFile:
@@ -18,27 +17,21 @@ class SweepFile:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
-        self._scores: dict[str, dict[str, Any]] = {}
         with reading(path):
-            is_new = not (self.path.is_file() and self.path.stat().st_size)
-            rows = [] if is_new else self._rows()
-        if is_new:
-            self._append(json.dumps({"kind": KIND, "format": FORMAT}))
-        for row in rows:  # a damaged line is passed over, and so its setting is scored again
-            if "key" in row and isinstance(row.get("scores"), dict):
-                self._scores[_text(row["key"])] = row["scores"]
-
-    def _rows(self) -> list[dict[str, Any]]:
-        with self.path.open("rb") as file:
-            head = _parsed(file.readline(LONGEST_HEAD))
-            if head.get("kind") != KIND or not isinstance(head.get("format"), int):
-                raise WslabError(
-                    f"{self.path} is not a sweep's results file, or is damaged in its first line, "
-                    "and is left alone; name another."
-                )
-            if head["format"] > FORMAT:
-                raise WslabError(f"A newer wslab wrote {self.path}; upgrade wslab to open it.")
-            return list(map(_parsed, file))
+            if not (self.path.is_file() and self.path.stat().st_size):
+                self._append(json.dumps({"kind": KIND, "format": FORMAT}))
+            with self.path.open("rb") as file:
+                head = _parsed(file.readline(1_000))
+                if head.get("kind") != KIND or not isinstance(head.get("format"), int):
+                    raise WslabError(
+                        f"{self.path} is not a sweep's results file, or is damaged in its first "
+                        "line, and is left alone; name another."
+                    )
+                if head["format"] > FORMAT:
+                    raise WslabError(f"A newer wslab wrote {self.path}; upgrade wslab to open it.")
+                # A damaged line is passed over, and so its setting is scored again.
+                rows = [row for row in map(_parsed, file) if isinstance(row.get("scores"), dict)]
+        self._scores = {_text(row.get("key")): row["scores"] for row in rows}
 
     def get(self, key: dict[str, Any]) -> dict[str, Any] | None:
         scores = self._scores.get(_text(key))

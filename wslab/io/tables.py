@@ -1,4 +1,8 @@
-"""The one reader of tables as people save them, and a writer that is safe for spreadsheets."""
+"""The one reader of tables as people save them, and a writer that is safe for spreadsheets.
+
+Commas, tabs, semicolons, bars or spaces part the cells. A title above the header, empty rows and
+the letter case of the header make no difference.
+"""
 
 import csv
 import os
@@ -16,21 +20,17 @@ import pandas as pd
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write
 from wslab.io import workbooks
-from wslab.io.cells import is_number as is_number
 from wslab.io.cells import text
 from wslab.io.files import codec, opened, plain_suffix, reading
 from wslab.io.workbooks import HEADER_WITHIN
 
 SEPARATORS = ",\t;| "
-LONGEST_CELL = 100_000_000  # characters
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 FORMULA = re.compile(r"""'*("?\s*[=+\-@]|[\t\r])""")
 COMMENT = re.compile(r"(#(\s.*|.*\D)?)?")  # or an empty line; a rated hashtag ends in a digit
 
 Rows = Iterator[tuple[int, list[str]]]
 Accepts = Callable[[Sequence[str]], object]
-
-
 _reader = partial(csv.reader, skipinitialspace=True)
 
 
@@ -153,7 +153,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def rows(lines: Iterable[str], separator: str, width: int, above: int = 0) -> Rows:
     """Each row's line number, and its `width` cells."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), 100_000_000))  # a cell may hold a book
     lines, copy = tee(lines)
     reader, done = _reader(lines, delimiter=separator, strict=True), 0
     while True:

@@ -1,35 +1,29 @@
 """Readers: each turns one kind of file into documents."""
 
 import io
-import lzma
 import re
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
-from tarfile import TarError
 from typing import IO, Any
-from zipfile import BadZipFile
 
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
 from wslab.corpus.document import FILE, Columns, Document, NoText, Options, OtherFormat
 from wslab.corpus.readers import (
+    annotated,
     conllu,
-    extracts,
     folders,
     markup,
     plain,
     recognise,
     records,
-    tagged,
     tei,
     vertical,
 )
 from wslab.corpus.readers.folders import File
-from wslab.corpus.readers.notes import Notes, tidied
-from wslab.io.files import COMPRESSIONS, codec, uncompressed
+from wslab.io.files import COMPRESSIONS, UNREADABLE, codec, uncompressed
 
 READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "text": plain.read,
@@ -40,9 +34,9 @@ READERS: dict[str, Callable[[IO[Any], Options], Iterator[Document]]] = {
     "conllu": conllu.read,
     "vertical": vertical.read,
     "tei": tei.read,
-    "tagged": tagged.read,
-    "wikiextractor": extracts.read_wikiextractor,
-    "leipzig": extracts.read_leipzig,
+    "tagged": annotated.read_tagged,
+    "wikiextractor": plain.read_wikiextractor,
+    "leipzig": plain.read_leipzig,
     "html": markup.read_html,
     "subtitles": markup.read_subtitles,
 }
@@ -67,10 +61,11 @@ class Reading:
     columns: Columns = None
     tidy: bool = True
     is_cut: bool = False  # into tokens, a sentence a line
-    notes: Notes = field(default_factory=Notes)
+    has_warned: bool = False  # a corpus may be read again, as for its columns
+    notes: dict[str, set[PurePath]] = field(default_factory=dict)  # the files that each is about
 
     def documents(self, files: Collection[File]) -> Iterator[Document]:
-        """Those of all the files. Warnings come after the last."""
+        """Those of all the files. Each warning comes once, after the last."""
         outcomes: list[tuple[PurePath, NoText | None]] = []
         yield from self._of_folder(files, outcomes)
         passed = [(name, error) for name, error in outcomes if error]
@@ -79,14 +74,19 @@ class Reading:
         used = len(outcomes) - len(passed)
         if errors and (not used or len(unread) > used):
             raise WslabError(str((unread or errors)[0]))
-        if not passed:
-            return self.notes.say()
-        names = ", ".join(name.name for name, _ in passed[:8]) + ", ..." * (len(passed) > 8)
-        why = (unread or errors or ["to read such a file, give its own path in a list."])[0]
-        self.notes.say(
-            f"Read {used:,} of {len(outcomes):,} files, and passed over what describes the corpus "
-            f"(its README, metadata or licence) or is no plain text: {names}; {why}"
-        )
+        if self.has_warned:
+            return
+        self.has_warned = True
+        if passed:
+            names = ", ".join(name.name for name, _ in passed[:8]) + ", ..." * (len(passed) > 8)
+            why = (unread or errors or ["to read such a file, give its own path in a list."])[0]
+            warn(
+                f"Read {used:,} of {len(outcomes):,} files, and passed over what describes the "
+                f"corpus (its README, metadata or licence) or is no plain text: {names}; {why}"
+            )
+        for note, about in self.notes.items():
+            more = f" (like {len(about) - 1:,} more)" if len(about) > 1 else ""
+            warn(f"{min(about, key=str)}{more} {note}")
 
     def _of_folder(
         self, files: Collection[File], outcomes: list[tuple[PurePath, NoText | None]]
@@ -112,16 +112,21 @@ class Reading:
     def _of_file(self, file: File) -> Iterator[Document]:
         name = file.name
         inner = name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
-        note = partial(self.notes.add, name)
         format = self._format(file, inner.suffix.lower())
+
+        def note(doubt: str) -> None:
+            self.notes.setdefault(doubt, set()).add(name)
+
         with file.open() as raw, uncompressed(raw, name) as content:
             # As in a browser: Latin-1 has only control characters where the two differ.
             decoding = ("cp1252", "replace") if self.encoding == "iso8859-1" else (self.encoding,)
             stream = content if format in BINARY else io.TextIOWrapper(content, *decoding)
-            reader: Any = plain.read_lines if format == "text" and self.is_cut else READERS[format]
+            reader: Any = (
+                partial(plain.read, is_cut=self.is_cut) if format == "text" else READERS[format]
+            )
             documents = reader(stream, Options(inner.stem, file.genre, self.columns, note))
             if self.tidy and format in TABLES:
-                documents = tidied(documents, self.format)
+                documents = markup.tidied(documents, self.format)
             elif self.tidy and format in RUNNING_TEXT and self.format != "text":
                 documents = (d._replace(text=markup.without_html(d.text)) for d in documents)
             for document in documents:
@@ -161,15 +166,6 @@ def _naming(path: PurePath, encoding: str) -> Iterator[None]:
         ) from None
     except WslabError as error:
         raise type(error)(f"{path}: {error}") from None
-    # A zip archive with a password raises RuntimeError.
-    except (
-        OSError,
-        EOFError,
-        lzma.LZMAError,
-        zlib.error,
-        BadZipFile,
-        TarError,
-        RuntimeError,
-    ) as error:
+    except (*UNREADABLE, RuntimeError) as error:  # the last is a zip archive's, with a password
         cause = str(error).partition("\n")[0].rstrip(":")
         raise WslabError(f"{path} cannot be read ({cause}); mend or remove the file.") from None

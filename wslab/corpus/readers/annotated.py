@@ -1,10 +1,14 @@
-"""What the readers of annotated text share."""
+"""Text of `word/TAG` or `word_TAG`, and what all the readers of annotated text share.
+
+Penn, Brown and C5 tags become universal ones, if three in four of a file's tags are of one set.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import IO, NamedTuple
 
 from wslab._base.paths import bundled_rows
 from wslab.corpus.document import Document, Options, Sentence, Token
@@ -15,7 +19,7 @@ BLANKS = {"", "_", "-", "--", "–", "—", "|"}  # what fills a column that say
 UNIVERSAL = re.compile("ADJ|AD[PV]|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X")
 # What a tag set adds to its tags: a second, less likely tag; marks of titles and contractions.
 ADDITIONS = {"c5": re.compile(r"-.*"), "brown": re.compile(r"(?<=\w)[-+*$].*")}
-KNOWN_SHARE = 0.75  # of a file's tags, for a tag set to be the file's
+TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
 
 
 class Opening(NamedTuple):
@@ -27,7 +31,22 @@ class Opening(NamedTuple):
 
 PARAGRAPH = None  # between sentences, where a new paragraph begins
 Event = Sentence | Opening | None
-Row = tuple[int, list[str]]  # a token's line number and fields
+
+
+def read_tagged(file: IO[str], options: Options) -> Iterator[Document]:
+    """A sentence a line. A word is its own lemma, and one with no tag gets `X`."""
+    head = list(islice(file, 200))
+    items = map(TAGGED.fullmatch, " ".join(head).split()[:5_000])
+    tagset = tagset_of((item[2].upper() for item in items if item), options)
+    return documents((_tagged_line(line, tagset) for line in chain(head, file)), options)
+
+
+def _tagged_line(line: str, tagset: str) -> Event:
+    tokens = []
+    for place, item in enumerate(line.split()):
+        form, tag = match.groups() if (match := TAGGED.fullmatch(item)) else (item, "")
+        tokens.append(token(place, form.replace("\\/", "/"), "", tag.upper(), tagset))
+    return spaced(tokens) if tokens else PARAGRAPH
 
 
 def documents(events: Iterable[Event], options: Options) -> Iterator[Document]:
@@ -60,19 +79,15 @@ def documents(events: Iterable[Event], options: Options) -> Iterator[Document]:
 
 def token(place: int, form: str, lemma: str, tag: str, tagset: str = "") -> Token:
     """A token with no head. Its tag becomes a universal and a Penn tag, if `tagset` has it."""
-    lemma = form if lemma in NO_LEMMA else one_lemma(form, lemma)
+    if lemma in NO_LEMMA or (lemma in BLANKS and any(map(str.isalnum, form))):
+        lemma = form
+    elif lemma not in BLANKS and "|" not in form:  # the first alternative, as in `say|said`
+        lemma = lemma.strip("|").partition("|")[0] or form
     tag = "" if tag in BLANKS and form.isalnum() else tag
     universal, penn = mapped(tag, tagset) or (tag.upper() or "X", tag)
     if universal == "VERB" and lemma == "be":
         universal = "AUX"
     return Token(form, lemma, universal, penn, place, "")
-
-
-def one_lemma(form: str, lemma: str) -> str:
-    """The first of a tagger's alternatives, as in `say|said`; the form, where it gave none."""
-    if lemma in BLANKS:
-        return form if any(map(str.isalnum, form)) else lemma
-    return lemma if "|" in form else lemma.strip("|").partition("|")[0] or form
 
 
 def mapped(tag: str, tagset: str) -> tuple[str, str] | None:
@@ -91,7 +106,7 @@ def known_tagset(tags: Iterable[str]) -> str:
         for name in dict.fromkeys(name for name, _ in tagsets())
     }
     best = max(known, key=known.__getitem__)
-    return best if known[best] >= KNOWN_SHARE * counts.total() else ""
+    return best if known[best] >= 0.75 * counts.total() else ""
 
 
 def tagset_of(tags: Iterable[str], options: Options) -> str:

@@ -3,34 +3,25 @@
 import re
 
 _RULES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r" (n['’]t|N['’]T)\b", r"\1"),
-        (r" (['’]) ?(s|re|ve|ll|d|m|t)(?![\w'’-])", r"\1\2"),
-        (r" (['’](?:S|RE|VE|LL|D|M))(?![\w'’-])", r"\1"),
-        (r" na\b(?<=[Gg]on na|[Ww]an na)", "na"),
-        (r" ta\b(?<=[Gg]ot ta)", "ta"),
-        (r"`` ?", "“"),
-        (r" ?''", "”"),
-        # The British National Corpus opens with ` and closes with ".
-        (r'` ([^`"\n]*) "', r"“\1”"),
-        (r"` ", "‘"),
-        (r'" ([^"\n]*) "', r'"\1"'),
-        (r"'(?<!\S') ([^'\n]*) '(?!\S)", r"'\1'"),
-        (r" ([.,;:!?%)\]}”’']+)(?![\w])", r"\1"),
-        (r"([(\[{“‘$£]) ", r"\1"),
-    ]
+    (r" (n['’]t|N['’]T)\b", r"\1"),
+    (r" (['’]) ?(s|re|ve|ll|d|m|t)(?![\w'’-])", r"\1\2"),
+    (r" (['’](?:S|RE|VE|LL|D|M))(?![\w'’-])", r"\1"),
+    (r" na\b(?<=[Gg]on na|[Ww]an na)", "na"),
+    (r" ta\b(?<=[Gg]ot ta)", "ta"),
+    (r"`` ?", "“"),
+    (r" ?''", "”"),
+    # The British National Corpus opens with ` and closes with ".
+    (r'` ([^`"\n]*) "', r"“\1”"),
+    (r"` ", "‘"),
+    (r'" ([^"\n]*) "', r'"\1"'),
+    (r"'(?<!\S') ([^'\n]*) '(?!\S)", r"'\1'"),
+    (r" ([.,;:!?%)\]}”’']+)(?![\w])", r"\1"),
+    (r"([(\[{“‘$£]) ", r"\1"),
 ]
 
 
 def detokenise(text: str) -> str:
-    """Join clitics and punctuation to their words, in lines of tokens with single spaces.
-
-    Examples
-    --------
-    >>> detokenise("`` I do n't know , '' she said .")
-    "“I don't know,” she said."
-    """
+    """Join clitics and punctuation to their words, in lines of tokens with single spaces."""
     for pattern, replacement in _RULES:
-        text = pattern.sub(replacement, text)
+        text = re.sub(pattern, replacement, text)
     return text

@@ -49,7 +49,7 @@ def available() -> bool:
 
 
 def require() -> None:
-    """Download the parts that are not at hand."""
+    """Download the parts that are missing."""
     nltk_data.require(*SOURCES)
 
 

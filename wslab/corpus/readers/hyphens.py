@@ -1,4 +1,9 @@
-"""Words that a printer broke at the end of a line."""
+"""Words that a printer broke at the end of a line.
+
+A soft hyphen always joins. Otherwise the text's commoner spelling decides. With no such evidence
+the halves are joined, unless each is a word, the first is one letter, the second is a conjunction
+or has a capital, the line is far short of the margin, or the text breaks only compounds.
+"""
 
 import re
 from collections import Counter

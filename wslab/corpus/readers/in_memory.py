@@ -12,7 +12,7 @@ import polars as pl
 from wslab._base.errors import WslabError
 from wslab.corpus.document import INNER_SPACE, ROW, Columns, Document, Options
 from wslab.corpus.readers import records
-from wslab.corpus.readers.notes import tidied
+from wslab.corpus.readers.markup import tidied
 from wslab.corpus.store.tokenising import Tokenising
 from wslab.io.cells import text as as_text
 

@@ -3,12 +3,13 @@
 import html
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.entities import html5
 from typing import IO, Any
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Document, Options
+from wslab.corpus.readers import hyphens
 
 UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "nav", "select", "rt", "rp"}
 BLOCK = re.compile(
@@ -79,6 +80,17 @@ def without_html(text: str) -> str:
         return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, entity[0])
 
     return ENTITY.sub(character, TAG.sub(edge, text))
+
+
+def tidied(documents: Iterable[Document], format: str | None) -> Iterator[Document]:
+    """The texts of a table or a list, which may have come from the web or from a PDF."""
+    for document in documents:
+        if format == "html":
+            text = text_of_html(document.text)
+        else:
+            text = document.text if format == "text" else without_html(document.text)
+            text = hyphens.mended(text)
+        yield document if text is document.text else document._replace(text=text)
 
 
 def read_subtitles(file: IO[str], options: Options) -> Iterator[Document]:

@@ -1,4 +1,7 @@
-"""Whether a list of strings names files, or is the texts themselves."""
+"""Whether a list of strings names files, or is the texts themselves.
+
+It names files if the first is a file, or if half of the first 50 exist or look like paths.
+"""
 
 import glob
 import os

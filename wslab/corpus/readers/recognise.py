@@ -4,7 +4,7 @@ import re
 
 from wslab._base.errors import WslabError
 from wslab.corpus.document import Columns, NoText, OtherFormat
-from wslab.corpus.readers import annotated, markup, records, tagged, vertical
+from wslab.corpus.readers import annotated, markup, records, vertical
 from wslab.io.tables import column_name
 
 BY_SUFFIX = {
@@ -123,7 +123,7 @@ def by_content(start: str, suffix: str, columns: Columns) -> str:
             "it has a token and its tag on each line, with spaces between the columns; put tabs "
             "there, or give format='text'."
         )
-    matches = [tagged.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
+    matches = [annotated.TAGGED.fullmatch(item) for item in " ".join(lines).split()[:500]]
     return "tagged" if _most([bool(item and _is_a_tag(item[2])) for item in matches]) else "text"
 
 

@@ -39,7 +39,10 @@ JOINED = re.compile(r"(?<![^\S\n])[^\S\n]*\0(?:[^\S\n]|\0)*")
 
 
 def read(file: IO[bytes], options: Options) -> Iterator[Document]:
-    """A document for each text's body, without the editors' notes. XML names its own encoding."""
+    """A document for each text's body, without notes, deletions and rejected readings.
+
+    `w` elements keep `lemma` and `pos`, or the BNC's `hw` and `c5`. XML names its own encoding.
+    """
     has_text = False
     try:
         for _, element in iterparse(file):

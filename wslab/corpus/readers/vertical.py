@@ -20,7 +20,11 @@ FULL_STOPS = {"SENT", "$.", ".", "FS"}  # the tags that end a sentence in a tagg
 
 
 def read(file: IO[str], options: Options) -> Iterator[Document]:
-    """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence."""
+    """`<text>` or `<doc>` opens a document, `<p>` or `<head>` a paragraph, `<s>` a sentence.
+
+    The columns are any of `NAMES`. If they are not given, the lemma is the one that most often
+    repeats the word, and six columns are those of the parsed ukWaC.
+    """
     head = list(islice(file, 2_000))
     rows = [line.rstrip().split("\t") for line in head if line.strip() and not TAG.match(line)]
     names = _columns(options, rows)
@@ -56,7 +60,6 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
         raise WslabError(
             "its first column holds numbers; name the columns with the columns option."
         )
-    # The lemma is the column that most often repeats the word.
     others = range(1, width)[:2]
     repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in others]
     blank = [all(NEITHER.fullmatch(row[i]) for row in rows) for i in others]
@@ -77,7 +80,7 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
 def _events(
     lines: Iterator[str], names: Sequence[str], tagset: str, is_bare: bool
 ) -> Iterator[annotated.Event]:
-    rows: list[annotated.Row] = []
+    rows: list[tuple[int, list[str]]] = []
     for number, line in enumerate(chain(lines, ["</s>"]), 1):
         tag = TAG.match(line) if line[0] == "<" else None
         if not tag and not line.isspace():
@@ -104,7 +107,7 @@ def _events(
             yield annotated.PARAGRAPH
 
 
-def _sentence(rows: list[annotated.Row], names: Sequence[str], tagset: str) -> Sentence:
+def _sentence(rows: list[tuple[int, list[str]]], names: Sequence[str], tagset: str) -> Sentence:
     records = [dict(zip(names, map(_unescaped, fields), strict=False)) for _, fields in rows]
     places = {record.get("id", str(place + 1)): place for place, record in enumerate(records)}
     tokens = []

@@ -1,14 +1,15 @@
-"""Files that are taken for vectors but are not read: what each is, and what to do with it."""
+"""Other people's files of vectors: the rows that are left out, and the files that are refused."""
 
 import csv
 import re
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from typing import Any
+from zipfile import ZipFile, is_zipfile
 
 from wslab._base import display
-from wslab._base.errors import WslabError
+from wslab._base.errors import WslabError, warn
+from wslab.io.cells import is_number
 from wslab.io.files import opened
-from wslab.io.tables import is_number
 
 PICKLE = (
     "a pickle, which can run code; if you trust it, open it with gensim and give the KeyedVectors"
@@ -22,6 +23,7 @@ SIGNATURES = {
     rb"%%MatrixMarket": f"in Matrix Market; read it with scipy.io.mmread, and {WITH_WORDS}",
     rb"MATLAB \d\.\d MAT-file": f"a file of MATLAB's, not CLUTO's; {WITH_WORDS}",
     rb"\xff\xfe|\xfe\xff": "in UTF-16; save it as UTF-8",
+    rb"PK\x03\x04": "a damaged zip archive; get a whole copy of it",
     rb"\x1f\x8b": "compressed with gzip; unpack it, or end its name in .gz",
     rb".{257}ustar(\x00|  \x00)": "a tar archive; unpack it, and give the file of vectors",
     rb"version https://git-lfs": "a pointer of Git LFS; download the file that it stands for",
@@ -30,21 +32,40 @@ SIGNATURES = {
 LONGEST_LINE = 1_000_000  # characters
 
 
+def usable_rows(words: list[str], matrix: Any, source: object) -> dict[str, Any]:
+    """Each word's first row. Published files have a few words that are blank, cut or repeated."""
+    rows, faults = dict[str, int](), dict[str, list[str]]()
+    for row, word in enumerate(words):
+        if not word.strip(" \t\r\n"):
+            faults.setdefault("is blank", []).append(repr(word))
+        elif re.search("[\udc80-\udcff]", word):  # what "surrogateescape" makes of a stray byte
+            faults.setdefault("is not UTF-8", []).append(
+                repr(word.encode(errors="replace").decode())
+            )
+        elif rows.setdefault(word, row) != row:
+            faults.setdefault("is a duplicate", []).append(repr(word))
+    if not faults:
+        return {"matrix": matrix, "rows": words}
+    causes = " or ".join(f"{fault} ({display.some(some, 5)})" for fault, some in faults.items())
+    if not rows:
+        raise WslabError(f"Each word of {source} {causes}; mend the file, or save it as UTF-8.")
+    warn(
+        f"Of the {len(words):,} vectors of {source}, {len(words) - len(rows):,} are left out, "
+        f"since the word {causes}."
+    )
+    return {"matrix": matrix[list(rows.values())], "rows": list(rows)}
+
+
 def refuse_by_signature(path: Path) -> None:
-    if not path.is_file():  # a pipe can be read only once
-        return
     with opened(path, "rb") as file:
         head = file.read(300)
+    if head.startswith(b"PK") and is_zipfile(path):
+        with ZipFile(path) as archive:
+            members = display.some(archive.namelist())
+        raise WslabError(f"{path} is a zip archive of {members}; unpack it, and give one file.")
     for signature, what in SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             raise WslabError(f"{path} is {what}.")
-    if head.startswith(b"PK\x03\x04"):
-        try:
-            with ZipFile(path) as archive:
-                members = display.some(archive.namelist())
-        except BadZipFile:
-            raise WslabError(f"{path} is a damaged zip archive; get a whole copy of it.") from None
-        raise WslabError(f"{path} is a zip archive of {members}; unpack it, and give one file.")
 
 
 def refuse_matrix(path: Path) -> None:

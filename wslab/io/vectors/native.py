@@ -1,4 +1,8 @@
-"""wslab's own format for a space: a zip of NumPy arrays, one of which is JSON."""
+"""wslab's own format for a space: a NumPy `.npz` archive, with no pickles.
+
+`about` is JSON as bytes. The matrix is `dense`, or else `data`, `indices` and `indptr`.
+`row_totals` and `column_totals` are the marginals, and `frequencies` is there if they are known.
+"""
 
 import json
 from pathlib import Path
@@ -9,7 +13,6 @@ import numpy as np
 from scipy import sparse
 
 from wslab._base.errors import WslabError
-from wslab.io.vectors.labelled import Parts
 
 FORMAT = 1
 SPARSE = ("data", "indices", "indptr")
@@ -40,7 +43,7 @@ def write(space: Any, path: Path) -> None:
         np.savez(file, **arrays)
 
 
-def read(path: Path, limit: int | None) -> Parts:
+def read(path: Path, limit: int | None) -> dict[str, Any]:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
             about = json.loads(saved["about"].tobytes())
@@ -53,7 +56,7 @@ def read(path: Path, limit: int | None) -> Parts:
     raise WslabError(f"A newer wslab wrote {path}; upgrade wslab to open it.")
 
 
-def _parts(about: dict[str, Any], saved: Any) -> Parts:
+def _parts(about: dict[str, Any], saved: Any) -> dict[str, Any]:
     if "dense" in saved:
         matrix = saved["dense"]
     else:

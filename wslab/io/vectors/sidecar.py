@@ -1,15 +1,19 @@
-"""`NAME.json` beside a file of vectors: how they were made, and the hashes of their files."""
+"""`NAME.json` beside a file of vectors, which tells how they were made and whether they are whole.
+
+It has `format` (1), the file's size in `bytes`, the `record`, and in `sha256` the hashes of the
+file (under `""`) and of its labels (under their suffixes).
+"""
 
 import hashlib
 import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from wslab._base.errors import WslabError, warn
+
 FORMAT = 1
 START = '{\n "format": 1,\n "bytes": '  # by which one that is cut short is still known
-LONGEST = 100_000_000  # characters
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -19,48 +23,48 @@ def beside(path: Path, suffix: str) -> Path:
     return Path(os.path.realpath(path) + suffix) if is_elsewhere else near
 
 
-def write(record: Mapping[str, Any], files: Mapping[str, Path], path: Path) -> None:
-    """`files` go by what they add to the name of the vectors' own, which adds nothing."""
-    about = {
-        "format": FORMAT,
-        "bytes": files[""].stat().st_size,
-        "sha256": {suffix: _digest(file) for suffix, file in files.items()},
-        "record": record,
-    }
-    path.write_text(json.dumps(about, indent=1), "utf-8")
+def write(record: dict[str, Any], files: dict[str, Path], path: Path) -> None:
+    hashes = {suffix: _digest(file) for suffix, file in files.items()}
+    about = {"format": FORMAT, "bytes": files[""].stat().st_size, "sha256": hashes}
+    path.write_text(json.dumps(about | {"record": record}, indent=1), "utf-8")
 
 
 def read(vectors: Path) -> dict[str, Any] | None:
     """The sidecar of a file; empty if it is damaged, and None if there is none of ours."""
     try:
-        with beside(vectors, ".json").open(encoding="utf-8-sig") as file:
-            text = file.read(LONGEST)
-    except (OSError, UnicodeError):
-        return None
-    try:
-        about = json.loads(text)
-    except ValueError:
+        text = beside(vectors, ".json").read_text("utf-8-sig")
+        match about := json.loads(text):
+            case {"format": 1, "bytes": int(), "record": dict()}:
+                return about if isinstance(about.get("sha256", {}), dict) else {}
+    except json.JSONDecodeError:
         return {} if START.startswith(text[: len(START)]) else None
-    match about:
-        case {"format": 1, "bytes": int(), "record": dict()}:
-            return about if isinstance(about.get("sha256", {}), dict) else {}
+    except (OSError, UnicodeError):
+        pass
     return None
 
 
-def fault(about: Mapping[str, Any], vectors: Path, labels: Mapping[str, Path]) -> str:
-    """How the files differ from those that were saved, if they do."""
-    if (size := vectors.stat().st_size) < about["bytes"]:
-        return f"{vectors} was cut short or changed ({size:,} of its {about['bytes']:,} bytes)"
+def checked(vectors: Path, labels: dict[str, Path]) -> dict[str, Any] | None:
+    """As `read`, but files that differ from those that were saved are refused."""
+    about, name = read(vectors), beside(vectors, ".json").name
+    if about == {}:
+        warn(f"{name} is damaged, so {vectors} is unchecked and has no record; delete it.")
+    if not about:
+        return about
     for suffix, file in {"": vectors, **labels}.items():
         if not file.is_file():
-            return f"{file} is missing"
-        if "sha256" in about:
+            is_whole = False
+        elif "sha256" in about:
             is_whole = about["sha256"].get(suffix) == _digest(file)
-        else:  # such a sidecar has only the size of the vectors' own file
-            is_whole = file.read_bytes().endswith(b"\n") if suffix else size == about["bytes"]
+        elif suffix:  # a sidecar with no hashes has only the size of the vectors' own file
+            is_whole = file.read_bytes().endswith(b"\n")
+        else:
+            is_whole = file.stat().st_size == about["bytes"]
         if not is_whole:
-            return f"{file} was changed or damaged after it was saved"
-    return ""
+            fault = "was changed, damaged or cut short" if file.is_file() else "is missing"
+            raise WslabError(
+                f"{file} {fault}; get a whole copy, or if you changed it, delete {name}."
+            )
+    return about
 
 
 def _digest(path: Path) -> str:

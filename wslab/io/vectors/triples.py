@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from wslab.io.cells import is_number
 from wslab.io.files import opened
 from wslab.io.vectors import sidecar
 from wslab.io.vectors.foreign import refuse_matrix
-from wslab.io.vectors.labelled import Labelled, Parts
 
 NAMES = {
     "target": ("target", "word", "term", "word1", "row"),
@@ -28,28 +28,24 @@ NAMES = {
 BYTES_PER_TRIPLE = 40
 
 
-def to_frame(space: Labelled) -> pd.DataFrame:
+def to_frame(space: Any) -> pd.DataFrame:
     """The filled cells. An empty row gets one zero, so that its word is not lost."""
     memory.check(space.matrix.size * BYTES_PER_TRIPLE, "This table of triples", "select rows first")
     cells = sparse.coo_array(space.matrix)
     empty = np.setdiff1d(np.arange(len(space.rows)), cells.row)
     rows, zeros = np.concatenate([cells.row, empty]), np.zeros(len(empty), np.int32)
     order = np.argsort(rows, kind="stable")
-    return pd.DataFrame(
-        {
-            "target": space.rows[rows[order]],
-            "context": space.columns[np.concatenate([cells.col, zeros])[order]],
-            "count": np.concatenate([cells.data, zeros])[order],
-        }
-    )
+    targets = space.rows[rows[order]]
+    contexts = space.columns[np.concatenate([cells.col, zeros])[order]]
+    counts = np.concatenate([cells.data, zeros])[order]
+    return pd.DataFrame({"target": targets, "context": contexts, "count": counts})
 
 
-def write(space: Labelled, path: Path) -> None:
+def write(space: Any, path: Path) -> None:
     """CSV and xlsx have a header; TSV is bare, for R's `read.dsm.triplet`."""
     table = to_frame(space)
     if _is_csv(path) or path.suffix.lower() in tables.WORKBOOKS:
-        tables.write_table(table, path)
-        return
+        return tables.write_table(table, path)
     for label in [*space.rows, *space.columns]:
         if re.search(r"[\t\r\n]|^\s|\s$|^$", label):
             raise WslabError(f"The label {label!r} has a tab or line end; save as .wslab instead.")
@@ -62,7 +58,7 @@ def is_table_of_triples(frame: pd.DataFrame) -> bool:
     return bool(_places(frame.columns))
 
 
-def from_frame(frame: pd.DataFrame) -> Parts:
+def from_frame(frame: pd.DataFrame) -> dict[str, Any]:
     if not (places := _places(frame.columns)):
         raise WslabError(
             "A table of triples needs the columns target, context and count; for a table with a "
@@ -74,7 +70,42 @@ def from_frame(frame: pd.DataFrame) -> Parts:
     return _summed(zip(numbers, cells.astype(str).itertuples(False, None), strict=False))
 
 
-def read_workbook(path: Path) -> Parts:
+def read(path: Path, limit: int | None) -> dict[str, Any]:
+    """With no header, the count may come first or last, and the two words may share a cell."""
+    if path.suffix.lower() in tables.WORKBOOKS:
+        return _read_workbook(path)
+    is_csv, about = _is_csv(path), sidecar.read(path)
+    with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
+        head = list(islice(file, tables.HEADER_WITHIN))
+        found = tables.below_header(chain(head, file), _places)
+        try:
+            with tables.naming(path):
+                header, rows, separator = found or _with_header(head, file, is_csv)
+                pick = itemgetter(*_places(header))
+                picked = ((n, pick(row) if len(row) == len(header) else row) for n, row in rows)
+                if is_csv:
+                    picked = ((n, list(map(tables.unguarded, row))) for n, row in picked)
+                parts = _summed(picked, separator == ";")
+        except WslabError:
+            if not found:
+                refuse_matrix(path)
+            raise
+    one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
+    if not (found or about) and one_line_each and all(map(is_number, parts["columns"])):
+        raise WslabError(
+            f"{path} may be a matrix with a row for each word; if so, use ws.Space.from_frame, and "
+            "if not, give it the header target, context, count."
+        )
+    # Other tools add no apostrophes, which shows in a word such as `-` that has none.
+    # Nor were any added to a TSV file whose sidecar has no hashes.
+    labels = chain(parts["rows"], parts["columns"])
+    is_guarded = all(tables.guarded(tables.unguarded(label)) == label for label in labels)
+    if is_csv or not is_guarded or (about and "sha256" not in about):
+        return parts
+    return parts | {side: list(map(tables.unguarded, parts[side])) for side in ("rows", "columns")}
+
+
+def _read_workbook(path: Path) -> dict[str, Any]:
     if (table := tables.read_table(path, _places)) is None:
         raise WslabError(
             f"{path} has no columns target, context and count; for a matrix with a row for each "
@@ -82,47 +113,6 @@ def read_workbook(path: Path) -> Parts:
         )
     with tables.naming(path):
         return from_frame(table)
-
-
-def read(path: Path, limit: int | None) -> Parts:
-    """With no header, the count may come first or last, and the two words may share a cell."""
-    is_csv, about = _is_csv(path), sidecar.read(path)
-    with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
-        head = list(islice(file, tables.HEADER_WITHIN))
-        found = tables.below_header(chain(head, file), _places)
-        separator = ";" if all(";" in line for line in head[:3]) else ","
-        try:
-            rows, places = (
-                (found.rows, _places(found.header))
-                if found
-                else _bare(chain(head, file), separator if is_csv else None)
-            )
-            rows = (
-                (n, [row[p] for p in places] if found or len(row) == 3 else row) for n, row in rows
-            )
-            if is_csv:
-                rows = ((n, list(map(tables.unguarded, cells))) for n, cells in rows)
-            parts = _summed(rows, (found.separator if found else separator) == ";")
-        except WslabError as error:
-            if not found:
-                refuse_matrix(path)
-            raise WslabError(f"{path}: {error}") from None
-    one_line_each = 1 < len(parts["rows"]) >= parts["matrix"].nnz
-    if not (found or about) and one_line_each and all(map(is_number, parts["columns"])):
-        raise WslabError(
-            f"{path} may be a matrix with a row for each word; if so, use ws.Space.from_frame, and "
-            "if not, give it the header target, context, count."
-        )
-    # A sidecar with no hashes is of a TSV file that was written with no apostrophes added.
-    return parts if is_csv or (about and "sha256" not in about) else _unguarded(parts)
-
-
-def _unguarded(parts: Parts) -> Parts:
-    """Other tools add no apostrophes, which shows in a word such as `-` that has none."""
-    labels = chain(parts["rows"], parts["columns"])
-    if any(tables.guarded(tables.unguarded(label)) != label for label in labels):
-        return parts
-    return parts | {side: list(map(tables.unguarded, parts[side])) for side in ("rows", "columns")}
 
 
 def _is_csv(path: Path) -> bool:
@@ -136,27 +126,25 @@ def _places(columns: Iterable[object]) -> list[int]:
     return [] if -1 in places else places
 
 
-def _bare(lines: Iterable[str], separator: str | None) -> tuple[tables.Rows, list[int]]:
-    """The rows of a file with no header, and where they have the target, context and count."""
+def _with_header(head: list[str], rest: Iterable[str], is_csv: bool) -> tables.Found:
+    """The rows of a file that has no header, and the header that fits them."""
+    lines, separator = chain(head, rest), ";" if all(";" in line for line in head[:3]) else ","
     cut = (cells if len(cells := n.strip().split("\t")) == 3 else n.split() for n in lines)
-    rows = tables.rows(lines, separator, 3) if separator else enumerate(cut, 1)
-    head = list(islice(rows, tables.HEADER_WITHIN))
-    first, last = (all(is_number(row[end]) for _, row in head if any(row)) for end in (0, -1))
-    return chain(head, rows), [1, 2, 0] if first and not last else [0, 1, 2]
+    rows = tables.rows(lines, separator, 3) if is_csv else enumerate(cut, 1)
+    top = list(islice(rows, tables.HEADER_WITHIN))
+    first, last = (all(is_number(row[end]) for _, row in top if any(row)) for end in (0, -1))
+    header = ["count", "target", "context"] if first and not last else list(NAMES)
+    return tables.Found(header, chain(top, rows), separator)
 
 
-def _summed(rows: Iterator[tuple[int, Any]], has_decimal_comma: bool = False) -> Parts:
+def _summed(rows: Iterator[tuple[int, Any]], decimal_comma: bool = False) -> dict[str, Any]:
     """A pair that comes twice has its counts added."""
     targets, contexts = dict[str, int](), dict[str, int]()
     places, counts = (array("i"), array("i")), array("d")
     for number, cells in rows:
         if not any(cells):
             continue
-        if (
-            len(cells) != 3
-            or not is_number(cells[2])
-            or ("," in cells[2] and not has_decimal_comma)
-        ):
+        if len(cells) != 3 or not is_number(cells[2]) or ("," in cells[2] and not decimal_comma):
             raise WslabError(f"line {number} is not a target, a context and a number; mend it.")
         for cell, ids, indices in zip(cells, (targets, contexts), places, strict=False):
             indices.append(ids.setdefault(cell.strip(), len(ids)))
