@@ -57,7 +57,7 @@ def test_a_damaged_copy_is_made_again(toy, damage):
 def test_a_cache_that_cannot_take_the_copy_gets_a_sentence(toy, tmp_path):
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache/nltk_data").touch()
-    with pytest.raises(WslabError, match="nltk_data is a file.*set WSLAB_CACHE"):
+    with pytest.raises(WslabError, match=r"nltk_data is a file.*set WSLAB_CACHE"):
         nltk_data.prepare("toy")
 
 
