@@ -1,4 +1,4 @@
-"""Measure how often each kind of 95% interval holds the truth: see docs/evidence.md.
+"""Measure how often each kind of 95% interval holds the truth: see research/README.md.
 
     python research/measure_intervals.py CORPUS
 

@@ -1,4 +1,4 @@
-"""Make the results that are recorded on `wiki-82m`: see data/recorded/README.md.
+"""Make the results that are recorded on `wiki-82m`: see research/README.md.
 
 Steps that are up to date are skipped, so a run that was stopped goes on where it was.
 """
@@ -15,7 +15,10 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import NamedTuple
 
+import candidates
+import measure_intervals
 import pandas as pd
+import search
 from filelock import FileLock
 from recording import (
     cells,
@@ -25,20 +28,19 @@ from recording import (
     properties,
     qualia,
     relations,
-    second_round,
+    standings,
     syntax,
 )
 from recording.inputs import fingerprints
+from recording.standings import ENTERED
 
 import wslab as ws
 from wslab import shared_task
 
-SCRIPTS = Path(__file__).resolve().parent
-FOLDER = SCRIPTS.parent / "data" / "recorded"
+FOLDER = Path(__file__).resolve().parents[1] / "data" / "recorded"
 MADE_FROM = FOLDER / "made-from.csv"
 OUTDATED = FOLDER / "outdated.csv"
 CORPUS = "wiki-82m"
-ENTERED = [*shared_task.SYSTEMS, "unsupervised-association"]
 GOLD = ["almuhareb-poesio", "battig", "mcrae", "men", "msrp", "onestop"]
 
 
@@ -62,16 +64,6 @@ def replace_rows(path: Path, rows: pd.DataFrame, key: str) -> None:
         both.to_csv(path, index=False, lineterminator="\n")
 
 
-def script(name: str, is_parsed: bool | None, more_code: str = "") -> Step:
-    path = SCRIPTS / f"{name}.py"
-    command = [sys.executable, str(path), CORPUS]
-    return Step(
-        lambda _: subprocess.run(command, check=True),
-        path.read_text("utf-8") + more_code,
-        is_parsed,
-    )
-
-
 def tables_of(module: object, more_code: str = "", is_parsed: bool = True) -> Step:
     return Step(
         lambda corpus: write(module.tables(corpus)),
@@ -80,8 +72,8 @@ def tables_of(module: object, more_code: str = "", is_parsed: bool = True) -> St
     )
 
 
-def standings(corpus: ws.Corpus) -> None:
-    write({"shared-task": shared_task.results(corpus, ENTERED).assign(corpus=CORPUS)})
+def intervals(corpus: ws.Corpus) -> None:
+    subprocess.run([sys.executable, measure_intervals.__file__, CORPUS], check=True)
 
 
 def claims(number: str, corpus: ws.Corpus) -> None:
@@ -93,13 +85,13 @@ def claims(number: str, corpus: ws.Corpus) -> None:
 def steps() -> dict[str, Step]:
     tests = [tuple(t) for t in shared_task.TESTS.values()]
     parsed = {"05": False, "10": False, "13": False, "08": True, "09": True, "11": True}
+    split = inspect.getsource(halves)
     every = {
-        "development-2": script("choose_best_2", False, inspect.getsource(halves)),
+        "development-2": tables_of(search, inspect.getsource(candidates) + split, False),
         "embeddings": tables_of(embeddings, cells.tagged("16", "recorded"), False),
-        "shared-task": Step(standings, repr([ENTERED, tests]), False),
-        "second-round": tables_of(second_round, inspect.getsource(halves) + repr(tests), False),
-        "foretold": tables_of(foretold, inspect.getsource(halves), False),
-        "intervals": script("measure_intervals", None),
+        "shared-task": tables_of(standings, split + repr([ENTERED, tests]), False),
+        "foretold": tables_of(foretold, inspect.getsource(candidates) + split, False),
+        "intervals": Step(intervals, inspect.getsource(measure_intervals), None),
         "syntax": tables_of(syntax),
         "relations": tables_of(relations),
         "qualia": tables_of(qualia),

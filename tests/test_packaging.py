@@ -96,7 +96,7 @@ def from_git(source):
 @pytest.mark.slow
 def test_works_when_installed_away_from_the_checkout(package, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "venv"
-    for name in ("wslab", "data", "docs", "notebooks"):
+    for name in ("wslab", "data", "docs", "notebooks", "research"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
@@ -112,6 +112,7 @@ def test_works_when_installed_away_from_the_checkout(package, tmp_path):
 
     where = call(scripts / "python", "-c", "import wslab; print(wslab.__file__)", cwd=tmp_path)
     assert Path(where.strip()).parent.samefile(installed)
+    assert list(prefix.rglob("research")) == list(prefix.rglob("draw_tasks.py")) == []
     assert files(installed / "data") == files(ROOT / "data")
 
     # JupyterLab prints its version and stops; tests/test_lab.py starts the server.

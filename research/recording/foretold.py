@@ -1,10 +1,10 @@
 """The search's unreduced spaces, on what their development scores were meant to predict."""
 
 import pandas as pd
-from choose_best_2 import singles
+from candidates import singles
 
 import wslab as ws
-from recording.second_round import untouched
+from recording.standings import untouched
 
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:

@@ -1,4 +1,4 @@
-"""The two recipes that were chosen on the development halves, on the tests."""
+"""Notebook 12: every system on every test, and the leads of `best-2`."""
 
 import pandas as pd
 
@@ -7,7 +7,8 @@ from recording.halves import POOLS, halves
 from wslab import shared_task
 from wslab.scoring.result import Result
 
-ENTERED = ["best-2", "word2vec-tuned"]
+ENTERED = [*shared_task.SYSTEMS, "unsupervised-association"]
+TUNED = ["best-2", "word2vec-tuned"]  # on the development halves
 RIVALS = ["best", "word2vec"]
 WAYS = {"nouns": 6, "verbs": 9}
 
@@ -22,7 +23,7 @@ def leads(corpus: ws.Corpus) -> pd.DataFrame:
     rows = []
     for test in ["nouns", "verbs", "wordsim353", "simlex999"]:
         results = {}
-        for system in ENTERED + RIVALS:
+        for system in TUNED + RIVALS:
             model = ws.load_recipe(system)
             result = untouched(model, corpus, test) if test in POOLS else model.score(corpus, test)
             results[system] = result
@@ -35,4 +36,8 @@ def leads(corpus: ws.Corpus) -> pd.DataFrame:
 
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
-    return {"shared-task-2": shared_task.results(corpus, ENTERED), "leads": leads(corpus)}
+    return {
+        "shared-task": shared_task.results(corpus, ENTERED).assign(corpus="wiki-82m"),
+        "shared-task-2": shared_task.results(corpus, TUNED),
+        "leads": leads(corpus),
+    }
