@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import wslab as ws
 from tests.browser import chromium
 from wslab._base.paths import bundled
-from wslab.cli import classroom, doctor, manual
+from wslab.cli import classroom, doctor, manual, pages, preparing
 from wslab.cli.lab import copy_notebooks
 
 pytestmark = pytest.mark.slow
@@ -49,25 +49,28 @@ def test_the_originals_are_never_stripped():
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    assert len(list(classroom.export(folder, student=True, slides=True))) == 20
+    assert len(list(pages.export(folder, student=True, slides=True))) == 20
     return folder
 
 
 def test_the_pages_link_to_each_other_and_need_no_network(site):
-    pages = {page: page.read_text("utf-8") for page in site.rglob("*.html")}
-    for page, html in pages.items():
+    written = {page: page.read_text("utf-8") for page in site.rglob("*.html")}
+    for page, html in written.items():
         assert "<script" not in html and not re.search(r'<img[^>]* src="(?!data:)', html)
         for address, heading in re.findall(r'<a href="([^":#]*)#?([^":]*)"', html):
             target = (page.parent / address).resolve() if address else page
-            assert target in pages, f"{page.name} links to {address}"
-            assert not heading or f'id="{unquote(heading)}"' in pages[target], (page.name, heading)
+            assert target in written, f"{page.name} links to {address}"
+            assert not heading or f'id="{unquote(heading)}"' in written[target], (
+                page.name,
+                heading,
+            )
     decks = set(site.glob("*_slides.html"))
     assert sorted(deck.name[:2] for deck in decks) == ["00", "01", "02", "03", "05"]
-    assert all("Your answer" in pages[page] for page in {*site.glob("*.html")} - decks)
-    assert all("We found" in pages[deck] and "Your answer" not in pages[deck] for deck in decks)
-    assert "<mfrac>" in pages[site / "01_a_word_space_by_hand.html"]
+    assert all("Your answer" in written[page] for page in {*site.glob("*.html")} - decks)
+    assert all("We found" in written[deck] and "Your answer" not in written[deck] for deck in decks)
+    assert "<mfrac>" in written[site / "01_a_word_space_by_hand.html"]
     for chapter in bundled("docs").glob("*.md"):
-        assert f'href="docs/{chapter.stem}.html"' in pages[site / "manual" / "index.html"]
+        assert f'href="docs/{chapter.stem}.html"' in written[site / "manual" / "index.html"]
 
 
 # Whatever hides a part of its content with no way to scroll to it, or widens the page.
@@ -96,19 +99,18 @@ def test_export_leaves_a_users_page_alone(tmp_path, name):
     (mine := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     mine.write_text("my home page")
     with pytest.raises(ws.WslabError, match="not a page that wslab exported"):
-        list(classroom.export(tmp_path))
+        list(pages.export(tmp_path))
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [mine]
 
 
 def test_export_replaces_its_own_page_unless_it_was_changed(site, tmp_path):
     exported = (site / "index.html").read_bytes()
     page = tmp_path / "00_start_here.html"
-    for own in (exported, b"<head>" + classroom.MARK):  # the second as first released
-        page.write_bytes(own)
-        assert next(classroom.export(tmp_path)) == page and page.read_bytes() != own
+    page.write_bytes(exported)
+    assert next(pages.export(tmp_path)) == page and page.read_bytes() != exported
     page.write_bytes(exported.replace(b"</body>", b"Room 4</body>"))
     with pytest.raises(ws.WslabError, match="changed after its export"):
-        list(classroom.export(tmp_path))
+        list(pages.export(tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -117,18 +119,20 @@ def test_export_replaces_its_own_page_unless_it_was_changed(site, tmp_path):
 def test_export_explains_what_is_in_its_way(tmp_path, make):
     make(tmp_path)
     with pytest.raises(ws.WslabError, match="Cannot write in"):
-        list(classroom.export(tmp_path))
+        list(pages.export(tmp_path))
 
 
-def test_a_rehearsal_fills_the_cache_and_names_a_failure(tmp_path, monkeypatch):
+def test_a_rehearsal_fills_the_cache_and_names_a_failure(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WSLAB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PYTHONPATH", str(bundled("notebooks").parent))
     (tmp_path / "mine.txt").write_text("An owl.")
     cells = ["import wslab as ws; ws.load_corpus()", "ws.load_task('nuons')"]
     nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path / "a.ipynb")
-    with pytest.raises(ws.WslabError, match="no task or file 'nuons'"):
-        classroom.rehearse(tmp_path / "a.ipynb", "mine.txt")
+    monkeypatch.setattr(classroom, "notebooks", lambda _: [tmp_path / "a.ipynb"])
+    with pytest.raises(ws.WslabError, match="1 of 1 notebooks failed"):
+        preparing.prepare(None, "mine.txt")
+    assert "no task or file 'nuons'" in capsys.readouterr().out
     assert len(list(tmp_path.glob("cache/corpora/mine-*/store.json"))) == 1
 
 

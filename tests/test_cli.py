@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from io import StringIO
 
@@ -8,7 +9,7 @@ import pytest
 
 import wslab as ws
 from wslab._base.errors import warn
-from wslab.cli import commands, main
+from wslab.cli import lab, main
 from wslab.methods.named import RECIPES
 
 
@@ -86,7 +87,7 @@ def test_a_glob_is_one_corpus_on_windows_too(run, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_copy_only_says_where_and_starts_nothing(run, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    monkeypatch.setattr(commands, "open_lab", None)
+    monkeypatch.setattr(lab, "open_lab", None)
     command = "lab", "--copy-only", "--folder", tmp_path / "work"
     assert "not '--studnet'" in run(*command, "--studnet")[0]
     code, out, _ = run(*command, "--student")
@@ -161,3 +162,17 @@ def test_the_commands_take_a_model_of_any_class(model, run, tmp_path, monkeypatc
     assert first_column(run("neighbours", text, "owls", *flags)[1]) == nearest
     table = pd.read_csv(StringIO(run("sweep", text, task, *flags, "--vary", "seed=0")[1]))
     assert list(table["purity"]) == pytest.approx([summary["purity"]])
+
+
+def test_the_help_imports_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "wslab", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "neighbours" in done.stdout and "typer" in imported
+    assert imported.isdisjoint({"numpy", "pandas", "nbformat"})
+
+
+def test_the_options_for_reading_reach_the_corpus(run, tmp_path):
+    (text := tmp_path / "text.txt").write_text("Café! flies\n\nbat flies", "latin-1")
+    flags = "--encoding", "latin-1", "--tokenised", "--keep-case"
+    assert "Café!" in first_column(run("neighbours", text, "bat", *flags)[1])

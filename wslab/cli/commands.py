@@ -1,28 +1,20 @@
-"""The command line."""
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import inspect
 import json
 import sys
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import wslab as ws
 from wslab._base.errors import WslabError, WslabWarning, check_name
 from wslab._base.paths import cache_folder
-from wslab.analysis import sweeps
-from wslab.cli import classroom, marking, preparing, stores
-from wslab.cli.doctor import findings
-from wslab.cli.lab import open_lab, working_copy
-from wslab.corpus.corpus import Corpus
-from wslab.corpus.loading import load_corpus
-from wslab.io import downloads, needed
-from wslab.io.tables import write_csv
-from wslab.methods.contexts.parsed_samples import prepare_quick
-from wslab.methods.named import load_recipe
-from wslab.model import Model
-from wslab.scoring.datasets.catalogue import load_task
 
 app = typer.Typer(
     help="A teaching and analysis kit for count-based word spaces.",
@@ -32,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-# The arguments of `sweeps.sweep` itself.
+# The arguments of `ws.sweep` itself.
 NOT_SETTINGS = ("corpus", "task", "recipe", "interval", "choose_on", "results", "executor")
 
 CorpusName = Annotated[
@@ -40,38 +32,60 @@ CorpusName = Annotated[
 ]
 TaskName = Annotated[str, typer.Argument(metavar="TASK", help="A task's name, or a table.")]
 RecipeName = Annotated[str, typer.Option("--recipe", help="The named recipe to start from.")]
-WindowSize = Annotated[int | None, typer.Option(help="Words on each side of the target.")]
-Dims = Annotated[int | None, typer.Option(help="The number of contexts to keep.")]
-WeightingName = Annotated[str | None, typer.Option(help="ppmi, probability, ...")]
-MetricName = Annotated[str | None, typer.Option(help="cosine, euclidean, ...")]
-Encoding = Annotated[str, typer.Option(help="The encoding of the corpus's files.")]
-Format = Annotated[str | None, typer.Option(help="The corpus's format, if its files do not tell.")]
-Columns = Annotated[
-    str | None, typer.Option(help="A table's text column, or a vertical file's: word,tag,lemma.")
-]
-Tokenised = Annotated[bool, typer.Option("--tokenised", help="Cut the text at white space only.")]
-KeepCase = Annotated[bool, typer.Option("--keep-case", help="Count Turkey and turkey apart.")]
 Several = Annotated[str | None, typer.Option(metavar="A,B", help="Values, with commas between.")]
 Student = Annotated[bool, typer.Option("--student", help="Leave the solutions out.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _corpus(
-    source: str,
-    encoding: str,
-    format: str | None,
-    columns: str | None,
-    tokenised: bool,
-    **options: Any,
-) -> Corpus:
-    tokeniser = "whitespace" if tokenised else None
-    return load_corpus(
-        source, encoding=encoding, format=format, columns=columns, tokeniser=tokeniser, **options
-    )
+def reading(
+    encoding: Annotated[str, typer.Option(help="The encoding of the corpus's files.")] = "utf-8",
+    format: Annotated[
+        str | None, typer.Option(help="The corpus's format, if its files do not tell.")
+    ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(help="A table's text column, or a vertical file's: word,tag,lemma."),
+    ] = None,
+    tokenised: Annotated[
+        bool, typer.Option("--tokenised", help="Cut the text at white space only.")
+    ] = False,
+    keep_case: Annotated[
+        bool, typer.Option("--keep-case", help="Count Turkey and turkey apart.")
+    ] = False,
+) -> dict[str, Any]:
+    """The options for reading a corpus, as `load_corpus` takes them."""
+    options = {"encoding": encoding, "format": format, "columns": columns, "keep_case": keep_case}
+    return options | {"tokeniser": "whitespace" if tokenised else None}
 
 
-def _recipe(name: str, **changes: object) -> Model:
-    return load_recipe(name).vary(**{k: v for k, v in changes.items() if v is not None})
+def model(
+    recipe: RecipeName = "default",
+    window: Annotated[int | None, typer.Option(help="Words on each side of the target.")] = None,
+    dims: Annotated[int | None, typer.Option(help="The number of contexts to keep.")] = None,
+    weighting: Annotated[str | None, typer.Option(help="ppmi, probability, ...")] = None,
+    metric: Annotated[str | None, typer.Option(help="cosine, euclidean, ...")] = None,
+) -> "ws.Model":
+    """The options that change a named recipe."""
+    changes = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
+    return ws.load_recipe(recipe).vary(**{k: v for k, v in changes.items() if v is not None})
+
+
+def with_options(group: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the options of `group`. What that returns is its argument of the same name."""
+    shared = inspect.signature(group).parameters
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command, assigned=("__name__", "__doc__"))
+        def run(**given: Any) -> None:
+            given[group.__name__] = group(**{name: given.pop(name) for name in shared})
+            command(**given)
+
+        own = inspect.signature(command).parameters
+        merged = [p for name, p in {**own, **shared}.items() if name != group.__name__]
+        run.__signature__ = inspect.Signature(merged)  # type: ignore[attr-defined]
+        return run
+
+    return decorate
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -84,6 +98,8 @@ def lab(
     ] = False,
 ) -> None:
     """Copy the notebooks to a working folder, and open them. Other options go to JupyterLab."""
+    from wslab.cli.lab import open_lab, working_copy
+
     if not copy_only:
         open_lab(folder, context.args, student)
     elif unknown := [argument for argument in context.args if argument != "--no-browser"]:
@@ -102,6 +118,8 @@ def prepare(
     corpus: Annotated[str | None, typer.Option(help="By default the notebooks' own.")] = None,
 ) -> None:
     """Build every cache that the notebooks use, by running a copy of each."""
+    from wslab.cli import preparing
+
     preparing.prepare(names, corpus)
 
 
@@ -115,6 +133,9 @@ def doctor(
     ] = False,
 ) -> None:
     """Say what is installed and what is missing. It fails only if something essential is."""
+    from wslab.cli import stores
+    from wslab.cli.doctor import findings
+
     if verify or folders:
         raise typer.Exit(int(not stores.report(folders or ())))
     report = list(findings())
@@ -132,8 +153,10 @@ def export(
     ] = False,
 ) -> None:
     """Write the series and the manual as linked web pages, which need no network."""
-    pages = list(classroom.export(folder.expanduser(), student, slides))
-    print(f"Wrote {len(pages)} notebooks and the manual; open {folder / 'index.html'}")
+    from wslab.cli import pages
+
+    written = list(pages.export(folder.expanduser(), student, slides))
+    print(f"Wrote {len(written)} notebooks and the manual; open {folder / 'index.html'}")
     if slides:
         print(f"The decks are {folder / '*_slides.html'}")
 
@@ -146,32 +169,26 @@ def mark(
     seconds: Annotated[int, typer.Option(min=1, help="The most that one cell may take.")] = 600,
 ) -> None:
     """Run each notebook in a folder, then the exercises' checks, and write a table of marks."""
+    from wslab.cli import marking
+
     table = marking.mark(folder.expanduser(), notebook, out.expanduser(), seconds)
     print(f"Marked {len(table)} submissions; see {out}")
 
 
 @app.command()
+@with_options(reading)
+@with_options(model)
 def score(
     corpus: CorpusName,
     task: TaskName,
-    recipe: RecipeName = "default",
-    window: WindowSize = None,
-    dims: Dims = None,
-    weighting: WeightingName = None,
-    metric: MetricName = None,
+    model: "ws.Model",
+    reading: dict[str, Any],
     ways: Annotated[int | None, typer.Option(help="The number of clusters.")] = None,
-    encoding: Encoding = "utf-8",
-    format: Format = None,
-    columns: Columns = None,
-    tokenised: Tokenised = False,
-    keep_case: KeepCase = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a recipe on a task."""
-    model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
-    items = load_task(task)
-    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
-    result = model.score(text, items, ways=ways)
+    items = ws.load_task(task)
+    result = model.score(ws.load_corpus(corpus, **reading), items, ways=ways)
     facts = {name: value for name, value in result.facts().items() if value}
     if as_json:
         print(json.dumps(result.record["summary"]))
@@ -182,26 +199,18 @@ def score(
 
 
 @app.command()
+@with_options(reading)
+@with_options(model)
 def neighbours(
     corpus: CorpusName,
     word: Annotated[str, typer.Argument(metavar="WORD")],
+    model: "ws.Model",
+    reading: dict[str, Any],
     n: Annotated[int, typer.Option("-n", help="How many to list.")] = 10,
-    recipe: RecipeName = "default",
-    window: WindowSize = None,
-    dims: Dims = None,
-    weighting: WeightingName = None,
-    metric: MetricName = None,
-    encoding: Encoding = "utf-8",
-    format: Format = None,
-    columns: Columns = None,
-    tokenised: Tokenised = False,
-    keep_case: KeepCase = False,
     as_json: AsJson = False,
 ) -> None:
     """List a word's nearest neighbours."""
-    model = _recipe(recipe, window=window, dims=dims, weighting=weighting, metric=metric)
-    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
-    nearest = model.neighbours(text, word, n)
+    nearest = model.neighbours(ws.load_corpus(corpus, **reading), word, n)
     if as_json:
         print(nearest.to_json(orient="records"))
     else:
@@ -213,30 +222,31 @@ def neighbours(
 
 
 @app.command()
+@with_options(reading)
 def annotate(
     corpus: CorpusName,
+    reading: dict[str, Any],
     quick: Annotated[bool, typer.Option("--quick", help="Only prepare the quick path.")] = False,
     parser: Annotated[str | None, typer.Option(help="A spaCy model.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to parse in.")] = None,
-    encoding: Encoding = "utf-8",
-    format: Format = None,
-    columns: Columns = None,
-    tokenised: Tokenised = False,
-    keep_case: KeepCase = False,
 ) -> None:
     """Lemmatise, tag and parse a whole corpus. If it is interrupted, run it again to go on."""
-    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case, parser=parser)
+    from wslab.methods.contexts.parsed_samples import prepare_quick
+
+    text = ws.load_corpus(corpus, **reading, parser=parser)
     if not quick:
         text.annotate(workers=workers)
     tasks = ("nouns", "concreteness", "verbs")
-    prepare_quick(text, (word for task in tasks for word in load_task(task).words))
+    prepare_quick(text, (word for task in tasks for word in ws.load_task(task).words))
     print(f"{text.name}: {text.annotation.description}")
 
 
 @app.command()
+@with_options(reading)
 def sweep(
     corpus: CorpusName,
     task: TaskName,
+    reading: dict[str, Any],
     out: Annotated[
         Path | None, typer.Option(help="The CSV file; by default it is printed.")
     ] = None,
@@ -250,13 +260,10 @@ def sweep(
     ] = None,
     choose_on: Annotated[list[str] | None, typer.Option(help="A development task.")] = None,
     interval: Annotated[bool, typer.Option("--interval", help="Add low and high.")] = False,
-    encoding: Encoding = "utf-8",
-    format: Format = None,
-    columns: Columns = None,
-    tokenised: Tokenised = False,
-    keep_case: KeepCase = False,
 ) -> None:
     """Score every combination of some settings. Run again with the same --out, it resumes."""
+    from wslab.io.tables import write_csv
+
     values_by_name = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
     for setting in vary or ():
         name, equals, values = setting.partition("=")
@@ -268,12 +275,12 @@ def sweep(
         for name, text in values_by_name.items()
         if text is not None
     }
-    items, model = load_task(task), load_recipe(recipe)
-    text = _corpus(corpus, encoding, format, columns, tokenised, keep_case=keep_case)
+    items, start = ws.load_task(task), ws.load_recipe(recipe)
+    text = ws.load_corpus(corpus, **reading)
     results = out and out.with_name(f"{out.name}.jsonl")
     development: Any = choose_on or None
-    table = sweeps.sweep(
-        text, items, model, interval=interval, choose_on=development, results=results, **grid
+    table = ws.sweep(
+        text, items, start, interval=interval, choose_on=development, results=results, **grid
     )
     for name in grid:
         table[name] = table[name].map(lambda value: "all" if value is None else value)
@@ -295,6 +302,8 @@ def cache(
     ] = None,
 ) -> None:
     """List the stores of corpora and the rest of the cache, or clear some of it."""
+    from wslab.cli import stores
+
     entries = stores.clear(None if "all" in clear else clear) if clear else stores.entries()
     print(f"{'Deleted from' if clear else 'In'} {cache_folder()}:")
     for entry in entries:
@@ -313,6 +322,8 @@ def fetch(
     ] = None,
 ) -> None:
     """Download gold sets, corpora, WordNet or the parser, for later use with no network."""
+    from wslab.io import downloads, needed
+
     for name in names or ():
         check_name(name, downloads.sets(), "download")
     for name in names or needed.to_fetch():

@@ -5,44 +5,31 @@ import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-from wslab._base.display import some
+import nbformat
+from nbformat.sign import NotebookNotary
+
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write, bundled
 from wslab.cli import manual
-from wslab.cli.classroom import has_solutions, notebooks, without_solutions
+from wslab.cli.classroom import BLANK, notebooks, without_solutions
 
-DEFAULT_FOLDER = "wslab-notebooks"
 RECORD = ".wslab-copies.json"
 RECORD_VERSION = 1
+SOLUTION = '"solution"'  # a cell's tag, as it stands in a notebook's file
 
 
 def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False) -> None:
-    """Copy the notebooks to a working folder, and run JupyterLab there until it is stopped.
-
-    Parameters
-    ----------
-    folder
-        The working folder; by default `wslab-notebooks` in the current one, or the current one
-        itself if it is a working folder already.
-    jupyter_args
-        Further arguments for JupyterLab, such as `--no-browser`.
-    student
-        Leave the solutions out. A folder that was made so stays so.
-    """
+    """Run JupyterLab on the working folder. `jupyter_args` are such as `--no-browser`."""
     # Otherwise a "python3" kernel that the user once registered could hide this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    folder = working_copy(folder, student)
-
     from jupyterlab.labapp import LabApp
 
-    start = min((path.name for path in notebooks()), default="")
     settings = {
-        "--ServerApp.root_dir": str(folder),
-        "--LabApp.default_url": f"/lab/tree/{quote(start)}",
-        "--ServerApp.allow_root": "True",  # containers often have no other user
+        "--ServerApp.root_dir": working_copy(folder, student),
+        "--LabApp.default_url": f"/lab/tree/{quote(notebooks()[0].name)}",
+        "--ServerApp.allow_root": True,  # containers often have no other user
     }
     # Jupyter refuses a setting that is given twice, and the user's should win.
     overridden = {argument.partition("=")[0] for argument in jupyter_args}
@@ -53,29 +40,25 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
 def working_copy(folder: Path | None, student: bool = False) -> Path:
     """Make or renew the working folder, and say where it is and which edition it holds."""
     source = bundled("notebooks")
-    default = "." if Path(RECORD).is_file() else DEFAULT_FOLDER
+    default = "." if Path(RECORD).is_file() else "wslab-notebooks"
     folder = Path(os.path.realpath(os.path.expanduser(folder or default)))
     try:
         copied, outdated = copy_notebooks(source, folder, student)
-        student = _is_students(source, folder)
-        solved = [name for name, has in _solved(source, folder).items() if has]
+        student, _ = _read_record(source, folder)
     except OSError as error:
         raise WslabError(
             f"Cannot copy the notebooks to {folder} ({error.strerror}); "
             "choose another place with --folder."
         ) from error
-    with suppress(OSError):  # with no home to keep signatures in, only some styles are lost
-        _trust(copied)
+    _trust(copied)
     lines = [f"Your notebooks are in {folder}"]
     if student:
         lines += ["It holds the student edition, without solutions; for those, use a new --folder."]
-        lines += [
-            f"Your {name} has its solutions; rename it to get one without." for name in solved
-        ]
+        solved = _copies_with(SOLUTION, source, folder)
+        lines += [f"Your {name} has its solutions; rename it for one without." for name in solved]
     else:
         lines += ["It holds the full edition, with solutions."]
-    for path in outdated:
-        lines += [f"Kept your {path.name}; rename it to get the current version beside it."]
+    lines += [f"Kept your {path.name}; rename it to get the current one." for path in outdated]
     print("\n".join(lines), flush=True)
     return folder
 
@@ -86,51 +69,44 @@ def copy_notebooks(
     """Bring `folder` up to date, replacing only files that are exactly as they were copied.
 
     A student's folder stays one. Another becomes one only if no solution would be left in it.
-
-    Returns
-    -------
-    copied, outdated : list of Path
-        The files written, and the user's own files of which `source` has another version.
+    Returns the files written, and the user's own files of which `source` has another version.
     """
-    copied: list[Path] = []
-    outdated: list[Path] = []
     if folder.resolve() == source.resolve():
         if student:
             raise WslabError("These are the originals, with solutions; choose another --folder.")
-        return copied, outdated
+        return [], []
     folder.mkdir(parents=True, exist_ok=True)
     if not _writable(folder):
         raise WslabError(f"{folder} is read-only; choose another place with --folder.")
-    stored, originals = _read_record(folder), _originals(source)
-    record = dict(stored.get("sha256", {}))
+    was_student, checksums = _read_record(source, folder)
+    originals = _originals(source)
 
     def untouched(name: str) -> bool:
-        copy, known = folder / name, (record.get(name), _digest(originals[name]))
+        copy, known = folder / name, (checksums.get(name), _digest(originals[name]))
         return not copy.is_symlink() and _writable(copy) and _digest(copy.read_bytes()) in known
 
-    kept = [name for name, has in _solved(source, folder).items() if has and not untouched(name)]
-    if _is_students(source, folder):
-        student = True
-    elif student and kept:
+    saved = [name for name in _copies_with(SOLUTION, source, folder) if not untouched(name)]
+    if student and saved and not was_student:
         raise WslabError(
-            f"{folder} holds the full edition, and your saved {some(kept, 3)} would keep the "
+            f"{folder} holds the full edition, and your saved {', '.join(saved)} would keep the "
             "solutions; choose another --folder for the student edition."
         )
+    student = student or was_student
+    copied, outdated = [], []
     for name, content in originals.items():
         copy = folder / name
         if student and copy.suffix == ".ipynb":
             content = without_solutions(content)
         if copy.exists() and copy.read_bytes() == content:
-            record[name] = _digest(content)
+            checksums[name] = _digest(content)
         elif not os.path.lexists(copy) or untouched(name):
             _write(copy, content)
-            record[name] = _digest(content)
+            checksums[name] = _digest(content)
             copied.append(copy)
-        elif record.get(name) != _digest(content):
+        elif checksums.get(name) != _digest(content):
             outdated.append(copy)
-    renewed = {"version": RECORD_VERSION, "student": student, "sha256": record}
-    if renewed != stored:
-        _write(folder / RECORD, json.dumps(renewed).encode())
+    record = {"version": RECORD_VERSION, "student": student, "sha256": checksums}
+    _write(folder / RECORD, json.dumps(record).encode())
     return copied, outdated
 
 
@@ -144,32 +120,23 @@ def _originals(source: Path) -> dict[str, bytes]:
     }
 
 
-def _solved(source: Path, folder: Path) -> dict[str, bool]:
-    """For each readable copy of a notebook that has solutions, whether the copy has them too."""
-    found = {
-        path.name: has_solutions((folder / path.name).read_bytes())
-        for path in sorted(source.glob("*.ipynb"))
-        if (folder / path.name).is_file() and has_solutions(path.read_bytes())
-    }
-    return {name: has for name, has in found.items() if has is not None}
+def _copies_with(text: str, source: Path, folder: Path) -> list[str]:
+    """The names of the folder's copies of the series that hold this text."""
+    copies = (folder / path.name for path in sorted(source.glob("[!.]*.ipynb")))
+    return [copy.name for copy in copies if copy.is_file() and text.encode() in copy.read_bytes()]
 
 
-def _is_students(source: Path, folder: Path) -> bool:
-    """The edition, by the record; where that does not tell, by most of the notebooks."""
-    if isinstance(recorded := _read_record(folder).get("student"), bool):
-        return recorded
-    solved = _solved(source, folder).values()
-    return bool(solved) and 2 * sum(solved) <= len(solved)
+def _read_record(source: Path, folder: Path) -> tuple[bool, dict[str, str]]:
+    """Whether the folder is a student's, and each file's checksum as it was copied.
 
-
-def _read_record(folder: Path) -> dict[str, Any]:
-    """The edition, and each file's checksum as copied. A file without one counts as edited."""
-    try:
-        stored = json.loads((folder / RECORD).read_bytes())
-        usable = stored["version"] == RECORD_VERSION and isinstance(stored["sha256"], dict)
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return {}
-    return dict(stored) if usable else {}
+    If the record names no edition, a blank for an answer marks a student's folder.
+    """
+    has_blank = bool(_copies_with(BLANK, source, folder))
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        record = json.loads((folder / RECORD).read_bytes())
+        if record["version"] == RECORD_VERSION:
+            return record.get("student", has_blank), dict(record["sha256"])
+    return has_blank, {}
 
 
 def _digest(content: bytes) -> str:
@@ -189,10 +156,8 @@ def _write(path: Path, content: bytes) -> None:
 
 def _trust(paths: list[Path]) -> None:
     """Sign our own fresh copies: JupyterLab strips the styles from an unsigned one's tables."""
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    with NotebookNotary() as notary:
+    # With no home to keep the signatures in, only those styles are lost.
+    with suppress(OSError), NotebookNotary() as notary:
         for path in paths:
             if path.suffix == ".ipynb":
                 notary.sign(nbformat.read(path, as_version=4))

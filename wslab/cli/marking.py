@@ -3,18 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+import nbformat
 import pandas as pd
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat.v4 import new_code_cell, new_notebook
 
 from wslab._base.errors import WslabError
 from wslab._base.parallel import progress
 from wslab.cli import classroom
 from wslab.io.tables import write_csv
+from wslab.ui.checks import CHECK_TYPE
 
 
 def mark(folder: Path, name: str, out: Path, seconds: int) -> pd.DataFrame:
     """Write and return a row for each submission: 1 or 0 for each check, their sum, and a note."""
-    import nbformat
-
     original, *others = classroom.notebooks([name])
     if others:
         raise WslabError(f"Several notebooks start with {name!r}; give a number such as 03.")
@@ -41,12 +43,6 @@ def mark(folder: Path, name: str, out: Path, seconds: int) -> pd.DataFrame:
 
 def _checked(path: Path, checks: list[Any], seconds: int) -> tuple[list[bool], str]:
     """Our own checks run after the student's cells, so an edited or deleted one is no matter."""
-    import nbformat
-    from nbclient.exceptions import CellTimeoutError, DeadKernelError
-    from nbformat.v4 import new_code_cell, new_notebook
-
-    from wslab.ui.checks import CHECK_TYPE
-
     try:
         cells = nbformat.reads(path.read_text("utf-8-sig"), 4).cells
     except (ValueError, AttributeError, OSError, nbformat.ValidationError):
@@ -54,7 +50,9 @@ def _checked(path: Path, checks: list[Any], seconds: int) -> tuple[list[bool], s
     own = [c for c in cells if c.cell_type == "code" and not classroom.is_tagged(c, "check")]
     notebook = new_notebook(cells=[new_code_cell(cell.source) for cell in own + checks])
     try:
-        classroom.execute(notebook, classroom.kernel_environment(), seconds, allow_errors=True)
+        classroom.execute(
+            notebook, classroom.kernel_environment(), timeout=seconds, allow_errors=True
+        )
     except CellTimeoutError:
         return [False] * len(checks), f"A cell took over {seconds} seconds."
     except DeadKernelError:
