@@ -30,35 +30,11 @@ def density(
     """Each word's neighbourhood: the other words within one radius, the same for all.
 
     The radius, in `attrs["radius"]`, is the distance within which `share` of all pairs lie; in a
-    space of over 500 words, the pairs of a seeded sample of 500.
+    space of over 500 words, the pairs of a seeded sample of 500. This rule is ours, not HiDEx's.
+    Only the space's words can be neighbours, so there is a warning if it has fewer than 200.
 
-    Parameters
-    ----------
-    space
-        Only its words can be neighbours, so there is a warning if it has fewer than 200.
-    words
-        The words to measure; by default all.
-    share
-        The share of all pairs that lie within the radius.
-    metric
-        A metric's name, or a function; by default the recipe's, or else cosine.
-    seed
-        For the sample.
-
-    Returns
-    -------
-    pandas.DataFrame
-        By word: `neighbours`, their number, and `distance`, the mean distance to them. A word with
-        none gets the distance to the nearest word. `attrs["among"]` says among how many words.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> from wslab.neighbourhoods import density
-    >>> line = ws.Space.from_frame(pd.DataFrame({"x": [*range(1, 300), 305]}))
-    >>> density(line, ["9", "299"], share=0.005, metric="euclidean").values.tolist()
-    [[2.0, 1.0], [0.0, 6.0]]
+    For each of the `words`, by default all, the table has the number of `neighbours` and the mean
+    `distance` to them. A word with none gets the distance to the nearest word.
     """
     check_space(space)
     if not isinstance(share, Real) or not 0 < float(share) < 1:

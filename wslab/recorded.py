@@ -22,24 +22,7 @@ REST = "*"  # in a table of counts: all other words, or all other contexts
 
 
 def recorded(name: str) -> pd.DataFrame:
-    """A table of `data/recorded/`, whose README says how each was made.
-
-    Parameters
-    ----------
-    name
-        The file's name, without `.csv`.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Each table has its own columns.
-
-    Examples
-    --------
-    >>> from wslab.recorded import recorded
-    >>> list(recorded("qualia-counts").columns)
-    ['word', 'feature', 'count']
-    """
+    """A table of `data/recorded/`, by its name without `.csv`. The README there explains each."""
     files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
     return Table(_read(look_up(name, files, "recorded table")).copy())
 
@@ -49,25 +32,9 @@ def recorded_counts(
 ) -> Space:
     """The workshop's words, as counted on all of `wiki-82m` with every sentence parsed.
 
-    Parameters
-    ----------
-    name
-        A table of `data/recorded/counts/`, such as `"syntax-nouns"`.
-    relations
-        The names of those to keep, or a regular expression for them.
-    dims
-        How many of the commonest contexts to keep; by default all.
-
-    Returns
-    -------
-    Space
-        Counts, with the whole corpus's marginals. A column is `relation:feature`.
-
-    Examples
-    --------
-    >>> from wslab.recorded import recorded_counts
-    >>> recorded_counts("qualia-50", ["formal"]).top_contexts("owl", 1)["context"].item()
-    'formal:bird'
+    `name` is a table of `data/recorded/counts/`, such as `"syntax-nouns"`. `relations` names those
+    to keep, or is a regular expression for them, and `dims` keeps so many of the commonest
+    contexts. A column is `relation:feature`, and the marginals are the whole corpus's.
     """
     files = sorted((bundled("data") / "recorded" / "counts").glob("*.csv.xz"))
     cells = _read(look_up(name, {f.name.split(".")[0]: f for f in files}, "table of counts"))

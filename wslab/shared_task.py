@@ -77,11 +77,11 @@ MATCHING: dict[str, dict[str, object]] = {
 }
 # These systems' patterns are written for one part of speech.
 ONLY_FOR = {
-    "versley-verbs": {"verbs"},
-    **{
-        name: {"nouns", "concreteness"}
-        for name in ("versley-nouns", "katrenko", "katrenko-agentive", "barbu-patterns")
-    },
+    "versley-verbs": ("verbs",),
+    **dict.fromkeys(
+        ["versley-nouns", "katrenko", "katrenko-agentive", "barbu-patterns"],
+        ("nouns", "concreteness"),
+    ),
 }
 
 
@@ -92,30 +92,9 @@ def results(
 ) -> pd.DataFrame:
     """Score some named recipes, or a dict of your own, on some of `TESTS`. Scores are cached.
 
-    Parameters
-    ----------
-    corpus
-        The text that every system learns from.
-    systems
-        Names that `load_recipe` takes, or a dict of names to models; by default all of `SYSTEMS`.
-    tests
-        Keys of `TESTS`; by default all.
-
-    Returns
-    -------
-    pandas.DataFrame
-        For each `system` and `test`: `value`, the interval `low` to `high` and its `method`,
-        `coverage`, the figure `published` for that setting, and the `problem` if there is no score.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab.shared_task import results
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "my cup broke"])
-    >>> table = results(toy, {"mine": ws.Recipe()}, ["strength"])
-    >>> table[["system", "test", "coverage"]]  # this corpus has none of the test's pairs
-      system      test  coverage
-    0   mine  strength       0.0
+    `systems` are names that `load_recipe` takes, or a dict of names to models. The table has, for
+    each `system` and `test`: the `value`, the interval `low` to `high` and its `method`, the
+    `coverage`, the figure `published` for that setting, and the `problem` if there is no score.
     """
     check_corpus(corpus)
     chosen = {name: look_up(name, TESTS, "test") for name in tests}
@@ -125,40 +104,21 @@ def results(
     scores = cache(lambda name, *task: _scores(corpus, recipes[name], *task))  # tests share runs
     entries = list(product(recipes.items(), chosen.items()))
     for (name, system), (label, test) in progress(entries, doing="Scoring systems"):
-        row: dict[str, Any] = {
-            "system": name,
-            "test": label,
-            "published": _published(name, test) if is_named else np.nan,
-        }
+        figure = _published(name, test) if is_named else np.nan
+        row: dict[str, Any] = {"system": name, "test": label, "published": figure}
         try:
-            _check(corpus, name if is_named else "", system, test)
+            if system.reads_parses and test.ways is None and not corpus.annotation.full:
+                raise WslabError("it would have to parse the sentences of too many words")
+            if is_named and name in ONLY_FOR and test.task not in ONLY_FOR[name]:
+                raise WslabError("its patterns are for other words")
             measured = scores(name, test.task, test.ways)
             row |= zip(("value", "low", "high"), measured[test.measure].tolist(), strict=True)
             row |= {key: measured[key].item() for key in ("coverage", "method")}
         except WslabError as error:
             row["problem"] = str(error)
         rows.append(row)
-    return pd.DataFrame(
-        rows,
-        columns=[
-            "system",
-            "test",
-            "value",
-            "low",
-            "high",
-            "coverage",
-            "published",
-            "method",
-            "problem",
-        ],
-    )
-
-
-def _check(corpus: Corpus, name: str, system: Model, test: Test) -> None:
-    if system.reads_parses and test.ways is None and not corpus.annotation.full:
-        raise WslabError("it would have to parse the sentences of too many words")
-    if name in ONLY_FOR and test.task not in ONLY_FOR[name]:
-        raise WslabError("its patterns are for other words")
+    figures = ["value", "low", "high", "coverage", "published"]
+    return pd.DataFrame(rows, columns=["system", "test", *figures, "method", "problem"])
 
 
 def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Arrays:
@@ -171,16 +131,8 @@ def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Array
 
     if corpus.store.temporary or has_function(system):
         return compute()
-    annotation = corpus.parser, corpus.store.fully_parsed_by()
-    key = (
-        EDITION,
-        __version__,
-        corpus.fingerprint,
-        annotation,
-        system,
-        load_task(task).fingerprint,
-        ways,
-    )
+    text = corpus.fingerprint, (corpus.parser, corpus.store.fully_parsed_by())
+    key = EDITION, __version__, *text, system, load_task(task).fingerprint, ways
     return on_disk("scores", repr(key), compute)
 
 

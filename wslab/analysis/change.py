@@ -40,15 +40,16 @@ def shift(
 
     A rare word's two vectors differ even in one kind of text. So each word has a control: the
     documents of both corpora are shuffled, and dealt out again until the first side has the word
-    as often as it really has. See docs/comparing.md.
+    as often as it really has. Over 100 documents are shuffled in about 100 bundles. Blocks of 1,000
+    tokens stand in for documents where the two sides share some, or one has under five.
 
     Parameters
     ----------
     corpus, other
         Two corpora or sub-corpora, such as an early and a late one, cut into words in one way.
     recipe
-        How to count, weight and compare; by default `Recipe(dims=5_000)`. It may have no
-        reduction and no cut-off, and its weighting must treat each row alone.
+        How to count, weight and compare; by default `Recipe(dims=5_000)`. It needs a window or
+        links, no reduction, no cut-off, and a weighting that treats each row alone.
     words
         The words to test. By default the 2,000 commonest that are common enough in both.
     min_count
@@ -93,14 +94,23 @@ def shift(
 
     found = np.full((len(targets), n + 1), np.nan)
     for row in progress(range(len(targets)), doing="Shuffling"):
-        if seen[in_first, row].any() and seen[~in_first, row].any():
-            counts = stacked[row :: len(targets)]
+        counts = stacked[row :: len(targets)]
+        if counts.nnz and seen[in_first, row].any() and seen[~in_first, row].any():
             used = np.unique(counts.indices)
             marginals = Marginals(totals[:, row], column_totals[used], total)
             deals = np.vstack([in_first, _dealt(seen[:, row], in_first, orders)])
             found[row] = _distances(counts[:, used].toarray(), marginals, deals, recipe)
-    table = {"word": targets, "frequency": in_first @ seen, "other_frequency": ~in_first @ seen}
-    table = pd.DataFrame(table | _against_control(found[:, 0], found[:, 1:]))
+    change, shuffled = found[:, 0], pd.DataFrame(found[:, 1:])
+    control, deviation = shuffled.mean(axis=1), shuffled.std(axis=1)
+    as_large = shuffled.ge(change - 1e-9, axis=0).sum(axis=1)
+    table = pd.DataFrame({"word": targets}).assign(
+        frequency=in_first @ seen,
+        other_frequency=~in_first @ seen,
+        change=change,
+        control=control,
+        z=(change - control) / deviation.where(deviation > 1e-9),
+        p=((1 + as_large) / (1 + shuffled.count(axis=1))).where(~np.isnan(change)),
+    )
     if min(len(side.documents) for side in sides) < FEWEST:
         table["p"] = np.nan
     table = table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
@@ -181,11 +191,8 @@ def _dealt(frequencies: np.ndarray, in_first: np.ndarray, orders: np.ndarray) ->
 
 def _distances(counts: Floats, marginals: Marginals, deals: np.ndarray, recipe: Recipe) -> Floats:
     """Between the two sides' rows, for each deal. `counts` has a row for each bundle."""
-    if not counts.size:
-        return np.full(len(deals), np.nan)
     weight, distances = WEIGHTINGS[str(recipe.weighting)], []
-    for first in range(0, len(deals), AT_ONCE + 1):
-        sides = deals[first : first + AT_ONCE + 1].astype(float)
+    for sides in np.array_split(deals.astype(float), max(1, len(deals) // AT_ONCE)):
         a, b = (
             weight(side @ counts, marginals._replace(rows=side @ marginals.rows))
             for side in (sides, 1 - sides)
@@ -194,15 +201,3 @@ def _distances(counts: Floats, marginals: Marginals, deals: np.ndarray, recipe: 
         apart[filled] = metrics.distances(a[filled], b[filled], recipe.metric).diagonal()
         distances.append(apart)
     return np.concatenate(distances)
-
-
-def _against_control(change: Floats, shuffled: Floats) -> dict[str, Any]:
-    runs = pd.DataFrame(shuffled)
-    control, deviation = runs.mean(axis=1), runs.std(axis=1)
-    as_large = runs.ge(change - 1e-9, axis=0).sum(axis=1)
-    return {
-        "change": change,
-        "control": control,
-        "z": (change - control) / deviation.where(deviation > 1e-9),
-        "p": ((1 + as_large) / (1 + runs.count(axis=1))).where(~np.isnan(change)),
-    }

@@ -35,7 +35,8 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
         For each `word` in reach: how often it is `observed` there and `expected` by chance; its
         `frequency` in the corpus; in how many `documents` the two meet; the observed count to the
         `left` and `right`; and `log_likelihood`, `pmi` and `log_dice`. Where windows overlap,
-        `observed` counts each pair of tokens, and `log_dice` counts no token twice.
+        `observed` counts each pair of tokens, and `log_dice` counts no token twice: it takes the
+        windows that hold the collocate, or its tokens that lie in a window, whichever are fewer.
 
     Examples
     --------
@@ -49,16 +50,8 @@ def collocations(corpus: Corpus, word: str, window: int | tuple[int, int] = 3) -
     positions, lengths = sequences.require(view, word)
     spans, documents = view.spans("document"), _documents(view)
     span = np.searchsorted(spans.ends, positions, "right")
-    left, right, spread, nodes, collocates = _around(
-        view.layer.words,
-        len(view.layer.alphabetical),
-        positions,
-        lengths,
-        span,
-        *spans,
-        documents,
-        *reach,
-    )
+    text, hits = (view.layer.words, len(view.layer.alphabetical)), (positions, lengths, span)
+    left, right, spread, nodes, collocates = _around(*text, *hits, *spans, documents, *reach)
     ids = np.flatnonzero(spread)
     observed, frequency = left[ids] + right[ids], view.frequencies[ids]
     # The totals of `count`, so that a row's scores are those of the word's space.

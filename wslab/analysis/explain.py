@@ -15,6 +15,8 @@ from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
+from wslab.analysis.html import html_table
+from wslab.scoring.kinds.clustering import company
 from wslab.scoring.result import Result
 from wslab.spaces.space import Space
 
@@ -40,46 +42,30 @@ def _log_likelihood(p: Floats, q: Floats, columns: int) -> Floats:
 LIKENESSES = {
     "cosine": Likeness("cosine", 2, lambda a, b, _: a * b),
     "euclidean": Likeness(
-        "dot product",
-        None,
-        lambda a, b, _: a * b,
+        "dot product", None, lambda a, b, _: a * b,
         "The squared distance is the two squared lengths less twice this, so lengths count too.",
     ),
     "cityblock": Likeness(
-        "overlap",
-        None,
-        lambda a, b, _: np.minimum(abs(a), abs(b)) * (a * b > 0),
+        "overlap", None, lambda a, b, _: np.minimum(abs(a), abs(b)) * (a * b > 0),
         "The distance is the two rows' total weight less twice this, so the totals count too.",
     ),
     "hellinger": Likeness("affinity Σ√(pq)", 1, _root, "The distance is 2 less twice this."),
     "bhattacharyya": Likeness("affinity Σ√(pq)", 1, _root, "The distance is minus its logarithm."),
     "kl": Likeness(
-        "divergence saved",
-        1,
-        _log_likelihood,
+        "divergence saved", 1, _log_likelihood,
         "This is how far the divergence lies below what it would be with no shared context.",
     ),
-}
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
     """What `explain` returns.
 
-    Attributes
-    ----------
-    word : str
-    others : list of str
-        The words that it is compared with.
-    measure : str
-        What is taken apart: the cosine, or another metric's counterpart.
-    similarity : float
-        Its mean over the `others`.
-    contexts : pandas.DataFrame
-        Every context that contributes, the largest first. The column `contribution` sums to
-        `similarity`, and `share` to 1. `partner` is the other word that it contributes most to.
-    note : str
-        How to read the numbers, where the space is reduced or the metric is not the cosine.
+    `similarity` is the mean over the `others` of the `measure`: the cosine, or another metric's
+    counterpart. `contexts` has every context that contributes, the largest first. Its
+    `contribution` sums to `similarity` and its `share` to 1, and `partner` is the other word that
+    it contributes most to. `note` says how to read the numbers.
     """
 
     word: str
@@ -89,39 +75,16 @@ class Explanation:
     contexts: pd.DataFrame
     note: str
     _space: Space = field(repr=False)
-    _placing: str = ""
-    _instead_of: str = ""  # the metric that judged, where another is taken apart
+    _placing: str
+    _named: str  # the measure, and the metric that judged if that is another
 
     def lines(
         self, context: str | None = None, word: str | None = None, n: int | None = 5
     ) -> pd.DataFrame:
         """A seeded sample of the lines that were counted in one cell, as a concordance.
 
-        The cell is by default that of the explained word and its strongest context.
-        `attrs["matches"]` is the number of lines that the sample was drawn from.
-
-        Parameters
-        ----------
-        context
-            The cell's column.
-        word
-            The cell's row.
-        n
-            The most lines to give; None gives all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each line, whose text is in the columns `left`, `word` and `right`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["An owl sleeps.", "The bat sleeps."])
-        >>> why = ws.explain(ws.count(toy, ws.Window(1)), "owl", "bat")
-        >>> why.lines("sleeps", "bat")[["left", "word", "right"]]
-          left word    right
-        0  The  bat  sleeps.
+        The cell is by default that of the explained word and its strongest context. `n=None` gives
+        all lines, and `attrs["matches"]` is their number.
         """
         space = self._space
         if space.origin.lines is None:
@@ -143,10 +106,6 @@ class Explanation:
         top = display.some(list(self.contexts["context"]), 5) or "no context"
         return f"<Explanation of {self.word}: {self._named} {self.similarity:.3g}, from {top}>"
 
-    @property
-    def _named(self) -> str:
-        return f"{self.measure} (not {self._instead_of})" if self._instead_of else self.measure
-
     def _repr_html_(self) -> str:
         mean = "mean " * (len(self.others) > 1)
         facts = {
@@ -155,27 +114,18 @@ class Explanation:
             "note": self.note,
         }
         title = f"Why is {self.word} near {display.some(self.others, 8)}?"
-        return display.card(title, facts) + self._evidence(6)
+        return display.card(title, facts) + (self._evidence(6) if len(self.contexts) else "")
 
     def _evidence(self, n: int) -> str:
         """The strongest contexts, each with a line for the word and one for its partner."""
-        top = self.contexts.head(n)
-        if top.empty:
-            return ""
         rows = []
-        for context, share, partner in top[["context", "share", "partner"]].to_numpy():
+        for context, share, partner in self.contexts[["context", "share", "partner"]][:n].values:
             quotes = (self._quote(context, word) for word in (self.word, partner) if word)
             rows.append((f"<b>{escape(str(context))}</b>", f"{share:.1%}", "<br>".join(quotes)))
-        if len(self.contexts) > n:
-            rest = f"{self.contexts['share'].iloc[n:].sum():.1%}"
-            rows.append((f"{len(self.contexts) - n:,}&nbsp;more", rest, ""))
+        if len(rest := self.contexts["share"][n:]):
+            rows.append((f"{len(rest):,}&nbsp;more", f"{rest.sum():.1%}", ""))
         quoted = "a line from each cell (of how many)" if self._space.origin.lines else ""
-        head = _cells("th", ("context", "share", quoted))
-        body = "".join(_cells("td", row) for row in rows)
-        return display.without_maths(
-            '<table style="table-layout:auto;margin-left:0">'
-            f"<thead>{head}</thead><tbody>{body}</tbody></table>"
-        )
+        return html_table(pd.DataFrame(rows, columns=["context", "share", quoted]))
 
     def _quote(self, context: str, word: str) -> str:
         if self._space.origin.lines is None:
@@ -191,15 +141,13 @@ class Explanation:
         return f'{left} <b>{middle}</b> {right} <span style="opacity:.6">({matches:,})</span>'
 
 
-def _cells(tag: str, cells: Iterable[str]) -> str:
-    style = 'style="text-align:left;vertical-align:top;max-width:none"'
-    return "<tr>" + "".join(f"<{tag} {style}>{cell}</{tag}>" for cell in cells) + "</tr>"
-
-
 def explain(
     source: Result | Space, word: str, other: str | Iterable[str] | None = None
 ) -> Explanation:
     """The contexts that make a word similar to others, and the corpus lines behind them.
+
+    A cosine is a sum over contexts. For another metric, the part that shared contexts earn is taken
+    apart, as the explanation's `note` says. An SVD is traced back to the original contexts.
 
     Parameters
     ----------
@@ -210,12 +158,6 @@ def explain(
     other
         A word or several. By default the rest of the word's cluster; where there are no clusters,
         or it is alone in one, its nearest neighbour.
-
-    Returns
-    -------
-    Explanation
-        Its table `contexts` has the columns `context`, `contribution`, `share` and `partner`, and
-        its `lines` quotes the corpus.
 
     Examples
     --------
@@ -238,10 +180,13 @@ def explain(
     metric = source.options.metric if isinstance(source, Result) else space.metric
     word = space.rows[space.require_row(word)]
     placing, others = "", [] if other is None else as_words(other)
-    if isinstance(source, Result):
-        placing, companions = source.task.scorer.company(source.outcome, word)
+    if isinstance(source, Result) and source.clusters:
+        placing, companions = company(
+            source.items, source.items["word"].map(space.row_label) == word
+        )
         others = companions if other is None else others
-        space = source.task.scorer.as_judged(source.outcome, [word, *others])
+        if all(each in source.clusters.model for each in [word, *others]):
+            space = source.clusters.model  # after CLUTO's preprocessing
     if other is None and not others:
         others = list(space.neighbours(word, 1, metric)["word"])
     others = list(dict.fromkeys(space.rows[space.require_row(each)] for each in others))
@@ -252,11 +197,12 @@ def explain(
     distance = space.distances([word], others, metric).to_numpy().mean()
     name = next((k for k, function in metrics.METRICS.items() if metric in (k, function)), "")
     likeness = LIKENESSES.get(name, LIKENESSES["cosine"])
-    instead_of, notes = "" if name in LIKENESSES else name or name_of(metric), [likeness.note]
-    if instead_of:
+    named, notes = likeness.name, [likeness.note]
+    if name not in LIKENESSES:
+        named += f" (not {name or name_of(metric)})"
         notes.append(
-            f"{instead_of} cannot be taken apart by context, so these are the contexts of the "
-            f"cosine, which may not be why its distance is {distance:.3g}."
+            f"{name or name_of(metric)} cannot be taken apart by context, so these are the "
+            f"contexts of the cosine, which may not be why its distance is {distance:.3g}."
         )
     columns, terms = _terms(space, word, others, likeness)
     if space.origin.unreduced is not None:
@@ -288,7 +234,7 @@ def explain(
     )[contribution != 0]
     table = table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
     note = " ".join(filter(None, notes))
-    return Explanation(word, others, likeness.name, total, table, note, space, placing, instead_of)
+    return Explanation(word, others, likeness.name, total, table, note, space, placing, named)
 
 
 def _rows(space: Space, words: list[str]) -> arrays.Matrix:

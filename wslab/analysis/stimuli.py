@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -71,9 +72,10 @@ def measure(
     density = crowding(space, known, [word for word in common if word in space])["neighbours"]
 
     new: dict[str, Any] = {}
-    for measured, values in {"frequency": frequency, "density": density}.items():
-        for name in cells:
-            new[f"{name}_{measured}" if cells.shape[1] > 1 else measured] = cells[name].map(values)
+    for (what, values), name in product(
+        {"frequency": frequency, "density": density}.items(), cells
+    ):
+        new[f"{name}_{what}" if cells.shape[1] > 1 else what] = cells[name].map(values)
     if cells.shape[1] > 1:
         first, second = (list(cells[name]) for name in cells)
         apart = item_distances(space, first, second, recipe.metric) if first else np.zeros((0, 1))
@@ -124,12 +126,11 @@ def _association(
     rows = counts.rows.get_indexer(pd.Index(map(corpus.label, first), object))
     columns = counts.columns.get_indexer(pd.Index(map(corpus.label, second), object))
     both = (rows >= 0) & (columns >= 0)
-    found = {"together": np.full(len(first), np.nan), "pmi": np.full(len(first), np.nan)}
+    together, pmi = np.full((2, len(first)), np.nan)
     if both.any():
-        for name, space in zip(found, (counts, counts.weight("pmi")), strict=True):
-            found[name][both] = space.matrix[rows[both], columns[both]]
-    found["pmi"][found["together"] == 0] = np.nan  # 0 would mean as often as chance
-    return found
+        together[both] = counts.matrix[rows[both], columns[both]]
+        pmi[both] = counts.weight("pmi").matrix[rows[both], columns[both]]
+    return {"together": together, "pmi": np.where(together > 0, pmi, np.nan)}  # 0 would mean chance
 
 
 def _cause(word: str, frequency: int, corpus: Corpus) -> str:

@@ -31,16 +31,8 @@ OF_CORPUS = ("size", "part", "genre")
 OF_SCORING = ("ways", "seed", "missing", "ranking")
 MOST_SETTINGS = 100_000
 BYTES_PER_THREAD = 1_000_000_000
-AFTER_COUNTING = (
-    "weighting",
-    "reduction",
-    "rank",
-    "power",
-    "skip",
-    "metric",
-    "method",
-    *OF_SCORING,
-)
+OF_REDUCTION = ("reduction", "rank", "power", "skip")
+AFTER_COUNTING = ("weighting", "metric", "method", *OF_REDUCTION, *OF_SCORING)
 
 
 def sweep(
@@ -58,10 +50,8 @@ def sweep(
 
     Parameters
     ----------
-    corpus
-        The text to learn from.
-    task
-        Anything that `load_task` takes.
+    corpus, task
+        The text to learn from, and anything that `load_task` takes.
     recipe
         The settings that do not vary: any model, by default `Recipe()`.
     interval
@@ -71,9 +61,9 @@ def sweep(
         mean headline score becomes the column `development`, and `chosen` marks its best row. That
         row's score is the one to report: the best of the grid has been tuned on the test.
     results
-        A file to which each setting's scores are added as they come. Settings that it holds already
-        are not scored again, unless they have a function of your own. After Ctrl-C, those under way
-        are finished and added; a second Ctrl-C drops them.
+        A file to which each setting's scores are added as they come, as a line of JSON. Settings
+        that it holds already are not scored again, unless they have a function of your own. After
+        Ctrl-C, those under way are finished and added; a second Ctrl-C drops them.
     executor
         A Dask `Client`, or a `concurrent.futures` executor. Settings with the same counts go to one
         worker.
@@ -102,12 +92,9 @@ def sweep(
     check_corpus(corpus)
     task, recipe = load_task(task), recipe or Recipe()
     choices = {name: _labelled(name, values) for name, values in grid.items()}
-    if math.prod(map(len, choices.values())) > MOST_SETTINGS:
-        raise WslabError(
-            f"This sweep is over the limit of {MOST_SETTINGS:,} settings; give fewer values."
-        )
     _check(recipe, choices)
     development = _development(task, choose_on)
+    # A point of the grid is the number of each setting's value.
     points = list(product(*(range(len(values)) for values in choices.values())))
     settings = {
         p: {name: choices[name][i][1] for name, i in zip(choices, p, strict=True)} for p in points
@@ -117,14 +104,12 @@ def sweep(
     keys = {p: _key(*common, settings[p]) for p in points} if file else {}
     scores = {p: saved for p, key in keys.items() if file and key and (saved := file.get(key))}
 
+    # Settings with the same counts run one after another, so that they share them.
     def counts_of(point: tuple[int, ...]) -> list[int]:
         return [i for i, name in zip(point, choices, strict=True) if name not in AFTER_COUNTING]
 
-    # Settings with the same counts run one after another, so that they share them.
     unscored = sorted((p for p in points if p not in scores), key=counts_of)
-    groups = [
-        list(group) for _, group in groupby(unscored, None if executor is None else counts_of)
-    ]
+    groups = [list(g) for _, g in groupby(unscored, None if executor is None else counts_of)]
     jobs = ((*common, [settings[p] for p in group]) for group in groups)
     threads = max(1, min(cores(), memory.budget() // BYTES_PER_THREAD))
 
@@ -175,12 +160,12 @@ def sweep(
 
 
 def _labelled(name: str, values: Any) -> list[tuple[Any, Any]]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
     if isinstance(values, Mapping):
         labelled = list(values.items())
-    else:
-        is_list = isinstance(values, Iterable) and not isinstance(values, str)
-        listed = islice(values, MOST_SETTINGS + 1) if is_list else [values]  # it may have no end
-        labelled = [(_label(value), value) for value in listed]
+    else:  # an iterator may have no end
+        labelled = [(_label(value), value) for value in islice(values, MOST_SETTINGS + 1)]
     if not labelled:
         raise WslabError(f"There are no values for {name}; give at least one.")
     return labelled
@@ -196,6 +181,8 @@ def _check(recipe: Model, choices: Mapping[str, list[tuple[Any, Any]]]) -> None:
     """A misspelt name should stop the sweep now, not leave a hole in it."""
     if not isinstance(recipe, Model):
         raise WslabError(f"{recipe!r:.60} is not a model; give one like ws.Recipe().")
+    if math.prod(map(len, choices.values())) > MOST_SETTINGS:
+        raise WslabError(f"A sweep has a limit of {MOST_SETTINGS:,} settings; give fewer values.")
     for _, method in choices.get("method", []):
         choose_method(method, "cosine")
     for name in choices.keys() - {*OF_CORPUS, *OF_SCORING, "method"}:
@@ -270,14 +257,12 @@ def _all_scores(
                 ends = result.interval(interval if isinstance(interval, str) else None)
                 row |= ends.loc[result.measure].to_dict()
             if development:
-                shared_options = {name: value for name, value in options.items() if name != "ways"}
-                development_results = [
-                    varied.score(part, t, **shared_options if t.kind == task.kind else {})
+                shared = {name: value for name, value in options.items() if name != "ways"}
+                tried = [
+                    varied.score(part, t, **shared if t.kind == task.kind else {})
                     for t in development
                 ]
-                row["development"] = float(
-                    np.mean([r.summary[r.measure] for r in development_results])
-                )
+                row["development"] = float(np.mean([r.summary[r.measure] for r in tried]))
         except WslabError as error:
             row = {"problem": str(error)}
         rows.append(row)

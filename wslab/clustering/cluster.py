@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from wslab._base import arrays, display
 from wslab._base.arrays import Floats
@@ -29,18 +30,9 @@ MOST_WORDS = 10_000
 class Clusters:
     """The outcome of `cluster`.
 
-    Attributes
-    ----------
-    labels : pandas.Series
-        Each word's cluster, numbered from 0 in order of appearance; NA for a missing word.
-    criterion : float
-        I2; NaN under a metric other than cosine.
-    method : str
-        The method that ran.
-    distances : pandas.DataFrame
-        The symmetric distances between the words that were clustered.
-    record : dict
-        The settings, as plain JSON.
+    `labels` has each word's cluster, numbered from 0 in order of appearance, or NA for a missing
+    word. `criterion` is I2, or NaN under a metric other than cosine. `method` is the one that ran,
+    `distances` are those between the words, and `record` has the settings as plain JSON.
     """
 
     labels: pd.Series
@@ -51,20 +43,7 @@ class Clusters:
     model: Any = field(default=None, repr=False)  # as it was clustered, after any preprocessing
 
     def diagnose(self) -> Diagnostics:
-        """CLUTO's diagnostics: the features that make each cluster, and how well each word fits.
-
-        Returns
-        -------
-        Diagnostics
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "an eagle flies", "my cup broke"])
-        >>> space = ws.count(toy, targets=["owl", "eagle", "cup"])
-        >>> ws.cluster(space, 2).diagnose().table(1).shape[1]
-        3
-        """
+        """CLUTO's diagnostics: the features that make each cluster, and how well each word fits."""
         if not isinstance(self.model, Space):
             raise WslabError("These clusters have no features behind them; cluster a space.")
         return Diagnostics(self.model, self.labels)
@@ -98,7 +77,8 @@ def cluster(
     method
         CLUTO's `direct`, `rb` or `rbr`, which maximise I2 and need the cosine; or `agglo`,
         average linkage under any metric. By default `rbr` for the cosine, and otherwise
-        `agglo`.
+        `agglo`. `direct` is the best of 10 trials from k random rows, each refined by up to 10
+        passes; `rb` makes k - 1 bisections; and `rbr` refines those by k-way passes.
     metric
         A name or a function; by default that of the space's recipe, or else cosine.
     seed
@@ -106,10 +86,6 @@ def cluster(
     prune, idf
         CLUTO's own preprocessing: drop the columns that fewer than three rows have, and
         multiply each column by log2(rows / rows that have it).
-
-    Returns
-    -------
-    Clusters
 
     Examples
     --------
@@ -120,8 +96,8 @@ def cluster(
     {'owl': 0, 'eagle': 0, 'cup': 1}
     """
     check_space(space)
-    words = list(space.rows)
-    return cluster_words(space, words, k, method, metric or space.metric, seed, prune, idf)
+    metric = metric or space.metric
+    return cluster_words(space, list(space.rows), k, method, metric, seed, prune, idf)
 
 
 class TooFewWords(WslabError):
@@ -176,10 +152,9 @@ def cluster_words(
 def between(model: Any, words: Sequence[str], metric: str | Metric | None) -> Floats:
     """The distances between words, made finite and symmetric."""
     distances = np.asarray(model.distances(words, words, metric), float)
-    if not np.isfinite(distances).all():
-        distances = np.nan_to_num(
-            distances, posinf=distances[np.isfinite(distances)].max(initial=0) + 1
-        )
+    distances = np.nan_to_num(
+        distances, posinf=distances[np.isfinite(distances)].max(initial=0) + 1
+    )
     distances = (distances + distances.T) / 2
     np.fill_diagonal(distances, 0)
     return distances
@@ -208,19 +183,14 @@ def assign(distances: Floats, k: int, method: str, seed: int) -> partition.Label
 
 
 def _average_linkage(distances: Floats, k: int, seed: int) -> partition.Labels:
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-
     if k == len(distances):
         return np.arange(k)
     # Ties go to the earlier rows, and task lists are sorted by class: shuffle the gold order away.
     order = np.random.default_rng(seed).permutation(len(distances))
-    shuffled = squareform(distances[np.ix_(order, order)], checks=False)
-    tree = linkage(shuffled - min(shuffled.min(), 0), "average")
+    shuffled = scipy.spatial.distance.squareform(distances[np.ix_(order, order)], checks=False)
+    tree = scipy.cluster.hierarchy.average(shuffled - min(shuffled.min(), 0))
     tree[:, 2] = np.arange(len(tree))  # distinct heights give exactly k clusters
-    labels = np.empty(len(order), np.int64)
-    labels[order] = fcluster(tree, len(order) - k - 0.5, "distance")
-    return labels
+    return scipy.cluster.hierarchy.fcluster(tree, len(order) - k - 0.5, "distance")[order.argsort()]
 
 
 def preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Space:
@@ -231,5 +201,4 @@ def preprocessed(model: Any, words: Sequence[str], prune: bool, idf: bool) -> Sp
     factors = (rows_with >= (3 if prune else 1)).astype(float)
     if idf:
         factors *= np.log2(max(len(space.rows), 1) / np.maximum(rows_with, 1))
-    matrix = arrays.scale_columns(space.matrix, factors)
-    return space.derived("CLUTO's preprocessing", matrix)
+    return space.derived("CLUTO's preprocessing", arrays.scale_columns(space.matrix, factors))

@@ -1,14 +1,13 @@
 """What makes each cluster, and which words fit it badly: CLUTO's diagnostics (Karypis 2003)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wslab._base import arrays, display
-from wslab._base.arrays import Floats
 from wslab._base.display import Table
 from wslab._base.errors import WslabError, whole_number
 from wslab.spaces.space import Space
@@ -16,109 +15,38 @@ from wslab.spaces.space import Space
 MOST_FEATURES = 15  # in a summary: the sets to search double with each one
 NOISE = 1e-12
 
-Presence = NDArray[np.bool_]  # words by features
-Sets = set[frozenset[int]]
-
 
 class Diagnostics:
     """What `Clusters.diagnose` returns. Rows are scaled to length 1, whatever the metric was.
 
-    Attributes
-    ----------
-    labels : pandas.Series
-        The cluster of each word that has one.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-    >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-    >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
-    >>> diagnostics
-    <Diagnostics of 2 clusters of 3 words>
+    `labels` has the cluster of each word that has one. Below, c is a cluster's centroid, and o that
+    of all other words. A word has a feature if its weight is positive. CLUTO's manual gives no
+    formulas or thresholds, so CLUTO itself may print other numbers.
     """
 
     def __init__(self, space: Space, labels: pd.Series) -> None:
-        labels = labels.dropna().astype(int)
-        self.labels = labels[[word in space for word in labels.index]]
+        self.labels = labels[[word in space for word in labels.index]].dropna().astype(int)
         matrix = space.matrix_of(self.labels.index)
-        used = np.flatnonzero(arrays.column_sums(arrays.apply(np.abs, matrix)))
+        used = np.flatnonzero(arrays.column_sums(abs(matrix)))
         self._units, self._features = arrays.normalise(matrix[:, used]), space.columns[used]
-        self._total = arrays.column_sums(self._units)
-        self._members = {
-            int(number): np.flatnonzero(self.labels == number) for number in np.unique(self.labels)
-        }
+        self._members = {int(c): np.flatnonzero(self.labels == c) for c in np.unique(self.labels)}
+        total = arrays.column_sums(self._units)
+        self._centroids, self._gaps = {}, {}  # c, and c - o
+        for cluster, rows in self._members.items():
+            own, others = arrays.column_sums(self._units[rows]), len(self.labels) - len(rows)
+            self._centroids[cluster] = own / len(rows)
+            self._gaps[cluster] = own / len(rows) - (total - own) / (others or np.nan)
 
     def descriptive(self, n: int = 5) -> pd.DataFrame:
-        """Each cluster's `n` features with the largest share of its centroid's squared length.
-
-        Parameters
-        ----------
-        n
-            The most features to list for each cluster.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are `cluster`, `feature` and `share`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
-        >>> diagnostics.descriptive()
-           cluster feature  share
-        0        0     fly    0.8
-        1        0     egg    0.2
-        2        1     tea    1.0
-        """
-        rows = [
-            (number, self._features[column], share)
-            for number in self._members
-            for column, share in _largest(self._centroid(number), n)
-        ]
-        return Table(rows, columns=["cluster", "feature", "share"])
+        """Each cluster's `n` features with the largest share of its centroid's squared length."""
+        return self._largest(self._centroids, n)[["cluster", "feature", "share"]]
 
     def discriminating(self, n: int = 5) -> pd.DataFrame:
         """Each cluster's `n` features with the largest share of its distance from the rest.
 
-        `sign` is + where the cluster has more of the feature than the other words, and - where
-        it is marked by having less.
-
-        Parameters
-        ----------
-        n
-            The most features to list for each cluster.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are `cluster`, `feature`, `share` and `sign`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
-        >>> diagnostics.discriminating(1)
-           cluster feature  share sign
-        0        0     tea    0.5    -
-        1        1     tea    0.5    +
+        The share is of ‖c - o‖². `sign` is - where the cluster is marked by having less of it.
         """
-        rows = []
-        for number in self._members:
-            gap = self._gap(number)
-            rows += [
-                (number, self._features[column], share, "+" if gap[column] > 0 else "-")
-                for column, share in _largest(gap, n)
-            ]
-        return Table(rows, columns=["cluster", "feature", "share", "sign"])
+        return self._largest(self._gaps, n).drop(columns="column")
 
     @cached_property
     def z_scores(self) -> pd.DataFrame:
@@ -128,192 +56,93 @@ class Diagnostics:
         An outlier has a low `internal_z` or a high `external_z`. A value is NaN where there is
         no word to compare with, and a z-score is 0 where the cluster's words do not differ.
         """
-        internal, external = np.full((2, len(self.labels)), np.nan)
-        for rows in self._members.values():
-            units, others = self._units[rows], len(self.labels) - len(rows)
-            cluster_sum = arrays.column_sums(units)
-            if len(rows) > 1:
-                internal[rows] = (units @ cluster_sum - 1) / (len(rows) - 1)
-            if others:
-                external[rows] = units @ (self._total - cluster_sum) / others
-        table = Table(self.labels.to_frame("cluster")).rename_axis("word")
-        table = table.assign(internal=internal, external=external)
-        for side in ("internal", "external"):
-            by_cluster = table.groupby("cluster")[side]
-            spread = by_cluster.transform("std", ddof=0)
-            deviation = table[side] - by_cluster.transform("mean")
-            table[f"{side}_z"] = (deviation / spread).mask(spread < NOISE, 0.0)
-        return table
+        internal, external = np.zeros((2, len(self.labels)))
+        for cluster, rows in self._members.items():
+            units, centroid = self._units[rows], self._centroids[cluster]
+            internal[rows] = (units @ centroid * len(rows) - 1) / (len(rows) - 1 or np.nan)
+            external[rows] = units @ (centroid - self._gaps[cluster])
+        table = Table({"cluster": self.labels, "internal": internal, "external": external})
+        by_cluster = table.groupby("cluster")
+        spread = by_cluster.transform("std", ddof=0)
+        z = (table[spread.columns] - by_cluster.transform("mean")) / spread
+        return table.join(z.mask(spread < NOISE, 0.0), rsuffix="_z").rename_axis("word")
 
     def itemsets(self, n: int = 5, support: int = 2) -> pd.DataFrame:
         """Among each cluster's `n` descriptive features, the maximal sets that `support` words
         or more have in common. `words` are those that have the whole set.
 
-        Parameters
-        ----------
-        n
-            How many descriptive features to search, at most 15.
-        support
-            The fewest words that must have a set.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each set. The columns are `cluster`, `features`, `support` (the number of its
-            words) and `words`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
-        >>> diagnostics.itemsets()
-           cluster    features  support       words
-        0        0  (fly, egg)        2  (owl, hen)
+        `n` is at most 15.
         """
         support = whole_number(support, "The support")
-        return self._summary(n, lambda presence: _frequent_sets(presence, support))
+        return self._maximal_sets(n, 1, lambda has: has.all(axis=1).sum() >= support)
 
     def cliques(self, n: int = 5) -> pd.DataFrame:
         """Among each cluster's `n` descriptive features, the maximal sets of two or more in which
         every pair shares more of the cluster's words than independence predicts.
         `words` are those that have the whole set, and may be none.
 
-        Parameters
-        ----------
-        n
-            How many descriptive features to search, at most 15.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each set. The columns are `cluster`, `features`, `support` (the number of its
-            words) and `words`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-        >>> ws.cluster(ws.Space.from_frame(frame), 1).diagnose().cliques()
-           cluster    features  support       words
-        0        0  (fly, egg)        2  (owl, hen)
+        `n` is at most 15. A feature that all the cluster's words have joins no clique.
         """
-        return self._summary(n, _cliques)
+        return self._maximal_sets(n, 2, _is_clique)
 
     def table(self, n: int = 5) -> pd.DataFrame:
         """The heat map's numbers: the weights of each cluster's `n` descriptive and `n`
         discriminating features (rows) in each word's unit vector (columns).
 
         Words go by cluster, the most central first; features by the cluster that has most of them.
-
-        Parameters
-        ----------
-        n
-            How many features of each sort to take from each cluster.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each feature, and a column for each word.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = {"owl": [2, 1, 0], "hen": [2, 1, 0], "cup": [0, 0, 1]}
-        >>> frame = pd.DataFrame(rows, ["fly", "egg", "tea"]).T
-        >>> diagnostics = ws.cluster(ws.Space.from_frame(frame), 2).diagnose()
-        >>> diagnostics.table(1).round(2)  # doctest: +NORMALIZE_WHITESPACE
-        word      owl   hen  cup
-        feature
-        fly      0.89  0.89  0.0
-        tea      0.00  0.00  1.0
         """
-        centroids = np.array([self._centroid(number) for number in self._members])
-        vectors = [*centroids, *map(self._gap, self._members)]
-        chosen = sorted({column for vector in vectors for column, _ in _largest(vector, n)})
-        means = centroids[:, chosen]
-        columns = np.array(chosen, int)[np.lexsort((-means.max(axis=0), means.argmax(axis=0)))]
+        descriptive, discriminating = (self._largest(v, n) for v in (self._centroids, self._gaps))
+        chosen = np.union1d(descriptive["column"], discriminating["column"]).astype(int)
+        means = np.array([centroid[chosen] for centroid in self._centroids.values()])
+        columns = chosen[np.lexsort((-means.max(axis=0), means.argmax(axis=0)))]
         weights = arrays.dense(self._units[:, columns]).T
-        table = pd.DataFrame(weights, self._features[columns], self.labels.index)
+        table = Table(weights, self._features[columns], self.labels.index)
         order = self.z_scores.sort_values(["cluster", "internal"], ascending=[True, False]).index
-        return Table(table[order]).rename_axis(index="feature", columns="word")
+        return table[order].rename_axis(index="feature", columns="word")
 
-    def _centroid(self, number: int) -> Floats:
-        rows = self._members[number]
-        return arrays.column_sums(self._units[rows]) / len(rows)
+    def _largest(self, vectors: dict[int, np.ndarray], n: int) -> pd.DataFrame:
+        """The `n` columns of each cluster's vector with most of its squared length."""
+        n, rows = whole_number(n, "The number of features"), []
+        for cluster, vector in vectors.items():
+            filled = np.flatnonzero(np.abs(vector) > NOISE)
+            shares = pd.Series(vector[filled] ** 2 / (vector[filled] ** 2).sum(), filled)
+            rows += [
+                (cluster, self._features[j], shares[j], "+" if vector[j] > 0 else "-", j)
+                for j in shares.round(12).sort_values(ascending=False, kind="stable").index[:n]
+            ]
+        return Table(rows, columns=["cluster", "feature", "share", "sign", "column"])
 
-    def _gap(self, number: int) -> Floats:
-        """The centroid less that of all other words; zeros if there are none."""
-        centroid, size = self._centroid(number), len(self._members[number])
-        others = len(self.labels) - size
-        return centroid - (self._total - size * centroid) / others if others else 0 * centroid
-
-    def _summary(self, n: int, find: Callable[[Presence], Sets]) -> pd.DataFrame:
+    def _maximal_sets(self, n: int, least: int, allowed: Callable[..., object]) -> pd.DataFrame:
+        """`allowed` is given which words have each of some features. It must allow subsets too."""
         if whole_number(n, "The number of features") > MOST_FEATURES:
             raise WslabError(f"A summary takes at most {MOST_FEATURES} features; ask for fewer.")
-        feature_sets = []
-        for number, rows in self._members.items():
-            columns = [column for column, _ in _largest(self._centroid(number), n)]
-            presence = arrays.dense(self._units[rows][:, columns]) > 0
-            for chosen in sorted(map(sorted, find(presence))):
-                words = self.labels.index[rows[presence[:, chosen].all(axis=1)]]
-                features = tuple(self._features[columns][chosen])
-                feature_sets.append((number, features, len(words), tuple(words)))
-        return Table(feature_sets, columns=["cluster", "features", "support", "words"])
+        found = []
+        for cluster, top in self._largest(self._centroids, n).groupby("cluster"):
+            rows = self._members[top["cluster"].iloc[0]]
+            has = arrays.dense(self._units[rows][:, top["column"].to_numpy()]) > 0
+            subsets = (s for k in range(least, n + 1) for s in combinations(range(len(top)), k))
+            sets = {subset for subset in subsets if allowed(has[:, subset])}
+            sets -= {smaller for s in sets for smaller in combinations(s, len(s) - 1)}
+            for chosen in map(list, sorted(sets)):
+                words = tuple(self.labels.index[rows[has[:, chosen].all(axis=1)]])
+                found.append((cluster, tuple(top["feature"].iloc[chosen]), len(words), words))
+        return Table(found, columns=["cluster", "features", "support", "words"])
 
     def __repr__(self) -> str:
         return f"<Diagnostics of {len(self._members)} clusters of {len(self.labels)} words>"
 
     def _repr_html_(self) -> str:
         facts = {}
-        for number, rows in self._members.items():
-            facts[f"cluster {number}"] = display.some(list(self.labels.index[rows]), 30)
-            for name, vector in (("described", self._centroid), ("set apart", self._gap)):
-                values = vector(number)
-                facts[f"{number} is {name} by"] = ", ".join(
-                    f"{'less ' * int(values[column] < 0)}{self._features[column]} {share:.0%}"
-                    for column, share in _largest(values, 5)
+        for cluster, rows in self._members.items():
+            facts[f"cluster {cluster}"] = display.some(list(self.labels.index[rows]), 30)
+            for name, vectors in (("described", self._centroids), ("set apart", self._gaps)):
+                facts[f"{cluster} is {name} by"] = ", ".join(
+                    f"{'less ' * (row.sign == '-')}{row.feature} {row.share:.0%}"
+                    for row in self._largest({cluster: vectors[cluster]}, 5).itertuples()
                 )
         return display.card(repr(self).strip("<>"), facts)
 
 
-def _largest(vector: Floats, n: int) -> list[tuple[int, float]]:
-    """The `n` columns with the largest shares of the squared length, and those shares."""
-    n = whole_number(n, "The number of features")
-    nonzero = np.flatnonzero(np.abs(vector) > NOISE)
-    proportions = vector[nonzero] ** 2 / (vector[nonzero] ** 2).sum()
-    top = np.argsort(-proportions.round(12), kind="stable")[:n]
-    return [(int(nonzero[i]), float(proportions[i])) for i in top]
-
-
-def _frequent_sets(presence: Presence, support: int) -> Sets:
-    return _maximal(
-        presence.shape[1], lambda chosen: presence[:, chosen].all(axis=1).sum() >= support
-    )
-
-
-def _cliques(presence: Presence) -> Sets:
-    cooccurrences = presence.T.astype(int) @ presence
-    frequencies = np.diag(cooccurrences)
-    linked = cooccurrences * len(presence) > np.outer(frequencies, frequencies)
-    np.fill_diagonal(linked, True)
-    cliques = _maximal(len(frequencies), lambda chosen: linked[chosen[-1], chosen].all())
-    return {clique for clique in cliques if len(clique) > 1}
-
-
-def _maximal(n: int, allowed: Callable[[list[int]], bool | np.bool_]) -> Sets:
-    """The maximal allowed subsets of range(n), where a subset of an allowed set is allowed too."""
-
-    def grown(chosen: list[int], start: int) -> Iterable[frozenset[int]]:
-        for item in range(start, n):
-            if allowed(larger := [*chosen, item]):
-                yield frozenset(larger)
-                yield from grown(larger, item + 1)
-
-    subsets = set(grown([], 0))
-    return subsets - {subset - {item} for subset in subsets for item in subset}
+def _is_clique(has: np.ndarray) -> bool:
+    together, alone = has.T.astype(int) @ has, has.sum(axis=0)
+    return not np.triu(together * len(has) <= np.outer(alone, alone), 1).any()

@@ -61,16 +61,13 @@ def _orders(rows: int, random: np.random.Generator) -> Labels:
 @numba.njit(cache=True, nogil=True)
 def _refine(cosines: Floats, labels: Labels, k: int, orders: Labels) -> float:
     """Move each row in turn to the cluster that raises I2 most, in place; return I2."""
-    rows = len(labels)
-    pull = np.zeros((k, rows))  # each row's dot product with each cluster's sum
+    pull = np.zeros((k, len(labels)))  # each row's dot product with each cluster's sum
+    for i, label in enumerate(labels):
+        pull[label] += cosines[i]
     squares = np.zeros(k)  # the squared length of each cluster's sum
-    sizes = np.zeros(k, np.int64)
-    for i in range(rows):
-        sizes[labels[i]] += 1
-        for j in range(rows):
-            pull[labels[i], j] += cosines[i, j]
-    for i in range(rows):
-        squares[labels[i]] += pull[labels[i], i]
+    for i, label in enumerate(labels):
+        squares[label] += pull[label, i]
+    sizes = np.bincount(labels)
 
     for order in orders:
         moved = False
@@ -88,15 +85,11 @@ def _refine(cosines: Floats, labels: Labels, k: int, orders: Labels) -> float:
             if best != old:
                 squares[old] = left_behind
                 squares[best] = max(squares[best] + 2 * pull[best, i] + cosines[i, i], 0.0)
-                for j in range(rows):
-                    pull[old, j] -= cosines[i, j]
-                    pull[best, j] += cosines[i, j]
+                pull[old] -= cosines[i]
+                pull[best] += cosines[i]
                 sizes[old] -= 1
                 sizes[best] += 1
                 labels[i], moved = best, True
         if not moved:
             break
-    criterion = 0.0
-    for square in squares:
-        criterion += np.sqrt(max(square, 0.0))
-    return criterion
+    return np.sqrt(np.maximum(squares, 0.0)).sum()

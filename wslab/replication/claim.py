@@ -35,14 +35,6 @@ class Claim:
         The bounds, which are themselves outside the range.
     margin
         An interval that lies within so much of 0 shows no difference that matters.
-
-    Examples
-    --------
-    >>> from wslab.replication import Claim, Estimate
-    >>> Claim("Wide windows win", Estimate(0.1, -0.05, 0.2, "bootstrap")).verdict
-    'undecided on this corpus'
-    >>> Claim("Wide windows win", Estimate(0.01, -0.01, 0.03, "bootstrap"), margin=0.04).verdict
-    'no difference that matters'
     """
 
     text: str
@@ -101,16 +93,13 @@ class Claim:
 
     def row(self) -> dict[str, str]:
         above, below = self._bounds()
-        sides = [
-            f"> {above:.3g}" if above > -np.inf else "",
-            f"< {below:.3g}" if below < np.inf else "",
-        ]
+        sides = [f"{sign} {x:.3g}" for sign, x in ((">", above), ("<", below)) if np.isfinite(x)]
         margin = f", margin {self.margin:g}" if self.margin else ""
         return {
             "claim": self.text,
             "paper": self.paper if isinstance(self.paper, str) else f"{self.paper:g}",
             "ours": str(self.estimate),
-            "needs": " and ".join(filter(None, sides)) + margin,
+            "needs": " and ".join(sides) + margin,
             "verdict": self.verdict,
             "method": self.estimate.method,
         }

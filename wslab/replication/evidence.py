@@ -26,25 +26,11 @@ System: TypeAlias = Model | Callable[..., Result]
 class Evidence:
     """What a verdict rests on.
 
-    Parameters
-    ----------
-    estimate
-        The quantity that the claim is about.
-    on
-        The results that it comes from. All must cover three quarters of their items, and one must
-        be clearly above chance. An estimate here stands for a lead over chance.
-    coverage
-        The share of items that could be judged, where no result says so.
-    control
-        The same quantity from a model that lacks the claimed cause. It must not pass too.
-    listed
-        The same quantity on the workshop's own list.
-
-    Examples
-    --------
-    >>> from wslab.replication import Estimate, Evidence
-    >>> Evidence(Estimate.mean([1, 2, 3]), coverage=0.5).problem
-    'only 50% of the items are covered'
+    The `estimate` is the quantity that the claim is about, and `on` has the results that it comes
+    from. All must cover three quarters of their items, and one must be clearly above chance; an
+    estimate among them stands for a lead over chance. Give the `coverage` where no result has it.
+    `control` is the same quantity from a model that lacks the claimed cause, which must not pass
+    too. `listed` is the same quantity on the workshop's own list.
     """
 
     estimate: Estimate
@@ -56,21 +42,7 @@ class Evidence:
 
     @classmethod
     def over_chance(cls, result: Result) -> "Evidence":
-        """How far a result's headline score is better than chance.
-
-        Parameters
-        ----------
-        result
-            Of any task.
-
-        Returns
-        -------
-        Evidence
-
-        Examples
-        --------
-        >>> Evidence.over_chance(ws.Recipe().score(corpus, "synonyms"))  # doctest: +SKIP
-        """
+        """How far a result's headline score is better than chance."""
         return cls(_lead(result), coverage=result.summary["coverage"])
 
     @cached_property
@@ -92,24 +64,7 @@ class Trials:
 
     The task `nouns`, `verbs` or `concreteness` stands for that list and its pool: the list gives
     the replication, and the pool the estimate. A system is a model, or a function that takes a task
-    and `ways=`, and returns a result.
-
-    Parameters
-    ----------
-    corpus
-        The text that the models learn from.
-    keep
-        Given a pool's table, the rows to use; by default all.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> from wslab.replication import Trials
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-    >>> task = pd.DataFrame([("owl", "bat", "cup")] * 30, columns=["word", "answer", "distractor1"])
-    >>> print(Trials(toy).over_chance(ws.Recipe(), ws.load_task(task)).estimate)
-    0.5 [0.387, 0.5]
+    and `ways=`, and returns a result. `keep` is given a pool's table, and returns the rows to use.
     """
 
     def __init__(self, corpus: Corpus, keep: Callable[..., Any] = lambda table: table) -> None:
@@ -117,41 +72,13 @@ class Trials:
         self._pool = cache(lambda name: load_task(keep(load_task(POOLS[name]).table)))
 
     def score(self, system: System, task: TaskSource, ways: int | None = None) -> Evidence:
-        """A system's headline score.
-
-        Parameters
-        ----------
-        system, task, ways
-            What to score, on what, and with how many clusters.
-
-        Returns
-        -------
-        Evidence
-
-        Examples
-        --------
-        >>> Trials(corpus).score(ws.Recipe(), "nouns", 3)  # doctest: +SKIP
-        """
+        """A system's headline score."""
         (result,), listed = self._results([system], task, ways)
         value = listed[0].summary[result.measure] if listed else np.nan
         return Evidence(result.estimate(), [result], listed=value)
 
     def over_chance(self, system: System, task: TaskSource, ways: int | None = None) -> Evidence:
-        """How far a system's score is better than chance.
-
-        Parameters
-        ----------
-        system, task, ways
-            As in `score`.
-
-        Returns
-        -------
-        Evidence
-
-        Examples
-        --------
-        >>> Trials(corpus).over_chance(ws.Recipe(), "verbs")  # doctest: +SKIP
-        """
+        """How far a system's score is better than chance."""
         (result,), listed = self._results([system], task, ways)
         value = next((r.summary[r.measure] - r.chance()[r.measure] for r in listed), np.nan)
         return replace(Evidence.over_chance(result), listed=value)
@@ -167,33 +94,15 @@ class Trials:
     ) -> Evidence:
         """The score of `a` less that of `b`, on the words that all cover.
 
-        Parameters
-        ----------
-        a, b
-            A system each. On a pool, either may be a list of systems.
-        task, ways
-            As in `score`.
-        measure
-            By default the headline one.
-        combine
-            From a list's scores, a row for each system, to one score for each drawn task.
-
-        Returns
-        -------
-        Evidence
-
-        Examples
-        --------
-        >>> Trials(corpus).difference(ws.Recipe(), ws.load_recipe("hal"), "nouns")  # doctest: +SKIP
+        On a pool, either may be a list of systems. `combine` turns a list's scores, a row for each
+        system, into one score for each drawn task.
         """
         a, b = (side if isinstance(side, list) else [side] for side in (a, b))
         (results, listed), cut = self._results(a + b, task, ways), len(a)
         measure = measure or results[0].measure
         if not results[0].outcome.draws:
             if len(results) > 2:
-                raise WslabError(
-                    "Lists of systems need a pool; on this task, give one on each side."
-                )
+                raise WslabError("Lists of systems need a pool; here, give one on each side.")
             return Evidence(compare(results[0], results[-1], measure), results)
         scores = np.array([result.summary[measure] for result in listed])
         value = combine(scores[:cut]) - combine(scores[cut:]) if listed else np.nan
@@ -203,25 +112,8 @@ class Trials:
     def over_text(self, statistic: Callable[[Corpus], float]) -> Estimate:
         """A figure of one clustering, as it would vary with other text of the same kind.
 
-        For a single cosine it is too narrow: use `Estimate.mean` over disjoint parts of the corpus.
-
-        Parameters
-        ----------
-        statistic
-            A function from a corpus to a number. It is also called on 30 resamples.
-
-        Returns
-        -------
-        Estimate
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab.replication import Trials
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"] * 50)
-        >>> task = {"animal": ["owl", "bat"], "thing": ["cup"]}
-        >>> print(Trials(toy).over_text(lambda t: ws.Recipe().score(t, task).summary["purity"]))
-        1 [1, 1]
+        `statistic` is called on the corpus and on 30 resamples of it. For a single cosine the
+        interval is too narrow: use `Estimate.mean` over disjoint parts of the corpus.
         """
         again = [statistic(self.corpus.resampled(seed)) for seed in range(RECOUNTS)]
         return recounted(statistic(self.corpus), again, self.corpus.resampling_unit)

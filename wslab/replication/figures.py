@@ -9,27 +9,9 @@ from wslab._base.paths import bundled
 def published(paper: str | None = None, **where: object) -> pd.DataFrame:
     """The figures that a paper prints, or that all papers do, one in each row.
 
-    Parameters
-    ----------
-    paper
-        Its name, such as `"shaoul"`; by default every paper.
-    **where
-        For any column, the value to keep, or a list of values.
-
-    Returns
-    -------
-    pandas.DataFrame
-        The columns are `paper`, `table`, `corpus`, `system`, `task`, `ways`, `window`, `setting`,
-        `measure` and `value`.
-
-    Examples
-    --------
-    >>> from wslab.replication import published
-    >>> figures = published("shaoul", system="original HAL", task="nouns", ways=2)
-    >>> figures[["measure", "value"]]
-       measure  value
-    0  entropy  0.931
-    1   purity  0.545
+    Any column may be given a value to keep, or a list of them, as in `published("shaoul", ways=2)`.
+    The columns are `paper`, `table`, `corpus`, `system`, `task`, `ways`, `window`, `setting`,
+    `measure` and `value`.
     """
     files = {file.stem: file for file in sorted((bundled("data") / "published").glob("*.csv"))}
     if paper is not None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import bundled
+from wslab.analysis.html import html_table
 from wslab.corpus.corpus import Corpus
 from wslab.io.downloads import at_hand
 from wslab.recorded import recorded
@@ -60,61 +61,31 @@ class Claims:
         return {"text/html": self._html(), CLAIMS_TYPE: record}
 
     def _html(self) -> str:
-        def line(tag: str, *cells: str) -> str:
-            style = 'style="text-align:left;vertical-align:top"'
-            return "<tr>" + "".join(f"<{tag} {style}>{cell}</{tag}>" for cell in cells) + "</tr>"
+        def noted(text: str, note: str) -> str:
+            return f'{text}<br><small style="opacity:.7">{note}</small>' if note else text
 
-        def noted(text: str, *notes: str) -> str:
-            note = "; ".join(filter(None, notes))
-            return text + f'<br><small style="opacity:.7">{note}</small>' * bool(note)
-
-        name, table = escape(self.corpus["name"]), self.table.map(escape)
-        heads = ["Claim", "Paper", "Workshop’s list", f"Ours, on {name}", "Needs", "Verdict"]
-        heads.append("Recorded on wiki&#8209;82m")
-        rows = [
-            [
-                noted(row["claim"], row.get("source", "")),
-                row["paper"],
-                row.get("listed", ""),
-                noted(row["ours"], row["method"]),
-                row["needs"].replace("; ", ";&nbsp;"),
-                noted(f"<b>{SHOWN[row['verdict']]}</b>", row.get("problem", "")),
-                noted(SHOWN.get(row.get("recorded"), ""), row.get("recorded_ours", "")),
-            ]
-            for row in table.to_dict("records")
-        ]
-        cells = pd.DataFrame(rows, columns=heads).loc[:, lambda columns: (columns != "").any()]
-        lines = [line("th", *cells), *(line("td", *row) for row in cells.to_numpy())]
-        return (
-            '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:auto">'
-            f"{''.join(lines)}</table><p><small>{KEY}</small></p>"
+        cells = pd.DataFrame(
+            {
+                "Claim": noted(row["claim"], row.get("source", "")),
+                "Paper": row["paper"],
+                "Workshop’s list": row.get("listed", ""),
+                f"Ours, on {escape(self.corpus['name'])}": noted(row["ours"], row["method"]),
+                "Needs": row["needs"],
+                "Verdict": noted(f"<b>{SHOWN[row['verdict']]}</b>", row.get("problem", "")),
+                "Recorded on wiki&#8209;82m": noted(
+                    SHOWN.get(row.get("recorded", ""), ""), row.get("recorded_ours", "")
+                ),
+            }
+            for row in self.table.map(escape).to_dict("records")
         )
+        return html_table(cells.loc[:, (cells != "").any()]) + f"<p><small>{KEY}</small></p>"
 
 
 def claims_table(corpus: Corpus, claims: Iterable[Claim]) -> Claims:
     """Each claim with the paper's figure, ours with its interval, and the verdict.
 
-    Parameters
-    ----------
-    corpus
-        The text that our figures come from.
-    claims
-        The claims, in the order to show them.
-
-    Returns
-    -------
-    Claims
-        A notebook shows it as a table. Its `table` is a DataFrame with the columns `claim`,
-        `paper`, `ours`, `needs`, `verdict` and `method`.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab.replication import Claim, Estimate, claims_table
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "the owl hoots"])
-    >>> owls = Estimate.exact(toy.frequency("owl"))
-    >>> claims_table(toy, [Claim("Owls recur", owls, above=1)])
-    holds: Owls recur
+    A notebook shows it as a table. Its `table` is a DataFrame with the columns `claim`, `paper`,
+    `ours`, `needs`, `verdict` and `method`.
     """
     return Claims(pd.DataFrame([claim.row() for claim in claims]), corpus.record())
 
@@ -131,25 +102,10 @@ def verdicts(
 ) -> Claims:
     """A verdict on each claim that `data/claims.csv` states for a paper.
 
-    Parameters
-    ----------
-    corpus
-        The text that our figures come from.
-    paper
-        Its name, as `published` takes it.
-    evidence
-        For each claim's `id`: `Evidence`, an estimate, or the reason why it cannot be tested. A
-        function that returns one of these is called only if what the claim needs is at hand.
-
-    Returns
-    -------
-    Claims
-        Its `table` has the columns of `claims_table`, and `id`, `source`, `listed` (the value on
-        the workshop's list), `problem`, and the verdict `recorded` on `wiki-82m`.
-
-    Examples
-    --------
-    >>> verdicts(corpus, "katrenko", {"three": trials.score(formal, "nouns", 3)})  # doctest: +SKIP
+    `evidence` has, for each claim's `id`, `Evidence`, an estimate, or the reason why it cannot be
+    tested. A function that returns one of these is called only if the claim's needs are met. The
+    `table` has the columns of `claims_table`, and `id`, `source`, `listed` (the value on the
+    workshop's list), `problem`, and the verdict `recorded` on `wiki-82m`.
     """
     claims = stated()
     check_name(paper, claims["paper"].unique(), "paper")
@@ -170,8 +126,9 @@ def verdicts(
             found = str(error)
         found = Estimate(np.nan, np.nan, np.nan, found) if isinstance(found, str) else found
         found = Evidence(found) if isinstance(found, Estimate) else found
-        bounds = row[["above", "below", "margin"]].to_dict()
-        claim = Claim(row.claim, found, row.printed, **bounds)
+        claim = Claim(
+            row.claim, found, row.printed, above=row.above, below=row.below, margin=row.margin
+        )
         shown = {"ours": "", "method": ""} if np.isnan(found.estimate.value) else {}
         rows.append(
             {"of": paper, "id": name, "source": row.source or "our own"}

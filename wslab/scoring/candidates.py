@@ -94,4 +94,4 @@ def _smallest(distances: Floats, word_ids: Numbers, n: int) -> Numbers:
 
 
 def _finished(model: Any, words: list[str]) -> Any:
-    return model
+    return model  # a function of the module, so that a result can be sent to another process

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from wslab._base import display
 from wslab._base.errors import WslabError
@@ -18,17 +19,9 @@ from wslab.scoring.result import Result
 class Friedman:
     """What `friedman` returns.
 
-    Attributes
-    ----------
-    statistic, p : float
-        Chi-squared, corrected for ties, with one degree of freedom fewer than there are models.
-    n : int
-        The number of items that every model covers.
-    places : pandas.Series
-        Each model's mean place on an item, where 1 is best.
-    pairs : pandas.DataFrame
-        For each two models: `better`, `worse`, the `difference` of their mean places, its `z`, and
-        the two-sided `p` with Holm's correction for the number of pairs.
+    `statistic` is chi-squared, corrected for ties, over the `n` items that every model covers.
+    `places` has each model's mean place, where 1 is best. `pairs` has, for each `better` and
+    `worse` model, the `difference` of their places, its `z`, and `p` with Holm's correction.
     """
 
     statistic: float
@@ -53,33 +46,8 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
 
     On each item the models are put in order: by being right, by the response's rank, or, in a
     correlation, by how near the item's rank in similarity is to its rank in the ratings.
-
-    Parameters
-    ----------
-    results
-        A dict of names to two or more results on the same task, which must not be clustering.
-
-    Returns
-    -------
-    Friedman
-        It has the `statistic`, its `p`, the number of items `n`, and each model's mean place as
-        `places`. The table `pairs` has the columns `better`, `worse`, `difference`, `z` and `p`,
-        with Holm's correction.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-    >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
-    >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
-    >>> both = ws.Recipe(context=ws.Window(1)).score(toy, task)
-    >>> left = ws.Recipe(context=ws.Window(1, side="left")).score(toy, task)
-    >>> ws.friedman({"both": both, "left": left}).places.to_dict()
-    {'both': 1.0, 'left': 2.0}
+    Clusterings are refused, since their words are not independent.
     """
-    from scipy.stats import chi2, norm, rankdata
-
     if not isinstance(results, Mapping) or len(results) < 2:
         raise WslabError(
             "Friedman's test needs two or more results; give a dict of name to result."
@@ -94,7 +62,7 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
     if n < 2:
         raise WslabError("Fewer than two items are covered by every model; leave out the sparsest.")
     scores = np.column_stack([r.task.scorer.item_scores(r.items[shared]) for r in results.values()])
-    places = rankdata(-scores, axis=1)
+    places = scipy.stats.rankdata(-scores, axis=1)
     means = places.mean(axis=0)
     # Taken from the places themselves, the variance allows for ties. It is 0 if all are ties.
     variance = places.var(axis=1, ddof=1).mean() / n or np.inf
@@ -105,7 +73,9 @@ def friedman(results: Mapping[Any, Result]) -> Friedman:
         columns=["better", "worse", "difference"],
     )
     pairs["z"] = pairs["difference"] / np.sqrt(2 * variance)
-    p = pd.Series(2 * norm.sf(pairs["z"])).sort_values()
+    p = pd.Series(2 * scipy.stats.norm.sf(pairs["z"])).sort_values()
     pairs["p"] = (p * np.arange(len(p), 0, -1)).cummax().clip(upper=1)
     by_name = pd.Series(means, names, name="mean place")
-    return Friedman(statistic, float(chi2.sf(statistic, len(names) - 1)), n, by_name, pairs)
+    return Friedman(
+        statistic, float(scipy.stats.chi2.sf(statistic, len(names) - 1)), n, by_name, pairs
+    )

@@ -5,12 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import scipy
 
 from wslab._base.errors import WslabError, check_name
 from wslab.scoring.kinds.kind import Columns
 from wslab.scoring.result import Result
-from wslab.scoring.stats.estimate import Estimate, percentiles
-from wslab.scoring.stats.intervals import as_columns, over_classes, resamples
+from wslab.scoring.stats.estimate import Estimate, bootstrap
+from wslab.scoring.stats.intervals import (
+    as_columns,
+    is_right_or_wrong,
+    on_rows,
+    over_classes,
+    resamples,
+)
 
 
 def compare(
@@ -22,7 +29,7 @@ def compare(
     comes from swapping the two models' answers at random. Clustered words are not independent, so
     there both models are rebuilt on the same resamples of the documents (or, with no corpus,
     reclustered with the same seeds), and there is no p-value. On a pool both meet the same drawn
-    tasks, and the classes are what varies.
+    tasks, and the classes are what varies. The difference is NaN if both cover too few items.
 
     Parameters
     ----------
@@ -35,12 +42,6 @@ def compare(
         1,000,000 and 10,000.
     seed
         For the resamples.
-
-    Returns
-    -------
-    Estimate
-        The difference as `value`, with `low`, `high`, `p` and `method`. It is NaN if too few items
-        are covered by both.
 
     Examples
     --------
@@ -77,10 +78,7 @@ def averaged(scores: np.ndarray) -> np.ndarray:
 
 
 def between_pools(
-    a: Sequence[Result],
-    b: Sequence[Result],
-    measure: str,
-    combine: Callable[..., Any] = averaged,
+    a: Sequence[Result], b: Sequence[Result], measure: str, combine: Callable[..., Any] = averaged
 ) -> Estimate:
     """The mean score of `a` less that of `b`, task by task, on the words that all cover."""
     results = [*a, *b]
@@ -113,20 +111,15 @@ def between_items(
     kind, size, random = a.task.scorer, int(both.sum()), np.random.default_rng(seed)
 
     def difference(x: Columns, y: Columns, rows: np.ndarray | slice = slice(None)) -> float:
-        scores = [kind.one_measure({k: v[rows] for k, v in c.items()}, measure) for c in (x, y)]
-        return scores[0] - scores[1]
+        return on_rows(kind, x, measure, rows) - on_rows(kind, y, measure, rows)
 
-    value = difference(first, second)
-    again = [difference(first, second, random.integers(size, size=size)) for _ in range(n)]
-    found = percentiles(value, again, size, f"paired bootstrap over {size:,} items")
-    hits_a, hits_b = kind.hits(first, measure), kind.hits(second, measure)
-    if hits_a is not None and hits_b is not None:
-        from scipy.stats import binomtest
-
-        wins = hits_a[hits_a != hits_b]
-        p = binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
+    method = f"paired bootstrap over {size:,} items"
+    found = bootstrap(lambda rows: difference(first, second, rows), size, random, method, n)
+    if is_right_or_wrong(first, measure):
+        wins = first["correct"][first["correct"] != second["correct"]]
+        p = scipy.stats.binomtest(int(wins.sum()), len(wins)).pvalue if len(wins) else 1.0
         return replace(found, method=f"{found.method}; McNemar's exact test", p=float(p))
-    if np.isnan(value):
+    if np.isnan(found.value):
         return found
 
     first, second = (kind.exchangeable(columns, measure) for columns in (first, second))
@@ -135,5 +128,5 @@ def between_items(
         swap = random.random(size) < 0.5
         x = {k: np.where(swap, second[k], first[k]) for k in first}
         y = {k: np.where(swap, first[k], second[k]) for k in first}
-        as_large += abs(difference(x, y)) >= abs(value) - 1e-12
+        as_large += abs(difference(x, y)) >= abs(found.value) - 1e-12
     return replace(found, method=f"{found.method}; randomisation test", p=(as_large + 1) / (n + 1))

@@ -43,26 +43,6 @@ def classed_features(table: pd.DataFrame | None = None) -> pd.DataFrame:
 
     By default all of McRae's for the 44 nouns, or else all of the stand-in's, not only ten each.
     An action is also named by its verb, so that `lay` finds `beh_-_lays_eggs`.
-
-    Parameters
-    ----------
-    table
-        Features, with the columns `word`, `property`, `relation` and `answers`.
-
-    Returns
-    -------
-    pandas.DataFrame
-        The columns are `word`, `property`, `relation`, `class` and `answers`.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from wslab.scoring.property_classes import classed_features
-    >>> rows = [("cup", "made_of_china", "made_of", "china"), ("cup", "a_mug", "synonym", "mug")]
-    >>> table = pd.DataFrame(rows, columns=["word", "property", "relation", "answers"])
-    >>> classed_features(table)[["property", "class"]]
-            property  class
-    0  made_of_china  stuff
     """
     if table is None:
         source = norms.mcrae if at_hand("mcrae") else norms.stand_in
@@ -82,34 +62,12 @@ def recalled(guesses: Mapping[str, Mapping[str, Iterable[str]]], gold: pd.DataFr
     """For each gold feature, whether `guesses[its class][its word]` names it.
 
     The mean is the recall. A guess names one feature at most, and the lists may have any length.
-
-    Parameters
-    ----------
-    guesses
-        For each class, a dict of each word to a list of its guessed properties.
-    gold
-        A table as `classed_features` gives.
-
-    Returns
-    -------
-    pandas.Series
-        True or False for each row of `gold`.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from wslab.scoring.property_classes import recalled
-    >>> rows = [("owl", "has_wings", "part", "wing|wings"), ("owl", "has_a_beak", "part", "beak")]
-    >>> gold = pd.DataFrame(rows, columns=["word", "property", "class", "answers"])
-    >>> recalled({"part": {"owl": ["wings", "tree"]}}, gold).tolist()
-    [True, False]
+    `gold` is a table as `classed_features` gives.
     """
     lists = {name: RankedLists(by_word) for name, by_word in guesses.items()}
     is_recalled = pd.Series(False, gold.index, name="found")
     for (name, word), rows in gold[gold["class"].isin(lists)].groupby(["class", "word"]):
-        features = dict(
-            zip(rows["property"], map(set, rows["answers"].str.split("|")), strict=True)
-        )
+        features = rows.set_index("property")["answers"].str.split("|").map(set).to_dict()
         named = credited(lists[str(name)].ranked(str(word)), features)
         is_recalled[rows.index] = rows["property"].isin(named)
     return is_recalled
@@ -118,29 +76,9 @@ def recalled(guesses: Mapping[str, Mapping[str, Iterable[str]]], gold: pd.DataFr
 def seed_pairs(name: str, n: int = 200, excluding: Iterable[str] = ()) -> list[tuple[str, str]]:
     """Up to `n` pairs of a concept and a noun in this class of its properties, as lemmas.
 
-    They are McRae's most produced, where the norms are at hand. Otherwise they are WordNet's
-    commonest, and `location` has none. No pair holds a word of `excluding`.
-
-    Parameters
-    ----------
-    name
-        `superordinate`, `part`, `stuff` or `location`.
-    n
-        The most pairs to give.
-    excluding
-        Words to keep out, such as those of the test.
-
-    Returns
-    -------
-    list of tuple
-        Each is a concept and its property, the most produced or commonest first.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab.scoring.property_classes import seed_pairs
-    >>> test_words = ws.load_task("nouns").words
-    >>> pairs = seed_pairs("part", 20, excluding=test_words)  # doctest: +SKIP
+    The class is `superordinate`, `part`, `stuff` or `location`. The pairs are McRae's most
+    produced, if the norms have been fetched. Otherwise they are WordNet's commonest, and `location`
+    has none. No pair holds a word of `excluding`.
     """
     check_name(name, NOUN_CLASSES, "class of noun properties")
     nltk_data.require("wordnet", purpose="Choosing seed pairs")

@@ -3,7 +3,7 @@
 import json
 import os
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,74 +15,39 @@ from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import atomic_write
 from wslab._base.settings import name_of
 from wslab._base.version import __version__
-from wslab.scoring.candidates import Candidates
 from wslab.scoring.kinds.kind import Options, Scorable
 from wslab.scoring.kinds.pictures import Picture
+from wslab.scoring.stats import intervals
 from wslab.scoring.stats.estimate import Estimate, recounted, spread
-from wslab.scoring.stats.intervals import (
-    as_columns,
-    as_table,
-    on_logit_scale,
-    over_classes,
-    over_items,
-    resamples,
-)
 from wslab.scoring.task import Task, from_table
 
 RARE_BELOW = 20
 FORMAT = 1
 
 
-class Rebuild(Protocol):
-    """The way to build a model again, with its candidates, on a seeded resample of its corpus."""
-
-    @property
-    def unit(self) -> str:
-        """What is resampled: documents, or blocks."""
-
-    def __call__(self, seed: int) -> tuple[Scorable, Candidates | None]: ...
-
-
 class Result:
     """A model's score on a task.
 
-    Attributes
-    ----------
-    summary : dict
-        The scores, and `coverage`: the share of items with no missing word.
-    measure : str
-        The headline key of the summary.
-    items : pandas.DataFrame
-        Each item, with the model's answer.
-    details : dict
-        What the scoring settled on: `thresholds`, or the number of `candidates` and `last_rank`.
-    task : Task
-    model
-        What was scored.
-    clusters : Clusters or None
+    `summary` has the scores and the `coverage`, the share of items with no missing word; `measure`
+    is its headline key. `items` has each item with the model's answer, and `details` what the
+    scoring settled on: `thresholds`, or the number of `candidates` and the `last_rank`. The `task`
+    and the `model` are kept too, and for a clustering the `clusters`.
     """
 
-    def __init__(
-        self, model: Scorable, task: Task, options: Options, rebuild: Rebuild | None = None
-    ) -> None:
+    def __init__(self, model: Scorable, task: Task, options: Options, rebuild: Any = None) -> None:
+        """`rebuild(seed)` gives the model and candidates of a resample of the corpus."""
         kind = task.scorer
         self.model, self.task, self.options, self._rebuild = model, task, options, rebuild
-        self.outcome = kind.run(model, task.table, options)
+        self.provenance = getattr(model, "record", {})  # what the model says of its making
+        self.outcome = kind.judge(model, task.table, options)
         self.items, self.clusters = display.Table(self.outcome.items), self.outcome.clusters
-        self.details: dict[str, Any] = dict(self.outcome.items.attrs)
-        self.items.attrs = self.details
-        self.measure, self.measures = kind.measure, kind.measures(as_columns(self._counted))
+        self.items.attrs = self.details = dict(self.outcome.items.attrs)
+        self.measure, self.measures = (
+            kind.measure,
+            kind.measures(intervals.as_columns(_counted(self.items, options))),
+        )
         self.summary = self.measures | {"coverage": kind.coverage(self.items)}
         self.varies_over = [over for over in kind.varies_over if rebuild or over != "documents"]
-
-    @cached_property
-    def _counted(self) -> pd.DataFrame:
-        return _counted(self.items, self.options)
-
-    @property
-    def provenance(self) -> dict[str, Any]:
-        """What the model says of its making."""
-        return getattr(self.model, "record", {})
 
     @cached_property
     def words(self) -> pd.DataFrame:
@@ -90,7 +55,9 @@ class Result:
         words = self.task.words
         frequency = getattr(self.model, "frequency", lambda word: None)
         counts = pd.array([frequency(word) for word in words], dtype="Int64")
-        missing = self.task.scorer.missing(self.outcome, words)
+        # Pruning may have emptied a row that the model has.
+        known = self.clusters.labels.dropna() if self.clusters else self.model
+        missing = np.array([word not in known for word in words])
         rare = (counts < RARE_BELOW).to_numpy(bool, na_value=False) & ~missing
         return display.Table({"word": words, "frequency": counts, "rare": rare, "missing": missing})
 
@@ -107,18 +74,19 @@ class Result:
 
     @property
     def record(self) -> dict[str, Any]:
-        """What was scored, on what and how, as plain JSON."""
-        provenance = self.provenance
+        """What was scored, on what and how, as plain JSON.
+
+        The keys are `format`, `version`, `corpus`, `recipe`, `steps`, `task`, `seed`, `options`,
+        `summary`, `details`, `missing` and `rule`.
+        """
         options = self.options._asdict() | {"metric": name_of(self.options.metric)}
-        del options["candidates"]
+        del options["candidates"], options["is_resample"]
         if not self.outcome.draws:  # a pool has many clusterings, and keeps the method as given
             options["method"] = self.clusters and self.clusters.method
         return {
             "format": FORMAT,
             "version": __version__,
-            "corpus": provenance.get("corpus"),
-            "recipe": provenance.get("recipe"),
-            "steps": provenance.get("steps"),
+            **{key: self.provenance.get(key) for key in ("corpus", "recipe", "steps")},
             "task": {"name": self.task.name, "fingerprint": self.task.fingerprint},
             "seed": options.pop("seed"),
             "options": options,
@@ -129,25 +97,7 @@ class Result:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the record, the words and the items as one JSON file.
-
-        Parameters
-        ----------
-        path
-            The file to write. One that is there is replaced.
-
-        Examples
-        --------
-        >>> import json, pathlib, tempfile
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-        >>> result = ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "result.json")
-        ...     result.save(path)
-        ...     json.loads(path.read_text())["summary"]["purity"]
-        1.0
-        """
+        """Write the `record`, the `words` and the `items` as one JSON file, for `load_result`."""
         tables = {"words": self.words, "items": self.items}
         plain = {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
         with atomic_write(path) as draft:
@@ -156,43 +106,13 @@ class Result:
     def confusion(self) -> pd.DataFrame:
         """For clustering: how many words of each class (column) are in each cluster (row).
 
-        Returns
-        -------
-        pandas.DataFrame
-            Words that the model lacks are counted in a last row, `missing`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-        >>> result = ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
-        >>> result.confusion()  # doctest: +NORMALIZE_WHITESPACE
-        class    animal  thing
-        cluster
-        0             2      0
-        1             0      1
+        Words that the model lacks are counted in a last row, `missing`.
         """
         return display.Table(self.task.scorer.confusion(self.items))
 
     def chance(self) -> pd.Series:
-        """What guessing would score; `attrs["method"]` says how that is worked out.
-
-        Returns
-        -------
-        pandas.Series
-            A value for each score of the summary, but for `coverage`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-        >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
-        >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
-        >>> ws.Recipe().score(toy, task).chance().to_dict()
-        {'accuracy': 0.5}
-        """
-        scores, method = self.task.scorer.chance(self._counted)
+        """What guessing would score on each measure; `attrs["method"]` says how it is found."""
+        scores, method = self.task.scorer.chance(_counted(self.items, self.options))
         baseline = pd.Series(scores, name="chance")
         baseline.attrs["method"] = method
         return baseline
@@ -200,37 +120,12 @@ class Result:
     def interval(
         self, over: str | None = None, *, level: float = 0.95, n: int | None = None, seed: int = 0
     ) -> pd.DataFrame:
-        """Each score's interval, in the columns low and high; `attrs["method"]` names its method.
+        """Each score's interval, as `low` and `high`; `attrs["method"]` names its method.
 
-        Parameters
-        ----------
-        over
-            `items`, `classes` (a pool), `documents` (a result of `Recipe.score`) or `seeds`
-            (clustering). The default is the first of these that the result has. Seeds give
-            only a spread, as do documents for a task of items: see docs/evidence.md.
-        level
-            The confidence level, between 0 and 1.
-        n
-            The number of resamples: by default 1,000 of items, and otherwise 30. The limits are
-            1,000,000 and 10,000.
-        seed
-            For the resamples.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each score, with the columns `low` and `high`.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-        >>> rows = [("owl", "bat", "cup"), ("bat", "owl", "cup")]
-        >>> task = pd.DataFrame(rows, columns=["word", "answer", "distractor1"])
-        >>> ws.Recipe().score(toy, task).interval().round(2)
-                   low  high
-        accuracy  0.34   1.0
+        `over` is what varies: `items`, `classes` (a pool), `documents` (a result of `Recipe.score`)
+        or `seeds` (clustering); by default the first of these that the result has. Seeds give only
+        a spread, as do documents for a task of items. `n` is the number of resamples: by default
+        1,000 of items and otherwise 30, and at most 1,000,000 and 10,000.
         """
         over = over or self.shared_unit(self)
         if over not in self.varies_over:
@@ -241,31 +136,21 @@ class Result:
             )
         if not 0 < level < 1:
             raise WslabError(f"The level must lie between 0 and 1, as 0.95 does, not {level!r}.")
-        n = resamples(n, over)
+        n = intervals.resamples(n, over)
+        kind, items = self.task.scorer, intervals.as_columns(_counted(self.items, self.options))
         if over == "items":
-            return as_table(over_items(self.task.scorer, self._counted, level, n, seed))
-        if draws := self.outcome.draws:
-            found = {m: over_classes(draws.scores[m], draws.classes, level) for m in self.measures}
-            return as_table({m: on_logit_scale(estimate) for m, estimate in found.items()})
-        runs = pd.DataFrame(self.rerun(over, seed + i) for i in range(n))
-        return as_table({m: self.among(v, runs[m], over, level) for m, v in self.measures.items()})
+            found = {m: intervals.over_items(kind, items, m, level, n, seed) for m in self.measures}
+        elif draws := self.outcome.draws:
+            found = {
+                m: intervals.of_pool(draws.scores[m], draws.classes, level) for m in draws.scores
+            }
+        else:
+            runs = pd.DataFrame(self.rerun(over, seed + i) for i in range(n))
+            found = {m: self.among(v, runs[m], over, level) for m, v in self.measures.items()}
+        return intervals.as_table(found)
 
     def estimate(self, measure: str | None = None) -> Estimate:
-        """One score, by default the headline one, with its usual interval.
-
-        Parameters
-        ----------
-        measure
-            A key of the summary.
-
-        Returns
-        -------
-        Estimate
-
-        Examples
-        --------
-        >>> print(ws.Recipe().score(corpus, "noun-pool").estimate("entropy"))  # doctest: +SKIP
-        """
+        """One score, by default the headline one, with its usual interval."""
         ends, measure = self.interval(), measure or self.measure
         check_name(measure, self.measures, "measure")
         low, high = map(float, ends.loc[measure])
@@ -289,19 +174,20 @@ class Result:
     @cached
     def rerun(self, over: str, seed: int) -> dict[str, float]:
         """The scores with another seed: on a resample of the corpus, if `over` is documents."""
-        kind, model, options = self.task.scorer, self.model, self.options._replace(seed=seed)
+        kind, model = self.task.scorer, self.model
+        options = self.options._replace(seed=seed, is_resample=True)
         if over == "documents" and self._rebuild:
             model, candidates = self._rebuild(seed)
             options = options._replace(candidates=candidates)
-        items = kind.judge_resample(model, self.task.table, options)
-        return kind.measures(as_columns(_counted(items, options)))
+        items = kind.judge(model, self.task.table, options).items
+        return kind.measures(intervals.as_columns(_counted(items, options)))
 
     def only(self, kept: NDArray[np.bool_]) -> "Result":
-        """The result again, on some of its items."""
+        """A clustering or a pool again, on some of its words that have a class."""
         if kept.all():
             return self
-        task = from_table(self.task.name, self.task.scorer.table_of(self.items[kept]))
-        return Result(self.model, task, self.options, self._rebuild)
+        table = self.items[kept & (self.items["class"] != "")].filter(regex="^(word$|class|pool$)")
+        return Result(self.model, from_table(self.task.name, table), self.options, self._rebuild)
 
     def picture(self, view: str | None = None) -> Picture:
         """The numbers of the usual picture, or of another of its kind's views."""
@@ -315,15 +201,15 @@ class Result:
     def facts(self) -> dict[str, str]:
         """What its display says, in a notebook and on the command line."""
         rare = self.words[self.words["rare"]].sort_values("frequency", kind="stable")
-        provenance = self.provenance
+        corpus, recipe = (self.provenance.get(key) or {} for key in ("corpus", "recipe"))
         return {
             **{name: f"{value:.3f}" for name, value in self.summary.items()},
-            **self.task.scorer.facts(self.outcome),
+            **self.task.scorer.facts(self.items, self.options),
             "missing": f"{display.some(self.missing)} ({self.rule})" if self.missing else "",
             "rare": display.some([f"{row.word} ({row.frequency})" for row in rare.itertuples()], 8),
-            "corpus": provenance.get("corpus", {}).get("name", ""),
-            "annotation": str(provenance.get("corpus", {}).get("annotation") or ""),
-            "recipe": provenance.get("recipe", {}).get("code", ""),
+            "corpus": corpus.get("name", ""),
+            "annotation": str(corpus.get("annotation") or ""),
+            "recipe": recipe.get("code", ""),
             "note": self.task.note,
         }
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from wslab._base.display import Table
 from wslab._base.errors import WslabError
@@ -14,14 +13,6 @@ from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Options, Outcome
 from wslab.scoring.result import FORMAT, Result
 from wslab.scoring.task import Task
-
-
-class _SavedTask(Task):
-    """Its table is the judged items. The fingerprint is that of the task that was scored."""
-
-    def __init__(self, saved: dict[str, Any], kind: str, items: pd.DataFrame) -> None:
-        super().__init__(saved["name"], kind, items)
-        vars(self)["fingerprint"] = saved["fingerprint"]
 
 
 class SavedResult(Result):
@@ -41,46 +32,24 @@ class SavedResult(Result):
             (kind for kind in KINDS.values() if kind.measure in self.summary),
             key=lambda kind: (kind.accepts(header), len({*kind.columns} & {*header})),
         )
-        self.saved, self.clusters, self.measure = saved, None, kind.measure
+        self.provenance, self.clusters, self.measure = saved, None, kind.measure
         self.model: Any = None
-        self.task = _SavedTask(saved["task"], kind.name, self.items)
+        self.task = Task(saved["task"]["name"], kind.name, self.items)
+        vars(self.task)["fingerprint"] = saved["task"]["fingerprint"]  # of the task that was scored
         self.options = Options(seed=saved["seed"], **saved["options"])
-        self.outcome = Outcome(None, self.items, self.options, self.items)
+        self.outcome = Outcome(self.items)
         self.varies_over = [over for over in kind.varies_over if over == "items"]
 
     @property
-    def provenance(self) -> dict[str, Any]:
-        return {name: value for name, value in self.saved.items() if value is not None}
-
-    @property
     def record(self) -> dict[str, Any]:
-        return dict(self.saved)
+        return dict(self.provenance)
 
 
 def load_result(path: str | os.PathLike[str]) -> Result:
     """A result that `Result.save` wrote.
 
-    Parameters
-    ----------
-    path
-        The JSON file. Nothing in it is evaluated.
-
-    Returns
-    -------
-    Result
-        It has the scores, items, words and record, but no `model`. So its intervals and `compare`
-        work over items, and not for a clustering.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from tempfile import TemporaryDirectory
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "a bat flies", "my cup broke"])
-    >>> result = ws.Recipe().score(toy, {"animal": ["owl", "bat"], "thing": ["cup"]})
-    >>> with TemporaryDirectory() as folder:
-    ...     result.save(f"{folder}/result.json")
-    ...     ws.load_result(f"{folder}/result.json")
-    <Result on your words: purity 1.000, entropy 0.000, coverage 1.000>
+    It has the scores, items, words and record, but no `model`. So its intervals and `compare` work
+    over items, and not for a clustering. Nothing in the file is evaluated.
     """
     try:
         saved = json.loads(Path(path).expanduser().read_bytes())

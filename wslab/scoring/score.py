@@ -55,11 +55,6 @@ def score(
     candidates
         For a task that looks for neighbours: the words to search, in place of the model's own.
 
-    Returns
-    -------
-    Result
-        Its `summary` has the scores and the coverage, and its `items` the model's answers.
-
     Examples
     --------
     >>> import wslab as ws
@@ -82,32 +77,28 @@ def score(
     return Result(scorable, task, options)
 
 
-def options_for(
-    model: Any,
-    task: Task,
-    *,
-    metric: str | Metric | None = None,
-    missing: str | None = None,
-    seed: int = 0,
-    candidates: Iterable[str] | Candidates | None = None,
-    **others: Any,
-) -> Options:
+def options_for(model: Any, task: Task, **given: Any) -> Options:
     """The options of `score`, checked, and with the model's and the task's defaults filled in."""
-    kind = task.scorer
-    for name, value in others.items():
-        check_name(name, Options._fields, "option of scoring")
-        if name in ("ways", "ranking") and name not in kind.own_options and value is not None:
+    kind, given = task.scorer, {name: value for name, value in given.items() if value is not None}
+    defaults = kind.own_options(list(task.levels)) | {
+        "metric": "cosine",
+        "missing": kind.default_missing,
+    }
+    for name in given:
+        check_name(name, Options._fields[:-1], "option of scoring")
+        if name in ("ways", "ranking") and name not in defaults:
             raise WslabError(f"{task.name} is a {kind.name} task; leave out {name}.")
     if isinstance(model, Space):
-        check_metric(metric := metric or model.metric)
-    elif metric is None:  # I2 needs cosines, and this model's distances may be anything
-        others["method"] = others.get("method") or "agglo"
-    missing = missing or kind.default_missing
-    check_name(missing, ("skip", "worst"), "rule for missing words")
-    wanted = kind.candidates(others.get("ranking"))
+        check_metric(given.setdefault("metric", model.metric))
+    elif "metric" not in given:  # I2 needs cosines, and this model's distances may be anything
+        defaults["method"] = "agglo"
+    options = Options(**defaults | given)
+    check_name(options.missing, ("skip", "worst"), "rule for missing words")
+    wanted, candidates = kind.candidates(options.ranking), options.candidates
     if wanted == 0 and candidates is not None:
         raise WslabError(f"{task.name} looks for no neighbours; leave out candidates.")
     if wanted != 0 and not isinstance(candidates, Candidates):
         candidates = Candidates.of(model, wanted, candidates)
-    others |= {"seed": whole_number(seed, "The seed", 0), "candidates": candidates}
-    return kind.with_defaults(Options(metric or "cosine", missing, **others), list(task.levels))
+    ways = None if options.ways is None else whole_number(options.ways, "ways")
+    seed = whole_number(options.seed, "The seed", 0)
+    return options._replace(ways=ways, seed=seed, candidates=candidates)

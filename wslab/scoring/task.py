@@ -23,11 +23,7 @@ SYNONYMS = {"similarity": "score", "rating": "score", "distractor": "distractor1
 class Task:
     """Test items with their gold answers. Get one from `load_task`.
 
-    Attributes
-    ----------
-    name, kind : str
-    note : str
-        What a reader of a score should know about the items.
+    It has a `name`, a `kind`, and a `note` on what a reader of a score should know.
     """
 
     name: str
@@ -59,22 +55,7 @@ class Task:
         return dict(sorted(levels.items(), key=lambda level: level[0] != self._default_ways))
 
     def training(self) -> "Task":
-        """The training part as a task of its own, on which to tune settings.
-
-        Returns
-        -------
-        Task
-            The items whose `part` is `train`. Only free-association tasks have parts.
-
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> import wslab as ws
-        >>> rows = [("cat", "dog", "train"), ("salt", "pepper", "test")]
-        >>> task = ws.load_task(pd.DataFrame(rows, columns=["cue", "response", "part"]))
-        >>> task.training().words
-        ['cat', 'dog']
-        """
+        """The items whose `part` is `train`, as a task of their own on which to tune settings."""
         table = self.scorer.training(self._table)
         if table.empty:
             raise WslabError(f"{self.name} has no training part; tune on other items.")

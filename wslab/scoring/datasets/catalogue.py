@@ -17,8 +17,7 @@ from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
 from wslab.io.files import EncodingError
 from wslab.io.tables import SheetError
-from wslab.scoring.datasets import gold, norms, pools, ratings
-from wslab.scoring.datasets.toefl import read_toefl
+from wslab.scoring.datasets import files, gold, norms, pools
 from wslab.scoring.task import Task, from_table
 
 TaskSource: TypeAlias = Task | str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]]
@@ -30,12 +29,16 @@ class Entry(NamedTuple):
     read: Callable[[], pd.DataFrame]
     note: str = ""
     ways: int | None = None
-    stand_in: "Entry | None" = None  # used, with no download, unless `is_at_hand`
-    is_at_hand: Callable[[], bool] = bool
+    stand_in: "Entry | None" = None  # used, with no download, unless `is_available`
+    is_available: Callable[[], bool] = bool
 
 
 def _bundled(name: str) -> pd.DataFrame:
     return pd.read_csv(bundled("data") / "tasks" / f"{name}.csv", keep_default_na=False)
+
+
+def _in_data(name: str, note: str = "", ways: int | None = None) -> Entry:
+    return Entry(partial(_bundled, name), note, ways)
 
 
 def _concreteness() -> pd.DataFrame:
@@ -44,7 +47,7 @@ def _concreteness() -> pd.DataFrame:
 
 
 def _from_gensim(name: str) -> pd.DataFrame:
-    return ratings.read_task(gensim_file(name), "utf-8", None).table
+    return files.read_task(gensim_file(name), "utf-8", None).table
 
 
 def _analogies() -> pd.DataFrame:
@@ -94,8 +97,8 @@ def _in_nltk(*names: str) -> bool:
 
 
 TASKS: dict[str, Entry] = {
-    "nouns": Entry(partial(_bundled, "nouns")),
-    "verbs": Entry(partial(_bundled, "verbs")),
+    "nouns": _in_data("nouns"),
+    "verbs": _in_data("verbs"),
     "concreteness": Entry(
         _concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", ways=2
     ),
@@ -105,31 +108,20 @@ TASKS: dict[str, Entry] = {
         lambda: pools.verbs(_workshop_words()),
         "From the top-level classes of VerbNet.",
         9,
-        Entry(
-            partial(_bundled, "verb-pool"),
-            "A stand-in drawn from WordNet; the pool needs NLTK's verbnet3.",
-            9,
-        ),
+        _in_data("verb-pool", "A stand-in drawn from WordNet; the pool needs NLTK's verbnet3.", 9),
         partial(_in_nltk, "verbnet3", "wordnet"),
     ),
-    "synonyms": Entry(
-        partial(_bundled, "synonyms"), "Drawn from WordNet; these are not TOEFL's items."
+    "synonyms": _in_data("synonyms", "Drawn from WordNet; these are not TOEFL's items."),
+    "distance": _in_data(
+        "distance", "Drawn from WordNet; these are not Bullinaria & Levy's items."
     ),
-    "distance": Entry(
-        partial(_bundled, "distance"),
-        "Drawn from WordNet; these are not Bullinaria & Levy's items.",
+    "semantic-categories": _in_data(
+        "semantic-categories", "Drawn from WordNet; these are not Battig's categories."
     ),
-    "semantic-categories": Entry(
-        partial(_bundled, "semantic-categories"),
-        "Drawn from WordNet; these are not Battig's categories.",
-    ),
-    "syntactic-categories": Entry(
-        partial(_bundled, "syntactic-categories"), "Drawn from the Brown corpus's tags."
-    ),
+    "syntactic-categories": _in_data("syntactic-categories", "Drawn from the Brown corpus's tags."),
     **{
-        f"association-{name}": Entry(
-            partial(_bundled, f"association-{name}"),
-            "Drawn from EAT; these are not the workshop's items.",
+        f"association-{name}": _in_data(
+            f"association-{name}", "Drawn from EAT; these are not the workshop's items."
         )
         for name in ("discrimination", "correlation", "prediction")
     },
@@ -138,9 +130,9 @@ TASKS: dict[str, Entry] = {
     "analogies": Entry(
         _analogies,
         "Google's set (Mikolov, Chen, Corrado & Dean 2013).",
-        is_at_hand=partial(_in_gensim, GOOGLE),
-        stand_in=Entry(
-            partial(_bundled, "analogies"),
+        is_available=partial(_in_gensim, GOOGLE),
+        stand_in=_in_data(
+            "analogies",
             "A stand-in from WordNet's inflections and antonyms; Google's set comes with gensim.",
         ),
     ),
@@ -148,7 +140,7 @@ TASKS: dict[str, Entry] = {
         lambda: norms.mcrae(_bundled("nouns")["word"]),
         "McRae's ten most produced features; "
         "their widening through WordNet is not the workshop's own.",
-        is_at_hand=partial(at_hand, "mcrae"),
+        is_available=partial(at_hand, "mcrae"),
         stand_in=Entry(
             lambda: norms.stand_in(_bundled("nouns")["word"]),
             "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
@@ -209,11 +201,6 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     sheet
         The name of a workbook's sheet.
 
-    Returns
-    -------
-    Task
-        It has the items as `table`, and their `words`.
-
     Examples
     --------
     >>> import wslab as ws
@@ -224,7 +211,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
     if isinstance(source, Task):
         return source
     if isinstance(source, pd.DataFrame):
-        return ratings.task_of("your table", source)
+        return files.task_of("your table", source)
     if isinstance(source, Mapping):
         rows = [(word, name) for name, words in source.items() for word in as_words(words)]
         return from_table("your words", pd.DataFrame(rows, columns=["word", "class"]))
@@ -234,7 +221,7 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
         )
     if isinstance(source, str) and source in TASKS:
         entry = TASKS[source]
-        if entry.stand_in and not entry.is_at_hand():
+        if entry.stand_in and not entry.is_available():
             entry = entry.stand_in
         return _read(source, entry)
     if not Path(source).expanduser().exists():
@@ -242,8 +229,8 @@ def load_task(source: TaskSource, *, encoding: str = "utf-8", sheet: str | None 
         raise WslabError(f"There is no task or file {os.fspath(source)!r}; {hint}")
     try:
         if Path(source).suffix == ".qst":
-            return from_table(Path(source).name, read_toefl(Path(source), encoding))
-        return ratings.read_task(source, encoding, sheet)
+            return from_table(Path(source).name, files.read_toefl(Path(source), encoding))
+        return files.read_task(source, encoding, sheet)
     except EncodingError as error:
         raise WslabError(
             f"{error} Or name its encoding with the encoding option (Western text from Windows is "

@@ -14,19 +14,8 @@ from wslab.scoring.kinds.properties import Properties
 from wslab.scoring.kinds.rating import Rating
 
 # A table is of the first kind that accepts its columns.
-KINDS: dict[str, Kind] = {
-    kind.name: kind
-    for kind in (
-        Rating(),
-        Choice(),
-        Comparison(),
-        Pool(),
-        Clustering(),
-        Categories(),
-        Discrimination(),
-        Correlation(),
-        Prediction(),
-        Properties(),
-        Analogy(),
-    )
-}
+ORDER = (
+    Rating, Choice, Comparison, Pool, Clustering, Categories, Discrimination, Correlation,
+    Prediction, Properties, Analogy,
+)  # fmt: skip
+KINDS: dict[str, Kind] = {kind().name: kind() for kind in ORDER}

@@ -3,53 +3,47 @@
 import numpy as np
 import pandas as pd
 
-from wslab.scoring.kinds.kind import AccuracyKind, Options, Scorable, nearer
+from wslab.scoring.kinds.kind import Kind, Options, Outcome, Scorable, nearer
 
 AMONG = 10_000  # commonest words that are candidates, beside the task's own
 AT_ONCE = 500  # questions
 
 
-class Analogy(AccuracyKind):
+class Analogy(Kind):
     """The answer must be the candidate x with the least d(b, x) - d(a, x) + d(c, x).
 
     Under the cosine that is the word nearest to b - a + c. The three given words are left out.
-    Case makes no difference there, or to the answer. `with_given` is the choice where they are
-    not left out, and `nearest` that of c's distance alone.
+    Case makes no difference, and a tie is wrong. The items have two baselines: `with_given` is the
+    choice where the three are not left out, and `nearest` is the neighbour of c.
     """
 
-    name = "analogy"
     columns = ("a", "b", "c", "answer")
     word_columns = "a|b|c|answer"
 
     def candidates(self, ranking: str | None) -> int | None:
         return AMONG
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        assert options.candidates is not None
-        cells = table[list(self.columns)].to_numpy()
-        label = {word: options.candidates.label(word) for word in pd.unique(cells.ravel())}
-        known = [word for word in label if word in model]
-        wanted = list(dict.fromkeys([*options.candidates.words, *(label[word] for word in known)]))
-        whole = options.candidates.model_of(wanted)
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        cells, candidates = table[list(self.columns)].to_numpy(), options.candidates
+        label = {word: candidates.label(word) for word in pd.unique(cells.ravel()) if word in model}
+        wanted = list(dict.fromkeys([*candidates.words, *label.values()]))
+        whole = candidates.model_of(wanted)
         words = pd.Index([word for word in wanted if word in whole], object)
-        place = {word: words.get_loc(label[word]) for word in known}
-        covered = np.isin(cells, known).all(axis=1) if known else np.zeros(len(table), bool)
+        covered = pd.DataFrame(cells).isin(list(label)).to_numpy().all(axis=1)
         choices, correct = np.full((3, len(table)), "", object), np.zeros(len(table), bool)
         if covered.any():
-            ids = np.vectorize(place.get)(cells[covered])
-            cues, rows = np.unique(ids[:, :3], return_inverse=True)
+            ids = words.get_indexer(pd.Index(cells.ravel()).map(label)).reshape(cells.shape)
+            cues = np.unique(ids[covered, :3])
             apart = np.asarray(whole.distances(words[cues], words, options.metric), float)
             folded = pd.factorize(words.str.lower())[0]
-            for first in range(0, len(ids), AT_ONCE):
-                part = slice(first, first + AT_ONCE)
-                items = np.flatnonzero(covered)[part]
-                is_word = folded == folded[ids[part]].T[..., None]
-                found, correct[items] = _choose(apart[rows.reshape(-1, 3)[part].T], is_word)
+            for items in np.array_split(np.flatnonzero(covered), covered.sum() // AT_ONCE + 1):
+                is_word = folded == folded[ids[items]].T[..., None]
+                found, correct[items] = _choose(apart[cues.searchsorted(ids[items, :3].T)], is_word)
                 choices[:, items] = words.to_numpy()[found]
         chosen = dict(zip(["chosen", "with_given", "nearest"], choices, strict=True))
-        items = table.assign(**chosen, correct=correct, covered=covered)
-        items.attrs = {"candidates": len(words)}
-        return items
+        table = table.assign(**chosen, correct=correct, covered=covered)
+        table.attrs = {"candidates": len(words)}
+        return Outcome(table)
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return {"accuracy": 1 / max(items.attrs["candidates"] - 3, 1)}, "one over the candidates"

@@ -11,15 +11,14 @@ from wslab._base.arrays import Floats, Matrix
 from wslab._base.errors import WslabError
 from wslab._base.products import dot
 from wslab.metrics import Metric
-from wslab.scoring.kinds.kind import AccuracyKind, Options, Outcome, Scorable, nearer
+from wslab.scoring.kinds.kind import Kind, Options, Outcome, Scorable, nearer
 from wslab.scoring.kinds.pictures import Bars, Picture
 from wslab.spaces.space import Space
 
 
-class Categories(AccuracyKind):
+class Categories(Kind):
     """A model with no vectors has no centres: the mean distance to the members stands in."""
 
-    name = "categories"
     columns = ("word", "category")
     word_columns = "word"
 
@@ -28,11 +27,11 @@ class Categories(AccuracyKind):
             raise WslabError("There is only one category; give at least two.")
         return table.drop_duplicates(["word", "category"])
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         covered = np.array([word in model for word in table["word"]])
         items = table.assign(nearest="", correct=False, covered=covered)
         if not covered.any():
-            return items
+            return Outcome(items)
         words = list(table["word"][covered])
         category_ids, names = pd.factorize(table["category"][covered].to_numpy())
         members = np.eye(len(names))[category_ids]
@@ -42,24 +41,19 @@ class Categories(AccuracyKind):
         else:
             between = np.asarray(model.distances(words, words, options.metric), float).copy()
             np.fill_diagonal(between, 0)
-            sums = np.column_stack(
-                [between[:, category_ids == c].sum(axis=1) for c in range(len(names))]
-            )
+            sums = pd.DataFrame(between.T).groupby(category_ids).sum().to_numpy().T
             distances = sums / np.maximum(members.sum(axis=0) - members, 1)
 
-        rows = np.arange(len(words))
-        to_category = np.where(
-            members.sum(axis=0)[category_ids] > 1, distances[rows, category_ids], np.inf
-        )
+        own = distances[np.arange(len(words)), category_ids]
+        to_category = np.where(members.sum(axis=0)[category_ids] > 1, own, np.inf)
         # A word listed under several categories is not wrong to be near another of its own.
         is_member = pd.DataFrame(members).groupby(words).transform("max").to_numpy() > 0
         to_rivals = np.where(is_member, np.inf, distances)
         correct = nearer(to_category, to_rivals.min(axis=1))
         items.loc[covered, "correct"] = correct
-        items.loc[covered, "nearest"] = names[
-            np.where(correct, category_ids, to_rivals.argmin(axis=1))
-        ]
-        return items
+        nearest = np.where(correct, category_ids, to_rivals.argmin(axis=1))
+        items.loc[covered, "nearest"] = names[nearest]
+        return Outcome(items)
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return {"accuracy": 1 / max(1, items["category"].nunique())}, "one over the categories"
@@ -91,10 +85,8 @@ def _to_centres(
         else:
             distances[rows, category_ids] = np.sqrt(np.maximum(xx + cc - 2 * xc, 0))
         return distances
-    for category in np.flatnonzero(sizes > 1):
-        total = arrays.dense(sums[[category]])
-        for row in np.flatnonzero(category_ids == category):
-            vector = arrays.dense(vectors[row : row + 1])
-            centre = (total - vector) / (sizes[category] - 1)
-            distances[row, category] = metrics.distances(vector, centre, metric)[0, 0]
+    for row in np.flatnonzero(sizes[category_ids] > 1):
+        own, vector = category_ids[row], arrays.dense(vectors[row : row + 1])
+        centre = (arrays.dense(sums[own : own + 1]) - vector) / (sizes[own] - 1)
+        distances[row, own] = metrics.distances(vector, centre, metric)[0, 0]
     return distances

@@ -10,8 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wslab import cluster_quality as quality
-from wslab._base.errors import WslabError, whole_number
-from wslab.clustering.cluster import Clusters, TooFewWords, cluster_words
+from wslab._base.arrays import Numbers
+from wslab._base.errors import WslabError
+from wslab.clustering.cluster import Clusters, TooFewWords, between, choose_method, cluster_words
 from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable
 from wslab.scoring.kinds.pictures import Grid, Picture, Words
 
@@ -26,13 +27,11 @@ class Clustering(Kind):
     cluster that is nearest on average.
     """
 
-    name = "clustering"
     measure = "purity"
     columns = ("word", "class")
     word_columns = "word"
     may_be_empty = LEVEL
     worst = "a missing word counts as misplaced"
-    own_options = ("ways",)
     varies_over = ("documents", "seeds")  # clustered words are not independent items
     views = ("map", "tree", "confusion")
     if_no_score = "Give the words classes to get one."
@@ -55,58 +54,29 @@ class Clustering(Kind):
         usual = classes if classes > 1 else max(2, min(12, round((n / 2) ** 0.5)))
         return list(dict.fromkeys([usual, *levels, *range(2, min(12, n) + 1)]))
 
-    def with_defaults(self, options: Options, levels: Sequence[int]) -> Options:
-        if options.ways is None and not levels:
+    def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
+        return {"ways": next(iter(levels), None)}
+
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        if options.ways is None:
             raise WslabError("These words have no classes; say how many clusters with ways=.")
-        ways = levels[0] if options.ways is None else whole_number(options.ways, "ways")
-        return options._replace(ways=ways)
-
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        return self.run(model, table, options).items
-
-    def run(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
-        classes = self._classes(table, options)
+        classes = table[self.levels(table).get(options.ways, "class")]
         held_out = (classes == "") & (table[_class_columns(table)] != "").any(axis=1)
-        words = list(table["word"][~held_out])
-        clusters = cluster_words(
-            model, words, options.ways or 0, options.method, options.metric, options.seed,
-            options.prune, options.idf,
-        )  # fmt: skip
+        items = pd.DataFrame({"word": table["word"], "class": classes})
+        try:
+            clusters = clustered(model, list(table["word"][~held_out]), options)
+        except TooFewWords as error:
+            if not options.is_resample:
+                raise
+            # Each word left is a cluster. To skip its worst resamples would flatter a sparse model.
+            covered = items["word"].isin(error.present)
+            return Outcome(items.assign(cluster=items["word"].where(covered), covered=covered))
         if held_out.any():
             clusters = _with_late_words(clusters, model, list(table["word"]), options)
-
         labels = clusters.labels.to_numpy(int, na_value=-1)
-        codes = _codes(classes.to_numpy())
-        # Clusters by classes. "No cluster" and "no class" are -1: the spare last row and column.
-        counts = np.zeros((labels.max() + 2, codes.max() + 2), int)
-        np.add.at(counts, (labels, codes), 1)
-        counts[:, -1] = -1  # "no class" is never a majority
-        items = pd.DataFrame(
-            {
-                "word": table["word"],
-                "class": classes,
-                "cluster": clusters.labels.array,
-                "correct": (labels >= 0) & (codes >= 0) & (counts.argmax(axis=1)[labels] == codes),
-                "covered": labels >= 0,
-            }
-        )
-        return Outcome(model, table, options, items, clusters)
-
-    def judge_resample(
-        self, model: Scorable, table: pd.DataFrame, options: Options
-    ) -> pd.DataFrame:
-        """The items under a resampled model, which may have fewer words than there are clusters.
-
-        Each word left is then a cluster of its own. To leave such resamples out would flatter a
-        sparse model, since they are its worst.
-        """
-        try:
-            return self.judge(model, table, options)
-        except TooFewWords as error:
-            covered = table["word"].isin(error.present).to_numpy()
-        classes = self._classes(table, options)
-        alone = np.where(covered, np.arange(len(table)), np.nan)
-        return pd.DataFrame({"class": classes, "cluster": alone, "covered": covered})
+        correct = well_placed(labels, _codes(classes.to_numpy()))
+        items = items.assign(cluster=clusters.labels.array, correct=correct, covered=labels >= 0)
+        return Outcome(items, clusters)
 
     def measures(self, items: Columns) -> dict[str, float]:
         return quality.scores(pd.factorize(items["cluster"])[0], _codes(items["class"]))
@@ -123,13 +93,6 @@ class Clustering(Kind):
         method = f"the mean over {SHUFFLES:,} shuffles of the classes, with these clusters"
         return pd.DataFrame(shuffles).mean().to_dict(), method
 
-    def missing(self, outcome: Outcome, words: Sequence[str]) -> NDArray[np.bool_]:
-        return ~outcome.items["covered"].to_numpy()  # pruning may have emptied a row
-
-    def table_of(self, items: pd.DataFrame) -> pd.DataFrame:
-        # Words that were placed after the clustering have no class here, and stay out.
-        return super().table_of(items[items["class"] != ""])
-
     def picture(self, outcome: Outcome, view: str | None) -> Picture:
         items, clusters = outcome.items, outcome.clusters
         if view == "confusion" or clusters is None:
@@ -137,9 +100,9 @@ class Clustering(Kind):
         classes, misplaced = items.set_index("word")["class"], self.misplaced(items)
         return Words(clusters.distances, classes, clusters.labels, misplaced, view == "tree")
 
-    def facts(self, outcome: Outcome) -> dict[str, str]:
-        method = outcome.clusters.method if outcome.clusters else outcome.options.method
-        return {"clustering": f"{outcome.options.ways} ways by {method}"}
+    def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
+        method = choose_method(options.method, options.metric)
+        return {"clustering": f"{options.ways} ways by {method}"}
 
     def overview(self, items: pd.DataFrame) -> pd.DataFrame:
         misplaced = items["word"].isin(self.misplaced(items))
@@ -162,25 +125,29 @@ class Clustering(Kind):
     def misplaced(self, items: pd.DataFrame) -> list[str]:
         return list(items["word"][items["covered"] & (items["class"] != "") & ~items["correct"]])
 
-    def company(self, outcome: Outcome, word: str) -> tuple[str, list[str]]:
-        items = outcome.items[outcome.items["covered"]]
-        is_word = items["word"].map(outcome.model.row_label) == word
-        if not is_word.any():
-            return "", []
-        item = items[is_word].iloc[0]
-        rest = items[(items["cluster"] == item["cluster"]) & ~is_word]
-        classes = rest["class"][rest["class"] != ""].value_counts()
-        others = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
-        where = f"with {others}" if len(rest) else "alone in its cluster"
-        return (f"class {item['class']}; " if item["class"] else "") + where, list(rest["word"])
 
-    def as_judged(self, outcome: Outcome, words: Sequence[str]) -> Any:
-        """The space after CLUTO's preprocessing, unless some of the words never went through it."""
-        clustered = outcome.clusters.model if outcome.clusters else outcome.model
-        return clustered if all(word in clustered for word in words) else outcome.model
+def clustered(model: Scorable, words: list[str], options: Options) -> Clusters:
+    settings = options.method, options.metric, options.seed, options.prune, options.idf
+    return cluster_words(model, words, options.ways or 0, *settings)
 
-    def _classes(self, table: pd.DataFrame, options: Options) -> pd.Series:
-        return table[self.levels(table).get(options.ways or 0, "class")]
+
+def well_placed(clusters: Numbers, classes: Numbers) -> NDArray[np.bool_]:
+    """Whether each word is of its cluster's commonest class. No cluster, or no class, is -1."""
+    counts = np.zeros((clusters.max() + 2, classes.max() + 2), int)  # with a spare row and column
+    np.add.at(counts, (clusters, classes), classes >= 0)
+    return (clusters >= 0) & (classes >= 0) & (counts.argmax(axis=1)[clusters] == classes)
+
+
+def company(items: pd.DataFrame, is_word: pd.Series) -> tuple[str, list[str]]:
+    """A phrase on where a word was put, and the words that it was put with."""
+    if not (is_word & items["covered"]).any():
+        return "", []
+    item = items[is_word].iloc[0]
+    rest = items[items["cluster"].isin([item["cluster"]]) & ~is_word]
+    classes = rest["class"][rest["class"] != ""].value_counts()
+    others = ", ".join(f"{name} ({n})" for name, n in classes.items()) or f"{len(rest)} more"
+    where = f"with {others}" if len(rest) else "alone in its cluster"
+    return (f"class {item['class']}; " if item["class"] else "") + where, list(rest["word"])
 
 
 def _class_columns(table: pd.DataFrame) -> list[str]:
@@ -196,10 +163,7 @@ def _with_late_words(
 ) -> Clusters:
     members = clusters.labels.dropna()
     present = [w for w in words if w in members.index or (w not in clusters.labels and w in model)]
-    between = np.asarray(model.distances(present, present, options.metric), float)
-    distances = pd.DataFrame(
-        (between + between.T) / 2 * (1 - np.eye(len(present))), present, present
-    )
+    distances = pd.DataFrame(between(model, present, options.metric), present, present)
     nearest = distances.loc[members.index].groupby(members).mean().idxmin()
     labels = members.combine_first(nearest).astype("Int64").reindex(words).rename("cluster")
     return replace(clusters, labels=labels, distances=distances)

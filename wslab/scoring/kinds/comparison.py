@@ -3,32 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from wslab.scoring.kinds.kind import (
-    AccuracyKind,
-    Options,
-    Outcome,
-    Scorable,
-    item_distances,
-    nearer,
-)
+from wslab.scoring.kinds.kind import Kind, Options, Outcome, Scorable, item_distances, nearer
 from wslab.scoring.kinds.pictures import Bars, Picture
 
 
-class Comparison(AccuracyKind):
+class Comparison(Kind):
     """An item scores the share of its controls that lie farther from the word than the related."""
 
-    name = "comparison"
     columns = ("word", "related", "control1")
     word_columns = r"word|related|control\d+"
     may_be_empty = r"control(?!1$)\d+"
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         offered = np.column_stack([table["related"], table.filter(regex=r"^control\d+$")])
         distances = item_distances(model, list(table["word"]), offered, options.metric)
         used = offered != ""
         farther = nearer(distances[:, :1], distances[:, 1:]).sum(axis=1)
         covered = ~(used & np.isnan(distances)).any(axis=1)
-        return table.assign(correct=farther / used[:, 1:].sum(axis=1), covered=covered)
+        return Outcome(table.assign(correct=farther / used[:, 1:].sum(axis=1), covered=covered))
 
     def chance(self, items: pd.DataFrame) -> tuple[dict[str, float], str]:
         return {"accuracy": 0.5}, "a coin toss for each comparison"

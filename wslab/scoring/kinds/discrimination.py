@@ -6,25 +6,16 @@ import pandas as pd
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.association import PARTS, InParts, one_of, tested
-from wslab.scoring.kinds.kind import (
-    AccuracyKind,
-    Columns,
-    Options,
-    Outcome,
-    Scorable,
-    item_distances,
-    mean,
-)
+from wslab.scoring.kinds.kind import Columns, Options, Outcome, Scorable, item_distances, mean
 from wslab.scoring.kinds.pictures import Picture, Strips
 from wslab.scoring.kinds.rating import similarities
 
 TYPES = ("RANDOM", "HAPAX", "FIRST")  # weakest first
 
 
-class Discrimination(InParts, AccuracyKind):
+class Discrimination(InParts):
     """Two thresholds on similarity sort pairs into strong, weak and unassociated."""
 
-    name = "discrimination"
     columns = ("cue", "response", "type", "part")
     worst = "a pair with a missing word counts as wrong"
 
@@ -42,9 +33,10 @@ class Discrimination(InParts, AccuracyKind):
         table = super().training(table)
         return table.assign(part=np.array(PARTS)[table.groupby("type").cumcount() % 2])
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        cues = list(table["cue"])
-        distances = item_distances(model, cues, table["response"], options.metric)[:, 0]
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        distances = item_distances(model, list(table["cue"]), table["response"], options.metric)[
+            :, 0
+        ]
         covered, is_test = ~np.isnan(distances), (table["part"] == "test").to_numpy()
         train = covered & ~is_test
         if not train.any():
@@ -57,16 +49,16 @@ class Discrimination(InParts, AccuracyKind):
         level = (similarity > cuts["hapax"]).astype(int) + (similarity > cuts["first"])
         chosen = np.where(covered, np.array(TYPES)[level], "")
         as_first = similarity > cuts["first_or_rest"]
-        items = table.assign(
+        judged = table.assign(
             similarity=similarity,
             chosen=chosen,
             correct=table["type"] == chosen,
             correct_two_ways=covered & ((table["type"] == "FIRST") == as_first),
             covered=covered,
         )
-        items = tested(items)
+        items = tested(judged)
         items.attrs["thresholds"] = cuts
-        return items
+        return Outcome(items)
 
     def measures(self, items: Columns) -> dict[str, float]:
         return {
@@ -86,8 +78,8 @@ class Discrimination(InParts, AccuracyKind):
         label = "thresholds, from the training pairs"
         return Strips(values, pairs["type"], TYPES[::-1], [cuts["hapax"], cuts["first"]], label)
 
-    def facts(self, outcome: Outcome) -> dict[str, str]:
-        cuts = outcome.items.attrs["thresholds"]
+    def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
+        cuts = items.attrs["thresholds"]
         return {"thresholds": ", ".join(f"{name} {cut:.3g}" for name, cut in cuts.items())}
 
 

@@ -1,7 +1,7 @@
 """The workshop's third free-association task: predicting people's first response."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,38 +20,33 @@ from wslab.scoring.kinds.kind import (
 )
 from wslab.scoring.kinds.pictures import Bars, Picture
 
-
-class Ranking(NamedTuple):
-    among: int | None  # so many commonest words, or all, and the responses
-    cap: int
-
-
-RANKINGS = {"peirsman": Ranking(10_000, 101), "wandmacher": Ranking(None, 100)}
+# Among how many commonest words (or all) and the responses a response is ranked, and the last rank.
+RANKINGS = {"peirsman": (10_000, 101), "wandmacher": (None, 100)}
 USUAL = "peirsman"
 
 
 class Prediction(InParts):
-    """How far down the cue's neighbours does people's first response come?"""
+    """How far down the cue's neighbours does people's first response come?
 
-    name = "prediction"
+    The cue is no candidate, and a tie goes against the response.
+    """
+
     measure = "mean_rank"
     lower_is_better = True
-    own_options = ("ranking",)
     columns = ("cue", "response")
     worst = "a pair with a missing word gets the last rank"
 
     def accepts(self, header: Sequence[str]) -> bool:
         return super().accepts(header) and "type" not in header
 
-    def with_defaults(self, options: Options, levels: Sequence[int]) -> Options:
-        return options._replace(ranking=options.ranking or USUAL)
+    def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
+        return {"ranking": USUAL}
 
     def candidates(self, ranking: str | None) -> int | None:
-        return look_up(ranking or USUAL, RANKINGS, "ranking").among
+        return look_up(ranking or USUAL, RANKINGS, "ranking")[0]
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
-        assert options.candidates is not None
-        table, cap = tested(table), RANKINGS[options.ranking or USUAL].cap
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        table, cap = tested(table), RANKINGS[options.ranking or USUAL][1]
         cues, label = list(table["cue"]), options.candidates.label
         to_response = item_distances(model, cues, table["response"], options.metric)
         neighbours = options.candidates.nearest(cues, cap, options.metric, table["response"])
@@ -68,7 +63,7 @@ class Prediction(InParts):
             covered=~np.isnan(to_response[:, 0]),
         )
         items.attrs = {"candidates": neighbours.searched, "last_rank": cap}
-        return items
+        return Outcome(items)
 
     def measures(self, items: Columns) -> dict[str, float]:
         rank = items["rank"]
@@ -90,7 +85,6 @@ class Prediction(InParts):
         counts = pd.Series({**ranks[bands], "missing": (~covered).sum()}, name="cues")
         return Bars(counts, "The rank of people's first response")
 
-    def facts(self, outcome: Outcome) -> dict[str, str]:
-        rule, details = str(outcome.options.ranking).title(), outcome.items.attrs
-        among = f"{details['candidates']:,} candidates, last rank {details['last_rank']}"
-        return {"ranking": f"{rule}'s rule: {among}"}
+    def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
+        among = "{candidates:,} candidates, last rank {last_rank}".format(**items.attrs)
+        return {"ranking": f"{str(options.ranking).title()}'s rule: {among}"}

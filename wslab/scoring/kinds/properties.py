@@ -9,43 +9,42 @@ from scipy import sparse
 
 from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words, normal
-from wslab.scoring.kinds.kind import Columns, Kind, Options, Scorable, mean
+from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable, mean
 
 CUTS = (10, 20, 30)
 CANDIDATES = 10_000
+UNRANKED = str | Set | Mapping | pd.DataFrame
 
 
-class RankedLists:
-    """Each word's properties, best first, from any source."""
+class RankedLists(dict[str, list[str]]):
+    """Each word's properties, best first, from any source. Case, tags and repeats are dropped."""
 
     def __init__(self, lists: Mapping[str, Iterable[str]]) -> None:
-        for word, listed in lists.items():
-            if isinstance(listed, str | Set | Mapping | pd.DataFrame) or not isinstance(
-                listed, Iterable
-            ):
+        for word, listed in zip(as_words(lists), lists.values(), strict=True):
+            if isinstance(listed, UNRANKED) or not isinstance(listed, Iterable):
                 raise WslabError(
                     f"The properties of {word!r} are not ranked; give a list of words, best first."
                 )
-        self.rows = [_bare(word) for word in as_words(lists)]
-        self._lists = dict(zip(self.rows, map(as_words, lists.values()), strict=True))
-
-    def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and bool(self.ranked(word))
-
-    def ranked(self, word: str) -> list[str]:
-        return list(dict.fromkeys(map(_bare, self._lists.get(_bare(word), ()))))
+            self[_bare(word)] = list(dict.fromkeys(map(_bare, as_words(listed))))
+        self.rows = list(self)
 
     def distances(self, words: Any, candidates: Any, metric: Any = None) -> Any:
         raise WslabError("Ranked lists have no distances; score them on the task 'properties'.")
+
+    def __contains__(self, word: object) -> bool:
+        return bool(self.ranked(str(word)))
+
+    def ranked(self, word: str) -> list[str]:
+        return self.get(_bare(word), [])
 
 
 class Properties(Kind):
     """A row of the table is a feature, and `answers` lists the words that name it, between bars.
 
-    An item is a concept. A space's guesses are the concept's nearest neighbours.
+    An item is a concept. A space's guesses are the concept's nearest neighbours. `precision_n`
+    is the number of features that the first n guesses name, divided by n.
     """
 
-    name = "properties"
     measure = f"precision_{CUTS[0]}"
     columns = ("word", "property")
     word_columns = "word"
@@ -62,7 +61,7 @@ class Properties(Kind):
     def candidates(self, ranking: str | None) -> int | None:
         return CANDIDATES
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         gold: dict[str, dict[str, set[str]]] = {}
         for row in table.to_dict("records"):
             answers = (row.get("answers") or row["property"]).split("|")
@@ -78,7 +77,7 @@ class Properties(Kind):
                 | {f"chance_{n}": _by_chance(len(guesses[:n]), features, pool) / n for n in CUTS}
                 | {"covered": bool(guesses)}
             )
-        return pd.DataFrame(items)
+        return Outcome(pd.DataFrame(items))
 
     def measures(self, items: Columns) -> dict[str, float]:
         return {f"precision_{n}": mean(items[f"precision_{n}"]) for n in CUTS}
@@ -89,19 +88,11 @@ class Properties(Kind):
 
 
 def credited(guesses: Sequence[str], features: Mapping[str, set[str]]) -> list[str]:
-    """The most features that the guesses can name, each guess naming one.
-
-    Examples
-    --------
-    >>> credited(["fly", "flies", "tin"], {"flies": {"fly", "flies"}, "swims": {"swim"}})
-    ['flies']
-    """
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
+    """The most features that the guesses can name, each guess naming one."""
     if not guesses:
         return []
     fits = sparse.csr_array([[guess in names for guess in guesses] for names in features.values()])
-    matches = maximum_bipartite_matching(fits, perm_type="column")
+    matches = sparse.csgraph.maximum_bipartite_matching(fits, perm_type="column")
     return [feature for feature, guess in zip(features, matches, strict=True) if guess >= 0]
 
 
@@ -112,7 +103,6 @@ def _guesses(
     if isinstance(model, RankedLists):
         lists = [model.ranked(word) for word in words]
         return lists, {guess for guesses in lists for guess in guesses}
-    assert options.candidates is not None
     # Twice as many as needed, since `fly/NOUN` and `fly/VERB` are one guess.
     nearest = options.candidates.nearest(words, 2 * CUTS[-1], options.metric)
     lists = []

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from wslab._base.arrays import Floats
 from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable, item_distances
@@ -13,7 +14,6 @@ CORRELATIONS = ("spearman", "pearson", "kendall")
 class Rating(Kind):
     """Does similarity rise with the rating?"""
 
-    name = "rating"
     measure = "spearman"
     columns: tuple[str, ...] = ("word1", "word2", "score")
     word_columns = "word1|word2"
@@ -22,24 +22,23 @@ class Rating(Kind):
     default_missing = "skip"
     worst = "a pair with a missing word ranks as least similar"
 
-    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         first, second, _ = self.columns
         distances = item_distances(model, list(table[first]), table[second], options.metric)[:, 0]
         similarity = similarities(model, distances, options)
-        return table.assign(similarity=similarity, covered=~np.isnan(distances))
+        return Outcome(table.assign(similarity=similarity, covered=~np.isnan(distances)))
 
     def measures(self, items: Columns) -> dict[str, float]:
         return {name: self.one_measure(items, name) for name in CORRELATIONS}
 
     def one_measure(self, items: Columns, name: str) -> float:
-        from scipy.stats import kendalltau, rankdata
-
         pair = np.array([items[self.columns[2]], items["similarity"]], float)
         if pair.shape[1] < 2 or not (np.ptp(pair, axis=1) > 0).all():
             return np.nan
         if name == "kendall":
-            return float(kendalltau(*pair).statistic)
-        return float(np.corrcoef(rankdata(pair, axis=1) if name == "spearman" else pair)[0, 1])
+            return float(scipy.stats.kendalltau(*pair).statistic)
+        pair = scipy.stats.rankdata(pair, axis=1) if name == "spearman" else pair
+        return float(np.corrcoef(pair)[0, 1])
 
     def item_scores(self, items: pd.DataFrame) -> Floats:
         return -(items["similarity"].rank() - items[self.columns[2]].rank()).abs().to_numpy()
@@ -48,9 +47,7 @@ class Rating(Kind):
         return dict.fromkeys(CORRELATIONS, 0.0), "the expected correlation of shuffled pairs"
 
     def exchangeable(self, items: Columns, measure: str) -> Columns:
-        from scipy.stats import rankdata, zscore
-
-        scale = zscore if measure == "pearson" else rankdata
+        scale = scipy.stats.zscore if measure == "pearson" else scipy.stats.rankdata
         return {**items, "similarity": scale(items["similarity"])}
 
     def picture(self, outcome: Outcome, view: str | None) -> Picture:

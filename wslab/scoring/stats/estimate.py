@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from wslab._base import display
@@ -19,23 +20,8 @@ SPREAD = "spread"  # how the method begins, if the ends are no confidence interv
 class Estimate:
     """A value, the ends of its interval, and how they were found.
 
-    Parameters
-    ----------
-    value
-        The estimate itself.
-    low, high
-        The ends of its interval.
-    method
-        How they were found, in words. If it begins with "spread", they are no confidence interval,
-        and give no verdict.
-    p
-        The two-sided p-value against a value of 0, where a test was made.
-
-    Examples
-    --------
-    >>> from wslab.replication import Estimate
-    >>> print(Estimate(0.7, 0.6, 0.8, "95% bootstrap over 80 items"))
-    0.7 [0.6, 0.8]
+    If the `method` begins with "spread", the ends are no confidence interval, and give no verdict.
+    `p` is the two-sided p-value against a value of 0, where a test was made.
     """
 
     value: float
@@ -46,47 +32,14 @@ class Estimate:
 
     @classmethod
     def exact(cls, value: float) -> "Estimate":
-        """A count or other fact that has no sampling error.
-
-        Parameters
-        ----------
-        value
-            The number.
-
-        Returns
-        -------
-        Estimate
-            Both its ends are the value.
-
-        Examples
-        --------
-        >>> from wslab.replication import Estimate
-        >>> print(Estimate.exact(44))
-        44
-        """
+        """A count or other fact that has no sampling error."""
         return cls(float(value), float(value), float(value), "exact")
 
     @classmethod
     def mean(cls, values: ArrayLike, of: str = "values") -> "Estimate":
         """The mean with Student's 95% interval; of differences, that is the paired t-test.
 
-        Parameters
-        ----------
-        values
-            Independent measurements. NaNs are left out.
-        of
-            What they are, for the `method`.
-
-        Returns
-        -------
-        Estimate
-            With fewer than two values, its ends are NaN and it has no `p`.
-
-        Examples
-        --------
-        >>> from wslab.replication import Estimate
-        >>> print(Estimate.mean([1, 2, 3]))
-        2 [-0.484, 4.48]
+        NaNs are left out. `of` says what the values are.
         """
         numbers = np.asarray(values, float).ravel()
         numbers = numbers[~np.isnan(numbers)]
@@ -100,23 +53,7 @@ class Estimate:
     def share(cls, hits: ArrayLike, totals: ArrayLike = 1, of: str = "items") -> "Estimate":
         """A share with Wilson's 95% interval, which stays honest at none and at all.
 
-        Parameters
-        ----------
-        hits, totals
-            For each item, its hits out of so many tries. An item's tries need not be independent.
-        of
-            What the items are, for the `method`.
-
-        Returns
-        -------
-        Estimate
-            With no items, it is NaN.
-
-        Examples
-        --------
-        >>> from wslab.replication import Estimate
-        >>> print(Estimate.share([True] * 10))
-        1 [0.723, 1]
+        Each item has so many `hits` out of `totals` tries, which need not be independent.
         """
         right, tries = np.broadcast_arrays(np.asarray(hits, float), totals)
         return wilson(right, tries, of)
@@ -127,28 +64,7 @@ class Estimate:
     ) -> "Estimate":
         """`statistic(*columns)` with a 95% bootstrap interval; rows are resampled together.
 
-        Parameters
-        ----------
-        statistic
-            A function from one array for each column to a number.
-        *columns
-            Each has one value for each item.
-        of
-            What the items are, for the `method`.
-        seed
-            For the 1,000 resamples.
-
-        Returns
-        -------
-        Estimate
-            With fewer than two items, it is NaN; with fewer than 20, a spread.
-
-        Examples
-        --------
-        >>> import numpy as np
-        >>> from wslab.replication import Estimate
-        >>> print(Estimate.bootstrap(np.median, [1, 2, 3, 4, 5]))
-        3 [1, 5]
+        There are 1,000 resamples. Fewer than 20 items give only a spread, and fewer than two NaN.
         """
         arrays = [np.asarray(column) for column in columns]
         if len({len(array) for array in arrays}) != 1:
@@ -156,10 +72,8 @@ class Estimate:
         n = len(arrays[0])
         if n < 2:
             return cls(np.nan, np.nan, np.nan, f"too few {of}")
-        random = np.random.default_rng(seed)
-        draws = (random.integers(n, size=n) for _ in range(RESAMPLES))
-        values = [statistic(*(array[draw] for array in arrays)) for draw in draws]
-        return percentiles(statistic(*arrays), values, n, f"bootstrap over {n:,} {of}")
+        random, method = np.random.default_rng(seed), f"bootstrap over {n:,} {of}"
+        return bootstrap(lambda rows: statistic(*(a[rows] for a in arrays)), n, random, method)
 
     @property
     def is_spread(self) -> bool:
@@ -193,21 +107,22 @@ def around(
     value: float, error: float, freedom: float, method: str, level: float = 0.95
 ) -> Estimate:
     """Student's interval and test, from a standard error with so many degrees of freedom."""
-    from scipy.stats import t
-
-    value, half = float(value), float(t.ppf((1 + level) / 2, freedom) * error)
-    p = float(2 * t.sf(abs(value) / error, freedom)) if error else float(value == 0)
+    value, half = float(value), float(scipy.stats.t.ppf((1 + level) / 2, freedom) * error)
+    p = float(2 * scipy.stats.t.sf(abs(value) / error, freedom)) if error else float(value == 0)
     return Estimate(value, value - half, value + half, f"{level:.0%} {method}", p)
 
 
 def recounted(value: float, resampled: ArrayLike, unit: str, level: float = 0.95) -> Estimate:
-    """Centred on the value itself: resamples have fewer distinct documents, and so lean low."""
+    """Centred on the value itself: resamples have fewer distinct documents, and so lean low.
+
+    The error is √(s² + (b/4)²), where s is the resamples' standard deviation and b their mean less
+    the value. Resamples that all lean one way agree too well; with a quarter of b, intervals cover.
+    """
     again = np.asarray(resampled, float)
     again = again[~np.isnan(again)]
     if len(again) < 2:
         return Estimate(float(value), np.nan, np.nan, f"too few resamples of {unit}")
     method = f"t interval over the text, from {len(again)} resamples of {unit}"
-    # Resamples that all lean one way agree too well. With a quarter of the lean, intervals cover.
     error = np.hypot(again.std(ddof=1), (again.mean() - value) / 4)
     return replace(around(value, error, len(again) - 1, method, level), p=None)
 
@@ -222,29 +137,31 @@ def spread(value: float, values: ArrayLike, over: str, level: float) -> Estimate
     return Estimate(float(value), *ends, f"{SPREAD} over {over}")
 
 
-def percentiles(
-    value: float, resampled: ArrayLike, items: int, method: str, level: float = 0.95
+def bootstrap(
+    statistic: Callable[[np.ndarray], float],
+    items: int,
+    random: np.random.Generator,
+    method: str,
+    resamples: int = RESAMPLES,
+    level: float = 0.95,
 ) -> Estimate:
-    """A bootstrap interval, widened for few items as Student's is (Hesterberg 2015)."""
-    from scipy.stats import norm, t
-
+    """The percentile interval of `statistic(rows)`, widened for few items (Hesterberg 2015)."""
+    again = [statistic(random.integers(max(items, 1), size=items)) for _ in range(resamples)]
     n = max(items, 2)
-    wider = 1 - 2 * norm.sf(t.ppf((1 + level) / 2, n - 1) * np.sqrt(n / (n - 1)))
-    ends = spread(value, resampled, f"a {method}", wider)
+    z = scipy.stats.t.ppf((1 + level) / 2, n - 1) * np.sqrt(n / (n - 1))
+    ends = spread(statistic(np.arange(items)), again, f"a {method}", 1 - 2 * scipy.stats.norm.sf(z))
     return ends if items < FEWEST else replace(ends, method=f"{level:.0%} {method}")
 
 
 def wilson(hits: np.ndarray, totals: np.ndarray, of: str, level: float = 0.95) -> Estimate:
     """Dependent tries count as so many independent ones as would vary alike (Kish 1965)."""
-    from scipy.stats import norm, t
-
     items, tries = len(hits), totals.sum()
     if not tries:
         return Estimate(np.nan, np.nan, np.nan, f"too few {of}")
-    share, n, z = hits.sum() / tries, float(items), norm.ppf((1 + level) / 2)
+    share, n, z = hits.sum() / tries, float(items), scipy.stats.norm.ppf((1 + level) / 2)
     if tries > items > 1 and (variance := np.square(hits - share * totals).sum() / tries**2):
         n = np.clip(share * (1 - share) / variance * (items - 1) / items, items, tries)
-        z = t.ppf((1 + level) / 2, items - 1)
+        z = scipy.stats.t.ppf((1 + level) / 2, items - 1)
     centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
     half = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
     ends = float(np.clip(centre - half, 0, share)), float(np.clip(centre + half, share, 1))

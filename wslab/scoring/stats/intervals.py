@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from wslab.scoring.stats.estimate import (
     RESAMPLES,
     Estimate,
     around,
-    percentiles,
+    bootstrap,
     spread,
     wilson,
 )
@@ -39,18 +40,24 @@ def as_columns(items: pd.DataFrame) -> Columns:
     return {name: items[name].to_numpy() for name in items}
 
 
+def is_right_or_wrong(items: Columns, measure: str) -> bool:
+    return measure == "accuracy" and items["correct"].dtype == bool
+
+
+def on_rows(kind: Kind, items: Columns, measure: str, rows: np.ndarray | slice) -> float:
+    """A score of some of the items."""
+    return kind.one_measure({name: column[rows] for name, column in items.items()}, measure)
+
+
 def over_items(
-    kind: Kind, items: pd.DataFrame, level: float, n: int, seed: int
-) -> dict[str, Estimate]:
+    kind: Kind, items: Columns, measure: str, level: float, n: int, seed: int
+) -> Estimate:
     """Wilson's interval for right-or-wrong items, which stays honest at 100%; else a bootstrap."""
-    columns, random, size = as_columns(items), np.random.default_rng(seed), len(items)
-    hits, scores = kind.hits(columns, kind.measure), kind.measures(columns)
-    if hits is not None and size and len(scores) == 1:
-        return {kind.measure: wilson(hits, np.ones(size), "items", level)}
-    draws = (random.integers(max(size, 1), size=size) for _ in range(n))
-    again = pd.DataFrame(kind.measures({k: c[draw] for k, c in columns.items()}) for draw in draws)
-    method = f"bootstrap over {size:,} items"
-    return {name: percentiles(scores[name], again[name], size, method, level) for name in scores}
+    size, random = len(items["covered"]), np.random.default_rng(seed)
+    if is_right_or_wrong(items, measure) and size and len(kind.measures(items)) == 1:
+        return wilson(items["correct"], np.ones(size), "items", level)
+    statistic = partial(on_rows, kind, items, measure)
+    return bootstrap(statistic, size, random, f"bootstrap over {size:,} items", n, level)
 
 
 def over_classes(scores: ArrayLike, classes: NDArray[np.bool_], level: float = 0.95) -> Estimate:
@@ -77,8 +84,9 @@ def over_classes(scores: ArrayLike, classes: NDArray[np.bool_], level: float = 0
     return around(y.mean(), np.sqrt(variance), float(freedom), method, level)
 
 
-def on_logit_scale(share: Estimate) -> Estimate:
-    """A symmetric interval, bent away from 0 and 1 as a share's own errors are."""
+def of_pool(scores: ArrayLike, classes: NDArray[np.bool_], level: float) -> Estimate:
+    """`over_classes` on the logit scale: bent away from 0 and 1, as a share's own errors are."""
+    share = over_classes(scores, classes, level)
     if share.is_spread or not 0 < share.value < 1:
         return share
     half = (share.high - share.value) / (share.value * (1 - share.value))

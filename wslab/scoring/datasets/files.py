@@ -1,14 +1,15 @@
-"""A user's task. Rated pairs may have no header, or a name of their own for the score."""
+"""A user's own task: a table, rated pairs with any header or none, or TOEFL's two files."""
 
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from wslab._base.errors import WslabError
 from wslab.io.cells import is_number
-from wslab.io.tables import column_name, read_table, tidy, without_header
+from wslab.io.tables import column_name, read_lines, read_table, tidy, without_header
 from wslab.scoring.task import Task, from_table, kind_of, no_kind
 
 WORDS = ["word1", "word2"]
@@ -62,3 +63,36 @@ def _is_rated_pair(cells: Sequence[str]) -> bool:
     """Two words, of which one may be a number such as 1990, and then some number."""
     has_words = len(cells) > 2 and all(cells[:2]) and not all(map(is_number, cells[:2]))
     return has_words and any(map(is_number, cells[2:]))
+
+
+def read_toefl(path: Path, encoding: str) -> pd.DataFrame:
+    """TOEFL's questions in `toefl.qst`, with `toefl.ans` beside it, as a multiple-choice table."""
+    questions: list[tuple[str, dict[str, str]]] = []
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        first, *words = line.split() or [""]
+        label, word = first.strip(".()").lower(), " ".join(words)
+        if word and label.isdecimal():
+            questions.append((word, {}))
+        elif word and questions and len(label) == 1 and label not in questions[-1][1]:
+            questions[-1][1][label] = word
+        elif first:
+            raise WslabError(
+                f"Line {number} of {path} is neither a numbered word nor its next lettered "
+                "choice; mend that line."
+            )
+    key = path.with_suffix(".ans")
+    letters = [line.split()[-1].lower() for line in read_lines(key, encoding) if line.strip()]
+    if len(letters) != len(questions):
+        raise WslabError(
+            f"{key} has {len(letters)} answers to {len(questions)} questions; give one line each."
+        )
+    rows = []
+    for (word, choices), letter in zip(questions, letters, strict=True):
+        if letter not in choices:
+            raise WslabError(
+                f"{key} has {letter!r} as the answer for {word!r}; end that line with the letter "
+                "of a choice."
+            )
+        row = {"word": word, "answer": choices.pop(letter)}
+        rows.append(row | {f"distractor{i}": w for i, w in enumerate(choices.values(), 1)})
+    return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="question"))
