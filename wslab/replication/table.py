@@ -70,7 +70,7 @@ class Claims:
                 "Paper": row["paper"],
                 "Workshop’s list": row.get("listed", ""),
                 f"Ours, on {escape(self.corpus['name'])}": noted(row["ours"], row["method"]),
-                "Needs": row["needs"],
+                "Needs": row["needs"].replace("; ", ";&nbsp;"),  # no line ends after &gt;
                 "Verdict": noted(f"<b>{SHOWN[row['verdict']]}</b>", row.get("problem", "")),
                 "Recorded on wiki&#8209;82m": noted(
                     SHOWN.get(row.get("recorded", ""), ""), row.get("recorded_ours", "")

@@ -80,10 +80,8 @@ def score(
 def options_for(model: Any, task: Task, **given: Any) -> Options:
     """The options of `score`, checked, and with the model's and the task's defaults filled in."""
     kind, given = task.scorer, {name: value for name, value in given.items() if value is not None}
-    defaults = kind.own_options(list(task.levels)) | {
-        "metric": "cosine",
-        "missing": kind.default_missing,
-    }
+    defaults: dict[str, Any] = {"metric": "cosine", "missing": kind.default_missing}
+    defaults |= kind.own_options(list(task.levels))
     for name in given:
         check_name(name, Options._fields[:-1], "option of scoring")
         if name in ("ways", "ranking") and name not in defaults:
