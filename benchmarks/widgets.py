@@ -1,4 +1,4 @@
-"""Time every value of every slider and dropdown in the notebooks, from the move to the picture.
+"""Time every value of every slider and dropdown in the notebooks, until the widget is redrawn.
 
     wslab prepare
     python benchmarks/widgets.py [NOTEBOOK ...]
@@ -20,12 +20,15 @@ from scripts.execute_notebooks import execute
 from wslab.cli.classroom import notebooks
 
 CELL = """
-import json as _json
-from wslab.ui import testing as _testing
-print(_json.dumps([
-    (getattr(getattr(live, "function", None), "__name__", "explorer"), *move)
-    for live in _testing.open_widgets() for move in _testing.each_setting(live)
-]))
+import json, time
+from wslab.ui import testing
+moves = []
+for live in testing.open_widgets():
+    name, start = getattr(getattr(live, "function", None), "__name__", "explorer"), time.time()
+    for move in testing.each_setting(live):
+        moves.append((name, *move, time.time() - start))
+        start = time.time()
+print(json.dumps(moves))
 """
 SLOW = 3  # seconds
 

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pandas as pd
@@ -7,8 +7,7 @@ from matplotlib.colors import to_hex
 
 from wslab import ui
 from wslab._base.errors import WslabError
-from wslab.ui.plots.look import number
-from wslab.ui.plots.raster import png
+from wslab.ui.plots.look import number, png
 
 
 @pytest.fixture
@@ -28,8 +27,9 @@ def lines(ax):
     """The runs of scores that are drawn in each colour."""
     runs = {}
     for line in ax.lines:
-        if len(line.get_ydata()):
-            runs.setdefault(to_hex(line.get_color()), []).append(list(line.get_ydata()))
+        for missing, run in groupby(line.get_ydata(), np.isnan):
+            if not missing:
+                runs.setdefault(to_hex(line.get_color()), []).append(list(run))
     return runs
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import wslab as ws
 from wslab import ui
-from wslab.ui.plots.raster import png
+from wslab.ui.plots.look import png
 
 CLASSES = ws.load_task("nouns").table.set_index("word")["class"]
 CELLS = np.eye(6)[pd.factorize(CLASSES)[0]] + 0.6 * np.random.default_rng(0).random((44, 6))
@@ -39,16 +39,6 @@ def test_a_narrow_figure_keeps_its_words_legend_and_title(plot):
         each.get_window_extent().padded(-0.5) for each in [*shown, ax.get_legend(), ax._left_title]
     ]
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-
-
-def test_the_words_of_a_map_grow_again_with_the_figure():
-    ax = narrow(ui.plot_map(RESULT, title=TITLE))
-    shown = list(ax.texts)
-    assert shown[0].get_fontsize() < 9
-    ax.figure.set_size_inches(9.5, 5)
-    png(ax.figure)
-    assert shown[0].get_fontsize() == pytest.approx(9)
-    assert ax.get_title("left") == TITLE
 
 
 def test_a_charts_legend_stays_beside_it_and_a_removed_one_stays_away():

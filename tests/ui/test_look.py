@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from io import BytesIO
 
 import matplotlib as mpl
 import matplotlib.style
@@ -9,11 +10,11 @@ import pytest
 import seaborn as sns
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
+from PIL import Image
 
 import wslab as ws
 from wslab import ui
-from wslab.ui.plots.look import COLOURS
-from wslab.ui.plots.raster import pixels_of, png
+from wslab.ui.plots.look import COLOURS, png
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -44,6 +45,11 @@ PLOTS = {
     "heatmap": lambda: ui.plot_heatmap(COUNTS, label=ODD, title=ODD),
 }
 every_plot = pytest.mark.parametrize("name", PLOTS)
+
+
+def pixels_of(fig):
+    fig.savefig(file := BytesIO())
+    return np.array(Image.open(file))
 
 
 def texts(fig):
@@ -95,6 +101,15 @@ def test_a_dark_style_is_followed():
         fig = PLOTS["bars"]()
     assert list(pixels_of(fig)[0, 0]) == [0, 0, 0, 255]
     assert {to_hex(text.get_color()) for text in texts(fig)} == {"#ffffff"}
+
+
+def test_a_png_keeps_white_and_the_colours_and_the_size():
+    fig = PLOTS["heatmap"]()
+    full = pixels_of(fig)[..., :3]
+    with mpl.rc_context({"savefig.bbox": "tight", "savefig.dpi": 50}):
+        small = np.array(Image.open(BytesIO(png(fig))).convert("RGB"))
+    assert list(small[0, 0]) == [255, 255, 255]
+    assert np.abs(small.astype(int) - full).mean() < 2
 
 
 def test_importing_wslab_imports_no_plotting_library():

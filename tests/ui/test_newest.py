@@ -6,13 +6,13 @@ import pytest
 import wslab as ws
 from wslab import ui
 from wslab._base.parallel import in_order
-from wslab.ui.widgets import newest
+from wslab.ui.widgets import live
 from wslab.ui.widgets.explorer import pages
 
 
 @pytest.fixture
 def as_from_a_browser(monkeypatch):
-    return lambda: monkeypatch.setattr(newest, "moved_in_browser", lambda: True)
+    return lambda: monkeypatch.setattr(live, "moved_in_browser", lambda: True)
 
 
 def test_a_dropped_step_ends_at_its_next_job(as_from_a_browser):

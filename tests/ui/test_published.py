@@ -5,7 +5,7 @@ import pytest
 import wslab as ws
 from wslab import ui
 from wslab.replication import Estimate, published
-from wslab.ui.plots.raster import png
+from wslab.ui.plots.look import png
 
 THEIRS = pd.DataFrame(
     {

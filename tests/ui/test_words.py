@@ -9,8 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 import wslab as ws
 from wslab import ui
 from wslab._base.errors import WslabError
-from wslab.ui.plots.look import styles
-from wslab.ui.plots.raster import png
+from wslab.ui.plots.look import png, styles
 from wslab.ui.plots.words import layout, tree
 
 NOUNS = ws.load_task("nouns").table

@@ -29,24 +29,11 @@ class Check:
 
 
 def check(answer: Callable[[], Any], expected: Any, advice: str, within: float = 1e-4) -> Check:
-    """Whether an exercise's answer is the expected one, and if not, what to look at.
+    """Whether an exercise's answer is the expected one. It shows as ✓, or as ✗ with the `advice`.
 
-    Parameters
-    ----------
-    answer
-        A function that gives the student's answer. An error in it fails the check.
-    expected
-        A number, string, list, array, set, dict, Series or DataFrame. The last four are matched
-        by their labels, in any order.
-    advice
-        What to say to a wrong answer.
-    within
-        How far a number may be off.
-
-    Returns
-    -------
-    Check
-        It shows as ✓ or ✗, and `passed` says which.
+    `answer` is a function that gives the student's answer; an error in it fails the check.
+    `expected` is a number, string, list or array; or a set, dict, Series or DataFrame, which are
+    matched by their labels. A number may be off by `within`. The outcome is in `passed`.
 
     Examples
     --------

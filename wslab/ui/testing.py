@@ -1,28 +1,18 @@
 """Operate widgets without a browser. Executing a notebook alone never runs their callbacks."""
 
-import time
 from collections.abc import Iterator
-from typing import Any
 
 import ipywidgets as widgets
 
 from wslab.ui.widgets.controls import Choice, Ticks
-from wslab.ui.widgets.live import BUSY, Live
+from wslab.ui.widgets.live import Live
 from wslab.ui.widgets.panels import Panel
 
 
 def operate_all() -> int:
     """Move each control of each open widget of this kernel once, and return how many moved.
 
-    Returns
-    -------
-    int
-        The number of controls, over all the widgets.
-
-    Raises
-    ------
-    AssertionError
-        If a callback has failed, now or earlier, with anything other than a `WslabError`.
+    It raises `AssertionError` if a callback has failed with anything other than a `WslabError`.
     """
     return sum(map(operate, open_widgets()))
 
@@ -53,30 +43,16 @@ def visit_all() -> None:
             list(each_setting(live))
 
 
-def each_setting(live: Live) -> Iterator[tuple[str, str, float]]:
-    """Turn each slider and dropdown to each of its values, and back.
-
-    Yields the control's name, the value's label, and the seconds until the first new picture.
-    """
-    view, shown = getattr(live, "picture", None) or getattr(live, "view", None), [0.0]
-    if view is None:
-        return
-
-    def note(change: Any) -> None:
-        if BUSY not in change.new:
-            shown[0] = time.perf_counter()
-
-    view.observe(note, "_dom_classes")
+def each_setting(live: Live) -> Iterator[tuple[str, str]]:
+    """Turn each slider and dropdown to each of its values and back, yielding name and label."""
     for name, control in live.controls.items():
         if isinstance(control, Choice) and name != "along":
             first = control.value
             for label, position in control.options:
                 if position != first:
-                    start = shown[0] = time.perf_counter()
                     control.value = position
-                    yield name, label, shown[0] - start
+                    yield name, label
             control.value = first
-    view.unobserve(note, "_dom_classes")
 
 
 def _check(live: Live, action: str) -> None:

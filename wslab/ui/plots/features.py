@@ -5,54 +5,24 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from wslab._base.errors import WslabError
 from wslab.clustering.cluster import Clusters
+from wslab.ui.plots import look
 from wslab.ui.plots.charts import shade
-from wslab.ui.plots.labels import shrink_to_fit
-from wslab.ui.plots.look import (
-    GREY,
-    UNCLASSED,
-    axes_for,
-    finish,
-    key_beside,
-    plain,
-    rc,
-    scale,
-    styles,
-)
+from wslab.ui.plots.look import plain
 
 MOST_WORDS = 150
 
 
+@look.house_style()
 def plot_features(
     source: Any, n: int = 5, *, title: str | None = None, ax: Axes | None = None
 ) -> Figure:
-    """Each cluster's descriptive and discriminating features (rows) in each word (columns).
+    """Each cluster's `n` descriptive and `n` discriminating features, in each of its words.
 
-    Lines part the clusters. A word has the colour of its class, and is bold if it is misplaced.
-
-    Parameters
-    ----------
-    source
-        The result of a clustering task, or what `cluster` returns.
-    n
-        The number of features of each kind for each cluster.
-    title, ax
-        A heading, and axes to draw in instead of a new figure.
-
-    Returns
-    -------
-    Figure
-        The figure that holds the plot.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> counts = pd.DataFrame({"flies": [4, 3, 0], "cuts": [0, 1, 3]}, ["owl", "hen", "knife"])
-    >>> fig = plot_features(ws.cluster(ws.Space.from_frame(counts), 2))
+    `source` is the result of a clustering task, or what `cluster` returns, with up to 150 words.
+    A word has the colour of its class, and is bold if it is misplaced.
     """
     clusters = getattr(source, "clusters", source)
     if not isinstance(clusters, Clusters):
@@ -65,7 +35,7 @@ def plot_features(
             f"A feature map shows some features of up to {MOST_WORDS} words, and here are {rows} "
             f"of {columns}; change the list of words."
         )
-    ax = axes_for(ax, (float(np.clip(3 + 0.2 * columns, 5, 9.5)), min(11, 2 + 0.15 * rows)))
+    ax = look.axes_for(ax, (float(np.clip(3 + 0.2 * columns, 5, 9.5)), min(11, 2 + 0.15 * rows)))
     values = table.to_numpy()
     high = np.abs(values).max()
     shade(
@@ -78,30 +48,30 @@ def plot_features(
     ax.set_facecolor("white")  # in any style, nothing must be paler than a little
     labels = diagnostics.labels[table.columns].to_numpy()
     for edge in np.flatnonzero(np.diff(labels)):
-        ax.axvline(edge + 0.5, color=GREY, lw=0.8 * scale("lines.linewidth"))
+        ax.axvline(edge + 0.5, color=look.GREY, lw=0.8 * look.scale("lines.linewidth"))
     numbers = np.unique(labels)
     above = ax.secondary_xaxis("top")
     above.set_ticks([np.flatnonzero(labels == c).mean() for c in numbers], map(str, numbers))
     above.set_xlabel("cluster", fontsize="small")
     above.tick_params(length=0, labelsize="small")
-    across, down = (scale("font.size") * min(8.3, room) for room in (450 / columns, 550 / rows))
+    width, height = look.inches(ax)
+    across, down = look.font_to_fit(width, columns, 2.5), look.font_to_fit(height, rows, 1.9)
     ax.set_xticks(range(columns), map(plain, table.columns), rotation=90, fontsize=across)
     ax.set_yticks(range(rows), map(plain, table.index), fontsize=down)
-    shrink_to_fit(ax, ax.get_xticklabels(), "x", columns, margin=2.5)
-    shrink_to_fit(ax, ax.get_yticklabels(), "y", rows, margin=1.9)
-    ax.spines[:].set(visible=True, color=rc("axes.edgecolor"))
+    ax.spines[:].set_visible(True)
     if source is not clusters:
         _mark_classes(ax, source.items.set_index("word"), list(table.columns))
-    return finish(ax, title)
+    return look.finish(ax, title)
 
 
 def _mark_classes(ax: Axes, items: Any, words: list[str]) -> None:
     classed = items[items["class"] != ""]
-    look = styles(classed["class"])
+    styles = look.styles(classed["class"])
     for word, label in zip(words, ax.get_xticklabels(), strict=True):
-        label.set_color(look.get(items.loc[word, "class"], UNCLASSED).ink)
+        label.set_color(styles.get(items.loc[word, "class"], look.UNCLASSED).ink)
         if word in classed.index and not classed.loc[word, "correct"]:
             label.set_fontweight("bold")
-    if 0 < len(look) <= 12:
-        key = [Patch(color=style.colour) for style in look.values()]
-        key_beside(ax, key, [plain(name) for name in look])
+    if len(styles) <= 12:
+        for name, style in styles.items():
+            ax.fill([], [], color=style.colour, label=look.entry(name))
+        look.legend_outside(ax)

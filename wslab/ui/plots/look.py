@@ -1,26 +1,27 @@
 """The one look of every plot: figures, colours and markers. The user's rc settings come first."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from io import BytesIO
 from itertools import count
-from numbers import Real
 from threading import RLock
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context, rcParams, rcParamsDefault
+from matplotlib import cycler, rc_context, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, fontManager
+from PIL import Image
 
 from wslab._base.errors import WslabError, whole_number
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.datasets.catalogue import load_task
-from wslab.ui.plots.raster import png
 from wslab.weighting import WEIGHTINGS
 
 # Okabe and Ito's colours without the yellow, filled up from Paul Tol's muted scheme.
@@ -35,9 +36,7 @@ _OTHER_SCRIPTS = (
     *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Noto Sans Devanagari", "Noto Sans Thai"),
     *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
 )
-_FALLBACK_FONTS = sorted(
-    {*fontManager.get_font_names()} & {*_OTHER_SCRIPTS}, key=_OTHER_SCRIPTS.index
-)
+_FALLBACK_FONTS = [name for name in _OTHER_SCRIPTS if name in fontManager.get_font_names()]
 # The names in our tasks and tables that are no words.
 WORDING = {
     "groundAnimal": "ground animal",
@@ -56,13 +55,17 @@ WORDING = {
 CSS_DPI = 96
 DPI = 144  # drawn larger than shown, to be sharp on a dense screen
 # What wslab prefers, where the user has left matplotlib's default.
-LOOK: dict[str, Any] = {
+LOOK: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": "medium",
     "grid.color": FAINT,
     "legend.fontsize": "small",
+    "legend.frameon": False,
     "legend.title_fontsize": "small",
     "text.color": INK,
     "text.hinting": "no_hinting",  # slow, and does nothing for a picture that the browser scales
@@ -71,8 +74,6 @@ LOOK: dict[str, Any] = {
 }
 # matplotlib looks up fonts and makes ticks only when it draws.
 _READ_LATE = ("font.", "mathtext.", "text.hinting", "xtick.", "ytick.", "grid.")
-# Publishers refuse matplotlib's default, Type 3.
-_TRUE_TYPE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}
 _DRAWING = RLock()  # two threads in rc_context at once could leave the settings changed
 
 
@@ -92,6 +93,16 @@ class Style(NamedTuple):
 UNCLASSED = Style(GREY, "o")
 
 
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw in `LOOK`, except where the user has changed an rc setting. Every plot runs in it."""
+    with _DRAWING:
+        look = {key: ours for key, ours in LOOK.items() if rcParams[key] == rcParamsDefault[key]}
+        look["font.family"] = list(dict.fromkeys([*rcParams["font.family"], *_FALLBACK_FONTS]))
+        with rc_context(look):
+            yield
+
+
 class NotebookFigure(Figure):
     """A figure that shows itself as a small PNG, and that pyplot does not keep alive.
 
@@ -100,14 +111,15 @@ class NotebookFigure(Figure):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._rc: Any = {key: rc(key) for key in rcParamsDefault if key.startswith(_READ_LATE)}
+        self._rc: Any = {key: rcParams[key] for key in rcParams if key.startswith(_READ_LATE)}
 
     def draw(self, renderer: RendererBase) -> None:
         with _DRAWING, rc_context(self._rc):
             super().draw(renderer)
 
     def savefig(self, *args: Any, **options: Any) -> None:
-        with _DRAWING, rc_context(self._rc | _TRUE_TYPE):
+        # Publishers refuse matplotlib's default fonts, Type 3; 42 is TrueType.
+        with _DRAWING, rc_context(self._rc | {"pdf.fonttype": 42, "ps.fonttype": 42}):
             super().savefig(*args, **options)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -115,14 +127,13 @@ class NotebookFigure(Figure):
         return png(self), {"width": width, "height": height}
 
 
-def rc(key: Any) -> Any:
-    """The user's rc setting, or wslab's where the user has left matplotlib's default."""
-    return LOOK.get(key, rcParams[key]) if is_default(key) else rcParams[key]
-
-
-def is_default(key: Any) -> bool:
-    """Whether the user has left an rc setting alone."""
-    return bool(rcParams[key] == rcParamsDefault[key])
+def png(fig: Figure) -> bytes:
+    """The figure as a PNG of 256 colours, a third of the size of a full-colour one."""
+    full, small = BytesIO(), BytesIO()
+    whole: dict[str, Any] = {"dpi": "figure", "bbox_inches": fig.bbox_inches, "transparent": False}
+    fig.savefig(full, format="tiff", **whole)
+    Image.open(full).convert("RGB").quantize(256).save(small, "png")
+    return small.getvalue()
 
 
 def scale(key: Any) -> float:
@@ -132,98 +143,87 @@ def scale(key: Any) -> float:
 
 def palette() -> list[str]:
     """The user's colour cycle, filled up from `COLOURS` so that a short one still parts classes."""
-    cycle = rcParams["axes.prop_cycle"].by_key().get("color", [])
-    own = [] if is_default("axes.prop_cycle") else [to_hex(colour) for colour in cycle]
+    own = [to_hex(colour) for colour in rcParams["axes.prop_cycle"].by_key().get("color", [])]
     return [*own, *COLOURS[len(own) :]]
 
 
+@house_style()
 def figure(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] | None = None, **options: Any
 ) -> tuple[Figure, Any]:
     """A figure and its axes in the look of the series, like ``pyplot.subplots``.
 
-    Parameters
-    ----------
-    rows, columns
-        The grid of axes.
-    size
-        Width and height in inches. A notebook is about 9.5 inches wide.
-    **options
-        For ``Figure.subplots``: ``sharey``, ``width_ratios`` and so on.
-
-    Returns
-    -------
-    fig, axes
-        The figure, and its one axes or an array of them.
-
-    Examples
-    --------
-    >>> fig, (left, right) = figure(1, 2)
-    >>> lines = left.plot([1, 2, 5], [0.7, 0.8, 0.6])
+    `size` is in inches, of which a notebook has about 9.5; `options` go to ``Figure.subplots``.
+    Fonts, colours and the background follow the rc settings under which the figure is made.
+    For print, make it at its final size: words then shrink to fit, and a PDF has TrueType fonts.
     """
     rows, columns = whole_number(rows, "rows"), whole_number(columns, "columns")
     size = (min(9.5, 2.5 + 3.7 * columns), 0.6 + 3.0 * rows) if size is None else size
-    if min(size := pair(size, "The size")) <= 0:
-        raise WslabError(f"The size must be two positive numbers of inches, not {size}.")
     # The PNG is opaque, and some notebook front ends ask for a transparent figure.
-    face = rc("figure.facecolor") if to_rgba(rc("figure.facecolor"))[3] == 1 else "white"
+    face = rcParams["figure.facecolor"] if to_rgba(rcParams["figure.facecolor"])[3] else "white"
     fig = NotebookFigure(figsize=size, dpi=DPI, layout="constrained", facecolor=face)
     axes = fig.subplots(rows, columns, **options)
     for ax in fig.axes:
-        if is_default("axes.prop_cycle"):
-            ax.set_prop_cycle(color=COLOURS)
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.spines[:].set_color(rc("axes.edgecolor"))
-        ax.set_axisbelow(rc("axes.axisbelow"))
-        for axis in ("x", "y"):
-            ax.tick_params(axis, labelsize=rc(f"{axis}tick.labelsize"))
+        ax.xaxis.set_tick_params(labelsize=rcParams["xtick.labelsize"])
+        ax.yaxis.set_tick_params(labelsize=rcParams["ytick.labelsize"])
     return fig, axes
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
     """The caller's axes, or those of a new figure, which grows with the font to hold its text."""
-    if not isinstance(ax, Axes | None):
-        raise WslabError(f"ax must be one of a figure's axes, not {ax!r:.60}; see ui.figure.")
     room = max(1, scale("font.size"))
     return figure(size=(room * size[0], room * size[1]))[1] if ax is None else ax
 
 
-def key_beside(ax: Axes, handles: Sequence[Any], names: Sequence[str], **options: Any) -> None:
-    """A legend outside some axes, by default on their right. The layout makes room for it."""
-    font = {"family": fonts(), "size": rc("legend.fontsize")}
+def inches(ax: Axes) -> np.ndarray:
+    """About the width and height of the axes with their labels, before any layout."""
+    share = np.minimum(1, np.divide(ax.get_position().size, 0.77))  # a lone axes starts at 0.77
+    return share * ax.figure.bbox.size / ax.figure.dpi
+
+
+def font_to_fit(length: float, ems: float, margin: float = 1, most: Any = "small") -> float:
+    """The font size, up to `most`, at which `ems` of type fit in `length` less `margin` inches."""
+    room = 72 * max(length - margin * scale("font.size"), length / 3)
+    return min(FontProperties(size=most).get_size(), room / max(ems, 1))
+
+
+def legend_entries(axes: list[Axes]) -> tuple[list[Any], list[str]]:
+    """The handles and names of all that has a label, once each. Artists with a gid come last."""
+    handles = {
+        name: handle
+        for ax in axes
+        for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    last = {each.get_label() for ax in axes for each in ax.get_children() if each.get_gid()}
+    names = sorted(handles, key=lambda name: name in last)
+    return [handles[name] for name in names], [name.removeprefix(" ") for name in names]
+
+
+def legend_outside(ax: Axes, above: bool = False) -> int:
+    """Put a compact legend right of the axes or above them, and return its number of entries."""
+    handles, names = legend_entries([ax])
+    place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+    if above:
+        place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 4}
     tight = {"handlelength": 1, "handletextpad": 0.4, "labelspacing": 0.3, "columnspacing": 0.8}
-    options = {"loc": "center left", "bbox_to_anchor": (1, 0.5), **tight, **options}
-    ax.legend(handles, names, frameon=False, prop=font, borderaxespad=0, **options)
+    if names:
+        ax.legend(handles, names, borderaxespad=0, **place, **tight)
+    return len(names)
 
 
 def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     """Give the axes their title, and return their figure."""
     if title:
-        look = {"loc": rc("axes.titlelocation"), "size": rc("axes.titlesize")}
-        ax.set_title(plain(title), pad=pad, wrap=True, **look)
+        ax.set_title(plain(title), pad=pad, wrap=True)
     return cast(Figure, ax.figure)
 
 
-def floats(values: Any, what: str) -> np.ndarray:
+def floats(values: pd.DataFrame | pd.Series, what: str) -> np.ndarray:
     """Some numbers to draw, with NaN for a missing one."""
     try:
-        if isinstance(values, pd.DataFrame | pd.Series):
-            return values.to_numpy(float, na_value=np.nan)
-        return np.asarray(values, float)
+        return values.to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError):
         raise WslabError(f"{what} must hold only numbers; put any words in the index.") from None
-
-
-def pair(values: Any, what: str) -> tuple[float, float]:
-    """Two finite numbers."""
-    if not np.iterable(values) or len(both := list(values)) != 2 or not all(map(is_number, both)):
-        raise WslabError(f"{what} must be two numbers, not {values!r:.60}.")
-    return both[0], both[1]
-
-
-def is_number(value: Any) -> bool:
-    """Whether it is one finite number."""
-    return isinstance(value, Real) and bool(np.isfinite(float(value)))
 
 
 def check_table(table: object) -> None:
@@ -240,11 +240,6 @@ def plain(text: object) -> str:
 def entry(text: object) -> str:
     """As `plain`, for an artist's label: legends pass over one that starts with an underscore."""
     return " " * str(text).startswith("_") + plain(text)
-
-
-def fonts() -> list[str]:
-    """The user's font, and then any installed one for the scripts that it lacks."""
-    return [*rcParams["font.family"], *_FALLBACK_FONTS]
 
 
 def number(value: object) -> str:

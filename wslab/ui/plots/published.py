@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,12 +14,13 @@ from wslab._base.spelling import as_list
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
 from wslab.ui.plots.charts import dots, intervals, legend, print_values
-from wslab.ui.plots.look import GREY, axes_for, finish, floats, number, palette, plain, rc, scale
+from wslab.ui.plots.look import GREY, axes_for, finish, house_style, number, palette, plain, scale
 
 KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
 _WORDING = {"ways": "{}-way", "window": "window {}"}
 
 
+@house_style()
 def plot_published(
     ours: pd.DataFrame | Mapping[Any, Result | Estimate | float],
     theirs: pd.DataFrame,
@@ -31,40 +33,14 @@ def plot_published(
 ) -> Figure:
     """A line for each setting: the paper's figure, and ours with its interval and chance.
 
-    A setting that only one side has is drawn too.
-
-    Parameters
-    ----------
-    ours
-        A sweep or other tidy table, with the measure (or `value`) and perhaps `low`, `high` and
-        `chance`. Or results, estimates or numbers, keyed by their values of `by`, as in
-        ``{("nouns", 6): result}``; a result brings its own interval and chance level.
-    theirs
-        Rows of `wslab.replication.published`.
-    by
-        The columns of `theirs` that name a line. By default those that a table of ours has too;
-        for a dict, those that vary, in the order system, task, ways, window, setting.
-    measure
-        Which of the paper's measures to draw, if `theirs` has several. By default our headline.
-    chance
-        One chance level for all lines.
-    title, ax
-        A heading, and axes to draw in instead of a new figure.
-
-    Returns
-    -------
-    Figure
-        The figure that holds the plot.
-
-    Examples
-    --------
-    >>> from wslab.replication import published
-    >>> fig = plot_published({"nouns": 0.8}, published("bullinaria"), measure="purity")
+    `theirs` is rows of `wslab.replication.published`, of which `measure` is drawn (by default
+    our headline). `ours` is a tidy table with that measure or `value`, and perhaps `low`, `high`
+    and `chance`; or a dict of results, estimates or numbers, such as ``{("nouns", 6): result}``.
+    `by` names the columns that pair the two: by default those that both tables have, or for a
+    dict those that vary, in the order system, task, ways, window, setting.
     """
     if not isinstance(theirs, pd.DataFrame) or not {"measure", "value"} <= set(theirs):
         raise WslabError("The paper's figures come second; get them from published('author').")
-    if not isinstance(ours, pd.DataFrame | Mapping):
-        raise WslabError("Our scores must be a table, or a dict such as {'nouns': result}.")
     if not len(ours) or theirs.empty:
         raise WslabError("There are no rows to draw; check how they were filtered.")
     measure = measure or _headline(ours, list(theirs["measure"].unique()))
@@ -75,7 +51,7 @@ def plot_published(
         ours = pd.DataFrame([_row(key, keys, score, measure) for key, score in ours.items()])
     paper, own = _named(theirs, keys)[["value"]], _named(_scores(ours, measure), keys)
     if chance is not None:
-        own["chance"] = floats(chance, "chance")
+        own["chance"] = chance
     lines = list(dict.fromkeys([*own.index, *paper.index]))
     own, paper, at = own.reindex(lines), paper.reindex(lines), np.arange(len(lines))
 
@@ -96,7 +72,7 @@ def plot_published(
         dotted: dict[str, Any] = {"color": GREY, "ls": ":", "lw": 1.3 * width}
         ax.vlines(own["chance"], at - 0.17, at + 0.17, label="chance", **dotted)
     across = ax.get_yaxis_transform()
-    ax.hlines(at[1:] - 0.5, 0, 1, color=rc("grid.color"), lw=0.8 * width, transform=across)
+    ax.hlines(at[1:] - 0.5, 0, 1, color=rcParams["grid.color"], lw=0.8 * width, transform=across)
     ax.grid(False, axis="y")
     ax.set_yticks(at, map(plain, lines))
     ax.set(ylim=(len(lines) - 0.5, -0.5), xmargin=0.12, ylabel="")
@@ -131,10 +107,6 @@ def _keys(ours: Any, theirs: pd.DataFrame, by: str | list[str] | None) -> list[s
         raise WslabError(
             f"Nothing pairs our rows with the paper's; add one of {', '.join(present)}."
         )
-    for key in keys:
-        check_name(key, theirs.columns, "published column")
-        if isinstance(ours, pd.DataFrame):
-            check_name(key, map(str, ours.columns), "column")
     return keys
 
 
@@ -162,12 +134,13 @@ def _scores(ours: pd.DataFrame, measure: str) -> pd.DataFrame:
     # A sweep's interval is its headline measure's.
     own = column == "value" or ours.attrs.get("measure", measure) == measure
     extras = {k: ours[k] if own and k in ours else np.nan for k in ("low", "high", "chance")}
-    numbers = {"value": ours[column], **extras}
-    return ours.assign(**{name: floats(x, "Our scores") for name, x in numbers.items()})
+    return ours.assign(value=ours[column], **extras).astype(dict.fromkeys(extras, float))
 
 
 def _named(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """The table with each line's label as its index."""
+    for key in keys:
+        check_name(key, map(str, table.columns), "column")
     names = pd.Index(
         ", ".join(
             _WORDING.get(key, "{}").format(number(value))

@@ -5,34 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError
 from wslab.scoring.kinds.pictures import Bars, Grid, Picture, Scatter, Strips, Words
 from wslab.ui.plots.charts import plot_bars, plot_heatmap
-from wslab.ui.plots.look import axes_for, finish, floats, palette, plain, rc
+from wslab.ui.plots.look import axes_for, finish, floats, house_style, palette, plain
 from wslab.ui.plots.words import plot_map, plot_tree
 
 
 def plot_confusion(source: Any, *, title: str | None = None, ax: Axes | None = None) -> Figure:
-    """How many words of each class fell in each cluster.
-
-    Parameters
-    ----------
-    source
-        The result of a clustering task, or its table of counts.
-    title, ax
-        A title, and axes to draw in; by default those of a new figure.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> fig = plot_confusion(pd.DataFrame({"bird": [3, 1], "tool": [0, 4]}))
-    """
+    """How many words of each class fell in each cluster, from a result or its table of counts."""
     if not isinstance(source, pd.DataFrame) and not hasattr(source, "confusion"):
         raise WslabError("A confusion matrix needs a clustering task's result, or its counts.")
     table = source if isinstance(source, pd.DataFrame) else source.confusion()
@@ -58,10 +43,6 @@ def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None
     title, ax
         A title, and axes to draw in; by default those of a new figure.
 
-    Returns
-    -------
-    matplotlib.figure.Figure
-
     Examples
     --------
     >>> import wslab as ws
@@ -73,6 +54,7 @@ def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None
     return draw(result.picture(), title, ax)
 
 
+@house_style()
 def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
     """The figure of a picture's numbers."""
     match picture:
@@ -85,7 +67,7 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
         case Scatter(x, y):
             ax = axes_for(ax, (6, 4.2))
             sns.scatterplot(x=x, y=y, s=18, linewidth=0, alpha=0.5, ax=ax)
-            ax.grid(color=rc("grid.color"))
+            ax.grid(True)
         case Strips(values, groups, order, lines, label):
             ax = axes_for(ax, (7, 3.2))
             # seaborn's own jitter is not seeded, and a picture should not change from run to run.
@@ -97,8 +79,10 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
                 x=values, y=rows, hue=groups, hue_order=order, palette=colours, ax=ax, **look
             )
             for i, x in enumerate(lines):
-                ax.axvline(x, color=rc("text.color"), ls="--", lw=1, label=None if i else label)
+                ax.axvline(
+                    x, color=rcParams["text.color"], ls="--", lw=1, label=None if i else label
+                )
             ax.set_yticks(range(len(order)), map(plain, order))
             ax.set_ylim(len(order) - 0.2, -0.5)
-            ax.legend(loc="lower right", fontsize="small", edgecolor="none")
+            ax.legend(loc="lower right", frameon=True, edgecolor="none")
     return finish(ax, title)

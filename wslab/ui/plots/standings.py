@@ -4,42 +4,36 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 from wslab._base.errors import WslabError
 from wslab.ui.plots.charts import dots, intervals
-from wslab.ui.plots.look import GREY, check_table, figure, palette, plain, rc, scale
+from wslab.ui.plots.look import (
+    GREY,
+    check_table,
+    figure,
+    house_style,
+    legend_entries,
+    palette,
+    plain,
+    scale,
+)
 
 COLUMNS = 7
 
 
+@house_style()
 def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) -> Figure:
     """A panel for each test and a row for each system, from `wslab.shared_task.results`.
 
-    A dot with its interval is our score, and a cross the paper's.
-
-    Parameters
-    ----------
-    results
-        The table of scores.
-    recorded
-        A second table of the same kind, drawn as hollow dots and labelled by its column `corpus`.
-
-    Returns
-    -------
-    Figure
-        The figure that holds the plot.
-
-    Examples
-    --------
-    >>> row = {"value": 0.8, "low": 0.7, "high": 0.9, "published": 0.89}
-    >>> fig = plot_standings(pd.DataFrame([{"system": "bullinaria", "test": "nouns", **row}]))
+    A dot with its interval is our score, and a cross the paper's. `recorded` is a second table of
+    the same kind, drawn as hollow dots and labelled by its column `corpus`.
     """
-    for table in [results] if recorded is None else [results, recorded]:
-        check_table(table)
+    check_table(results)
     if not {"system", "test", "value", "low", "high"} <= set(results) or results.empty:
         raise WslabError("This is no table of the shared task; get one from shared_task.results.")
-    both = pd.concat([recorded, results]) if recorded is not None else results
+    both = pd.concat([recorded, results])
     systems, tests = pd.Index(both["system"].unique()), results["test"].unique()
     rows, columns = -(-len(tests) // COLUMNS), min(COLUMNS, len(tests))
     room = max(1, scale("font.size"))
@@ -57,22 +51,20 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
             dots(ax, scores, name, color=colour, fillstyle=fill, **marks)
         printed = _placed(both[both["test"] == test].drop_duplicates("system"), systems, 0)
         printed["value"] = printed["published"]
-        dots(ax, printed, "published", color=rc("text.color"), marker="x", **marks)
+        dots(ax, printed, "published", color=rcParams["text.color"], marker="x", **marks)
         for mark in [*ax.lines, *ax.collections]:
             mark.set_in_layout(False)  # an unclipped mark with no points would claim the origin
+        ax.locator_params(axis="x", nbins=3)
         if test == "rank":
             ax.set(xlim=(105, 0), xticks=[100, 50, 1])  # so that right is better everywhere
-        else:
-            ax.locator_params(axis="x", nbins=3)
-        ax.set_title(plain(test), fontsize="small")
+        ax.set_title(plain(test), fontsize="small", loc="center")
         ax.set_yticks(np.arange(len(systems)), [plain(name) for name in systems])
         ax.set_ylim(len(systems) - 0.4, -0.6)
-        ax.grid(axis="y", color=rc("grid.color"))
+        ax.grid(True, axis="y")
         ax.tick_params(axis="y", length=0)
     for ax in axes.ravel()[len(tests) :]:
         ax.set_axis_off()
-    key = {str(line.get_label()): line for ax in fig.axes for line in ax.lines}
-    fig.legend([*key.values()], [*key], loc="outside upper center", ncols=3, frameon=False)
+    fig.legend(*legend_entries(fig.axes), loc="outside upper center", ncols=3)
     fig.supxlabel("score, with its 95% interval; right is better", fontsize="small", color=GREY)
     return fig
 

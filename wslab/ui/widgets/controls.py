@@ -100,8 +100,7 @@ def control(name: str, given: Any, default: Any = NO_DEFAULT) -> widgets.Widget:
     """The control for the argument `name`: see `wslab.ui.panel` for what `given` can be."""
     caption = caption_of(name)
     if isinstance(given, widgets.Widget):
-        if given.has_trait("continuous_update"):
-            given.continuous_update = False
+        given.continuous_update = False
         return given
     if name in STEPS and (given is None or isinstance(given, Real)):
         return choice(caption, with_step(STEPS[name], given), given, slider=True)

@@ -1,34 +1,32 @@
 """What all widgets share: pages of output, the view that shows one, and guarded callbacks."""
 
+import threading
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from html import escape
-from math import ceil
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wslab._base.display import Found
 from wslab._base.errors import WslabError
-from wslab.ui.plots.look import css_size
-from wslab.ui.plots.raster import png
+from wslab._base.parallel import droppable
+from wslab.ui.plots.look import css_size, png
 from wslab.ui.widgets import still
-from wslab.ui.widgets.newest import Newest
 
 MOST_ROWS = 200
-BUSY = "wslab-busy"
+BUSY, THREAD = "wslab-busy", "wslab widget"
 _LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
-_NOTE_WIDTH = 42  # about the letters in a line of the note under a table
+_INTERRUPTED = "This was interrupted; move a control to start again."
 _CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
@@ -67,8 +65,8 @@ class Page:
                 frame.attrs = part.attrs
                 below.append(table(frame))
                 texts.append(frame.to_string(max_rows=14, float_format="{:.3f}".format))
-                note = ceil(len(frame.attrs.get("among") or "") / _NOTE_WIDTH)
-                tables = max(tables, _ROW * (len(frame) + 2 + note))
+                note = len(frame.attrs.get("among") or "") / 42  # letters in a line of the note
+                tables = max(tables, round(_ROW * (len(frame) + 2 + note)))
             elif hasattr(part, "_repr_html_"):
                 below.append(part._repr_html_())
                 texts.append(str(part))
@@ -131,7 +129,10 @@ class View(widgets.VBox):
         super().__init__([self.above, self.image, self.below], layout=layout)
         self.add_class("wslab-view")
         self.show(Page())
-        self._work = Newest()
+        self._dropped = threading.Event()  # set once the update under way is no longer wanted
+        self._thread: threading.Thread | None = None
+        self._turn = threading.Lock()  # a user's function need not be safe to run twice at once
+        self._showing = threading.RLock()
 
     def show(self, page: Page) -> None:
         """Replace what is shown."""
@@ -153,58 +154,66 @@ class View(widgets.VBox):
     ) -> None:
         """Show the busy mark, and then a new page or a sentence, unless a later update comes first.
 
-        `then` is told whether the work ended well, as it has with a `WslabError` too.
+        A move in the browser is answered in a thread, so that the controls stay usable; a move
+        by a program is answered before the program goes on. `then` is told whether the work ended
+        without a fault in the code.
         """
+        dropped = self.outdate()
 
-        def job() -> Callable[[], None]:
+        def run() -> None:
+            fault: BaseException | None = None
             try:
-                return partial(show, compute(), None)
+                with droppable(dropped):
+                    page = compute()
             except CancelledError:
-                raise
-            except (Exception, KeyboardInterrupt) as error:
-                return partial(show, _sentence(error), error)
-
-        def show(page: Page, error: BaseException | None) -> None:
-            fault = None if isinstance(error, WslabError) else error
-            self.show(page)
-            self.remove_class(BUSY)
-            if then:
-                then(fault is None)
+                return
+            except WslabError as error:
+                page = Page.problem(error)
+            except KeyboardInterrupt as error:
+                page, fault = Page.problem(_INTERRUPTED), error
+            except Exception as error:
+                page, fault = Page.problem(f"This is a fault in the code: {error!r}"), error
+            with self._showing:
+                if dropped.is_set():
+                    return
+                self.show(page)
+                self.remove_class(BUSY)
+                if then:
+                    then(fault is None)
             if fault:
                 raise fault
 
-        self.outdate()
-        self._work.start(job, at_once)
+        def in_turn() -> None:
+            with self._turn:
+                if not dropped.is_set():
+                    run()
 
-    def outdate(self) -> None:
-        """Drop any update under way, and mark what is shown as belonging to an earlier setting."""
-        self._work.drop()
-        self.add_class(BUSY)
+        if at_once or not moved_in_browser():
+            return run()
+        thread = threading.Thread(target=in_turn, name=THREAD, daemon=True)
+        thread.start()
+        self._thread = thread
+
+    def outdate(self) -> threading.Event:
+        """Drop any update under way and show the busy mark. Return what will drop the next."""
+        with self._showing:
+            self._dropped.set()
+            self._dropped, self._thread = threading.Event(), None
+            self.add_class(BUSY)
+            return self._dropped
 
     def settle(self) -> None:
         """Wait for the update under way."""
-        self._work.wait()
-
-    @contextmanager
-    def working(self) -> Iterator[None]:
-        """Show the busy mark during a block, and a sentence if the block fails."""
-        self.outdate()
-        try:
-            yield
-        except (Exception, KeyboardInterrupt) as error:
-            self.show(_sentence(error))
-            if not isinstance(error, WslabError):
-                raise
-        finally:
-            self.remove_class(BUSY)
+        while (thread := self._thread) and thread.is_alive():
+            thread.join(0.1)
 
 
-def _sentence(error: BaseException) -> Page:
-    if isinstance(error, KeyboardInterrupt):
-        return Page.problem("This was interrupted; move a control to start again.")
-    return Page.problem(
-        error if isinstance(error, WslabError) else f"This is a fault in the code: {error!r}"
-    )
+def moved_in_browser() -> bool:
+    """Whether this call answers a widget's message, or follows from work that does."""
+    if threading.current_thread().name == THREAD:
+        return True
+    kernel: Any = getattr(get_ipython(), "kernel", None)
+    return bool(kernel) and kernel.get_parent().get("header", {}).get("msg_type") == "comm_msg"
 
 
 class Live(widgets.VBox):
@@ -242,9 +251,8 @@ class Live(widgets.VBox):
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_()
-        view, picture = still.outputs(data)
-        display(view, raw=True)
-        display(picture, metadata=metadata, raw=True)
+        display({still.WIDGET_VIEW: data.pop(still.WIDGET_VIEW), **still.NOTHING}, raw=True)
+        display(data, metadata=metadata, raw=True)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         page = self.snapshot()

@@ -15,7 +15,6 @@ from wslab.ui.widgets.mark_file import HIT, MISS, MarkFile
 
 UNMARKED = "?"
 CONTEXT = ["left", "word", "right"]
-RULE = "1px solid rgba(128, 128, 128, 0.25)"  # faint in a light theme and in a dark one
 
 
 class Marking(Live):
@@ -27,10 +26,7 @@ class Marking(Live):
         names = list(sample[by].unique()) if by and len(sample) else ["all"]
         self._group = widgets.Dropdown(options=names, description=by or "")
         self.status = widgets.HTML()
-        longest = sample[by].value_counts().max() if by and len(sample) else len(sample)
-        rows = [self._new_row(place) for place in range(longest)]
-        self._list = widgets.VBox(rows, layout={"height": "400px", "overflow": "hidden auto"})
-        self.buttons = [row.children[0] for row in rows]
+        self._list = widgets.VBox(layout={"height": "400px", "overflow": "hidden auto"})
         self._filling = False
         # The buttons are not among the controls: operating those in a test must make no marks.
         controls = {by: self._group} if by else {}
@@ -63,32 +59,25 @@ class Marking(Live):
         return Html(f"<b>{' → '.join(cells.values())}</b> &ensp; {quote}")
 
     def _fill(self) -> None:
-        shown = self._shown()
-        for place, row in enumerate(self._list.children):
-            row.layout.display = None if place < len(shown) else "none"
-            if place < len(shown):
-                line = self._line(shown.iloc[place])
-                row.children[1].value = f'<div style="line-height:1.35">{line}</div>'
+        rows = [self._row(str(key), row) for key, row in self._shown().iterrows()]
+        self._list.children, self.buttons = rows, [row.children[0] for row in rows]
         self._show_marks()
 
-    def _new_row(self, place: int) -> widgets.HBox:
+    def _row(self, key: str, cells: pd.Series) -> widgets.HBox:
         buttons = widgets.ToggleButtons(
             options=[UNMARKED, HIT, MISS],
             style={"button_width": "52px"},
             layout={"flex": "0 0 180px"},
         )
-        buttons.observe(self.guarded(partial(self._save, place)), "value")
-        text = widgets.HTML(layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
-        layout = {"flex": "0 0 auto", "align_items": "center", "padding": "3px 0"}
-        return widgets.HBox([buttons, text], layout=layout | {"border_top": RULE})
+        buttons.observe(self.guarded(lambda: self._save(key, buttons.value, cells)), "value")
+        text = widgets.HTML(self._line(cells), layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
+        return widgets.HBox([buttons, text]).add_class("wslab-extraction")
 
-    def _save(self, place: int) -> None:
+    def _save(self, key: str, mark: str, cells: pd.Series) -> None:
         if self._filling:
             return
-        shown, mark = self._shown(), self.buttons[place].value
         try:
-            cells = shown.iloc[place].to_dict()
-            self._file.save(shown.index[place], "" if mark == UNMARKED else mark, cells)
+            self._file.save(key, "" if mark == UNMARKED else mark, cells.to_dict())
         except (WslabError, OSError) as error:
             self._show_marks(f"Not saved: {error}")
         else:
@@ -102,11 +91,9 @@ class Marking(Live):
             saved, problem = {}, problem or str(error)
         marks = [saved.get(key) for key in self._shown().index]
         self._filling = True
-        try:
-            for buttons, mark in zip(self.buttons, marks, strict=False):
-                buttons.value = mark if mark in (HIT, MISS) else UNMARKED
-        finally:
-            self._filling = False
+        for buttons, mark in zip(self.buttons, marks, strict=True):
+            buttons.value = mark if mark in (HIT, MISS) else UNMARKED
+        self._filling = False
         hits, marked = marks.count(HIT), marks.count(HIT) + marks.count(MISS)
         precision = f", precision {hits / marked:.0%}" if marked else ""
         tally = f"{marked} of {len(marks)} marked{precision}. Marks are kept in {self._file.name}."
@@ -124,40 +111,12 @@ def mark(
 ) -> Marking:
     """A widget that shows a sample of extractions in context, to be marked as hits or misses.
 
-    Each click is saved at once, and marks made earlier come back. `widget.marks()` has them.
-
-    Parameters
-    ----------
-    extractions
-        A table with the columns left, word and right. Its other columns say what was extracted.
-    path
-        The CSV file of marks. It is made at the first mark.
-    by
-        A column. Each of its values gets a sample of `n`, and a place in a dropdown.
-    n
-        How many extractions to show, at most.
-    seed
-        Another seed draws another sample.
-
-    Returns
-    -------
-    widget
-        Its method `marks()` gives the marked rows of the sample: the columns of `extractions`,
-        as text, and `hit`, true or false.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from tempfile import TemporaryDirectory
-    >>> from wslab import ui
-    >>> lines = pd.DataFrame({"left": ["birds such as"], "word": ["owls"], "right": ["hoot"]})
-    >>> with TemporaryDirectory() as folder:
-    ...     widget = ui.mark(lines, f"{folder}/marks.csv")
-    ...     list(widget.marks().columns)
-    ['left', 'word', 'right', 'hit']
+    `extractions` has the columns left, word and right, and others that say what was extracted.
+    The sample has `n` rows, or `n` for each value of the column `by`. Each click is saved at once
+    in the CSV file `path`, as the columns format, id and mark beside the row's own, and earlier
+    marks come back. If the file is damaged while the widget is open, the next click restores it.
+    `widget.marks()` gives the marked rows, with the column `hit`.
     """
-    if not isinstance(extractions, pd.DataFrame):
-        raise WslabError("Extractions come as a table; give the columns left, word and right.")
     table = extractions.rename(columns=str).astype(str).drop_duplicates()
     for column in [*CONTEXT, by] if by else CONTEXT:
         check_name(column, table.columns, "column")

@@ -13,7 +13,9 @@ from wslab.ui.widgets.live import Live, Page, View, control_box
 class Panel(Live):
     """The widget that `panel` returns."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+    def __init__(
+        self, function: Callable[..., Any], options: dict[str, Any], height: int = 0
+    ) -> None:
         defaults = {name: p.default for name, p in signature(function).parameters.items()}
         controls = {
             name: control(name, values, defaults.get(name, NO_DEFAULT))
@@ -26,7 +28,7 @@ class Panel(Live):
         except Exception:
             self.close()
             raise
-        self.view.layout.height = f"{self.view.page.height}px"
+        self.view.layout.height = f"{height or self.view.page.height}px"
         for widget in controls.values():
             widget.observe(self.guarded(self._update), "value")
 
@@ -73,11 +75,6 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
           start ticked;
         - a string: a text box, which for one short line passes no spaces at either end;
         - a bool: one tick box; an ipywidgets control: itself.
-
-    Returns
-    -------
-    widget
-        It shows itself as the last line of a cell.
 
     Examples
     --------

@@ -16,41 +16,18 @@ from wslab.ui.widgets.typed import typed_words, unknown_words
 
 SUCH_AS = 'feature:NOUN ","? "such" "as" target:LIST'
 CAP = 20
-HEIGHT = "420px"
 
 
 def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_AS) -> Panel:
-    """A widget with a pattern, its target words, and its matches in context.
+    """A widget with a pattern, written as for `ws.Patterns`, and its matches in context.
 
-    With no words, any word may be the target. The search runs on Enter.
-
-    Parameters
-    ----------
-    corpus
-        The text to search.
-    words
-        The target words to start with.
-    pattern
-        The pattern to start with, written as for `ws.Patterns`. By default it finds
-        "birds such as owls".
-
-    Returns
-    -------
-    widget
-        It lists the matches in at most 20 sentences for each word, or 20 in all with no words,
-        under `target`, `feature`, `left`, `word` and `right`.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import ui
-    >>> toy = ws.Corpus.from_texts(["We like birds such as owls."])
-    >>> widget = ui.pattern_box(toy, ["owl"])  # doctest: +SKIP
+    It searches on Enter, in at most 20 sentences for each of the target `words`. With no words,
+    any word may be the target.
     """
     check_corpus(corpus)
 
     def matches(pattern: str, words: str) -> Any:
-        return _matches_in_context(corpus, pattern, typed_words(words, corpus))
+        return _matches(corpus, pattern, typed_words(words, corpus))
 
     def line(caption: str, text: str, hint: str) -> widgets.Text:
         return widgets.Text(text, description=caption, placeholder=hint).add_class("wslab-wide")
@@ -59,24 +36,21 @@ def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_A
         "pattern": line("pattern", pattern, SUCH_AS),
         "words": line("words", ", ".join(as_words(words)), "any word"),
     }
-    box = Panel(matches, controls)
-    box.view.layout.height = HEIGHT
-    return box
+    return Panel(matches, controls, height=420)
 
 
-def _matches_in_context(corpus: Corpus, pattern: str, words: list[str]) -> Any:
+def _matches(corpus: Corpus, pattern: str, targets: list[str]) -> Any:
     """What the box shows."""
     try:
         context = Patterns({"pattern": pattern}, cap=CAP)
     except WslabError as error:
         sentence, _, pointer = str(error).partition("\n")
         return Html(f"{alert(sentence)}<pre>{escape(pointer)}</pre>")
-    table = context.matches(corpus, words or None)
+    table = context.matches(corpus, targets or None)
     searched = table.attrs["annotation"].rpartition("; ")[2].removeprefix("patterns ")
-    limit = f"at most {CAP} sentences{' a word' if words else ''}"
+    limit = f"at most {CAP} sentences{' a word' if targets else ''}"
     notes = [f"Extractions: {len(table)} ({searched}; {limit})."]
-    if unmatched := [word for word in words if word not in set(table["target"])]:
-        notes.append(f"No match for: {', '.join(unmatched)}.")
-        notes += filter(None, [unknown_words(unmatched, corpus)])
+    if unmatched := [word for word in targets if word not in set(table["target"])]:
+        notes += [f"No match for: {', '.join(unmatched)}.", unknown_words(unmatched, corpus)]
     columns = ["target", "feature", "left", "word", "right"]
-    return " ".join(notes), table[columns] if len(table) else None
+    return " ".join(notes).strip(), table[columns] if len(table) else None

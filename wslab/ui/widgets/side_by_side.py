@@ -21,25 +21,9 @@ MOST_PARTS, ROWS, LINES = 200, 8, 4
 def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) -> Panel:
     """A widget with a word's neighbours, collocates and lines in two parts of a corpus.
 
-    Parameters
-    ----------
-    parts
-        Named corpora, as `Corpus.split` gives them. One corpus is split by the first column of its
-        `documents` that has 2 to 200 values, with genre and title last; or else into halves.
-    word
-        The word to start with; by default a fairly common one.
-
-    Returns
-    -------
-    widget
-        Type a collocate after *with* to see its lines.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import ui
-    >>> toy = ws.Corpus.from_texts(["an owl flies", "my owl sleeps"], genres=["wild", "tame"])
-    >>> widget = ui.side_by_side(toy, "owl")
+    `parts` are named corpora, as `Corpus.split` gives them. One corpus is split by the first
+    column of its `documents` that has 2 to 200 values, with genre and title last; or else into
+    halves. Type a collocate after *with* to see its lines.
     """
     named = {
         str(name): part
@@ -62,9 +46,8 @@ def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) 
 
     common = named[names[0]].vocabulary.index
     word = word or common[min(100, len(common) // 10)]
-    widget = Panel(show, {"word": word, "with": "", "window": 3, "left": names, "right": names})
-    widget.view.layout.height = "520px"
-    return widget
+    controls = {"word": word, "with": "", "window": 3, "left": names, "right": names}
+    return Panel(show, controls, height=520)
 
 
 def _split(corpus: Corpus) -> Mapping[Any, Corpus]:

@@ -4,8 +4,6 @@ JupyterLab prefers an output's widget to its picture, even when the widget is go
 two outputs, the widget and then the still, and CSS shows one of them.
 """
 
-from typing import Any
-
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CLASS = "wslab-still"
 NOTE = "A still picture of a widget, as it starts. To bring it to life: Run ▸ Run All Cells."
@@ -26,9 +24,3 @@ def hiding(model_id: str) -> str:
     """The CSS with which a widget hides its own still."""
     still = f".{CLASS}-{model_id}"
     return f"{still} {{ display: none; }} .jp-OutputArea-child:has({still}) {{ display: none; }}"
-
-
-def outputs(data: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A widget's bundle as two: the live view, and the still."""
-    still = {kind: value for kind, value in data.items() if kind != WIDGET_VIEW}
-    return {WIDGET_VIEW: data[WIDGET_VIEW], **NOTHING}, still

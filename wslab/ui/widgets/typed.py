@@ -8,8 +8,9 @@ import pandas as pd
 from wslab._base import display
 from wslab._base.errors import WslabError, suggestion
 from wslab._base.spelling import normal
-from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.corpus.corpus import Corpus
 from wslab.scoring.task import Task, from_table
+from wslab.spaces.space import Space
 
 NAME = "typed words"
 SUGGESTIONS = 5  # each is a search of the vocabulary
@@ -19,7 +20,7 @@ _BULLET = re.compile(r"^\s*([-–*•·]|\d+[.)])\s+")
 _AROUND = " .!?…。\"'“”„‘’«»()[]{}*"
 
 
-def typed_words(text: str, corpus: Corpus | None = None) -> list[str]:
+def typed_words(text: str, corpus: Corpus | Space | None = None) -> list[str]:
     """Each word or phrase of a list, once.
 
     A line is split at its commas, semicolons or tabs, or if it has none at its spaces.
@@ -34,29 +35,12 @@ def typed_words(text: str, corpus: Corpus | None = None) -> list[str]:
     return list(words.values())
 
 
-def typed_word(text: str, corpus: Corpus, min_count: int = 1) -> str:
+def typed_word(text: str, corpus: Corpus | Space, min_count: int = 1) -> str:
     """The one word in a text box, without the spaces and punctuation around it.
 
-    Parameters
-    ----------
-    text
-        What was typed.
-    corpus
-        A word that it lacks is refused, with a suggestion.
-    min_count
-        So is a rarer word than this, since large corpora have typos too.
-
-    Returns
-    -------
-    str
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> typed_word(" owl, ", ws.Corpus.from_texts(["an owl flies"]))
-    'owl'
+    A word that the corpus or space lacks is refused, with a suggestion. So is one that a corpus
+    has fewer than `min_count` times, since large corpora have typos too.
     """
-    check_corpus(corpus)
     whole = " ".join(text.split())
     words = [whole] if _count(whole, corpus) else typed_words(text, corpus)
     if len(words) != 1:
@@ -69,31 +53,12 @@ def typed_word(text: str, corpus: Corpus, min_count: int = 1) -> str:
 def typed_task(text: str, corpus: Corpus | None = None, beside: Task | None = None) -> Task:
     """A clustering task from lines such as ``food: bread, ice cream`` or ``bird: owl eagle``.
 
-    A line is split at its commas, semicolons or tabs, or if it has none at its spaces. Words
-    on a line with no class are not scored: beside two or more classes, each joins the nearest
-    cluster afterwards.
-
-    Parameters
-    ----------
-    text
-        What was typed.
-    corpus
-        Spellings that are one word in it, such as `Dog` and `dog`, count once.
-    beside
-        A task whose words are kept too. One that is typed again takes its typed class.
-
-    Returns
-    -------
-    Task
-        Its `note` names the words that the corpus lacks, with suggestions.
-
-    Examples
-    --------
-    >>> typed_task("pet: Dog dog cat\\nfood: bread, ice cream").words
-    ['Dog', 'cat', 'bread', 'ice cream']
+    A line is split at its commas, semicolons or tabs, or if it has none at its spaces; bullets and
+    quotation marks are dropped. ``bird:`` alone heads the lines down to a blank one. A word with
+    no class is not scored, and joins the nearest cluster afterwards. Spellings that are one word
+    in the `corpus` count once, and the task's `note` names the words that it lacks. The words of
+    the task `beside` are kept too; one that is typed again takes its typed class.
     """
-    if corpus is not None:
-        check_corpus(corpus)
     if beside is not None and beside.scorer.columns != ("word", "class"):
         raise WslabError(
             f"Words cannot be added to {beside.name}, which is not a clustering task; "
@@ -142,24 +107,31 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         yield name, rest
 
 
-def _tidy(item: str, corpus: Corpus | None) -> str:
+def _tidy(item: str, corpus: Corpus | Space | None) -> str:
     word = " ".join(item.split())
     return word if corpus is not None and _count(word, corpus) else word.strip(_AROUND)
 
 
-def _key(word: str, corpus: Corpus | None) -> str:
+def _key(word: str, corpus: Corpus | Space | None) -> str:
     return (
-        corpus.label(word) if corpus is not None and _count(word, corpus) else normal(word.lower())
+        corpus.label(word)
+        if isinstance(corpus, Corpus) and _count(word, corpus)
+        else normal(word.lower())
     )
 
 
-def _count(word: str, corpus: Corpus) -> int:
-    """How often this is one word of the corpus, as a row must be."""
+def _count(word: str, corpus: Corpus | Space) -> int:
+    """How often this is one word of the corpus, as a row must be. A space has it once or never."""
+    if isinstance(corpus, Space):
+        return int(word in corpus)
     found = corpus.view.find(word) if word else None
     return 0 if found is None else int(corpus.view.frequencies[found])
 
 
-def _unknown(word: str, corpus: Corpus, min_count: int = 1) -> str:
+def _unknown(word: str, corpus: Corpus | Space, min_count: int = 1) -> str:
+    if isinstance(corpus, Space):
+        hint = suggestion(word, corpus.rows[corpus.filled][:50_000], "try another word")
+        return f"{word!r} is not in the space; {hint}"
     view, count = corpus.view, _count(word, corpus)
     if " " in word and not count:
         return f"{word!r} is not one word of the corpus; if you meant several, put commas between."

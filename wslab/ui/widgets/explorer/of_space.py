@@ -4,7 +4,7 @@ from typing import Any
 
 from wslab._base import arrays
 from wslab._base.cache import cached
-from wslab._base.errors import WslabError, suggestion
+from wslab._base.errors import WslabError
 from wslab.scoring.datasets.catalogue import TASKS, TaskSource, load_task
 from wslab.scoring.score import score
 from wslab.spaces.space import Space
@@ -12,7 +12,7 @@ from wslab.ui.widgets.controls import STEPS
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
-from wslab.ui.widgets.typed import typed_words
+from wslab.ui.widgets.typed import typed_word
 from wslab.ui.widgets.upload import Upload
 
 UPLOADED = "your upload"
@@ -56,17 +56,14 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"
-    panel = Panel(show, controls | upload.controls)
-    panel.view.layout.height = "560px"
+    panel = Panel(show, controls | upload.controls, height=560)
     upload.observe(lambda: panel.controls["task"].choose(UPLOADED))
     return panel
 
 
 def _nearest(space: Space, text: str, metric: str) -> str:
-    words = [text] if text in space else typed_words(text)
-    if len(words) != 1:
-        return "Type one word, and press Enter, to see its neighbours."
-    if (word := words[0]) not in space:
-        known = space.rows[space.filled][:50_000]
-        return f"{word!r} is not in the space; {suggestion(word, known, 'try another word')}"
+    try:
+        word = typed_word(text, space)
+    except WslabError as error:
+        return str(error)
     return f"Nearest to {word}: {', '.join(space.neighbours(word, 8, metric)['word'])}"

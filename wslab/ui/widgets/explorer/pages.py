@@ -4,7 +4,7 @@ from contextlib import suppress
 from html import escape
 from itertools import count
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from wslab.io.tables import write_csv
 from wslab.scoring.kinds.pictures import Words
 from wslab.scoring.stats.intervals import SHARES
 from wslab.ui.plots.charts import plot_curves
-from wslab.ui.plots.look import DPI, axes_for, is_default, number, palette, scale
+from wslab.ui.plots.look import DPI, axes_for, house_style, legend_outside, number, palette
 from wslab.ui.plots.results import draw
 from wslab.ui.plots.words import MOST_WORDS
 from wslab.ui.widgets.explorer.setting import Scores, Setting
@@ -27,13 +27,6 @@ from wslab.ui.widgets.typed import typed_word, typed_words, unknown_words
 
 PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
 TOO_MANY = f"A map or tree shows at most {MOST_WORDS} words."
-_FONTS = (
-    "font.size",
-    "axes.labelsize",
-    "legend.fontsize",
-    "xtick.labelsize",
-    "ytick.labelsize",
-)
 
 
 def headline(result: Any, pinned: float | None = None) -> Html:
@@ -79,27 +72,12 @@ def shown(result: Any, view: str) -> tuple[str | None, Figure | None]:
     return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
 
 
-def _usual_fonts() -> bool:
-    """Whether margins that were set by hand will hold the text."""
-    return all(map(is_default, _FONTS))
-
-
 def picture(result: Any, view: str) -> Figure:
     """One view of a result, or its usual picture if it has no such view."""
-    ax, numbers = axes_for(None, PICTURE_SIZE), result.picture(view)
-    if not isinstance(numbers, Words) or not _usual_fonts():
-        return draw(numbers, None, ax)
-    # Margins set by hand save a second pass over all the text, a third of the wait.
-    cast(Figure, ax.figure).set_layout_engine("none")
-    legend_height = 0.03 + 0.04 * (1 + min(numbers.classes.nunique(), 22) // 5)
-    if not numbers.as_tree:
-        ax.set_position((0.01, legend_height - 0.02, 0.98, 1.01 - legend_height))
-    else:
-        leaves = min(0.4, 0.03 + 0.016 * numbers.classes.index.str.len().max())
-        ax.set_position((0.09, leaves, 0.9, 1 - leaves - legend_height))
-    return draw(numbers, None, ax)
+    return draw(result.picture(view), None, axes_for(None, PICTURE_SIZE))
 
 
+@house_style()
 def curve(
     lines: dict[str, list[float]],
     along: str,
@@ -113,33 +91,16 @@ def curve(
         pd.DataFrame({along: map(number, steps), measure: scores, "line": name})
         for name, scores in lines.items()
     )
-    ax, small = axes_for(None, CURVE_SIZE), 8 * scale("font.size")
+    ax = axes_for(None, CURVE_SIZE)
     hue = "line" if len(lines) > 1 else None
     fig = plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
     if measure in SHARES:
         ax.set_ylim(0, 1.03)  # held still while a slider moves
-    # Above the axes, where its dotted sample cannot be taken for a level.
-    ax.legend(
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=3,
-        frameon=False,
-        fontsize=small,
-        handlelength=1.2,
-        handletextpad=0.4,
-        columnspacing=0.8,
-        borderaxespad=0.1,
-    )
+    legend_outside(ax, above=True)  # where its dotted sample cannot be taken for a level
     step = steps.index(current)
     score = next(iter(lines.values()))[step]
     ax.plot(step, score, "o", ms=11, mfc="none", mec=palette()[0], mew=1.6, clip_on=False)
-    named = all(isinstance(value, str) for value in steps)
-    ax.tick_params(labelsize=small)
-    if _usual_fonts():
-        fig.set_layout_engine("none")
-        below = 0.27 if named else 0.14
-        ax.set_position((0.19, below, 0.77, 0.92 - below))
-    if named:
+    if all(isinstance(value, str) for value in steps):
         for line in ax.lines:
             if line.get_label() != "chance":
                 line.set_linestyle("")  # names have no order to follow

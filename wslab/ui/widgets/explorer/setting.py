@@ -1,5 +1,6 @@
 """What the explorer's controls stand for, and what can be worked out from it, without widgets."""
 
+import ast
 from dataclasses import dataclass, replace
 from pprint import pformat
 from typing import Any
@@ -13,6 +14,12 @@ from wslab.scoring.datasets.catalogue import TASKS, load_task
 from wslab.ui.plots.look import number
 
 USUAL_CONTROLS = ("window", "side", "shape", "dims", "weighting", "metric")
+_ENDING = """\
+if "__file__" in globals():  # a script has no cell to draw in
+    fig.savefig(f"{__file__}.png")
+    print(f"The picture is in {__file__}.png")
+fig
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,3 +116,28 @@ class Scores:
         except WslabError:
             return float("nan")
         return float(result.summary[result.measure])
+
+
+def program(setting: Setting, corpus: Any, view: str | None) -> str:
+    """The Python that gives a setting's score and, with a `view`, its picture."""
+    ways = "" if setting.ways is None else f", ways={setting.ways}"
+    given = f"corpus = {corpus.code}\ntask = {setting.source.code}\nrecipe = {setting.recipe!r}\n"
+    views = setting.source.task.scorer.views
+    plot = view if view in views else "result"
+    return (
+        _to_define(given)
+        + ("import pandas as pd\n" if "pd.DataFrame" in setting.source.code else "")
+        + f"import wslab as ws\nfrom wslab import ui\n\n{given}"
+        + f"result = recipe.score(corpus, task{ways})\nprint(result)\n"
+        + ("" if view is None else f"fig = ui.plot_{plot}(result)\n{_ENDING}")
+    )
+
+
+def _to_define(code: str) -> str:
+    """A comment on what exists only in the notebook, such as a list of texts or a function."""
+    try:
+        nodes = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
+    except SyntaxError:  # a function with no name
+        return "# First put your own function in place of its description below.\n"
+    names = sorted({node.id for node in nodes if isinstance(node.ctx, ast.Load)} - {"pd", "ws"})
+    return f"# First define {', '.join(names)}, as in your notebook.\n" if names else ""

@@ -122,9 +122,9 @@ class OwnWords(Tab):
         use = widgets.Button(
             description="Cluster these words", button_style="primary", layout={"width": "auto"}
         )
-        use.on_click(self.explorer.guarded(self._use))
+        use.on_click(self.explorer.guarded(lambda: self._offer(self._read_box)))
         self._upload = Upload()
-        self._upload.observe(self.explorer.guarded(self._use_file))
+        self._upload.observe(self.explorer.guarded(lambda: self._offer(self._read_file)))
         return {"words": words, "use words": use, "add words": add, **self._upload.controls}
 
     def output(self) -> tuple[Html | None, str]:
@@ -135,11 +135,9 @@ class OwnWords(Tab):
             f"drawn in a cluster, but not scored. {HINT}"
         )
 
-    def _use_file(self) -> None:
-        self._offer(lambda: None if (task := self._upload.task()) is None else Source.of(task))
-
-    def _use(self) -> None:
-        self._offer(self._read_box)
+    def _read_file(self) -> Source | None:
+        task = self._upload.task()
+        return None if task is None else Source.of(task)
 
     def _read_box(self) -> Source:
         # Words are added to the task as it was without them, so that one taken out is gone.
@@ -151,16 +149,17 @@ class OwnWords(Tab):
         return self.typed
 
     def _offer(self, read: Callable[[], Source | None]) -> None:
-        source = None
-        with self.view.working():
+        def page() -> Page:
             try:
                 source = read()
             except WslabError as error:
                 task = self.explorer.setting.source.task
                 raise WslabError(f"{error} The task on show is still {task.name}.") from None
-        if source:
-            self.explorer.offer_task(source.task.name, source)
-            self.refresh()
+            if source:
+                self.explorer.offer_task(source)
+            return Page.of(self.output())
+
+        self.view.update(page, at_once=True)
 
 
 class Pinned(Tab):

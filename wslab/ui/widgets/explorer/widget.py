@@ -1,16 +1,13 @@
 """The explorer's controls, and what moves when they do."""
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 from html import escape
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from PIL import Image
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
@@ -23,31 +20,21 @@ from wslab.scoring.datasets.catalogue import TASKS
 from wslab.scoring.kinds import KINDS
 from wslab.spaces.space import Space
 from wslab.ui.plots.look import CSS_DPI, number
-from wslab.ui.plots.raster import compress
 from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_step
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.of_space import explore_space
-from wslab.ui.widgets.explorer.program import program
-from wslab.ui.widgets.explorer.setting import Scores, Setting, Source
+from wslab.ui.widgets.explorer.setting import Scores, Setting, Source, program
 from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word
 from wslab.ui.widgets.live import Live, Page, View, control_box
-from wslab.ui.widgets.newest import moved_in_browser
 from wslab.ui.widgets.side_by_side import side_by_side
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
 OUTDATED = "wslab-outdated"
-PAUSE = 0.15  # seconds for the picture to leave the kernel, before the curve competes with it
 CONTROL_ORDER = ("window", "dims", "size", "side", "weighting", "metric", "shape")
 
 
 class Explorer(Live):
-    """The widget that `explore` returns.
-
-    Attributes
-    ----------
-    result
-        The result that is on show.
-    """
+    """The widget that `explore` returns. Its `result` is the result on show."""
 
     def __init__(self, corpus: Any, task: Any, recipe: Model) -> None:
         source = Source.of(task)
@@ -93,11 +80,11 @@ class Explorer(Live):
             view = pages.possible_view(self.result, view)
         return program(self.setting, self.scores.corpus(self.setting.size), view)
 
-    def offer_task(self, name: str, source: Source) -> None:
+    def offer_task(self, source: Source) -> None:
         """Add a task to the dropdown, and turn to it."""
-        self._sources[name] = source
+        self._sources[source.task.name] = source
         self._adjusting = True
-        self.controls["task"].offer(self._task_names(), name)
+        self.controls["task"].offer(self._task_names(), source.task.name)
         self._adjusting = False
         self._moved()
 
@@ -107,17 +94,12 @@ class Explorer(Live):
 
     def snapshot(self) -> Page:
         self.settle()
-        pictures = [view.page for view in (self.picture, self.curve) if view.page.picture]
         values = self.setting.shown()
         words = ", ".join(f"{caption_of(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
-        above = (
-            (self.parts.snapshot().above if self.parts else "")
-            + self.notice.page.above
-            + above
-            + self.picture.page.above
-        )
-        return replace(_side_by_side(pictures) if pictures else self.picture.page, above=above)
+        first = self.parts.snapshot().above if self.parts else ""
+        page = self.picture.page
+        return replace(page, above=first + self.notice.page.above + above + page.above)
 
     def _open_on_own_words(self) -> None:
         """For a corpus that lacks most of a named task's words, as one in another language does."""
@@ -169,14 +151,22 @@ class Explorer(Live):
         first = None if self.setting.recipe.is_fitted else next(iter(captions.values()))
         along = choice("score along", captions | {"nothing": None}, first)
         along.layout.width = "auto"
-        pin = widgets.ToggleButton(description="Pin", icon="thumb-tack", layout={"width": "75px"})
-        pin.tooltip = "Keep this setting, to compare the next ones with"
-        save = widgets.Button(description="Save", icon="download", layout={"width": "75px"})
-        save.tooltip = "Write the picture, the table and the Python beside this notebook"
+        pin = widgets.ToggleButton(
+            description="Pin",
+            icon="thumb-tack",
+            layout={"width": "75px"},
+            tooltip="Keep this setting, to compare the next ones with",
+        )
+        save = widgets.Button(
+            description="Save",
+            icon="download",
+            layout={"width": "75px"},
+            tooltip="Write the picture, the table and the Python beside this notebook",
+        )
         view.observe(self.guarded(self._show), "value")
         along.observe(self.guarded(self._refresh_curve), "value")
         pin.observe(self.guarded(self._pin), "value")
-        save.on_click(self.guarded(self._save))
+        save.on_click(self.guarded(lambda: self.notice.update(self._save, at_once=True)))
         self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
 
         width, height = (round(inches * CSS_DPI) for inches in pages.PICTURE_SIZE)
@@ -196,9 +186,7 @@ class Explorer(Live):
             return
         before, self._adjusting = self.setting, True
         try:
-            with self.notice.working():
-                self.setting = self._read_controls()
-                self._positions = {name: c.value for name, c in self._of_setting.items()}
+            self.notice.update(self._read_controls, at_once=True)
             if self.setting is before:  # the notice says why
                 return
         finally:
@@ -209,7 +197,7 @@ class Explorer(Live):
                 tab.task_changed()
         self._show()
 
-    def _read_controls(self) -> Setting:
+    def _read_controls(self) -> Page:
         name, ways = self.controls["task"].chosen, self.controls["ways"].chosen
         initial = self._initial.values()
         moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
@@ -219,9 +207,11 @@ class Explorer(Live):
             source = self._sources[name]
             if source is not self.setting.source:
                 ways = _ways(source.task)[1]
-            return self._initial.vary(source=source, ways=ways, **moved)
+            self.setting = self._initial.vary(source=source, ways=ways, **moved)
         except WslabError as error:
             raise WslabError(f"{error} The control is back where it was.") from None
+        self._positions = {name: control.value for name, control in self._of_setting.items()}
+        return Page()
 
     def _set_controls(self) -> None:
         """Make the controls say what the setting is, also after a move that made none."""
@@ -280,8 +270,6 @@ class Explorer(Live):
         self.curve.update(lambda: self._curve(setting, along, pinned))
 
     def _curve(self, setting: Setting, along: str | None, pinned: Setting | None) -> Page:
-        if moved_in_browser():
-            time.sleep(PAUSE)
         if along is None or np.isnan(self.scores.score(setting)):
             return Page()
         steps = self.controls[along].choices
@@ -311,12 +299,11 @@ class Explorer(Live):
         self.pinned = self.setting if self.controls["pin"].value else None
         self._show()
 
-    def _save(self) -> None:
-        with self.notice.working():
-            self.picture.settle()  # so that what is written is what is on show
-            _, fig = pages.shown(self.result, self.controls["view"].value)
-            paths = pages.save(fig, pages.items(self.result), self.python(), Path())
-            self.notice.show(Page.of(f"Saved {', '.join(path.name for path in paths)}."))
+    def _save(self) -> Page:
+        self.picture.settle()  # so that what is written is what is on show
+        _, fig = pages.shown(self.result, self.controls["view"].value)
+        paths = pages.save(fig, pages.items(self.result), self.python(), Path())
+        return Page.of(f"Saved {', '.join(path.name for path in paths)}.")
 
 
 def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
@@ -325,19 +312,13 @@ def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
     return ({str(n): n for n in sorted(ways)}, ways[0]) if ways else ({"–": None}, None)
 
 
-def _side_by_side(parts: list[Page]) -> Page:
-    images = [Image.open(BytesIO(part.picture)) for part in parts]
-    height, left = max(image.height for image in images), 0
-    sheet = Image.new("RGBA", (sum(image.width for image in images), height), "white")
-    for image in images:
-        sheet.paste(image, (left, (height - image.height) // 2))
-        left += image.width
-    size = sum(part.size[0] for part in parts), max(part.size[1] for part in parts)
-    return Page(picture=compress(np.array(sheet)), size=size)
-
-
 def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Live:
     """The explorer: a widget that scores and draws a task as its controls move.
+
+    Its tabs list the items, explain a word's place, look up a word, take words of your own,
+    compare with a pinned setting, and give the Python. *Save* writes ``explorer-N.png``, ``.csv``
+    and ``.py``, with the first N that is free. Past 600 words, the confusion table stands in for
+    the map and the tree.
 
     Parameters
     ----------
