@@ -124,8 +124,8 @@ def test_an_unknown_column_is_named(swept):
 
 
 def test_short_numbers():
-    values = [2, 0.5, 3000, 12_300_000, None, "kl", True]
-    assert list(map(number, values)) == ["2", "0.5", "3k", "12.3M", "all", "kl", "True"]
+    values = [2, 0.5, 3000, 12_300_000, None, "kl", True, np.inf]
+    assert list(map(number, values)) == ["2", "0.5", "3k", "12.3M", "all", "kl", "True", "inf"]
 
 
 @pytest.mark.parametrize("sizes", [12_345_678 // 2 ** np.arange(7), 123_456 * np.arange(1, 9)])

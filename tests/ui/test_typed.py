@@ -58,3 +58,10 @@ def test_one_word(corpus):
     for text, message in [("", "one word"), ("a b", "one word"), ("hereon", "once.*'heron'")]:
         with pytest.raises(ws.WslabError, match=message):
             ui.typed_word(text, corpus, min_count=2)
+
+
+def test_a_space_takes_a_typed_word_as_a_corpus_does():
+    space = ws.count(ws.Corpus.from_texts(["an eagle flies"]))
+    assert ui.typed_word(" eagle, ", space) == "eagle"
+    with pytest.raises(ws.WslabError, match="not in the space; did you mean 'eagle'"):
+        ui.typed_word("eagel", space)

@@ -1,6 +1,6 @@
 """Charts of tidy tables: curves, bars and heat maps."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import cycle
 from typing import Any
 
@@ -144,11 +144,9 @@ def plot_bars(
         ends = rows[["y", "high"]].max(axis=1).clip(lower=0)
         print_values(ax, rows["y"], ends, rows["at"], whole=data[y].dtype.kind in "iu")
     _levels(ax.axvline, chance, references)
-    ax.set_yticks(range(len(names)), [plain(name) for name in names])
-    ax.set(ylim=(len(names) - 0.4, -0.6), xmargin=0.12, ylabel=plain(_AXIS_NAMES.get(x, x)))
-    ax.set_xlabel(plain(y), visible=True)  # seaborn hides that of a shared axis
+    name_rows(ax, names, plain(y))
+    ax.set(xmargin=0.12, ylabel=plain(_AXIS_NAMES.get(x, x)))
     ax.grid(True, axis="x")
-    ax.tick_params(axis="y", length=0)
     legend([ax], hue, beside)
     return finish(ax, title)
 
@@ -257,6 +255,14 @@ def _pointplot(ax: Axes, x: pd.Series, y: pd.Series, label: str, **options: Any)
 def dots(ax: Axes, rows: pd.DataFrame, label: str, **options: Any) -> None:
     """A marker for each row's `value`, at the height `at`."""
     _pointplot(ax, rows["value"], rows["at"], label, orient="y", linestyle="none", **options)
+
+
+def name_rows(ax: Axes, names: Collection[object], measure: str = "") -> None:
+    """Name the heights 0, 1, 2 and so on from the top down, and the measure along the x axis."""
+    ax.set_yticks(range(len(names)), map(plain, names))
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.set_xlabel(measure, visible=True)  # seaborn hides that of a shared axis
 
 
 def intervals(ax: Axes, rows: pd.DataFrame, colour: str, **options: Any) -> None:

@@ -13,12 +13,14 @@ import pandas as pd
 from matplotlib import cycler, rc_context, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.ticker import EngFormatter
 from PIL import Image
 
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.errors import WslabError
 from wslab.counting.window import SHAPES, SIDES
 from wslab.metrics import METRICS
 from wslab.scoring.datasets.catalogue import load_task
@@ -129,11 +131,10 @@ class NotebookFigure(Figure):
 
 def png(fig: Figure) -> bytes:
     """The figure as a PNG of 256 colours, a third of the size of a full-colour one."""
-    full, small = BytesIO(), BytesIO()
-    whole: dict[str, Any] = {"dpi": "figure", "bbox_inches": fig.bbox_inches, "transparent": False}
-    fig.savefig(full, format="tiff", **whole)
-    Image.open(full).convert("RGB").quantize(256).save(small, "png")
-    return small.getvalue()
+    pixels, size = FigureCanvasAgg(fig).print_to_buffer()
+    image, file = Image.frombytes("RGBA", size, pixels).convert("RGB"), BytesIO()
+    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return file.getvalue()
 
 
 def scale(key: Any) -> float:
@@ -157,7 +158,6 @@ def figure(
     Fonts, colours and the background follow the rc settings under which the figure is made.
     For print, make it at its final size: words then shrink to fit, and a PDF has TrueType fonts.
     """
-    rows, columns = whole_number(rows, "rows"), whole_number(columns, "columns")
     size = (min(9.5, 2.5 + 3.7 * columns), 0.6 + 3.0 * rows) if size is None else size
     # The PNG is opaque, and some notebook front ends ask for a transparent figure.
     face = rcParams["figure.facecolor"] if to_rgba(rcParams["figure.facecolor"])[3] else "white"
@@ -248,12 +248,9 @@ def number(value: object) -> str:
         return "all"
     if isinstance(value, bool) or not isinstance(value, int | float | np.number):
         return getattr(value, "__name__", str(value))
-    if abs(float(value)) < 10_000 and float(value) % 100:  # a year is not 1.99k
-        return f"{value:g}"
-    for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if abs(float(value)) >= unit:
-            return f"{float(value) / unit:.3g}{suffix}"
-    return f"{value:g}"
+    if np.isinf(value) or (abs(float(value)) < 10_000 and float(value) % 100):
+        return f"{value:g}"  # a year is not 1.99k
+    return EngFormatter(sep="")(float(f"{value:.3g}"))
 
 
 def numbers(values: Collection[object]) -> list[str]:
@@ -287,11 +284,10 @@ def _assign(names: list[Hashable], usual: dict[Hashable, int]) -> dict[Hashable,
     return {name: usual[name] if name in owners.values() else next(free) for name in names}
 
 
-def styles(names: Iterable[Hashable]) -> dict[Hashable, Style]:
+def styles(names: pd.Series | list[Any]) -> dict[Hashable, Style]:
     """A different style for each name. Bundled classes and settings keep theirs in every plot."""
-    distinct = list(dict.fromkeys(name for name in names if not pd.isna(name)))
-    slots, colours = _assign(distinct, _usual_slots()), palette()
+    distinct, colours = pd.Series(names, dtype=object).dropna().unique(), palette()
     return {
-        name: Style(colours[slots[name] % len(colours)], MARKERS[slots[name] % len(MARKERS)])
-        for name in distinct
+        name: Style(colours[slot % len(colours)], MARKERS[slot % len(MARKERS)])
+        for name, slot in _assign(list(distinct), _usual_slots()).items()
     }

@@ -1,4 +1,4 @@
-"""A paper's printed figures beside ours."""
+"""Printed figures beside ours: those of one paper, and those of the whole shared task."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,10 +13,12 @@ from wslab._base.errors import WslabError, check_name
 from wslab._base.spelling import as_list
 from wslab.scoring.result import Result
 from wslab.scoring.stats.estimate import Estimate
-from wslab.ui.plots.charts import dots, intervals, legend, print_values
-from wslab.ui.plots.look import GREY, axes_for, finish, house_style, number, palette, plain, scale
+from wslab.ui.plots import look
+from wslab.ui.plots.charts import dots, intervals, legend, name_rows, print_values
+from wslab.ui.plots.look import finish, house_style, plain, scale
 
 KEYS = ("system", "task", "ways", "window", "setting", "measure", "corpus", "table", "paper")
+PANELS_IN_A_ROW = 7
 _WORDING = {"ways": "{}-way", "window": "window {}"}
 
 
@@ -55,11 +57,11 @@ def plot_published(
     lines = list(dict.fromkeys([*own.index, *paper.index]))
     own, paper, at = own.reindex(lines), paper.reindex(lines), np.arange(len(lines))
 
-    ax = axes_for(ax, (8, 1.2 + 0.55 * len(lines)))
+    ax = look.axes_for(ax, (8, 1.2 + 0.55 * len(lines)))
     corpora = ", ".join(filter(None, theirs["corpus"].unique())) if "corpus" in theirs else ""
     source = f"paper ({corpora})" if 0 < len(corpora) <= 28 else "paper"
     spread = "ours, with its interval" if own["low"].notna().any() else "ours"
-    colours, width = palette(), scale("lines.linewidth")
+    colours, width = look.palette(), scale("lines.linewidth")
     paper, own = paper.assign(at=at - 0.09), own.assign(at=at + 0.09)
     for rows, name, marker, colour, rise in (
         (paper, source, "D", colours[1], 0.95),
@@ -69,15 +71,13 @@ def plot_published(
         print_values(ax, rows["value"], rows["value"], rows["at"], whole=False, rise=rise)
     intervals(ax, own, colours[0])
     if own["chance"].notna().any():
-        dotted: dict[str, Any] = {"color": GREY, "ls": ":", "lw": 1.3 * width}
+        dotted: dict[str, Any] = {"color": look.GREY, "ls": ":", "lw": 1.3 * width}
         ax.vlines(own["chance"], at - 0.17, at + 0.17, label="chance", **dotted)
     across = ax.get_yaxis_transform()
     ax.hlines(at[1:] - 0.5, 0, 1, color=rcParams["grid.color"], lw=0.8 * width, transform=across)
     ax.grid(False, axis="y")
-    ax.set_yticks(at, map(plain, lines))
-    ax.set(ylim=(len(lines) - 0.5, -0.5), xmargin=0.12, ylabel="")
-    ax.set_xlabel(plain(measure), visible=True)  # seaborn hides that of a shared axis
-    ax.tick_params(axis="y", length=0)
+    name_rows(ax, lines, plain(measure))
+    ax.set_xmargin(0.12)
     legend([ax], None, beside=len(ax.figure.axes) == 1)
     return finish(ax, title)
 
@@ -143,7 +143,7 @@ def _named(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         check_name(key, map(str, table.columns), "column")
     names = pd.Index(
         ", ".join(
-            _WORDING.get(key, "{}").format(number(value))
+            _WORDING.get(key, "{}").format(look.number(value))
             for key, value in zip(keys, values, strict=True)
             if not pd.isna(value) and value != ""
         )
@@ -155,3 +155,59 @@ def _named(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
             "filter them, or name more columns with by=."
         )
     return table.set_axis(names)
+
+
+@house_style()
+def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) -> Figure:
+    """A panel for each test and a row for each system, from `wslab.shared_task.results`.
+
+    A dot with its interval is our score, and a cross the paper's. `recorded` is a second table of
+    the same kind, drawn as hollow dots and labelled by its column `corpus`.
+    """
+    look.check_table(results)
+    if not {"system", "test", "value", "low", "high"} <= set(results) or results.empty:
+        raise WslabError("This is no table of the shared task; get one from shared_task.results.")
+    both = pd.concat([recorded, results])
+    systems, tests = pd.Index(both["system"].unique()), results["test"].unique()
+    rows, columns = -(-len(tests) // PANELS_IN_A_ROW), min(PANELS_IN_A_ROW, len(tests))
+    room = max(1, scale("font.size"))
+    size = room * min(9.5, 3 + 2.2 * columns), room * (0.5 + rows * (0.6 + 0.21 * len(systems)))
+    fig, axes = look.figure(rows, columns, size=size, sharey=True, squeeze=False)
+    ours, theirs, *_ = look.palette()
+    layers = [("this corpus", results, ours, "full", 0.0 if recorded is None else -0.17)]
+    if recorded is not None:
+        layers.append((f"recorded on {recorded['corpus'].iloc[0]}", recorded, theirs, "none", 0.17))
+    marks: dict[str, Any] = {"markersize": 4.2 * scale("lines.markersize"), "clip_on": False}
+    for ax, test in zip(axes.ravel(), tests, strict=False):
+        for name, table, colour, fill, shift in layers:
+            scores = _placed(table[table["test"] == test], systems, shift)
+            intervals(ax, scores, colour, clip_on=False)
+            dots(ax, scores, name, color=colour, fillstyle=fill, **marks)
+        printed = _placed(both[both["test"] == test].drop_duplicates("system"), systems, 0)
+        dots(
+            ax,
+            printed.assign(value=printed["published"]),
+            "published",
+            color=rcParams["text.color"],
+            marker="x",
+            **marks,
+        )
+        for mark in [*ax.lines, *ax.collections]:
+            mark.set_in_layout(False)  # an unclipped mark with no points would claim the origin
+        ax.locator_params(axis="x", nbins=3)
+        if test == "rank":
+            ax.set(xlim=(105, 0), xticks=[100, 50, 1])  # so that right is better everywhere
+        ax.set_title(plain(test), fontsize="small", loc="center")
+        name_rows(ax, systems)
+        ax.grid(True, axis="y")
+    for ax in axes.ravel()[len(tests) :]:
+        ax.set_axis_off()
+    fig.legend(*look.legend_entries(fig.axes), loc="outside upper center", ncols=3)
+    fig.supxlabel(
+        "score, with its 95% interval; right is better", fontsize="small", color=look.GREY
+    )
+    return fig
+
+
+def _placed(scores: pd.DataFrame, systems: pd.Index, shift: float) -> pd.DataFrame:
+    return scores.assign(at=systems.get_indexer(pd.Index(scores["system"])) + shift)

@@ -24,14 +24,7 @@ from wslab.ui.plots import look
 from wslab.ui.plots.look import GREY, finish, house_style, plain, scale
 
 MOST_WORDS = 600
-_CLUSTER: dict[str, Any] = {
-    "fc": "#8C96A524",
-    "ec": "#8C96A5",
-    "lw": 0.6,
-    "zorder": 0.5,
-    "label": "cluster",
-    "gid": "cluster",
-}
+_CLUSTER: dict[str, Any] = {"fc": "#8C96A524", "ec": "#8C96A5", "lw": 0.6, "zorder": 0.5}
 
 ByWord: TypeAlias = Mapping[str, Any] | pd.Series | None
 
@@ -156,7 +149,9 @@ def plot_map(
     halo = np.column_stack([0.05 * np.cos(turn), 0.075 * np.sin(turn)])
     for cluster in range(words["cluster"].max() + 1):
         cloud = (points[words["cluster"] == cluster, None] + halo).reshape(-1, 2)
-        ax.add_artist(Polygon(cloud[ConvexHull(cloud).vertices], **_CLUSTER))
+        ax.add_artist(
+            Polygon(cloud[ConvexHull(cloud).vertices], label="cluster", gid="cluster", **_CLUSTER)
+        )
     reach = np.maximum(np.abs(points).max(axis=0), 0.8)
     ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
     ax.set_axis_off()
@@ -282,7 +277,7 @@ def plot_tree(
         top = joined[order[run[0]], order[run]].max(initial=floor)
         corner = (run[0] - 0.32, floor - 0.03 * span)
         width, height = len(run) - 0.36, top - floor + 0.05 * span
-        ax.add_artist(Rectangle(corner, width, height, **_CLUSTER))
+        ax.add_artist(Rectangle(corner, width, height, label="cluster", gid="cluster", **_CLUSTER))
     leaves = words.iloc[order]
     size = look.font_to_fit(look.inches(ax)[0], 1.1 * n, 0.7, most=9 * scale("font.size"))
     _markers(ax, leaves, np.column_stack([np.arange(n), np.full(n, floor)]), size, "misplaced")

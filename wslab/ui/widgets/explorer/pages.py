@@ -1,6 +1,5 @@
 """What the explorer shows for a setting: plain functions that return text, figures and tables."""
 
-from contextlib import suppress
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -197,26 +196,17 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
 
 def save(fig: Figure | None, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:
     """Write any picture, its table and its Python under the first number that no file has."""
-    made: list[Path] = []
+    n = next(n for n in count(1) if not any(folder.glob(f"explorer-{n}.*")))
+    picture, rows, script = (folder / f"explorer-{n}.{end}" for end in ("png", "csv", "py"))
     try:
-        for n in count(1):
-            paths = [folder / f"explorer-{n}{end}" for end in (".png", ".csv", ".py", ".py.png")]
-            if not any(path.exists() or path.is_symlink() for path in paths):
-                with suppress(FileExistsError):
-                    paths[2].touch(exist_ok=False)  # claims the number against other kernels
-                    break
-        made = paths[1:3] if fig is None else paths[:3]
+        with script.open("x", encoding="utf-8") as file:  # claims the number against other kernels
+            file.write(code)
+        write_csv(table, rows)
         if fig is not None:
-            fig.savefig(paths[0], dpi=2 * DPI)
-        write_csv(table, paths[1])
-        paths[2].write_text(code, encoding="utf-8")
-    except (OSError, WslabError) as error:
-        for path in made:
-            with suppress(OSError):
-                path.unlink()
-        cause = getattr(error, "strerror", None) or "a file cannot be written"
+            fig.savefig(picture, dpi=2 * DPI)
+    except OSError as error:
         raise WslabError(
-            f"Nothing can be saved in {folder.resolve()} ({cause}); "
+            f"Nothing can be saved in {folder.resolve()} ({error.strerror}); "
             "move the notebook to a folder that you can write to."
         ) from error
-    return made
+    return [path for path in (picture, rows, script) if path.exists()]

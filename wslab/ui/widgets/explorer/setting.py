@@ -9,6 +9,7 @@ import pandas as pd
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
+from wslab._base.parallel import stop_if_dropped
 from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TASKS, load_task
 from wslab.ui.plots.look import number
@@ -111,6 +112,7 @@ class Scores:
     @cached
     def score(self, setting: Setting, **changes: Any) -> float:
         """The headline measure, after any `changes`; NaN for an impossible setting."""
+        stop_if_dropped()
         try:
             result = self.result(setting.vary(**changes))
         except WslabError:

@@ -1,4 +1,4 @@
-"""The tabs under the explorer's picture. A new one is a subclass of `Tab`, listed in `TABS`."""
+"""The tabs under the explorer's picture."""
 
 from collections.abc import Callable
 from html import escape
@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from wslab._base.errors import WslabError
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.explorer.setting import Setting, Source
+from wslab.ui.widgets.explorer.setting import Source
 from wslab.ui.widgets.live import Html, Page, View, alert
 from wslab.ui.widgets.typed import typed_task
 from wslab.ui.widgets.upload import HINT, Upload
@@ -18,98 +18,95 @@ LARGE = 20_000_000
 
 
 class Tab(widgets.VBox):
-    """Some controls above a view, which is redrawn only while the tab is open."""
+    """Some controls above a view of `output`, which is redrawn only while the tab is open."""
 
-    title, height = "", "300px"
-
-    def __init__(self, explorer: Any) -> None:
-        self.explorer, self.view = explorer, View(overflow="auto", flex="1 1 0")
-        self.controls = self.make_controls()
-        rows = list(self.controls.values())
-        bar = widgets.HBox(rows, layout={"flex": "none", "flex_flow": "row wrap"})
-        super().__init__([bar, self.view], layout={"height": self.height})
-
-    def make_controls(self) -> dict[str, widgets.Widget]:
-        """The tab's own controls, already observed."""
-        return {}
-
-    def text_box(self, caption: str, **options: str) -> widgets.Text:
-        """A box in which Enter refreshes the tab."""
-        box = widgets.Text(description=caption, continuous_update=False, **options)
-        box.observe(self.explorer.guarded(self.refresh), "value")
-        return box
-
-    def task_changed(self) -> None:
-        """Forget what belonged to the last task."""
-
-    def output(self) -> Any:
-        """What to show for the explorer's setting, as a panel's function would return it."""
-        raise NotImplementedError
+    def __init__(
+        self,
+        title: str,
+        output: Callable[[], Any],
+        height: int = 300,
+        controls: dict[str, Any] | None = None,
+    ) -> None:
+        self.title, self.output, self.controls = title, output, controls or {}
+        self.view = View(overflow="auto", flex="1 1 0")
+        row = {"flex": "none", "flex_flow": "row wrap"}
+        bar = widgets.HBox(list(self.controls.values()), layout=row)
+        super().__init__([bar, self.view], layout={"height": f"{height}px"})
 
     def refresh(self) -> None:
         """Show the output."""
         self.view.update(lambda: Page.of(self.output()))
 
 
-class Table(Tab):
-    title = "Table"
+def tabs_of(explorer: Any) -> list[Tab]:
+    """All the tabs. Their outputs are what a panel's function would return."""
+    scores = explorer.scores
+    word = _box("why is", placeholder="a misplaced word")
+    other = _box("near", placeholder="the rest of its cluster")
 
-    def output(self) -> Any:
-        result = self.explorer.scores.result(self.explorer.setting)
-        overview = result.task.scorer.overview(result.items)
-        return result.task.note or None, overview, pages.items(result)
-
-
-class Word(Tab):
-    title = "Look up a word"
-    _neighbours_asked_for: Setting | None = None
-
-    def make_controls(self) -> dict[str, widgets.Widget]:
-        corpus, task = self.explorer.corpus, self.explorer.setting.source.task
-        known = (word for word in task.words if corpus.view.find(word) is not None)
-        box = self.text_box(
-            "word", value=next(known, None) or pages.common(corpus.vocabulary.index)[0]
+    def table() -> Any:
+        result = explorer.result
+        return (
+            result.task.note or None,
+            result.task.scorer.overview(result.items),
+            pages.items(result),
         )
-        if self.explorer.scores.whole.size <= LARGE:
-            return {"word": box}
-        find = widgets.Button(description="Find neighbours")
-        find.on_click(self.explorer.guarded(self._find))
-        return {"word": box, "find neighbours": find}
 
-    def output(self) -> Any:
+    def why() -> Any:
+        return pages.why(scores, explorer.setting, word.value, other.value)
+
+    def pinned() -> Any:
+        if explorer.pinned is None:
+            return "Press Pin to keep a setting here, and to compare the next ones with it."
+        view = explorer.controls["view"].value
+        return pages.comparison(scores, explorer.pinned, explorer.setting, view)
+
+    return [
+        Tab("Table", table),
+        Tab("Why is it here?", why, 480, {"why word": word, "why other": other}),
+        LookUp(explorer),
+        OwnWords(explorer),
+        Tab("Pinned", pinned, 520),
+        Tab("Python", lambda: Html(f"<pre>{escape(explorer.python())}</pre>")),
+    ]
+
+
+def _box(caption: str, **options: str) -> widgets.Text:
+    return widgets.Text(description=caption, continuous_update=False, **options)
+
+
+class LookUp(Tab):
+    """A word's neighbours, contexts and lines."""
+
+    def __init__(self, explorer: Any) -> None:
+        self.explorer, self._asked_at = explorer, None  # the setting at the button's last press
+        corpus, task = explorer.corpus, explorer.setting.source.task
+        known = (word for word in task.words if corpus.view.find(word) is not None)
+        first = next(known, None) or pages.common(corpus.vocabulary.index)[0]
+        controls = {"word": _box("word", value=first)}
+        if explorer.scores.whole.size > LARGE:
+            controls["find neighbours"] = widgets.Button(description="Find neighbours")
+            controls["find neighbours"].on_click(explorer.guarded(self._find))
+        super().__init__("Look up a word", self._report, controls=controls)
+
+    def _report(self) -> Any:
         scores, setting = self.explorer.scores, self.explorer.setting
-        wanted = setting == self._neighbours_asked_for or scores.corpus(setting.size).size <= LARGE
+        wanted = setting == self._asked_at or scores.corpus(setting.size).size <= LARGE
         return pages.word_report(scores, setting, self.controls["word"].value, wanted)
 
     def _find(self) -> None:
-        self._neighbours_asked_for = self.explorer.setting
+        self._asked_at = self.explorer.setting
         self.refresh()
 
 
-class Why(Tab):
-    title, height = "Why is it here?", "480px"
-
-    def make_controls(self) -> dict[str, widgets.Widget]:
-        return {
-            "why word": self.text_box("why is", placeholder="a misplaced word"),
-            "why other": self.text_box("near", placeholder="the rest of its cluster"),
-        }
-
-    def task_changed(self) -> None:
-        for box in self.controls.values():
-            box.value = ""
-
-    def output(self) -> Any:
-        word, other = (box.value for box in self.controls.values())
-        return pages.why(self.explorer.scores, self.explorer.setting, word, other)
-
-
 class OwnWords(Tab):
-    title, height = "Your words", "340px"
-    typed: Source | None = None  # the task that the box last made
-    _before: Source | None = None  # the task on show until then
+    """A task that is typed or uploaded."""
 
-    def make_controls(self) -> dict[str, widgets.Widget]:
+    _typed: Source | None = None  # the task that the box last made
+    _before: Any = None  # the task on show until then
+
+    def __init__(self, explorer: Any) -> None:
+        self.explorer, self._upload = explorer, Upload()
         words = widgets.Textarea(
             "colour: red, green, blue, yellow\nkin: mother, father, sister, uncle\n"
             "drink: tea, coffee, wine, beer\norange",
@@ -122,14 +119,14 @@ class OwnWords(Tab):
         use = widgets.Button(
             description="Cluster these words", button_style="primary", layout={"width": "auto"}
         )
-        use.on_click(self.explorer.guarded(lambda: self._offer(self._read_box)))
-        self._upload = Upload()
-        self._upload.observe(self.explorer.guarded(lambda: self._offer(self._read_file)))
-        return {"words": words, "use words": use, "add words": add, **self._upload.controls}
+        use.on_click(explorer.guarded(lambda: self._offer(self._read_box)))
+        self._upload.observe(explorer.guarded(lambda: self._offer(self._read_file)))
+        controls = {"words": words, "use words": use, "add words": add, **self._upload.controls}
+        super().__init__("Your words", self._advice, 340, controls)
 
-    def output(self) -> tuple[Html | None, str]:
+    def _advice(self) -> tuple[Html | None, str]:
         source = self.explorer.setting.source
-        note = source.task.note if source and source is self.typed else ""
+        note = source.task.note if source is self._typed else ""
         return alert(note) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
             f"drawn in a cluster, but not scored. {HINT}"
@@ -141,44 +138,19 @@ class OwnWords(Tab):
 
     def _read_box(self) -> Source:
         # Words are added to the task as it was without them, so that one taken out is gone.
-        if self.explorer.setting.source is not self.typed:
-            self._before = self.explorer.setting.source
-        beside = self._before.task if self._before and self.controls["add words"].value else None
+        if self.explorer.setting.source is not self._typed:
+            self._before = self.explorer.setting.source.task
+        beside = self._before if self.controls["add words"].value else None
         task = typed_task(self.controls["words"].value, self.explorer.corpus, beside)
-        self.typed = Source.of(task)
-        return self.typed
+        self._typed = Source.of(task)
+        return self._typed
 
     def _offer(self, read: Callable[[], Source | None]) -> None:
-        def page() -> Page:
-            try:
-                source = read()
-            except WslabError as error:
-                task = self.explorer.setting.source.task
-                raise WslabError(f"{error} The task on show is still {task.name}.") from None
-            if source:
+        try:
+            if source := read():
                 self.explorer.offer_task(source)
-            return Page.of(self.output())
-
-        self.view.update(page, at_once=True)
-
-
-class Pinned(Tab):
-    title, height = "Pinned", "520px"
-
-    def output(self) -> Any:
-        explorer = self.explorer
-        if explorer.pinned is None:
-            return "Press Pin to keep a setting here, and to compare the next ones with it."
-        return pages.comparison(
-            explorer.scores, explorer.pinned, explorer.setting, explorer.controls["view"].value
-        )
-
-
-class Python(Tab):
-    title = "Python"
-
-    def output(self) -> Html:
-        return Html(f"<pre>{escape(self.explorer.python())}</pre>")
-
-
-TABS: list[type[Tab]] = [Table, Why, Word, OwnWords, Pinned, Python]
+                self.refresh()
+        except WslabError as error:
+            name = self.explorer.setting.source.task.name
+            problem = Page.problem(f"{error} The task on show is still {name}.")
+            self.view.update(lambda: problem, at_once=True)

@@ -1,7 +1,9 @@
 """The explorer's controls, and what moves when they do."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,6 @@ import numpy as np
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
-from wslab._base.parallel import stop_if_dropped
 from wslab.clustering.cluster import TooFewWords
 from wslab.corpus.corpus import check_corpus
 from wslab.model import Model
@@ -20,13 +21,13 @@ from wslab.scoring.datasets.catalogue import TASKS
 from wslab.scoring.kinds import KINDS
 from wslab.spaces.space import Space
 from wslab.ui.plots.look import CSS_DPI, number
+from wslab.ui.widgets.concordances import side_by_side
 from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_step
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.of_space import explore_space
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source, program
-from wslab.ui.widgets.explorer.tabs import TABS, OwnWords, Tab, Word
+from wslab.ui.widgets.explorer.tabs import Tab, tabs_of
 from wslab.ui.widgets.live import Live, Page, View, control_box
-from wslab.ui.widgets.side_by_side import side_by_side
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
 OUTDATED = "wslab-outdated"
@@ -48,16 +49,17 @@ class Explorer(Live):
 
         self.controls = self._setting_controls()
         self._of_setting = {name: self.controls[name] for name in self.setting.values()}
-        self._positions = {name: control.value for name, control in self._of_setting.items()}
         top = control_box(list(self.controls.values()))
         for control in self.controls.values():
-            control.observe(self.guarded(self._moved), "value")
-        self.tabs = [tab(self) for tab in TABS]
-        self._tab_box = widgets.Tab(self.tabs, titles=[tab.title for tab in self.tabs])
+            control.observe(lambda change: self.guarded(partial(self._moved, change))(), "value")
+        self.tabs = tabs_of(self)
+        self._tab_box = widgets.Tab(list(self.tabs), titles=[tab.title for tab in self.tabs])
         self._tab_box.observe(self.guarded(self._refresh_tab), "selected_index")
         super().__init__([top, *self._result_rows(), self._tab_box], self.controls)
         for tab in self.tabs:
             self.controls |= tab.controls
+        for name in ("word", "why word", "why other"):
+            self.controls[name].observe(self.guarded(self._refresh_tab), "value")
         self.controls["tab"] = self._tab_box
         self._show()
         self.settle()
@@ -83,10 +85,9 @@ class Explorer(Live):
     def offer_task(self, source: Source) -> None:
         """Add a task to the dropdown, and turn to it."""
         self._sources[source.task.name] = source
-        self._adjusting = True
-        self.controls["task"].offer(self._task_names(), source.task.name)
-        self._adjusting = False
-        self._moved()
+        with self._unobserved():
+            self.controls["task"].offer(self._task_names(), source.task.name)
+        self._turn_to(self._read_controls())
 
     def settle(self) -> None:
         for view in (self.picture, *self._followers()):
@@ -117,8 +118,8 @@ class Explorer(Live):
                 note += ", so here are some of its own"
         except WslabError:
             return
-        self._tab_box.selected_index = TABS.index(Word)
-        advice = f"Look up a word, or make a task under “{OwnWords.title}”."
+        self._tab_box.selected_index = self._tab_box.titles.index("Look up a word")
+        advice = "Look up a word, or make a task under “Your words”."
         self.notice.show(Page.problem(f"{note}. {advice}"))
         self.parts = side_by_side(corpus)
         sheet, *rest = self.trait_values()["children"]
@@ -151,18 +152,11 @@ class Explorer(Live):
         first = None if self.setting.recipe.is_fitted else next(iter(captions.values()))
         along = choice("score along", captions | {"nothing": None}, first)
         along.layout.width = "auto"
-        pin = widgets.ToggleButton(
-            description="Pin",
-            icon="thumb-tack",
-            layout={"width": "75px"},
-            tooltip="Keep this setting, to compare the next ones with",
-        )
-        save = widgets.Button(
-            description="Save",
-            icon="download",
-            layout={"width": "75px"},
-            tooltip="Write the picture, the table and the Python beside this notebook",
-        )
+        narrow = {"width": "75px"}
+        pin = widgets.ToggleButton(description="Pin", icon="thumb-tack", layout=narrow)
+        pin.tooltip = "Keep this setting, to compare the next ones with"
+        save = widgets.Button(description="Save", icon="download", layout=narrow)
+        save.tooltip = "Write the picture, the table and the Python beside this notebook"
         view.observe(self.guarded(self._show), "value")
         along.observe(self.guarded(self._refresh_curve), "value")
         pin.observe(self.guarded(self._pin), "value")
@@ -181,46 +175,42 @@ class Explorer(Live):
         score = widgets.HBox([self.headline, view, pin, save])
         return [score, self.notice, widgets.HBox([self.picture, side])]
 
-    def _moved(self) -> None:
+    def _moved(self, change: Any) -> None:
         if self._adjusting:
             return
-        before, self._adjusting = self.setting, True
         try:
-            self.notice.update(self._read_controls, at_once=True)
-            if self.setting is before:  # the notice says why
-                return
-        finally:
-            self._set_controls()
-            self._adjusting = False
-        if self.setting.source is not before.source:
-            for tab in self.tabs:
-                tab.task_changed()
+            setting = self._read_controls()
+        except (WslabError, KeyboardInterrupt) as error:
+            with self._unobserved():
+                change.owner.value = change.old
+            self.notice.show(Page.problem(f"{error} The control is back where it was."))
+        else:
+            self._turn_to(setting)
+
+    def _read_controls(self) -> Setting:
+        name, ways = self.controls["task"].chosen, self.controls["ways"].chosen
+        if name not in self._sources:
+            self._sources[name] = Source.of(name)
+        source, initial = self._sources[name], self._initial.values()
+        if source is not self.setting.source:
+            ways = _ways(source.task)[1]
+        moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
+        return self._initial.vary(source=source, ways=ways, **moved)
+
+    def _turn_to(self, setting: Setting) -> None:
+        before, self.setting = self.setting, setting
+        if setting.source is not before.source:
+            with self._unobserved():
+                self.controls["ways"].offer(*_ways(setting.source.task))
+            self.controls["why word"].value = self.controls["why other"].value = ""
         self._show()
 
-    def _read_controls(self) -> Page:
-        name, ways = self.controls["task"].chosen, self.controls["ways"].chosen
-        initial = self._initial.values()
-        moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
-        try:
-            if name not in self._sources:
-                self._sources[name] = Source.of(name)
-            source = self._sources[name]
-            if source is not self.setting.source:
-                ways = _ways(source.task)[1]
-            self.setting = self._initial.vary(source=source, ways=ways, **moved)
-        except WslabError as error:
-            raise WslabError(f"{error} The control is back where it was.") from None
-        self._positions = {name: control.value for name, control in self._of_setting.items()}
-        return Page()
-
-    def _set_controls(self) -> None:
-        """Make the controls say what the setting is, also after a move that made none."""
-        source = self.setting.source
-        names = (name for name, offered in self._sources.items() if offered is source)
-        self.controls["task"].choose(next(names, source.task.name))
-        self.controls["ways"].offer(_ways(source.task)[0], self.setting.ways)
-        for name, value in self._positions.items():
-            self._of_setting[name].value = value
+    @contextmanager
+    def _unobserved(self) -> Iterator[None]:
+        """Set controls without answering their moves."""
+        self._adjusting = True
+        yield
+        self._adjusting = False
 
     @cached
     def _picture(self, setting: Setting, view: str) -> Page:
@@ -266,25 +256,23 @@ class Explorer(Live):
         return replace(self.pinned, source=self.setting.source)
 
     def _refresh_curve(self) -> None:
-        setting, along, pinned = self.setting, self.controls["along"].chosen, self._comparable()
-        self.curve.update(lambda: self._curve(setting, along, pinned))
+        along = self.controls["along"].chosen
+        self.curve.update(partial(self._curve, self.setting, along, self._comparable()))
 
     def _curve(self, setting: Setting, along: str | None, pinned: Setting | None) -> Page:
         if along is None or np.isnan(self.scores.score(setting)):
             return Page()
         steps = self.controls[along].choices
-        lines: dict[str, list[float]] = {}
         current, bases = setting.values()[along], {"this setting": setting}
         # Along the one control in which they differ, the two curves would be the same.
         if pinned and pinned.vary(**{along: current}) != setting:
             bases["pinned"] = pinned
-        for name, base in bases.items():
-            for step in steps:
-                stop_if_dropped()
-                lines.setdefault(name, []).append(self.scores.score(base, **{along: step}))
+        lines = {
+            name: [self.scores.score(base, **{along: step}) for step in steps]
+            for name, base in bases.items()
+        }
         result = self.scores.result(setting)
         chance = result.chance().get(result.measure, np.nan)
-        stop_if_dropped()
         if labelled := self._initial.choices().get(along):
             steps, current = list(labelled), list(labelled)[steps.index(current)]
         return Page.of(pages.curve(lines, along, steps, current, result.measure, chance))
