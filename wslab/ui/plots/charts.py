@@ -83,7 +83,8 @@ def plot_curves(
         _levels(axis.axhline, chance, references)
         axis.grid(True, axis="y")
         axis.set_xlabel(plain(_AXIS_NAMES.get(x, x)), visible=True)
-        axis.set_ylabel(plain(y), visible=not facet or axis.get_subplotspec().is_first_col())
+        place = axis.get_subplotspec()
+        axis.set_ylabel(plain(y), visible=not facet or place is None or place.is_first_col())
         fig = finish(axis, f"{facet}: {panel}" if facet else title)
     if facet and title:
         fig.suptitle(plain(title), x=0.01, ha="left", wrap=True)
@@ -189,7 +190,8 @@ def plot_heatmap(
         text.set_fontsize(look.font_to_fit(width, 0.65 * longest * columns))
         text.set_alpha(0.4 if text.get_text() in ("0", "0.00") else 1)  # so that counts stand out
     heads = [plain(number(name)) for name in table.columns]
-    slant, ems = {}, 0.65 * max(map(len, heads))
+    slant: dict[str, Any] = {}
+    ems = 0.65 * max(map(len, heads))
     if max(map(len, heads)) > 5 or columns > 16:
         slant, ems = ({"rotation": 90}, 1.1) if columns > 24 else (_SLANT, 1.5)
     ax.set_xticks(range(columns), heads, size=look.font_to_fit(width, ems * columns), **slant)
@@ -236,7 +238,7 @@ def one_legend(fig: Figure) -> Figure:
     return fig
 
 
-def _pointplot(ax: Axes, x: pd.Series, y: pd.Series, label: str, **options: Any) -> None:
+def _pointplot(ax: Axes, x: pd.Series, y: pd.Series, label: object, **options: Any) -> None:
     """Points joined by a line, which has a gap at each missing one."""
     sns.pointplot(
         x=x.to_numpy(float, na_value=np.nan),

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
-from matplotlib import cycler, rc_context, rcParams, rcParamsDefault
+from matplotlib import rc_context, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import EngFormatter
 from PIL import Image
 
@@ -205,7 +206,12 @@ def legend_outside(ax: Axes, above: bool = False) -> int:
     place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
     if above:
         place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 4}
-    tight = {"handlelength": 1, "handletextpad": 0.4, "labelspacing": 0.3, "columnspacing": 0.8}
+    tight: Any = {
+        "handlelength": 1,
+        "handletextpad": 0.4,
+        "labelspacing": 0.3,
+        "columnspacing": 0.8,
+    }
     if names:
         ax.legend(handles, names, borderaxespad=0, **place, **tight)
     return len(names)

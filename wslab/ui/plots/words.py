@@ -196,12 +196,14 @@ def _labelled(
     look.legend_outside(ax)
     fig = finish(ax, title)
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # the lines to the labels must not move them
+    x, y = points.T
     textalloc.allocate(
         ax,
-        *points.T,
+        x,
+        y,
         [plain(word) for word in words.index],
-        x_scatter=points[:, 0],
-        y_scatter=points[:, 1],
+        x_scatter=x,
+        y_scatter=y,
         textsize=size,
         textcolor=[style.ink for style in words["style"]],
         fontweight=["bold" if ringed else "normal" for ringed in words["ringed"]],

@@ -126,7 +126,7 @@ class OwnWords(Tab):
 
     def _advice(self) -> tuple[Html | None, str]:
         source = self.explorer.setting.source
-        note = source.task.note if source is self._typed else ""
+        note = source.task.note if source and source is self._typed else ""
         return alert(note) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
             f"drawn in a cluster, but not scored. {HINT}"
