@@ -13,7 +13,7 @@ def halves(sample):
     """Random halves of some thousands of paragraphs, each as its list of words."""
     layer = sample.view.layer
     texts = np.split(
-        layer.vocabulary[layer.words], layer.sentence_starts[sample.store.paragraph_starts[1:-1]]
+        layer.vocabulary[layer.words], layer.sentence_starts[sample.store.starts("paragraph")[1:-1]]
     )
     order = np.random.default_rng(0).permutation(len(texts))
     return [[list(texts[n]) for n in half] for half in np.array_split(order, 2)]

@@ -195,6 +195,15 @@ def test_a_cached_store_without_checksums_is_mended_and_keeps_its_parses(parsed,
     assert parsed == []
 
 
+def test_a_lost_chunk_of_ones_own_store_is_parsed_again(parsed, tmp_path, monkeypatch):
+    folder = Path(shutil.copytree(made("full", tmp_path, monkeypatch)[1], tmp_path / "own"))
+    right = answers(folder)
+    harm(next(folder.glob("annotation/*/full/000001.parquet")), "removed")
+    parsed.clear()
+    assert answers(folder) == right
+    assert parsed == [3, 4]
+
+
 def test_a_large_store_is_read_once_and_then_only_by_the_doctor(parsed, tmp_path, monkeypatch):
     monkeypatch.setattr(disk, "ALWAYS_READ", 0)
     source, folder = made("full", tmp_path, monkeypatch)

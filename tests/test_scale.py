@@ -95,7 +95,7 @@ def test_positions_past_32_bits(tmp_path, shift, dtype):
         ours, expected = (ws.count(c, context, ["owl", "cat"]).to_frame() for c in (big, small))
         assert ours.equals(expected)
     assert list(big.concordance("owl")["right"]) == ["saw the cat", "flew"]
-    disk.remove(tmp_path / "big")
+    shutil.rmtree(disk.set_aside(tmp_path / "big"))
 
 
 def test_what_cannot_fit_is_refused_with_its_size(sample, monkeypatch):

@@ -125,7 +125,7 @@ def _delete(path: Path) -> None:
     try:
         if path.parent.name == "corpora" and path.is_dir():
             with disk.lock(path, timeout=0):
-                disk.remove(path)
+                shutil.rmtree(disk.set_aside(path))
         elif path.is_dir():
             shutil.rmtree(path)
         else:

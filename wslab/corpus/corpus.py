@@ -169,8 +169,8 @@ class Corpus:
         store, document = self.store, self._checked(document)
         first, end = store.document_starts[document : document + 2]
         sentences = [sentence.strip() for sentence in store.sentences(range(first, end))]
-        low, high = np.searchsorted(store.paragraph_starts, [first, end])
-        marks = store.paragraph_starts[low : high + 1] - first
+        starts = store.starts("paragraph")
+        marks = starts[starts.searchsorted(first) : starts.searchsorted(end) + 1] - first
         paragraphs = (list(filter(None, sentences[a:b])) for a, b in pairwise(marks))
         return [paragraph for paragraph in paragraphs if paragraph]
 

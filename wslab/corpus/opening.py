@@ -97,10 +97,11 @@ def _build(folder: Path, encode_into: Callable[[Path], None]) -> None:
     for old in folder.parent.glob(folder.name.rpartition("-")[0] + "-" + "[0-9a-f]" * 16):
         if (old / "annotation").exists() and _have_same_sentences(old, partial):
             parses.copy_parses(old, partial)
-    if folder.exists():
-        disk.remove(folder)
     maps.release(partial)
+    if folder.exists():
+        disk.set_aside(folder)
     partial.rename(folder)
+    shutil.rmtree(folder.with_suffix(".deleted"), ignore_errors=True)
 
 
 def _have_same_sentences(old: Path, new: Path) -> bool:

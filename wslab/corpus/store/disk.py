@@ -176,8 +176,8 @@ def lock(folder: Path, timeout: float = -1) -> FileLock:
     return FileLock(folder.with_name(f"{stem}.lock"), timeout=timeout)
 
 
-def remove(folder: Path) -> None:
-    """The folder is renamed first, so that half a store is never opened."""
+def set_aside(folder: Path) -> Path:
+    """Rename a store that is to be removed, so that half of it is never opened."""
     maps.release(folder)
     aside = folder.with_suffix(".deleted")
     if aside != folder:
@@ -189,4 +189,4 @@ def remove(folder: Path) -> None:
                 f"{folder} cannot be removed ({error.strerror}); check its rights, "
                 "and shut down any notebook that has this corpus open."
             ) from None
-    shutil.rmtree(aside)
+    return aside

@@ -114,10 +114,6 @@ class Store:
     def document_starts(self) -> NDArray[np.int64]:
         return self.starts("document")
 
-    @property
-    def paragraph_starts(self) -> NDArray[np.int64]:
-        return self.starts("paragraph")
-
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the folder's path. A store that will vanish takes its files along."""
         if self.temporary is None or self.folder.is_relative_to(cache_root()):
