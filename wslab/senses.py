@@ -46,9 +46,9 @@ class Senses:
     space
         Vectors for the context words; a reduced space is quickest.
     k
-        How many senses.
+        How many senses: nothing estimates it.
     window
-        The words on each side, within the document.
+        The words on each side, within the document; at most 100.
     seed
         For the sample, and for k-means.
 
@@ -95,9 +95,8 @@ class Senses:
         at = np.concatenate([view.occurrences(i) for i in ids])
         at = np.sort(random.permutation(at)[:MOST_OCCURRENCES])
 
-        around = _neighbours(view, at, np.r_[-window:0, 1 : window + 1], "document")
-        around[np.isin(around, ids)] = -1  # a pseudoword's halves must not give each other away
-        self._around = _tallied(view, around)
+        # A pseudoword's halves must not give each other away.
+        self._around = _words_around(view, at, Window(window), without=ids)
         used = np.unique(self._around.indices)
         used = used[[word in space for word in view.layer.vocabulary[used]]]
         vectors = arrays.normalise(space.matrix_of(view.layer.vocabulary[used]))
@@ -137,24 +136,7 @@ class Senses:
     def table(self, n: int = 8) -> pd.DataFrame:
         """Each sense's number of occurrences, and the content words that most set it apart.
 
-        Parameters
-        ----------
-        n
-            The most words for each sense.
-
-        Returns
-        -------
-        pandas.DataFrame
-            By `sense`: `occurrences`, and `contexts`, the words with the highest z-scores.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab.senses import Senses
-        >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
-        >>> bank = Senses(toy, "bank", ws.count(toy))
-        >>> bank.table(2)["contexts"].to_dict()
-        {'bank#1': 'mud, river', 'bank#2': 'loan, money'}
+        They are the `n` with the highest z-scores.
         """
         view = self.corpus.view
         content = np.setdiff1d(self._around.indices, stop_ids(view, "english"))
@@ -169,27 +151,7 @@ class Senses:
         )
 
     def lines(self, n: int | None = 3) -> pd.DataFrame:
-        """For each sense a seeded sample of `n` corpus lines: not its best ones.
-
-        Parameters
-        ----------
-        n
-            The most lines for each sense.
-
-        Returns
-        -------
-        pandas.DataFrame
-            By `sense`: `left`, `word` and `right`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab.senses import Senses
-        >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
-        >>> bank = Senses(toy, "bank", ws.count(toy))
-        >>> bank.lines(1)["left"].to_dict()
-        {'bank#1': 'river', 'bank#2': 'money'}
-        """
+        """For each sense a seeded sample of `n` corpus lines: not its best ones."""
         view, most = self.corpus.view, None if n is None else whole_number(n, "n")
         by_sense = {
             name: concordance.lines(view, self.positions[self._senses == sense], None, most)
@@ -220,39 +182,20 @@ def with_senses(
 ) -> Space:
     """The recipe's space of some words, with a row for each sense in place of its word's.
 
-    Parameters
-    ----------
-    corpus
-        The one in which the senses were found.
-    recipe
-        It needs a flat window over both sides, and no cut-off or reduction.
-    words
-        The words that get a row.
-    senses
-        A `Senses` for each word that is split.
-
-    Returns
-    -------
-    Space
-        The unsplit words' rows, and then the senses'.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab.senses import Senses, with_senses
-    >>> toy = ws.Corpus.from_texts(["river bank mud"] * 3 + ["money bank loan"] * 2)
-    >>> bank = Senses(toy, "bank", ws.count(toy))
-    >>> list(with_senses(toy, ws.Recipe(), ["river", "bank"], [bank]).rows)
-    ['river', 'bank#1', 'bank#2']
+    `senses` has a `Senses` for each word that is split, found in this corpus. The recipe needs a
+    flat window over both sides, and no cut-off or reduction. The rows lead to no corpus lines.
     """
     senses = as_list(senses)
     if not isinstance(recipe, Recipe) or not all(isinstance(split, Senses) for split in senses):
         raise WslabError("Give a corpus, a ws.Recipe, some words, and then a list of Senses.")
     window = recipe.context
-    plain = isinstance(window, Window) and window == Window(window.size, boundary=window.boundary)
-    if not plain or recipe.reduction or recipe.cutoff:
+    if (
+        not isinstance(window, Window)
+        or window != Window(window.size, boundary=window.boundary)
+        or recipe.reduction
+        or recipe.cutoff
+    ):
         raise WslabError("Senses are counted in a plain window, with no cut-off or reduction.")
-    assert isinstance(window, Window)
     corpus = recipe.in_units(corpus)
     if any(split.corpus.fingerprint != corpus.fingerprint for split in senses):
         raise WslabError("These senses are of another corpus or unit; find them in this one.")
@@ -260,11 +203,9 @@ def with_senses(
     unsplit = recipe.vary(weighting="frequency").build(corpus, words)
     unsplit = unsplit.select([word for word in unsplit.rows if word not in split_words])
     columns = pd.Index(view.layer.vocabulary).get_indexer(unsplit.columns)
-    left, right = window.sizes()
     blocks, totals, frequencies = [unsplit.matrix], [unsplit.marginals.rows], [unsplit.frequencies]
     for split in senses:
-        around = _neighbours(view, split.positions, np.r_[-left:0, 1 : right + 1], window.boundary)
-        counts = split.summed(_tallied(view, around))
+        counts = split.summed(_words_around(view, split.positions, window, without=[]))
         blocks.append(counts[:, columns])
         totals.append(arrays.row_sums(counts))
         frequencies.append(split.sizes())
@@ -283,28 +224,8 @@ def with_senses(
 def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
     """NLTK's sense-tagged lines for `hard`, `interest`, `line` or `serve`.
 
-    Parameters
-    ----------
-    word
-        One of those four.
-
-    Returns
-    -------
-    corpus : Corpus
-        A document for each line.
-    target : str
-        The one word that stands for the tagged token in them all, whatever its form.
-    senses : pandas.Series
-        Each document's sense.
-
-    Examples
-    --------
-    It needs NLTK's data.
-
-    >>> from wslab.senses import senseval
-    >>> corpus, target, senses = senseval("hard")  # doctest: +SKIP
-    >>> target, senses.nunique()  # doctest: +SKIP
-    ('hard0', 3)
+    It gives a corpus with a document for each line, the one word that stands for the tagged token
+    in them all, and each document's sense.
     """
     files = dict(nltk_data.files("senseval", re.escape(f"{word}.pos")))
     if not files:
@@ -315,23 +236,16 @@ def senseval(word: str) -> tuple[Corpus, str, pd.Series]:
     )
     marked = (re.sub(r"(?s)<head>.*?</head>", target, text, count=1) for _, text in instances)
     texts = [" ".join(unescape(re.sub(r"<[^>]*>", " ", text)).split()) for text in marked]
-    return (
-        Corpus.from_texts(texts),
-        target,
-        pd.Series([sense for sense, _ in instances], name="sense"),
-    )
+    return Corpus.from_texts(texts), target, pd.Series([s for s, _ in instances], name="sense")
 
 
-def _neighbours(view: View, at: Numbers, offsets: Numbers, boundary: str) -> Numbers:
-    """The word at each offset from each position; -1 beyond the boundary."""
-    spans = view.spans(boundary)
-    span, places = np.searchsorted(spans.ends, at, side="right"), at[:, None] + offsets
+def _words_around(view: View, at: Numbers, window: Window, without: list[int]) -> Any:
+    """The counts of the words in each position's window, as positions by word ids."""
+    spans, (left, right) = view.spans(window.boundary), window.sizes()
+    span = np.searchsorted(spans.ends, at, side="right")
+    places = at[:, None] + np.r_[-left:0, 1 : right + 1]
+    words = view.layer.words.take(places, mode="clip")
     inside = (spans.starts[span, None] <= places) & (places < spans.ends[span, None])
-    return np.where(inside, view.layer.words[np.where(inside, places, 0)], -1)
-
-
-def _tallied(view: View, around: Numbers) -> Any:
-    """Occurrences by words."""
-    shape = len(around), len(view.frequencies)
-    row, slot = np.nonzero(around >= 0)
-    return sparse.csr_array((np.ones(len(row), np.int64), (row, around[row, slot])), shape)
+    row, slot = np.nonzero(inside & ~np.isin(words, without))
+    cells = np.ones(len(row), np.int64), (row, words[row, slot])
+    return sparse.csr_array(cells, (len(at), len(view.frequencies)))

@@ -9,8 +9,8 @@ import pytest
 import wslab as ws
 from wslab._base.errors import WslabWarning
 from wslab.corpus.annotation import annotation, parser, usual
-from wslab.methods.contexts import dependencies, parsed_samples
-from wslab.methods.contexts.dependencies import Rates
+from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts.dependencies import smoothed_rates
 
 needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
 # A word, its context, a sentence that has them so related, and one that only has them both.
@@ -179,7 +179,7 @@ def test_a_quick_row_keeps_tokens_that_the_parser_gave_another_lemma(monkeypatch
 
 @needs_model
 def test_too_many_rows_are_refused_before_parsing(quick, monkeypatch):
-    monkeypatch.setattr(dependencies, "MOST_SENTENCES", 10)
+    monkeypatch.setattr(parsed_samples, "MOST_SENTENCES", 10)
     with pytest.raises(ws.WslabError, match="wslab annotate"):
         ws.count(quick, ws.Dependencies())
 
@@ -187,7 +187,7 @@ def test_too_many_rows_are_refused_before_parsing(quick, monkeypatch):
 def test_smoothed_rates_by_hand():
     # Word 0 is seen three times, twice as `r`; word 1, with the same tag, never.
     seen = pl.DataFrame({"relation": ["r", "r"], "other": [0, 0]})
-    rates = Rates.of(seen, np.array([0, 0, 0]), np.array([0, 0])).rates
+    _, rates = smoothed_rates(seen, np.array([0, 0, 0]), np.array([0, 0]))
     np.testing.assert_allclose(rates[:, 0], [(2 + 5 * 3 / 4) / (3 + 5), 3 / 4])
 
 

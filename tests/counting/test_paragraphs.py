@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import wslab as ws
-from wslab.methods.contexts import paragraphs
+from wslab.methods.contexts import cells as counting
 
 
 def random_texts(seed):
@@ -37,7 +37,7 @@ def cells(space):
 @pytest.mark.parametrize("longest", [None, 2, 5])
 @pytest.mark.parametrize("seed", range(3))
 def test_counts_and_totals_equal_a_naive_count(seed, longest, monkeypatch):
-    monkeypatch.setattr(paragraphs, "CELLS_PER_JOB", 20)
+    monkeypatch.setattr(counting, "WORK_PER_BATCH", 20)
     texts = random_texts(seed)
     space = ws.count(ws.Corpus.from_texts(texts), ws.Paragraphs(longest=longest))
     assert cells(space) == naive(texts, longest)

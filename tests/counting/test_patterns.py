@@ -146,7 +146,7 @@ def test_with_no_targets_any_word_may_be_one(full):
 
 
 def test_too_large_a_search_is_refused(quick, monkeypatch):
-    monkeypatch.setattr(search, "MOST_SENTENCES", 5)
+    monkeypatch.setattr(parsed_samples, "MOST_SENTENCES", 5)
     with pytest.raises(ws.WslabError, match="wslab annotate"):
         ws.count(quick, ws.Patterns())
 

@@ -7,7 +7,7 @@ from scipy.stats import entropy
 import wslab as ws
 from wslab import texts
 from wslab._base.cache import in_memory
-from wslab.texts.topics import _gibbs, jensen_shannon, symmetric_kl
+from wslab.texts.trained import _gibbs, jensen_shannon, symmetric_kl
 
 WHOLE = {"passages": ws.Documents(), "min_count": 1}
 NINE = [" ".join(words) for words in common_texts]
@@ -91,7 +91,7 @@ def test_a_fit_is_read_back_from_the_cache(sample, monkeypatch):
     pytest.importorskip("tomotopy")
     first = texts.Topics(sample, 4, iterations=2)
     in_memory.clear()
-    monkeypatch.setattr("wslab.texts.topics._train", None)
+    monkeypatch.setattr("wslab.texts.trained._train", None)
     assert np.array_equal(texts.Topics(sample, 4, iterations=2).space.matrix, first.space.matrix)
 
 

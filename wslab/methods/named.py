@@ -114,7 +114,7 @@ RECIPES: dict[str, Model] = {
         stop_words=_AUXILIARIES.split(),
     ),
     "word2vec": Word2Vec(unit="lemma"),
-    # Found by the searches of docs/shared-task.md, and frozen: never tune these on a test.
+    # Found by the searches in research/, and frozen: never tune these on a test.
     "word2vec-tuned": Word2Vec(unit="lemma", window=2, epochs=10, sample=1e-4, centre=True),
     "best": Joined(
         SECOND_ORDER["cosine, links"].vary(unit="lemma"),

@@ -3,20 +3,18 @@
 `LSA`, `Topics` and `WordSum` compare texts in the same way, so each test takes any of them.
 """
 
-from wslab.texts.held_out import leave_out
-from wslab.texts.lsa import LSA
 from wslab.texts.materials import load_texts, sentence_pairs
-from wslab.texts.model import TextModel, words_of
+from wslab.texts.model import TextModel, WordSum, words_of
 from wslab.texts.scorers import (
     category_separation,
+    leave_out,
     order_recovery,
     paragraph_coherence,
     sentence_similarity,
     title_rank,
 )
-from wslab.texts.topics import Topics
+from wslab.texts.trained import LSA, Topics
 from wslab.texts.vectoriser import TextVectoriser
-from wslab.texts.word_sum import WordSum
 
 __all__ = [
     "LSA",

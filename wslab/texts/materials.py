@@ -34,8 +34,8 @@ def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     name
         - `titles`: the paper's articles if `corpus` is a Wikipedia, otherwise those of `sample`
         - `categories`: the paper's articles if `corpus` is a Wikipedia, otherwise Reuters stories
-        - `levels`: OneStopEnglish if it is at hand, otherwise Brown
-        - `paraphrases`: MSRP if it is at hand, otherwise RTE's entailments
+        - `levels`: OneStopEnglish if it was fetched, otherwise Brown
+        - `paraphrases`: MSRP if it was fetched, otherwise RTE's entailments
         - `lee50`: people's ratings of all pairs of 50 news items
     corpus
         Where to look for the articles of Kireyev's paper.
@@ -66,31 +66,8 @@ def sentence_pairs(texts: pd.DataFrame, n: int = 200, seed: int = 0) -> pd.DataF
     """`n` seeded pairs of sentences of each kind, in the columns kind, text1 and text2.
 
     `adjacent` ones follow each other, a `jump` passes over two or more within a text, and `random`
-    ones are from texts with different titles.
-
-    Parameters
-    ----------
-    texts
-        A table with the columns `title` and `text`. Sentences of under 8 words are not drawn.
-    n
-        The most pairs of each kind.
-    seed
-        For the draw.
-
-    Returns
-    -------
-    pandas.DataFrame
-        The columns are `kind`, `text1` and `text2`, as `sentence_similarity` takes them.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from wslab import texts
-    >>> owls = "An owl sat in the old oak all night. " * 4
-    >>> tea = "The tea stood in the pot all day long. " * 4
-    >>> table = pd.DataFrame({"title": ["Owls", "Tea"], "text": [owls, tea]})
-    >>> texts.sentence_pairs(table, n=1)["kind"].tolist()
-    ['adjacent', 'jump', 'random']
+    ones are from texts with different titles. `texts` has the columns `title` and `text`.
+    Sentences of under 8 words are not drawn.
     """
     n, seed = whole_number(n, "The number of pairs"), whole_number(seed, "The seed", 0)
     texts = text_table(texts, "title", "text")

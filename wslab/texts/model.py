@@ -1,4 +1,4 @@
-"""What every model of texts can do: turn texts into vectors, and compare them."""
+"""What every model of texts can do, and the simplest such model: a sum of word vectors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,29 +20,17 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.store import language
 from wslab.corpus.store.tokenising import WORD, Tokenising, split_words
 from wslab.metrics import Metric
-from wslab.spaces.space import Space
+from wslab.spaces.space import Space, check_space
 
 Text: TypeAlias = str | Sequence[str]  # as written, or already cut into words
+HALF_WEIGHT_AT = 1e-3  # share of all tokens (Arora, Liang & Ma 2017)
 EDGES = ".,;:!?()[]\"'‘’“”«»"
 
 
 def words_of(texts: Iterable[Text]) -> list[list[str]]:
     """Each text's words as they are written, cut as a corpus is by default.
 
-    Parameters
-    ----------
-    texts
-        Each is a string, or a list of its words, which is kept as it is.
-
-    Returns
-    -------
-    list of list of str
-
-    Examples
-    --------
-    >>> from wslab import texts
-    >>> texts.words_of(["An owl's eyes.", ["ice cream", "cone"]])
-    [['An', "owl's", 'eyes'], ['ice cream', 'cone']]
+    A text that is already a list of words is kept as it is.
     """
     given = as_texts(texts)
     strings = pl.Series([text for text in given if isinstance(text, str)], dtype=pl.String)
@@ -63,10 +51,8 @@ def as_texts(texts: Iterable[Text]) -> list[Text]:
     for text in as_list(texts.values() if isinstance(texts, Mapping) else texts):
         if isinstance(text, list | tuple) and all(isinstance(word, str) for word in text):
             checked.append(tuple(text))
-        elif isinstance(text, str):
-            checked.append(text)
-        elif pd.isna(text) is True:
-            checked.append("")
+        elif isinstance(text, str) or pd.isna(text) is True:
+            checked.append(text if isinstance(text, str) else "")
         else:
             raise WslabError(f"{text!r:.40} is not a text; give a string, or a list of words.")
         check_characters("".join(checked[-1]))
@@ -76,138 +62,37 @@ def as_texts(texts: Iterable[Text]) -> list[Text]:
 class TextModel(ABC):
     """The base of `LSA`, `Topics` and `WordSum`.
 
-    A text is a string, or a list of its words. Words that the model does not know are passed over:
-    `left_out` lists them.
-
-    Parameters
-    ----------
-    space, corpus, metric
-        A subclass gives these, and they become its attributes.
-
-    Attributes
-    ----------
-    space : Space
-        The model's words, which `ws.score` takes like any space.
-    corpus : Corpus or None
-        What it was trained on.
-    metric : str or function
-        How two texts' vectors are compared.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> isinstance(model, texts.TextModel)
-    True
+    A text is a string, which is cut as the model's `corpus` was, or a list of its words. Words that
+    the model does not know are passed over: `left_out` lists them. `space` has the model's words,
+    and `ws.score` takes it like any space. `metric` says how two texts' vectors are compared.
     """
 
     named_metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
 
     def __init__(self, space: Space, corpus: Corpus | None, metric: str | Metric) -> None:
         self.space, self.corpus, self.metric = space, corpus, self.checked_metric(metric)
+        self._rows: dict[str, int] = {}
 
     def under(self, metric: str | Metric) -> Self:
-        """The same model, comparing texts under another metric.
-
-        Parameters
-        ----------
-        metric
-            A metric's name, or a function.
-
-        Returns
-        -------
-        TextModel
-            A copy, with nothing trained again.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> model.under("euclidean").metric, model.metric
-        ('euclidean', 'cosine')
-        """
+        """The same model, comparing texts under another metric."""
         other = copy(self)
         other.metric = self.checked_metric(metric)
         return other
 
     def vectors(self, texts: Iterable[Text]) -> Matrix:
-        """A row for each text; all zeros for one with no known word.
-
-        Parameters
-        ----------
-        texts
-            Each is a string, or a list of its words.
-
-        Returns
-        -------
-        numpy.ndarray or scipy.sparse.csr_array
-            Texts by the dimensions of `space`. It is sparse only for a `WordSum` of a sparse space.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> model.vectors(["An owl flies.", "Tea!"]).shape
-        (2, 5)
-        """
+        """A row for each text; all zeros for one with no known word."""
         return self.fold_in(self.tokens(texts))
 
     def similarities(self, texts: Iterable[Text], others: Iterable[Text] | None = None) -> Floats:
         """Of each text to each of the `others` (by default the same); NaN with no known word.
 
         A similarity is the cosine, or else minus the metric's distance.
-
-        Parameters
-        ----------
-        texts, others
-            Each is a string, or a list of its words.
-
-        Returns
-        -------
-        numpy.ndarray
-            A row for each of `texts`, and a column for each of `others`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> model.similarities(["An owl."], ["A bat.", "Some tea.", "A cow."]).round(2)
-        array([[ 1.,  0., nan]])
         """
         a = self.compared(texts)
-        b = a if others is None else self.compared(others)
-        return self._between(a, b)
+        return self._between(a, a if others is None else self.compared(others))
 
     def similarity(self, text: Text, other: Text) -> float:
-        """Of two texts, each of which must have a known word. It warns of words that it lacks.
-
-        Parameters
-        ----------
-        text, other
-            Each is a string, or a list of its words.
-
-        Returns
-        -------
-        float
-            The cosine, or else minus the metric's distance.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> round(model.similarity("An owl.", "A bat."), 2)
-        1.0
-        """
+        """Of two texts, each of which must have a known word. It warns of words that it lacks."""
         for which, each in (("first", text), ("second", other)):
             self.require_tokens(each, f"The {which} text")
         unknown = {lower(word): word for words in self.left_out([text, other]) for word in words}
@@ -220,24 +105,7 @@ class TextModel(ABC):
     def keywords(self, text: Text) -> pd.Series:
         """How well each known word of a text stands for it, the best first.
 
-        Parameters
-        ----------
-        text
-            A string, or a list of its words. It must have a known word.
-
-        Returns
-        -------
-        pandas.Series
-            The `fit` by `word`: its cosine with the text, or in `Topics` its probability there.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> model.keywords("An owl, a bat and tea.").round(2).to_dict()
-        {'bat': 0.89, 'owl': 0.89, 'tea': 0.45}
+        The fit is the word's cosine with the text, or in `Topics` its probability there.
         """
         rows = self.require_tokens(text, "The text")
         distinct = np.unique(rows)
@@ -245,26 +113,7 @@ class TextModel(ABC):
         return fit.rename_axis("word").sort_values(ascending=False, kind="stable")
 
     def problems(self, texts: Iterable[Text]) -> list[str]:
-        """For each text, why it has no vector; an empty string if it has one.
-
-        Parameters
-        ----------
-        texts
-            Each is a string, or a list of its words.
-
-        Returns
-        -------
-        list of str
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> model = texts.WordSum(ws.count(toy))
-        >>> model.problems(["An owl.", "", "Moo."])
-        ['', 'is empty', 'has no word that the model knows (Moo)']
-        """
+        """For each text, why it has no vector; an empty string if it has one."""
         return [self._problem(words) for words in self.words_of(texts)]
 
     def _problem(self, words: list[str]) -> str:
@@ -275,26 +124,7 @@ class TextModel(ABC):
         return f"has no word that the model knows ({display.some(words, 4)})"
 
     def left_out(self, texts: Iterable[Text]) -> list[list[str]]:
-        """For each text, the words that add nothing to its vector.
-
-        Parameters
-        ----------
-        texts
-            Each is a string, or a list of its words.
-
-        Returns
-        -------
-        list of list of str
-            The words, as they are written, that the model lacks. Stop words may be among them.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-        >>> texts.WordSum(ws.count(toy)).left_out(["A snowy owl.", "Tea!"])
-        [['A', 'snowy'], []]
-        """
+        """For each text, the words that add nothing to its vector."""
         return [[w for w in words if self.row_of(w) < 0] for words in self.words_of(texts)]
 
     def words_of(self, texts: Iterable[Text]) -> list[list[str]]:
@@ -358,14 +188,10 @@ class TextModel(ABC):
             raise WslabError(f"{name} {problem}; write some common content words.")
         return self.tokens([text])[0]
 
-    @cached_property
-    def _looked_up(self) -> dict[str, int]:
-        return {}
-
     def row_of(self, word: str) -> int:
-        if word not in self._looked_up:
-            self._looked_up[word] = self.space.require_row(word) if word in self.space else -1
-        return self._looked_up[word]
+        if word not in self._rows:
+            self._rows[word] = self.space.require_row(word) if word in self.space else -1
+        return self._rows[word]
 
     def tokens(self, texts: Iterable[Text]) -> list[Numbers]:
         rows = (np.array([*map(self.row_of, words)], np.int64) for words in self.words_of(texts))
@@ -382,9 +208,59 @@ class TextModel(ABC):
         return f"<{type(self).__name__}: {words:,} words in {dims:,} dimensions>"
 
     def _repr_html_(self) -> str:
-        record = self.space.record
         facts = {
-            "corpus": (record.get("corpus") or {}).get("name", ""),
-            "made by": " → ".join(record["steps"]),
+            "corpus": (self.space.record.get("corpus") or {}).get("name", ""),
+            "made by": " → ".join(self.space.record["steps"]),
         }
         return display.card(repr(self).strip("<>"), facts)
+
+
+class WordSum(TextModel):
+    """A text's vector is the weighted sum of its words' rows, each first scaled to length 1.
+
+    Parameters
+    ----------
+    space
+        The words' vectors.
+    weights
+        Each word's weight; 1 for any that is not listed. By default a / (a + p), where p is the
+        word's share of the corpus and a is 0.001, or 1 if the space has no frequencies.
+    metric
+        How two texts are compared: a metric's name, or a function.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
+    >>> texts.WordSum(space, {"bat": 0.5}).vectors(["An owl, a bat."])
+    array([[1. , 0.5]])
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        weights: Mapping[str, float] | None = None,
+        *,
+        metric: str | Metric = "cosine",
+    ) -> None:
+        check_space(space)
+        super().__init__(space, None, metric)
+        factors = np.ones(len(space.rows))
+        if weights is not None:
+            for word, weight in weights.items():
+                if word in space:
+                    factors[space.require_row(word)] = weight
+        elif space.frequencies is not None:
+            tokens = (space.record.get("corpus") or {}).get("tokens") or space.frequencies.sum()
+            factors = HALF_WEIGHT_AT / (HALF_WEIGHT_AT + space.frequencies / max(tokens, 1))
+        if not np.isfinite(factors).all():
+            raise WslabError("Some of the weights are not numbers; give each word a finite one.")
+        self._terms = arrays.scale_rows(arrays.normalise(space.matrix), factors)
+
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
+        return arrays.canonical(self.term_counts(texts) @ self._terms)
+
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
+        return 1 - metrics.cosine(self.space.matrix[words], self.fold_in([text]))[:, 0]

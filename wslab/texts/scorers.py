@@ -1,4 +1,4 @@
-"""Kireyev's (2008) tests of how well a model represents texts."""
+"""Kireyev's (2008) tests of a model of texts, and keeping the test texts out of training."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,20 +9,27 @@ import pandas as pd
 from scipy.stats import kendalltau, rankdata
 
 from wslab._base import display
-from wslab._base.arrays import Floats
+from wslab._base.arrays import Floats, Numbers
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
 from wslab.cluster_quality import purity
 from wslab.clustering.cluster import assign
+from wslab.corpus import sequences
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.corpus.store.tokenising import Tokenising
+from wslab.corpus.view import View
 from wslab.io.tables import column_name
 from wslab.scoring.stats.estimate import Estimate
-from wslab.texts.held_out import holders
-from wslab.texts.model import Text, TextModel, as_texts
+from wslab.texts.model import Text, TextModel, as_texts, words_of
 
 Texts: TypeAlias = pd.DataFrame | Mapping[str, str] | Iterable[str]
 
 SKIPPED = "such a text is skipped"
 FEWEST_PARAGRAPHS = 4  # with fewer, the paragraphs that are not adjacent have no spread
+# A paragraph is known by its first words. Fewer than the least would match by chance.
+OPENING, LEAST = 15, 8
+TEXT_COLUMNS = r"(?i)^\s*text[ _]?[12]?\s*$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,29 +96,8 @@ class TextResult:
 def title_rank(model: TextModel, articles: Texts) -> TextResult:
     """How far down a text's `keywords` its title comes: from 0, the top, towards 1.
 
-    Of a title with several words the best counts, and a tie goes against it.
-
-    Parameters
-    ----------
-    model
-        An `LSA`, `Topics` or `WordSum`.
-    articles
-        A table with the columns `title` and `text`, or a dict of title to text.
-
-    Returns
-    -------
-    TextResult
-        `summary` has the mean `rank`, `median_rank` and `coverage`. `items` has each article's
-        `top_word` and `rank`.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> texts.title_rank(model, {"Owl": "An owl, an owl, and tea."})
-    <Title rank: rank 0.000, median_rank 0.000, coverage 1.000>
+    `articles` is a table with the columns `title` and `text`, or a dict of title to text. Of a
+    title with several words the best counts, and a tie goes against it. A missing text scores 1.
     """
     table = text_table(articles, "title", "text")
     rows, problems = [], model.problems(table["text"])
@@ -135,31 +121,9 @@ def title_rank(model: TextModel, articles: Texts) -> TextResult:
 def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
     """For each category, (mean similarity within − mean across) / standard deviation across.
 
-    Parameters
-    ----------
-    model
-        An `LSA`, `Topics` or `WordSum`.
-    articles
-        A table with the columns `category` and `text`, and perhaps `title`.
-
-    Returns
-    -------
-    TextResult
-        `summary` has the mean `separation`, `purity` and `coverage`. `items` has each `category`,
-        its number of `texts` and its `separation`. The purity is that of an average-link
-        clustering into as many clusters; `details` has its `clusters` and `distances`.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> articles = pd.DataFrame({"text": ["owl", "bat bat tea", "tea", "tea brews"]})
-    >>> articles["category"] = ["animal", "animal", "drink", "drink"]
-    >>> texts.category_separation(model, articles).summary["purity"]
-    1.0
+    `articles` has the columns `category` and `text`, and perhaps `title`. The result also has the
+    purity of an average-link clustering into as many clusters, in which a missing text counts as
+    misplaced; its `details` are the `clusters` and `distances`.
     """
     table = text_table(articles, "category", "text")
     categories = table["category"].to_numpy()
@@ -190,29 +154,8 @@ def category_separation(model: TextModel, articles: pd.DataFrame) -> TextResult:
 def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
     """(mean similarity of adjacent paragraphs − that of the others) / the others' deviation.
 
-    Parameters
-    ----------
-    model
-        An `LSA`, `Topics` or `WordSum`.
-    texts
-        A list, a dict by title, or a table with the column `text`. A line is a paragraph, and a
-        text needs four or more.
-
-    Returns
-    -------
-    TextResult
-        `summary` has the mean `coherence` and `coverage`. `items` has each text's `coherence`, and
-        its numbers of `paragraphs` with a known word and of `unknown` ones.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> story = "\\n".join(["owl", "owl owl tea", "owl tea tea", "tea"])
-    >>> texts.paragraph_coherence(model, [story])
-    <Paragraph coherence: coherence 2.187, coverage 1.000>
+    `texts` is a list, a dict by title, or a table with the column `text`. A line is a paragraph,
+    and a text of under four is skipped.
     """
 
     def coherence(similarities: Floats, places: Floats) -> float:
@@ -225,32 +168,8 @@ def paragraph_coherence(model: TextModel, texts: Texts) -> TextResult:
 def order_recovery(model: TextModel, texts: Texts) -> TextResult:
     """|Kendall's τ| between the paragraphs' order and their places on a line.
 
-    The line is the classical multidimensional scaling of their distances.
-
-    Parameters
-    ----------
-    model
-        An `LSA`, `Topics` or `WordSum`.
-    texts
-        A list, a dict by title, or a table with the column `text`. A line is a paragraph, and a
-        text needs four or more.
-
-    Returns
-    -------
-    TextResult
-        `summary` has the mean `tau` and `coverage`. `items` has each text's `tau`, and its numbers
-        of `paragraphs` with a known word and of `unknown` ones. `details["chance"]` is the mean
-        |τ| of a random order.
-
-    Examples
-    --------
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> story = "\\n".join(["owl", "owl owl tea", "owl tea tea", "tea"])
-    >>> texts.order_recovery(model, [story])
-    <Order recovery: tau 1.000, coverage 1.000>
+    The line is the classical multidimensional scaling of their distances. `texts` is as in
+    `paragraph_coherence`. `details["chance"]` is the mean |τ| of a random order.
     """
 
     def recovery(similarities: Floats, places: Floats) -> float:
@@ -270,30 +189,8 @@ def order_recovery(model: TextModel, texts: Texts) -> TextResult:
 def sentence_similarity(model: TextModel, pairs: pd.DataFrame) -> TextResult:
     """The similarity of each pair in the columns `text1` and `text2`.
 
-    Parameters
-    ----------
-    model
-        An `LSA`, `Topics` or `WordSum`.
-    pairs
-        A table with the columns `text1` and `text2`, and perhaps `kind` and `score` (ratings, or 1
-        for a paraphrase and 0 for none).
-
-    Returns
-    -------
-    TextResult
-        `items` is the table with a column `similarity`. `summary` has its mean, and `coverage`;
-        with a `score`, the `pearson` and `spearman` correlations; with a `kind`, each kind's mean.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> import wslab as ws
-    >>> from wslab import texts
-    >>> toy = ws.Corpus.from_texts(["owl flies", "bat flies", "tea brews"])
-    >>> model = texts.WordSum(ws.count(toy))
-    >>> pairs = pd.DataFrame({"text1": ["An owl.", "An owl."], "text2": ["A bat.", "Tea."]})
-    >>> texts.sentence_similarity(model, pairs)
-    <Sentence similarity: similarity 0.500, coverage 1.000>
+    With a column `score` (ratings, or 1 for a paraphrase and 0 for none) the result has the
+    correlations with it, and with a column `kind` each kind's mean. A missing pair is skipped.
     """
     table = text_table(pairs, "text1", "text2")
     items = table.assign(similarity=model.paired(table["text1"], table["text2"]))
@@ -332,14 +229,9 @@ def _by_paragraphs(
             text_score = score(similarities[np.ix_(known, known)], known.astype(float))
         if np.isnan(text_score) and not problems[i]:
             problems[i] = f"has under {FEWEST_PARAGRAPHS} distinct paragraphs with a known word"
-        rows.append(
-            {
-                "paragraphs": len(known),
-                "unknown": len(similarities) - len(known),
-                measure: text_score,
-            }
-        )
-    items = table.drop(columns="text").join(pd.DataFrame(rows))
+        rows.append((len(known), len(similarities) - len(known), text_score))
+    scores = pd.DataFrame(rows, columns=["paragraphs", "unknown", measure])
+    items = table.drop(columns="text").join(scores)
     return _result(test, model, {measure: items[measure].mean()}, items, table, problems, SKIPPED)
 
 
@@ -396,7 +288,7 @@ def _result(
 ) -> TextResult:
     missing = {name: cause for name, cause in zip(_names(table), problems, strict=True) if cause}
     texts: list[Text] = list(table.filter(regex=r"^text[12]?$").to_numpy().ravel())
-    holding = holders(model.corpus, set(texts)) if model.corpus else []
+    holding = [_holders(model.corpus.by("word").view, text) for text in set(texts) if model.corpus]
     scores = {name: float(value) for name, value in summary.items()}
     scores["coverage"] = 1 - len(missing) / len(table)
     record = model.space.record | {"metric": name_of(model.metric)}
@@ -404,3 +296,34 @@ def _result(
     return TextResult(
         test, scores, display.Table(items), missing, rule, in_training, record, details or {}
     )
+
+
+def leave_out(corpus: Corpus, *tests: pd.DataFrame | Iterable[Text]) -> Corpus:
+    """The corpus without any document that holds a paragraph of the test texts.
+
+    Each test is a list of texts, or a table with the column `text` (or `text1` and `text2`). A
+    paragraph is known by its first 15 words; one of under 8 is too short to tell.
+    """
+    check_corpus(corpus)
+    texts: list[Text] = []
+    for test in tests:
+        if isinstance(test, pd.DataFrame) and len(named := test.filter(regex=TEXT_COLUMNS).columns):
+            test = test[named].to_numpy().ravel()
+        texts += as_texts(test)
+    holders = [_holders(corpus.by("word").view, text) for text in texts]
+    return corpus.without(np.concatenate([np.zeros(0, np.int64), *holders]))
+
+
+@cached
+def _holders(view: View, text: Text) -> Numbers:
+    """The numbers of the documents that hold one of a text's paragraphs."""
+    paragraphs = words_of(text.split("\n") if isinstance(text, str) else [text])
+    if isinstance(text, str) and (tokenising := view.store.tokenising) != Tokenising():
+        paragraphs += [tokenising.cut(line) for line in text.split("\n") if line.strip()]
+    openings = (p[:OPENING] for p in paragraphs if len(p) >= LEAST)
+    starts = [sequences.runs(view, [_ids_of(view, w) for w in opening]) for opening in openings]
+    sentences = view.layer.sentence_of(np.concatenate([np.zeros(0, np.int64), *starts]))
+    return np.unique(view.store.document_of(sentences))
+
+
+_ids_of = cached(sequences.ids_of)

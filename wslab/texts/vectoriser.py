@@ -16,8 +16,7 @@ from wslab.counting.window import Window
 from wslab.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
-from wslab.texts.model import Text, words_of
-from wslab.texts.word_sum import WordSum
+from wslab.texts.model import Text, WordSum, words_of
 
 USUAL = Recipe(
     context=Window(10), dims=10_000, min_count=2, reduction=Reduction("svd", 100, power=0.5)
@@ -51,27 +50,7 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         self.source = source
 
     def fit(self, X: Iterable[Text], y: object = None) -> Self:
-        """Build the space on the training texts, unless `source` is a finished one.
-
-        Parameters
-        ----------
-        X
-            The texts: a list, a Series, or a table of one column.
-        y
-            Not used; a pipeline passes it.
-
-        Returns
-        -------
-        TextVectoriser
-            Itself, with its `WordSum` in `model_`.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> texts.TextVectoriser(ws.Recipe()).fit(["An owl flies.", "A bat flies."]).model_
-        <WordSum: 5 words in 5 dimensions>
-        """
+        """Build the space on the training texts, unless `source` is a finished one."""
         space = self.source
         if not isinstance(space, Space):
             corpus, recipe = load_corpus(words_of(X)), self.source
@@ -86,50 +65,11 @@ class TextVectoriser(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[Text]) -> Matrix:
-        """A row of length 1 for each text; zeros for one with no known word.
-
-        Parameters
-        ----------
-        X
-            The texts: a list, a Series, or a table of one column.
-
-        Returns
-        -------
-        numpy.ndarray or scipy.sparse.csr_array
-            Texts by dimensions; sparse if the space is.
-
-        Examples
-        --------
-        >>> import numpy as np
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
-        >>> texts.TextVectoriser(space).fit([]).transform(["An owl and a bat."]).round(2)
-        array([[0.71, 0.71]])
-        """
+        """A row of length 1 for each text; zeros for one with no known word."""
         check_is_fitted(self)
         return arrays.normalise(self.model_.vectors(X))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
-        """The labels of the space's columns.
-
-        Parameters
-        ----------
-        input_features
-            Not used; a pipeline passes it.
-
-        Returns
-        -------
-        numpy.ndarray
-
-        Examples
-        --------
-        >>> import numpy as np
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> space = ws.Space(np.array([[2, 0], [0, 5]]), ["owl", "bat"], ["hoots", "bites"])
-        >>> texts.TextVectoriser(space).fit([]).get_feature_names_out().tolist()
-        ['hoots', 'bites']
-        """
+        """The labels of the space's columns."""
         check_is_fitted(self)
         return np.asarray(self.model_.space.columns, object)

@@ -28,7 +28,8 @@ class Coordination(Context):
     Parameters
     ----------
     conjunctions
-        The words that coordinate. One function word of the corpus's language may follow.
+        The words that coordinate. One function word of the corpus's language may follow. For
+        another language than English, give its conjunctions.
 
     Examples
     --------

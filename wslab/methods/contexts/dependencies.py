@@ -1,19 +1,19 @@
 """Contexts as the words that a parse links to the target, each with its relation."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
-from scipy import sparse
 
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, warn
 from wslab._base.settings import YES_OR_NO
+from wslab._base.spelling import as_words
 from wslab.corpus import concordance
 from wslab.corpus.annotation import triples, usual
 from wslab.corpus.annotation.annotation import Annotation
@@ -22,20 +22,21 @@ from wslab.corpus.corpus import Corpus
 from wslab.corpus.store.layer import Layer
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts import cells, parsed_samples
 from wslab.weighting import Marginals
 
-SAMPLES = ("word", "background")
-MOST_SENTENCES = 60_000  # that one count may ask the quick path to parse
 # What the quick path keeps at most, as any word might stand in any relation.
 MOST_WORDS, MOST_CONTEXTS = 100_000, 1_000_000
 PRIOR_SIGHTINGS = 5  # a word seen so often in the sample counts as much as its tag's habits
 # Names that are no slip even where a small corpus lacks them. Others must occur in the parses.
 COMMON = ("nsubj", "obj", "dobj", "amod", "advmod", "conj", "compound", "nmod", "appos", "det")
 # Other schemes' names for those of Universal Dependencies: the parsed ukWaC's, and TIGER's.
-FOREIGN = {"SBJ": "nsubj", "OBJ": "obj", "NMOD": "nmod", "ADV": "advmod", "COORD": "conj"}
-FOREIGN |= {"APPO": "appos", "sb": "nsubj", "oa": "obj", "cj": "conj", "app": "appos"}
+FOREIGN = {
+    "SBJ": "nsubj", "OBJ": "obj", "NMOD": "nmod", "ADV": "advmod", "COORD": "conj", "APPO": "appos",
+    "sb": "nsubj", "oa": "obj", "cj": "conj", "app": "appos",
+}  # fmt: skip
 SYNONYMS = {"dobj": "obj", **FOREIGN}  # spaCy's English models have dobj
+CONTEXT = ["relation", "other"]  # the columns of a table of arcs that make up a context
 CHOICES = {
     "all": None,
     "subjects and objects": ("nsubj", "obj"),
@@ -45,6 +46,7 @@ CHOICES = {
     "compounds": ("compound",),
     "coordination": ("conj",),
 }
+Rates = tuple[pl.Series, NDArray[np.float32]]  # relations, and the commonest words by those
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,13 +54,18 @@ class Dependencies(Context):
     """Dependency triples: in *eat red apples*, `apple` has `amod:red` and `dobj-of:eat`.
 
     Both words are in the unit that is counted, so give `unit="lemma"` for lemmas. Without full
-    annotation, a row holds the counts of a sample of its word's sentences.
+    annotation, a row holds the counts of a sample of its word's sentences, and one count parses at
+    most 60,000. A context's total is then estimated from the background sample, as
+    f(w)·(n(r, w) + 5p) / (n(w) + 5): f is the corpus frequency of its word, n counts in the sample,
+    and p is the add-one smoothed rate of its relation among words with the same usual tag.
 
     Parameters
     ----------
     relations
         The parser's names of the relations to count; by default all. A name covers its subtypes
-        (`nsubj:pass`), and `obj` and `dobj` stand for each other, as do `nsubj` and ukWaC's `SBJ`.
+        (`nsubj:pass`), and `obj` and `dobj` stand for each other. The universal names also cover
+        those of ukWaC (`SBJ`, `OBJ`, `NMOD`, `ADV`, `COORD`, `APPO`) and TIGER (`sb`, `oa`, `cj`,
+        `app`).
     inverses
         Whether a word's head is a context too, besides its dependents.
     sample
@@ -87,17 +94,13 @@ class Dependencies(Context):
     reads_parses = True
 
     def __post_init__(self) -> None:
-        check_name(self.sample, SAMPLES, "sample")
+        check_name(self.sample, ("word", "background"), "sample")
         if self.inverses not in (True, False):
             raise WslabError(f"inverses must be True or False, not {self.inverses!r}.")
-        if (given := self.relations) is not None:
-            given = given.replace(",", " ").split() if isinstance(given, str) else given
-            names = list(given) if isinstance(given, Iterable) else []
-            if not names or not all(isinstance(name, str) for name in names):
-                raise WslabError(
-                    f"{self.relations!r:.60} names no relations; give some like "
-                    "['nsubj', 'amod'], or None for all."
-                )
+        if self.relations is not None:
+            names = " ".join(as_words(self.relations)).replace(",", " ").split()
+            if not names:
+                raise WslabError("No relation is chosen; give some like ['amod'], or None for all.")
             self.set_fields(relations=tuple(sorted(set(names))))
 
     def choices(self) -> dict[str, dict[str, Any]]:
@@ -110,50 +113,46 @@ class Dependencies(Context):
         return corpus.record() | {"annotation": annotation.description + sampled}
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
-        view = corpus.view
-        annotation, whole = corpus.annotation, corpus.original or corpus
+        view, annotation, whole = corpus.view, corpus.annotation, corpus.original or corpus
         if annotation.parses.is_given and not corpus.store.about.get("parsed", True):
             raise WslabError(
                 f"The files of {corpus.name} have no dependencies; to parse their text, load them "
                 "with a spaCy model, as in parser='en_core_web_sm'."
             )
-        columns, labels = _columns(self._kind(), whole, annotation, cuts._replace(cutoff=0))
+        kind = replace(self, sample="word")  # the columns do not depend on the rows' sample
+        columns, labels = _columns(kind, whole, annotation, cuts._replace(cutoff=0))
         arcs = _triples(self, whole, annotation, tuple(rows.tolist()))
-        times = view.selection.times_at(arcs["sentence"].to_numpy())
-        cells = arcs.select("row", "relation", "other", times=times).filter(times > 0)
-        cells = cells.join(columns, ["relation", "other"])
-        places = cells["row"].to_numpy(), cells["column"].to_numpy().astype(np.int32)
-        matrix = sparse.csr_array((cells["times"].to_numpy(), places), (len(rows), len(labels)))
+        arcs = arcs.join(columns, CONTEXT, "left")
+        matrix, row_totals = cells.of_pairs(
+            arcs["row"].to_numpy(),
+            arcs["column"].cast(pl.Int32).fill_null(-1).to_numpy(),
+            view.selection.times_at(arcs["sentence"].to_numpy()),
+            (len(rows), len(labels)),
+        )
         cuts.drop_small_cells(matrix)
-
         if annotation.full:
-            corpus_totals = _totals(self._kind(), corpus, annotation)
-            joined = columns.join(
-                corpus_totals, ["relation", "other"], "left", maintain_order="left"
-            )
-            totals = joined["total"].fill_null(0).to_numpy()
-            total = float(corpus_totals["total"].sum())
+            counted = _totals(kind, corpus, annotation)
+            totals = columns.join(counted, CONTEXT, "left", maintain_order="left")["total"]
+            totals, total = totals.fill_null(0), float(counted["total"].sum())
         else:
             frequencies = np.maximum(view.frequencies[columns["other"].to_numpy()], 1)
-            totals = columns["rate"].to_numpy() * frequencies
-            total = _rates(self._kind(), whole.view.layer, whole.unit, annotation).total(view)
-        row_totals = np.bincount(arcs["row"].to_numpy(), times, len(rows)).astype(float)
-        return Counts(matrix, labels, Marginals(row_totals, totals.astype(float), total))
+            totals = pl.Series(columns["rate"].to_numpy() * frequencies)
+            _, rates = _rates(kind, whole.view.layer, whole.unit, annotation)
+            # The words that are too rare to have rates take the others' mean.
+            common = view.frequencies[: len(rates)]
+            total = float(rates.sum(axis=1) @ common) * view.size / (int(common.sum()) or 1)
+        return Counts(matrix, labels, Marginals(row_totals, totals.to_numpy().astype(float), total))
 
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
         annotation = corpus.annotation
         arcs = _triples(self, corpus.original or corpus, annotation, (int(word),))
-        arcs = arcs.filter(pl.col("other") >= 0)
+        inside = corpus.view.selection.times_at(arcs["sentence"].to_numpy()) > 0
+        arcs = arcs.filter(inside, pl.col("other") >= 0)
         arcs = arcs.filter(_labels(arcs, _parsed(corpus, annotation)) == column)
-        arcs = arcs.filter(corpus.view.selection.times_at(arcs["sentence"].to_numpy()) > 0)
         places = arcs.select("sentence", "at", "other_at").sort(pl.all()).to_numpy()
         return concordance.parsed_lines(corpus.view.store, annotation.parses.of, places, n)
-
-    def _kind(self) -> "Dependencies":
-        """The settings that the columns and their totals depend on."""
-        return Dependencies(self.relations, inverses=self.inverses)
 
     def chosen(self, arcs: pl.DataFrame) -> pl.DataFrame:
         """The triples of the arcs that are counted, from the head and perhaps the dependent."""
@@ -196,9 +195,8 @@ def _parsed(corpus: Corpus, annotation: Annotation) -> View:
     """The view that has the parser's tokens: `does` and `n't`, where a corpus has `doesn't`."""
     if corpus.unit != "word" or not annotation.full:
         return corpus.view
-    forms = annotation.layer("lemma").surface
-    assert forms is not None
-    return View(corpus.store, forms, corpus.selection)
+    lemmas = annotation.layer("lemma")
+    return View(corpus.store, lemmas.surface or lemmas, corpus.selection)
 
 
 def _labels(contexts: pl.DataFrame, view: View) -> pl.Series:
@@ -226,30 +224,18 @@ def _triples(
         return context.chosen(arcs).join(targets, "word")
     if context.sample == "background":
         return context.chosen(_background(layer, corpus.unit, annotation)).join(targets, "word")
-    drawn = _samples(corpus, words)
-    arcs = _arcs_of(
-        drawn["sentence"].unique().sort().to_numpy().tobytes(), layer, corpus.unit, annotation
-    )
-    return context.chosen(arcs).join(targets, "word").join(drawn, ["row", "sentence"], "semi")
-
-
-def _samples(corpus: Corpus, words: dict[int, str]) -> pl.DataFrame:
-    """The sentences of each row."""
     usual_lemma = corpus.by("lemma").view.layer.aliases if corpus.unit == "word" else {}
-    parts, needed = [pl.DataFrame(schema={"row": pl.Int32, "sentence": pl.Int64})], set()
-    for row, word in words.items():
+    samples, needed = [], set[int]()
+    for word in words.values():
         lemma = word.rpartition("/")[0] if corpus.unit == "lemma/tag" else word
-        sentences = parsed_samples.sentences_of(corpus, usual_lemma.get(word, lemma))
-        needed.update(sentences.tolist())
-        if len(needed) > MOST_SENTENCES:
-            raise WslabError(
-                f"The rows of {len(words):,} words need over {MOST_SENTENCES:,} parsed sentences; "
-                "name fewer targets, give sample='background', or run wslab annotate first."
-            )
-        parts.append(
-            pl.DataFrame({"row": np.full(len(sentences), row, np.int32), "sentence": sentences})
-        )
-    return pl.concat(parts)
+        samples.append(parsed_samples.sentences_of(corpus, usual_lemma.get(word, lemma)).tolist())
+        needed.update(samples[-1])
+        parsed_samples.check_size(corpus, len(needed), "sample='background'")
+    drawn = pl.DataFrame(
+        [list(words), samples], {"row": pl.Int32, "sentence": pl.List(pl.Int64)}, orient="col"
+    ).explode("sentence", empty_as_null=False)
+    arcs = _arcs_of(np.array(sorted(needed), np.int64).tobytes(), layer, corpus.unit, annotation)
+    return context.chosen(arcs).join(targets, "word").join(drawn, ["row", "sentence"], "semi")
 
 
 @cached  # so that another choice of relations reads no parses
@@ -262,58 +248,30 @@ def _background(layer: Layer, unit: str, annotation: Annotation) -> pl.DataFrame
     return _arcs_of(usual.background(annotation.parses.store).tobytes(), layer, unit, annotation)
 
 
-class Rates(NamedTuple):
+def smoothed_rates(arcs: pl.DataFrame, tokens: Numbers, tags: Numbers) -> Rates:
     """How many contexts of each relation a token of each word provides, on average.
 
-    A word's own rate in the background sample is drawn towards that of all words with its usual
-    tag, which is add-one smoothed. So no rate is 0, and a rare verb still has a likely object.
+    It takes a sample's triples and word ids, and a code for each word's usual tag. A word's own
+    rate is drawn towards that of all words with its tag, so a rare verb still has a likely object.
     """
-
-    relations: pl.Series
-    rates: NDArray[np.float32]  # the commonest words, by relation
-
-    @classmethod
-    def of(cls, arcs: pl.DataFrame, tokens: Numbers, tags: Numbers) -> "Rates":
-        """From the sample's triples and its words' ids, and the code of each word's usual tag."""
-        names = sorted(arcs["relation"].unique())
-        known = arcs.filter(pl.col("other").is_between(0, len(tags) - 1))
-        relations = known["relation"].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
-        counts = np.zeros((len(tags), len(names)), np.float32)
-        np.add.at(counts, (known["other"].to_numpy(), relations), 1)
-        sightings = np.bincount(tokens[tokens < len(tags)], minlength=len(tags))
-        of_tag = np.ones((tags.max() + 1, len(names)))
-        np.add.at(of_tag, (tags[known["other"].to_numpy()], relations), 1)
-        of_tag /= np.bincount(tags, sightings)[:, None] + len(names)
-        counts += (PRIOR_SIGHTINGS * of_tag).astype(np.float32)[tags]
-        counts /= (sightings + PRIOR_SIGHTINGS)[:, None]
-        return cls(pl.Series(names, dtype=pl.Categorical), counts)
-
-    def commonest(self, view: View, words: Numbers, n: int) -> pl.DataFrame:
-        """The likeliest `n` contexts of these words, and any that tie with the last."""
-        words = words[words < len(self.rates)]
-        totals = self.rates[words] * view.frequencies[words, None]
-        least = np.partition(totals, -n, axis=None)[-n] if n < totals.size else 0
-        word, relation = np.nonzero(totals >= least)
-        table = {
-            "relation": self.relations.gather(relation),
-            "other": words[word].astype(np.int32),
-            "total": totals[word, relation],
-            "rate": self.rates[words[word], relation],
-        }
-        return pl.DataFrame(table)
-
-    def total(self, view: View) -> float:
-        """The estimated number of all triples; the rarest words take the others' mean rate."""
-        frequencies = view.frequencies[: len(self.rates)]
-        return (
-            float(self.rates.sum(axis=1) @ frequencies) * view.size / (int(frequencies.sum()) or 1)
-        )
+    names = sorted(arcs["relation"].unique())
+    known = arcs.filter(pl.col("other").is_between(0, len(tags) - 1))
+    relations = known["relation"].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
+    counts = np.zeros((len(tags), len(names)), np.float32)
+    np.add.at(counts, (known["other"].to_numpy(), relations), 1)
+    sightings = np.bincount(tokens[tokens < len(tags)], minlength=len(tags))
+    of_tag = np.ones((tags.max() + 1, len(names)))
+    np.add.at(of_tag, (tags[known["other"].to_numpy()], relations), 1)
+    of_tag /= np.bincount(tags, sightings)[:, None] + len(names)
+    counts += (PRIOR_SIGHTINGS * of_tag).astype(np.float32)[tags]
+    counts /= (sightings + PRIOR_SIGHTINGS)[:, None]
+    return pl.Series(names, dtype=pl.Categorical), counts
 
 
 @cached
 def _rates(context: Dependencies, layer: Layer, unit: str, annotation: Annotation) -> Rates:
     arcs = context.checked(_background(layer, unit, annotation))
-    return Rates.of(arcs, *_tokens_and_tags(layer, unit, annotation))
+    return smoothed_rates(arcs, *_tokens_and_tags(layer, unit, annotation))
 
 
 @cached
@@ -341,7 +299,7 @@ def _totals(context: Dependencies, corpus: Corpus, annotation: Annotation) -> pl
     arcs = context.checked(triples.all_arcs(annotation, view.layer, corpus.unit))
     times = view.selection.times_at(arcs["sentence"].to_numpy())
     totals = arcs.select("relation", "other", total=times).filter(pl.col("total") > 0)
-    return totals.group_by("relation", "other").sum()
+    return totals.group_by(CONTEXT).sum()
 
 
 @cached
@@ -356,7 +314,19 @@ def _columns(
         table = table.filter(np.isin(table["other"].to_numpy(), words))
     else:
         dims = min(dims or MOST_CONTEXTS, MOST_CONTEXTS)
-        table = _rates(context, view.layer, corpus.unit, annotation).commonest(view, words, dims)
+        relations, rates = _rates(context, view.layer, corpus.unit, annotation)
+        words = words[words < len(rates)]
+        totals = rates[words] * view.frequencies[words, None]
+        least = np.partition(totals, -dims, axis=None)[-dims] if dims < totals.size else 0
+        word, relation = np.nonzero(totals >= least)
+        table = pl.DataFrame(
+            {
+                "relation": relations.gather(relation),
+                "other": words[word].astype(np.int32),
+                "total": totals[word, relation],
+                "rate": rates[words[word], relation],
+            }
+        )
     table = table.with_columns(label=_labels(table, view))
     table = table.sort("total", "label", descending=[True, False])[:dims]
     labels = pd.Index(table["label"].to_numpy(), dtype=object)

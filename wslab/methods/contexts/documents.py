@@ -1,13 +1,11 @@
 """Contexts as the documents, or passages of them, that a word occurs in."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from wslab._base.arrays import Numbers, starts_of
 from wslab._base.cache import cached
@@ -16,6 +14,7 @@ from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import Spans, View
 from wslab.counting.context import Context, Counts, Cuts
+from wslab.methods.contexts import cells
 from wslab.weighting import Marginals
 
 
@@ -60,38 +59,29 @@ class Documents(Context):
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         view = corpus.view
-        passages, layer = _passages(view, self, cuts.dims), view.layer
-        occurrences = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
-        room = int(np.minimum(occurrences, len(passages.labels)).sum())
-        starts, ends, times = passages.pieces
-        columns, counts, lengths = _count_rows(
-            rows, layer.positions, layer.offsets, starts, ends, times, passages.column_of, room
-        )
-        shape = len(rows), len(passages.labels)
-        matrix = sparse.csr_array((counts, columns, starts_of(lengths)), shape=shape)
+        pieces, column_of, labels, sizes = _passages(view, self, cuts.dims)
+        matrix = cells.in_spans(view, rows, pieces, column_of, len(labels))
         cuts.drop_small_cells(matrix)
         totals = (view.frequencies[rows] * (rows >= 0)).astype(float)
-        return Counts(matrix, passages.labels, Marginals(totals, passages.sizes, float(view.size)))
+        return Counts(matrix, labels, Marginals(totals, sizes, float(view.size)))
 
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None
     ) -> pd.DataFrame:
-        view = corpus.view
-        passages, positions = _passages(view, self, cuts.dims), view.occurrences(word)
-        piece = np.searchsorted(passages.pieces.ends, positions, side="right")
-        inside = passages.column_of[piece] == passages.labels.get_loc(column)
-        return concordance.lines(view, positions[inside], None, n)
-
-
-class _Passages(NamedTuple):
-    pieces: Spans  # of tokens; a sub-corpus may hold a passage in several
-    column_of: Numbers  # each piece's column, or -1
-    labels: pd.Index
-    sizes: NDArray[np.float64]
+        pieces, column_of, labels, _ = _passages(corpus.view, self, cuts.dims)
+        at = corpus.view.occurrences(word)
+        columns = column_of[np.searchsorted(pieces.ends, at, side="right")]
+        return concordance.lines(corpus.view, at[columns == labels.get_loc(column)], None, n)
 
 
 @cached
-def _passages(view: View, context: Documents, dims: int | None) -> _Passages:
+def _passages(
+    view: View, context: Documents, dims: int | None
+) -> tuple[Spans, Numbers, pd.Index, NDArray[Any]]:
+    """Pieces of passages, the column of each piece (or -1), and each column's label and size.
+
+    A sub-corpus may hold a passage in several pieces.
+    """
     marks = _marks(view, context.length)
 
     def cut(text: View) -> tuple[Spans, Numbers, NDArray[Any]]:
@@ -111,7 +101,7 @@ def _passages(view: View, context: Documents, dims: int | None) -> _Passages:
     column_of[kept] = np.arange(len(kept))
     titles = view.store.documents["title"].to_numpy()[view.store.document_of(marks[kept])]
     labels = [f"{title} §{number}".lstrip() for title, number in zip(titles, kept, strict=True)]
-    return _Passages(pieces, column_of[passage], pd.Index(labels, dtype=object), sizes[kept])
+    return pieces, column_of[passage], pd.Index(labels, dtype=object), sizes[kept]
 
 
 def _marks(view: View, length: int | None) -> Numbers:
@@ -125,33 +115,3 @@ def _marks(view: View, length: int | None) -> Numbers:
     part = np.arange(len(document)) - starts_of(parts)[document]
     cuts = starts[document] + sizes[document] * part // parts[document]
     return np.union1d(documents, np.searchsorted(sentences, cuts[part > 0]))
-
-
-@numba.njit(cache=True, nogil=True)
-def _count_rows(
-    rows: Numbers,
-    positions: NDArray[Any],
-    offsets: Numbers,
-    starts: Numbers,
-    ends: Numbers,
-    times: Numbers,
-    column_of: Numbers,
-    room: int,
-) -> tuple[NDArray[np.int32], Numbers, Numbers]:
-    """Positions rise, and columns with them, so a row's cells come out in order."""
-    columns, counts = np.empty(room, np.int32), np.zeros(room, np.int64)
-    lengths, filled = np.zeros(len(rows), np.int64), 0
-    for row in range(len(rows)):
-        if rows[row] < 0:
-            continue
-        for occurrence in range(offsets[rows[row]], offsets[rows[row] + 1]):
-            position = np.int64(positions[occurrence])
-            piece = np.searchsorted(ends, position, side="right")
-            if piece == len(ends) or position < starts[piece] or column_of[piece] < 0:
-                continue
-            if lengths[row] == 0 or columns[filled - 1] != column_of[piece]:
-                columns[filled] = column_of[piece]
-                filled += 1
-                lengths[row] += 1
-            counts[filled - 1] += times[piece]
-    return columns[:filled].copy(), counts[:filled].copy(), lengths

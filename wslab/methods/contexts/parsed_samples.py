@@ -6,9 +6,12 @@ from zlib import crc32
 import numpy as np
 
 from wslab._base.arrays import Numbers
+from wslab._base.errors import WslabError
 from wslab.corpus.annotation import annotation, usual
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import View
+
+MOST_SENTENCES = 60_000  # that one count may ask the quick path to parse
 
 
 def sentences_of(corpus: Corpus, word: str) -> Numbers:
@@ -23,7 +26,7 @@ def sentences_of(corpus: Corpus, word: str) -> Numbers:
         lemma = view.find(word.rpartition("/")[0])
     if lemma is None:
         return np.zeros(0, np.int64)
-    return _all_sentences(view, lemma) if corpus.annotation.full else _sample(view, lemma)
+    return _sample(view, lemma, corpus.annotation.full)
 
 
 def prepare_quick(corpus: Corpus, words: Iterable[str]) -> None:
@@ -40,20 +43,25 @@ def description() -> str:
     return f"up to {annotation.SENTENCES_PER_WORD} sentences for each word"
 
 
-def _all_sentences(view: View, lemma: int) -> Numbers:
-    return np.unique(view.layer.sentence_of(view.occurrences(lemma)))
+def check_size(corpus: Corpus, sentences: int, remedy: str) -> None:
+    """Refuse at once what the quick path would take too long to parse."""
+    if sentences > MOST_SENTENCES and not corpus.annotation.full:
+        raise WslabError(
+            f"This needs over {MOST_SENTENCES:,} parsed sentences; name fewer targets, "
+            f"give {remedy}, or run wslab annotate first."
+        )
 
 
-def _sample(view: View, lemma: int) -> Numbers:
+def _sample(view: View, lemma: int, take_all: bool) -> Numbers:
     """The first in one order of the whole store's sentences, so that sub-corpora share parses.
 
     The order begins with the background sample, which is as random as any and already parsed.
     """
     if view.original:  # a resample draws from what its original has parsed
-        drawn = _sample(view.original, lemma)
+        drawn = _sample(view.original, lemma, take_all)
         return drawn[view.selection.times_at(drawn) > 0]
-    sentences = _all_sentences(view, lemma)
-    if len(sentences) <= annotation.SENTENCES_PER_WORD:
+    sentences = np.unique(view.layer.sentence_of(view.occurrences(lemma)))
+    if take_all or len(sentences) <= annotation.SENTENCES_PER_WORD:
         return sentences
     random_keys = _random_keys(sentences, crc32(view.layer.vocabulary[lemma].encode()))
     order = np.lexsort((random_keys, ~np.isin(sentences, usual.background(view.store))))

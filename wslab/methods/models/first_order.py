@@ -30,6 +30,8 @@ ROWS_AT_ONCE = 256
 class FirstOrder(Model):
     """Rank a cue's neighbours by how strongly they co-occur with it. It is scored like a `Recipe`.
 
+    Only the cues' rows are counted, and a word is missing only if the corpus lacks it.
+
     Parameters
     ----------
     context : Window
@@ -93,13 +95,7 @@ class FirstOrder(Model):
 
 
 class Associations:
-    """What `FirstOrder.build` returns.
-
-    Attributes
-    ----------
-    record : dict
-        How the model was made, as plain JSON.
-    """
+    """What `FirstOrder.build` returns. Its `record` says how it was made, as plain JSON."""
 
     def __init__(self, model: FirstOrder, corpus: Corpus) -> None:
         self._model, self._corpus = model, corpus
@@ -125,27 +121,8 @@ class Associations:
         return isinstance(word, str) and self.frequency(word) > 0
 
     def frequency(self, word: str) -> int:
-        """The word's corpus frequency.
-
-        Parameters
-        ----------
-        word
-            It is looked up as written, and then in lower case.
-
-        Returns
-        -------
-        int
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
-        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
-        >>> associations.frequency("salt")
-        2
-        """
-        as_words([word])
-        if word in self.rows:  # far quicker than trying each spelling
+        """The word's corpus frequency."""
+        if isinstance(word, str) and word in self.rows:  # far quicker than trying each spelling
             return int(self.vocabulary.array[self.rows.get_loc(word)])
         view = self._corpus.view  # the corpus itself would count a sequence of words too
         return 0 if (word_id := view.find(word)) is None else int(view.frequencies[word_id])
@@ -153,29 +130,12 @@ class Associations:
     def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
         """The measure from each word to each candidate; minus infinity for a pair never seen.
 
-        Parameters
-        ----------
-        words, candidates
-            Words of the corpus. By default the candidates are the same words.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each word, and a column for each candidate.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
-        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
-        >>> associations.scores(["water"], ["salt", "pepper"])
-               salt  pepper
-        water   1.0    -inf
+        By default the candidates are the same words.
         """
         words = as_words(words)
         candidates = words if candidates is None else as_words(candidates)
         arrays.check_fits(len(words), len(candidates), "A table", "ask for fewer words at a time")
-        rows, columns = self._places(words), self._places(candidates)
+        rows, columns = self.places(words), self.places(candidates)
         scores = np.empty((len(rows), len(columns)))
         for first in range(0, len(rows), ROWS_AT_ONCE):
             distinct, order = np.unique(rows[first : first + ROWS_AT_ONCE], return_inverse=True)
@@ -189,28 +149,7 @@ class Associations:
     ) -> pd.DataFrame:
         """arccot(score) / π: the scores' order reversed, between 0 and 1.
 
-        Unlike minus the score, this leaves a finite last place, 1, for a pair never seen.
-
-        Parameters
-        ----------
-        words, candidates
-            Words of the corpus. By default the candidates are the same words.
-        metric
-            It is not used.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each word, and a column for each candidate.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
-        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
-        >>> associations.distances(["water"], ["salt", "pepper"])
-               salt  pepper
-        water  0.25     1.0
+        A pair never seen gets 1. The spacing is not kept, so correlate by rank. `metric` is unused.
         """
         scores = self.scores(words, candidates)
         distances = np.arctan2(1, scores.to_numpy()) / np.pi
@@ -221,29 +160,7 @@ class Associations:
         return np.where(distances == 1, -np.inf, (1 / np.tan(np.pi * distances)).round(9))
 
     def neighbours(self, word: str, n: int = 10, *, among: int | None = None) -> pd.DataFrame:
-        """The other words that are most associated with a word.
-
-        Parameters
-        ----------
-        word, n
-            The word, and how many to list.
-        among
-            How many of the commonest words to search; by default all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are word and association. `attrs["among"]` says which words were searched.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt water"])
-        >>> associations = ws.FirstOrder(measure="frequency").build(toy)
-        >>> associations.neighbours("water")
-           word  association
-        0  salt          1.0
-        """
+        """The `n` other words that are most associated with a word, `among` so many commonest."""
         candidates = self.rows[: None if among is None else whole_number(among, "among")]
         scores = self.scores([word], candidates).iloc[0]
         scores = scores[np.isfinite(scores) & (candidates != self.row_label(word))]
@@ -262,7 +179,7 @@ class Associations:
         """A word as the corpus spells it; an unknown one stays as it is."""
         return word if word in self.rows else self._corpus.label(word)
 
-    def _places(self, words: list[str]) -> Numbers:
+    def places(self, words: list[str]) -> Numbers:
         """Where the words are in the vocabulary, whose order is also that of the columns."""
         view, known = self._corpus.view, self.rows
         places = known.get_indexer(pd.Index(words, dtype=object))

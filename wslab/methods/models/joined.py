@@ -13,7 +13,7 @@ from scipy import sparse
 from wslab._base import arrays
 from wslab._base.errors import WslabError
 from wslab._base.settings import name_of
-from wslab._base.spelling import as_words
+from wslab._base.spelling import as_list, as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
 from wslab.metrics import Metric, check_metric
@@ -28,7 +28,7 @@ class Joined(Model):
     """The rows of several recipes, each scaled to an Lp norm of 1 and put end to end.
 
     A word is missing only if every part misses it. The column `2: hoots` is the second part's
-    `hoots`.
+    `hoots`. `vary` passes a setting on to each part that has it.
 
     Parameters
     ----------
@@ -71,19 +71,26 @@ class Joined(Model):
     ) -> None:
         if not recipes:
             raise WslabError("There is nothing to join; give one recipe or more.")
-        for recipe in recipes:
-            if not isinstance(recipe, Model):
-                raise WslabError(
-                    f"{recipe!r:.60} is not a model; give each part as an argument of its own, "
-                    "as in ws.Joined(ws.Recipe(), ws.Recipe().vary(window=10))."
-                )
+        if others := [recipe for recipe in recipes if not isinstance(recipe, Model)]:
+            raise WslabError(
+                f"{others[0]!r:.60} is not a model; give each part as an argument of its own, "
+                "as in ws.Joined(ws.Recipe(), ws.Recipe().vary(window=10))."
+            )
         if not isinstance(p, Real) or not 1 <= float(p) <= LARGEST_P:
             raise WslabError(f"The norm p must be a number from 1 to {LARGEST_P}, not {p!r}.")
         check_metric(metric)
         choose_method(method, metric)
-        self.set_fields(
-            recipes=recipes, p=float(p), weights=_checked_weights(weights, len(recipes))
-        )
+        if weights is not None:
+            given = as_list(weights)
+            weights = tuple(
+                float(w) for w in given if isinstance(w, Real) and 0 <= float(w) < np.inf
+            )
+            if not (len(weights) == len(given) == len(recipes) and any(weights)):
+                raise WslabError(
+                    f"The weights {given!r:.60} do not fit {len(recipes)} parts; "
+                    "give each part a number, 0 or more, and not all 0."
+                )
+        self.set_fields(recipes=recipes, p=float(p), weights=weights)
         self.set_fields(metric=metric, method=method, prune=prune, idf=idf)
 
     def parts_of(self) -> tuple[Model, ...]:
@@ -102,22 +109,17 @@ class Joined(Model):
 
     def with_fields(self, **values: Any) -> Self:
         values = self.fields() | values
-        parts = values.pop("recipes")
-        return type(self)(*parts if isinstance(parts, list | tuple) else [parts], **values)
+        return type(self)(*as_list(values.pop("recipes")), **values)
 
     def with_parts_varied(self, changes: Mapping[str, Any]) -> Self:
-        """A setting goes to each part that has it."""
-
-        def passed_on(joined: Self, settings: Mapping[str, Any]) -> Self:
+        # A new context comes first, as it brings settings of its own.
+        joined = self
+        for settings in ({k: v for k, v in changes.items() if k == "context"}, changes):
             Model.with_parts_varied(joined, settings)
             own = ({k: v for k, v in settings.items() if k in p.settings()} for p in joined.recipes)
             parts = [part.vary(**some) for part, some in zip(joined.recipes, own, strict=True)]
-            return joined.with_fields(recipes=parts)
-
-        # A new context comes first, as it brings settings of its own.
-        return passed_on(
-            passed_on(self, {k: v for k, v in changes.items() if k == "context"}), changes
-        )
+            joined = joined.with_fields(recipes=parts)
+        return joined
 
     def searchable(self, corpus: Corpus) -> list[str]:
         return self.recipes[0].searchable(corpus)
@@ -129,7 +131,7 @@ class Joined(Model):
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> Space:
         words = None if targets is None else as_words(targets)
         parts = [recipe.vectors(corpus, words) for recipe in self.recipes]
-        places, aliases = _aligned(parts, _every_word(parts) if words is None else words)
+        places, aliases = _aligned(parts, words)
         rows = np.array(list(places.values()), np.int64).reshape(len(places), len(parts)).T
         blocks, frequencies = [], np.zeros(len(places), np.int64)
         for part, at, weight in zip(parts, rows, self.weights or [1] * len(parts), strict=True):
@@ -144,13 +146,15 @@ class Joined(Model):
         matrix = sparse.hstack(blocks, format="csr")
         columns = [f"{i}: " + part.columns.to_numpy(object) for i, part in enumerate(parts, 1)]
         steps = " | ".join(" → ".join(part.record["steps"]) for part in parts)
+        sources = [part.record["corpus"] for part in parts]
+        used = dict.fromkeys(str(s["annotation"]) for s in sources if s.get("annotation"))
         return Space(
             matrix if any(sparse.issparse(part.matrix) for part in parts) else matrix.toarray(),
             list(places),
             np.concatenate(columns),
             frequencies=frequencies,
             record={
-                "corpus": _source(parts),
+                "corpus": sources[0] | ({"annotation": "; ".join(used)} if used else {}),
                 "steps": [f"join({steps}, p={self.p:g})"],
                 "recipe": self.description(),
                 "axes": "".join(part.axes for part in parts),
@@ -176,33 +180,17 @@ class Joined(Model):
         return f"ws.Joined({', '.join(arguments)})"
 
 
-def _checked_weights(weights: Iterable[float] | None, parts: int) -> tuple[float, ...] | None:
-    if weights is None:
-        return None
-    given = list(weights) if isinstance(weights, Iterable) else []
-    numbers = [float(w) for w in given if isinstance(w, Real) and 0 <= float(w) < np.inf]
-    if not (len(numbers) == len(given) == parts and any(numbers)):
-        raise WslabError(
-            f"The weights {weights!r:.60} do not fit {parts} parts; "
-            "give each part a number, 0 or more, and not all 0."
-        )
-    return tuple(numbers)
-
-
-def _every_word(parts: Sequence[Space]) -> list[str]:
-    """The first part's words, and then those that no earlier part can look up."""
-    return [
-        word
-        for i, part in enumerate(parts)
-        for word in part.rows
-        if all(earlier.find_row(word) is None for earlier in parts[:i])
-    ]
-
-
 def _aligned(
-    parts: Sequence[Space], words: Iterable[str]
+    parts: Sequence[Space], words: list[str] | None
 ) -> tuple[dict[str, list[int]], dict[str, str]]:
     """Each label's row in each part (-1 for none), and the label of each word that differs."""
+    if words is None:  # the first part's, and then those that no earlier part can look up
+        words = [
+            word
+            for i, part in enumerate(parts)
+            for word in part.rows
+            if all(earlier.find_row(word) is None for earlier in parts[:i])
+        ]
     places, aliases = {}, {}
     for word in words:
         rows = [-1 if (row := part.find_row(word)) is None else row for part in parts]
@@ -213,13 +201,6 @@ def _aligned(
         if label != word:
             aliases[word] = label
     return places, aliases
-
-
-def _source(parts: Sequence[Space]) -> dict[str, Any]:
-    """The corpus's record, with every annotation that a part used."""
-    records = [part.record["corpus"] for part in parts]
-    used = dict.fromkeys(str(r["annotation"]) for r in records if r.get("annotation"))
-    return dict(records[0]) | ({"annotation": "; ".join(used)} if used else {})
 
 
 def _lines(parts: Sequence[Space], word: str, column: str, n: int | None) -> pd.DataFrame:

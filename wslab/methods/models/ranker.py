@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
 from wslab._base import arrays, display
-from wslab._base.arrays import Floats
+from wslab._base.arrays import Floats, Numbers
 from wslab._base.errors import WslabError, check_name
 from wslab._base.parallel import progress
-from wslab._base.spelling import as_words
-from wslab._base.version import __version__
+from wslab._base.spelling import as_list, as_words
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
 from wslab.methods.models.first_order import FirstOrder
@@ -36,6 +35,7 @@ class Ranker(Model):
     Each part gives two pieces of evidence. One is its value: for a `FirstOrder` ln(1 + score), or
     0 for a negative score, and for any other model the cosine. The other is minus the log of that
     value's rank among the 10,000 commonest words. The last piece is the word's log frequency.
+    The chances of those 10,000 add up to 1, and a rarer word gets one on the same scale.
 
     Parameters
     ----------
@@ -76,7 +76,7 @@ class Ranker(Model):
             raise WslabError(f"The power must be above 0 and at most 1, not {self.power!r}.")
         self.set_fields(parts=parts)
         if self.weights is not None:
-            weights = list(self.weights) if isinstance(self.weights, Iterable) else []
+            weights = as_list(self.weights)
             numbers = [float(w) for w in weights if isinstance(w, Real) and np.isfinite(w)]
             if not len(numbers) == len(weights) == 2 * len(parts) + 1:
                 raise WslabError(f"Give {2 * len(parts) + 1} numbers as weights, or call fit.")
@@ -95,38 +95,22 @@ class Ranker(Model):
         built, corpus = self.build(corpus), self.in_units(corpus)
         ids, labels, aliases = looked_up(corpus.view, built.rows if targets is None else targets)
         chances = built.chances(labels[ids >= 0], built.rows[:AMONG]).reindex(labels, fill_value=0)
-        matrix = chances.to_numpy()
-        return Space(matrix, labels, chances.columns, record=built.record, aliases=aliases)
+        return Space(
+            chances.to_numpy(), labels, chances.columns, record=built.record, aliases=aliases
+        )
 
     def fit(self, corpus: Corpus, tasks: TaskSource | Iterable[TaskSource] = ASSOCIATION) -> Self:
         """A copy with the weights under which the tasks' training responses are likeliest.
 
-        RANDOM pairs are not used, nor is a cue that any of the tasks has in its test part.
-
-        Parameters
-        ----------
-        corpus
-            The text that the evidence comes from.
-        tasks
-            One task or several, with the columns cue, response and part.
-
-        Returns
-        -------
-        Ranker
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
-        >>> pairs = pd.DataFrame({"cue": ["salt", "cup"], "response": ["pepper", "tea"]})
-        >>> len(ws.Ranker([ws.FirstOrder()]).fit(toy, pairs.assign(part=["train", "test"])).weights)
-        3
+        A task needs the columns cue, response and part. RANDOM pairs are not used, nor is a cue
+        that any task has in its test part. To save memory, a response meets its cue's 400 nearest
+        rivals and a weighted sample of 400 others.
         """
         from scipy.optimize import minimize
 
-        evidence = _Evidence(self, corpus)
-        pairs = _training_pairs(tasks if isinstance(tasks, list | tuple) else [tasks], evidence)
-        rivals, log_counts = map(np.stack, zip(*evidence.contests(pairs), strict=True))
+        model = Responses(self, corpus)
+        pairs = _training_pairs(tasks if isinstance(tasks, list | tuple) else [tasks], model)
+        rivals, log_counts = map(np.stack, zip(*_rivals(model, pairs), strict=True))
         rivals -= rivals[:, :1]  # the response comes first
         spread = rivals.std(axis=(0, 1)) + 1e-9
         rivals /= spread
@@ -144,7 +128,7 @@ class Ranker(Model):
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Responses":
         if self.weights is None:
             raise WslabError("This ranker has no weights yet; get them with ranker.fit(corpus).")
-        return Responses(self, _Evidence(self, corpus))
+        return Responses(self, corpus)
 
     def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
         own = self.in_units(corpus).label(word)
@@ -156,140 +140,89 @@ class Ranker(Model):
 class Responses:
     """What `Ranker.build` returns."""
 
-    def __init__(self, ranker: Ranker, evidence: "_Evidence") -> None:
-        self._ranker, self._evidence = ranker, evidence
-        self.rows, self.frequency = evidence.words.rows, evidence.words.frequency
-        self.record = {
-            "version": __version__,
-            "corpus": evidence.corpus.record(),
-            "recipe": ranker.description(),
-            "steps": ["rank"],
-        }
+    def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
+        self._ranker, self._corpus = ranker, ranker.in_units(corpus)
+        words = FirstOrder().build(self._corpus)
+        self.rows, self.frequency, self.places = words.rows, words.frequency, words.places
+        self.record = words.record | {"recipe": ranker.description(), "steps": ["rank"]}
 
     def __contains__(self, word: object) -> bool:
-        return word in self._evidence.words
+        return isinstance(word, str) and self.frequency(word) > 0
 
     def chances(self, cues: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
-        """Each candidate's chance after each cue. Those of the commonest words add up to 1.
-
-        Parameters
-        ----------
-        cues, candidates
-            Words of the corpus. By default the candidates are the cues.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each cue, and a column for each candidate.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
-        >>> ranker = ws.Ranker([ws.FirstOrder()], weights=[1, 0, 0])
-        >>> ranker.build(toy).chances(["salt"], ["pepper", "tea"]).idxmax(axis=1).item()
-        'pepper'
-        """
-        cues, evidence = as_words(cues), self._evidence
+        """Each candidate's chance after each cue. Those of the commonest words add up to 1."""
+        cues = as_words(cues)
         candidates = cues if candidates is None else as_words(candidates)
         arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
         chances = np.empty((len(cues), len(candidates)))
-        weights = np.array(self._ranker.weights, np.float32)
-        labels = [evidence.label(word) for word in candidates]
+        weights, columns = np.array(self._ranker.weights, np.float32), self.places(candidates)
         for first in range(0, len(cues), CUES_AT_ONCE):
-            some = [evidence.label(cue) for cue in cues[first : first + CUES_AT_ONCE]]
-            table, places = evidence.table(some, labels)
-            scores = np.tensordot(weights, table, 1).astype(float)
-            others = np.array(some, object)[:, None] != evidence.common.to_numpy(object)
+            rows = self.places(cues[first : first + CUES_AT_ONCE])
+            evidence, wanted = self.evidence(rows, columns)
+            scores = np.tensordot(weights, evidence, 1).astype(float)
+            others = rows[:, None] != np.arange(min(AMONG, len(self.rows)))
             total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
-            chances[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, places] - total, 0))
+            chances[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, wanted] - total, 0))
         return display.Table(chances, *(pd.Index(words, object) for words in (cues, candidates)))
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
     ) -> pd.DataFrame:
-        """1 - chance ** power.
-
-        Parameters
-        ----------
-        words, candidates
-            Words of the corpus. By default the candidates are the same words.
-        metric
-            It is not used.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each word, and a column for each candidate.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["salt and pepper", "salt and pepper", "cup of tea"])
-        >>> ranker = ws.Ranker([ws.FirstOrder()], weights=[1, 0, 0])
-        >>> ranker.build(toy).distances(["salt"], ["pepper", "tea"]).idxmin(axis=1).item()
-        'pepper'
-        """
+        """1 - chance ** power. `metric` is unused."""
         return 1 - self.chances(words, candidates) ** self._ranker.power
 
-    def __repr__(self) -> str:
-        return f"<Responses in {self._evidence.corpus.name}>"
+    def evidence(self, cues: Numbers, candidates: Numbers) -> tuple[NDArray[Any], Numbers]:
+        """Evidence by cue by word, the commonest words first; and where the candidates are in it.
 
-
-class _Evidence:
-    """What each part says of a cue and a candidate, beside what it says of the commonest words."""
-
-    def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
-        self.parts, self.corpus = ranker.parts, ranker.in_units(corpus)
-        self.words = FirstOrder().build(self.corpus)
-        self.common = self.words.rows[:AMONG]
-
-    def label(self, word: str) -> str:
-        if word not in self.words.rows:
-            self.corpus.view.require(word)
-        return self.words.row_label(word)
-
-    def table(self, cues: list[str], candidates: list[str]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Evidence by cue by word, the commonest words first; and where the candidates are."""
-        words, n = pd.Index([*self.common, *candidates], object).unique(), len(self.common)
-        evidence = np.empty((2 * len(self.parts) + 1, len(cues), len(words)), np.float32)
+        Cues and candidates are given by their places in `rows`.
+        """
+        parts, n = self._ranker.parts, min(AMONG, len(self.rows))
+        places = pd.Index(np.r_[:n, candidates]).unique()
+        words = self._corpus.vocabulary.iloc[places]
+        evidence = np.empty((2 * len(parts) + 1, len(cues), len(words)), np.float32)
         rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
-        for i, part in enumerate(self.parts):
-            evidence[2 * i] = part.evidence(self.corpus, cues, list(words), AMONG)
+        for i, part in enumerate(parts):
+            evidence[2 * i] = part.evidence(
+                self._corpus, self.rows[cues].tolist(), words.index.tolist(), AMONG
+            )
             for row, values in enumerate(evidence[2 * i]):
                 # A tie takes the last of its places, so a pair never seen ranks far down.
                 beaten = np.searchsorted(np.sort(values[:n]), values)
                 evidence[2 * i + 1, row] = -np.log(rivals - beaten)
-        evidence[-1] = np.log(self.words.vocabulary[words].to_numpy() / self.corpus.size)
-        return evidence, words.get_indexer(pd.Index(candidates, object))
+        evidence[-1] = np.log(words.to_numpy() / self._corpus.size)
+        return evidence, places.get_indexer(pd.Index(candidates))
 
-    def contests(self, pairs: pd.DataFrame) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-        """The evidence for a response and its rivals, and the log of how many each stands for."""
-        random, n = np.random.default_rng(0), len(self.common)
-        for first in progress(range(0, len(pairs), CUES_AT_ONCE), doing="Fitting the ranker"):
-            cues, responses = pairs[first : first + CUES_AT_ONCE].to_numpy().T.tolist()
-            table, places = self.table(cues, responses)
-            for row, (cue, place) in enumerate(zip(cues, places, strict=True)):
-                order = np.argsort(-table[1::2, row, :n].max(axis=0), kind="stable")
-                rest = order[RIVALS:]
-                drawn = random.permutation(rest)[:RIVALS]
-                met = np.r_[place, order[:RIVALS], drawn]
-                counts = np.zeros(len(met), np.float32)
-                counts[1 + RIVALS :] = np.log(max(1, len(rest) / RIVALS))
-                counts[1:][(met[1:] == place) | (self.common[met[1:]] == cue)] = -np.inf
-                yield table[:, row, met].T, counts
+    def __repr__(self) -> str:
+        return f"<Responses in {self._corpus.name}>"
 
 
-def _training_pairs(tasks: Iterable[Any], evidence: _Evidence) -> pd.DataFrame:
+def _rivals(model: Responses, pairs: Numbers) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """The evidence for each response and its rivals, and the log of how many each stands for."""
+    random = np.random.default_rng(0)
+    for first in progress(range(0, len(pairs), CUES_AT_ONCE), doing="Fitting the ranker"):
+        cues, responses = pairs[first : first + CUES_AT_ONCE].T
+        evidence, places = model.evidence(cues, responses)
+        for row, (cue, place) in enumerate(zip(cues, places, strict=True)):
+            order = np.argsort(-evidence[1::2, row, :AMONG].max(axis=0), kind="stable")
+            met = np.r_[place, order[:RIVALS], random.permutation(order[RIVALS:])[:RIVALS]]
+            counts = np.zeros(len(met), np.float32)
+            counts[1 + RIVALS :] = np.log(max(1, len(order[RIVALS:]) / RIVALS))
+            counts[1:][(met[1:] == place) | (met[1:] == cue)] = -np.inf
+            yield evidence[:, row, met].T, counts
+
+
+def _training_pairs(tasks: Iterable[Any], model: Responses) -> Numbers:
+    """A row for each pair of a cue and a response, as places in the model's words."""
     tables = [load_task(task).table for task in tasks]
     if not tables or not all({"cue", "response", "part"} <= set(table) for table in tables):
         raise WslabError("A ranker is fitted on tasks with the columns cue, response and part.")
     items = pd.concat(tables, ignore_index=True)
     for column in ("cue", "response"):
-        items[column] = [evidence.label(w) if w in evidence.words else None for w in items[column]]
+        known = [word for word in set(items[column]) if word in model]
+        items[column] = items[column].map(dict(zip(known, model.places(known), strict=True)))
     tested = items["cue"].isin(items["cue"][items["part"] == "test"])
     wanted = ~tested & (items["cue"] != items["response"]) & (items.get("type", "") != "RANDOM")
     pairs = items.loc[wanted, ["cue", "response"]].dropna().drop_duplicates()
     if pairs.empty:
         raise WslabError("The corpus has no training pair of these tasks; use more text or pairs.")
-    return pairs
+    return pairs.to_numpy(np.int64)

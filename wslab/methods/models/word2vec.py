@@ -113,21 +113,16 @@ class Word2Vec(Model):
         model.build_vocab_from_freq(
             dict(zip(names[ids], view.frequencies[ids].tolist(), strict=True))
         )
-        total = corpus.size * self.epochs
 
         def paragraphs() -> Iterator[list[str]]:
             starts, ends, _ = view.spans("paragraph")
-            with progress(doing="Training word2vec", total=total, unit_scale=True) as bar:
-                for _ in range(self.epochs):
-                    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-                        for first in range(start, end, LONGEST):
-                            yield names[
-                                view.layer.words[first : min(end, first + LONGEST)]
-                            ].tolist()
-                        bar.update(end - start)
+            spans = list(zip(starts.tolist(), ends.tolist(), strict=True)) * self.epochs
+            for start, end in progress(spans, doing="Training word2vec", unit_scale=True):
+                for first in range(start, end, LONGEST):
+                    yield names[view.layer.words[first : min(end, first + LONGEST)]].tolist()
 
         class Passes:  # gensim refuses a bare generator
             __iter__ = staticmethod(paragraphs)
 
-        model.train(Passes(), total_words=total, epochs=1)
+        model.train(Passes(), total_words=corpus.size * self.epochs, epochs=1)
         return {"ids": ids, "vectors": model.wv[names[ids]]}

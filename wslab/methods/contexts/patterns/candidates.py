@@ -1,19 +1,20 @@
 """The sentences in which a pattern may match, found in the index without parsing any."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import reduce
 from math import inf
+from operator import or_
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
 from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
-from wslab.corpus.store.layer import Layer
-from wslab.methods.contexts.patterns.notation import Edge, Group, Node, Repeat, Token
+from wslab.corpus.annotation.annotation import Annotation
+from wslab.methods.contexts.patterns.notation import Node, Token, read
 
-Mask = NDArray[np.bool_]
 Items = tuple[Node, ...]
 
 LITERAL = re.compile(r"[^\W_]+(\|[^\W_]+)*")
@@ -30,81 +31,81 @@ CLITICS = {
 SLACK = 2  # a token such as "3.5" or "U.S." is several words of the index
 
 
-class Finder:
-    """Finds words as the parser will see them, given each form's usual lemma."""
-
-    def __init__(self, layer: Layer, lemmas: dict[str, str]) -> None:
-        self.layer = layer
-        self.forms: dict[str, list[str]] = defaultdict(list)
-        for form, lemma in lemmas.items():
-            self.forms[lemma].append(form)
-
-    @cached
-    def positions(self, attribute: str, value: str) -> Numbers:
-        """Where any of the words or lemmas `a|b` may stand."""
-        forms, ids = set(), set[int]()
-        for word in value.lower().split("|"):
-            forms.add(word)
-            if attribute == "lemma":
-                forms.update(self.forms.get(word, ()), _inflected(word))
-            if word in CLITICS and (attribute == "lemma" or word in ("not", "can")):
-                ids |= {i for i, w in enumerate(self.layer.vocabulary) if w.endswith(CLITICS[word])}
-        for form in forms:
-            word_id = self.layer.find(form)
-            ids |= set() if word_id is None else {word_id}
-            ids.update(*(self.layer.beginning_with(form + end).tolist() for end in ("'", "n't")))
-        return np.sort(np.concatenate([np.zeros(0, np.int64), *map(self.layer.occurrences, ids)]))
-
-    def near(self, tree: Group, slot: str, positions: Numbers) -> Mask:
-        """Which of the positions have the pattern's literal words within reach of that slot."""
-        sentences = self.layer.sentence_of(positions)
-        ends = self.layer.sentence_starts[sentences], self.layer.sentence_starts[sentences + 1] - 1
-
-        def holds(items: Items, side: int, gap: float) -> Mask:
-            mask = np.ones(len(positions), bool)
-            for node in items[::side]:
-                if isinstance(node, Token) and (literals := _literals(node)):
-                    reach = int(min(gap + 1 + SLACK * (gap > 0), 2**31))
-                    low = positions if side > 0 else np.maximum(positions - reach, ends[0])
-                    high = positions if side < 0 else np.minimum(positions + reach, ends[1])
-                    mask &= np.any([_between(self.positions(*x), low, high) for x in literals], 0)
-                elif options := _required(node):
-                    mask &= np.any([holds(option, side, gap) for option in options], axis=0)
-                gap += _width(node)
-            return mask
-
-        possible = np.zeros(len(positions), bool)
-        for before, after in _around(tree, slot):
-            possible |= holds(before, -1, 0) & holds(after, 1, 0)
-        return possible
-
-    def anywhere(self, node: Node) -> Mask:
-        """For each sentence, whether it has the pattern's literal words."""
-        mask = np.zeros(len(self.layer.sentence_starts) - 1, bool)
-        if isinstance(node, Token) and (literals := _literals(node)):
-            for literal in literals:
-                mask[self.layer.sentence_of(self.positions(*literal))] = True
-        elif options := _required(node):
-            for option in options:
-                mask |= np.all([self.anywhere(item) for item in option], axis=0)
-        else:
-            mask[:] = True
-        return mask
-
-
-def is_indexed(node: Node) -> bool:
+def is_indexed(pattern: str) -> bool:
     """Whether every match has one of the pattern's literal words."""
-    if isinstance(node, Token):
-        return bool(_literals(node))
-    options = _required(node)
-    return bool(options) and all(any(map(is_indexed, option)) for option in options)
+    return not _may_match((read(pattern),), lambda *_: False)
 
 
-def _required(node: Node) -> tuple[Items, ...]:
-    """The sequences of which one must occur where the node does."""
-    if isinstance(node, Repeat) and node.least:
-        return ((node.item,),)
-    return node.options if isinstance(node, Group) and node.opening == "(" else ()
+def anywhere(annotation: Annotation, pattern: str) -> Any:
+    """For each sentence, whether it has the pattern's literal words."""
+    store = annotation.parses.store
+
+    def has(literal: tuple[str, str], *_: float) -> Any:
+        sentences = store.layer.sentence_of(_positions(annotation, *literal))
+        return np.bincount(sentences, minlength=store.sentence_count) > 0
+
+    return np.ones(store.sentence_count, bool) & _may_match((read(pattern),), has)
+
+
+def around(annotation: Annotation, pattern: str, slot: str, lemma: str) -> Numbers:
+    """The sentences with the pattern's literal words within reach, if the lemma fills the slot."""
+    layer, at = annotation.parses.store.layer, _positions(annotation, "lemma", lemma)
+    sentences = layer.sentence_of(at)
+    first, last = layer.sentence_starts[sentences], layer.sentence_starts[sentences + 1] - 1
+
+    def has(literal: tuple[str, str], side: int, gap: float) -> Any:
+        reach = int(min(gap + 1 + SLACK * (gap > 0), 2**31))
+        low = at if side > 0 else np.maximum(at - reach, first)
+        high = at if side < 0 else np.minimum(at + reach, last)
+        positions = _positions(annotation, *literal)
+        return np.searchsorted(positions, high, "right") > np.searchsorted(positions, low)
+
+    possible = np.zeros(len(at), bool)
+    for before, after in _beside(read(pattern), slot):
+        possible |= _may_match(before, has, -1) & _may_match(after, has, 1)
+    return np.unique(sentences[possible])
+
+
+def _may_match(items: Items, has: Callable[..., Any], side: int = 1, gap: float = 0) -> Any:
+    """Whether the literal words that a sequence needs are there: a truth value, or a mask.
+
+    `has(literal, side, gap)` tells of one literal, which may be `gap` tokens off to one side.
+    """
+    mask = True
+    for node in items[::side]:
+        found = []
+        if isinstance(node, Token):
+            found = [has(literal, side, gap) for literal in _literals(node)]
+        elif node.least and not node.look:
+            found = [_may_match(option, has, side, gap) for option in node.options]
+        mask &= reduce(or_, found or [True])
+        gap += _width(node)
+    return mask
+
+
+@cached
+def _positions(annotation: Annotation, attribute: str, value: str) -> Numbers:
+    """Where any of the words or lemmas `a|b` may stand, as the parser will see them."""
+    layer, forms, ids = annotation.parses.store.layer, set(), set[int | None]()
+    for word in value.lower().split("|"):
+        forms.add(word)
+        if attribute == "lemma":
+            forms.update(_usual_forms(annotation).filter(lemma=word)["form"], _inflected(word))
+        if word in CLITICS and (attribute == "lemma" or word in ("not", "can")):
+            ids |= {i for i, w in enumerate(layer.vocabulary) if w.endswith(CLITICS[word])}
+    for form in forms:
+        ids.add(layer.find(form))
+        ids.update(*(layer.beginning_with(form + end).tolist() for end in ("'", "n't")))
+    occurrences = [layer.occurrences(i) for i in ids if i is not None]
+    return np.sort(np.concatenate([np.zeros(0, np.int64), *occurrences]))
+
+
+@cached
+def _usual_forms(annotation: Annotation) -> pl.DataFrame:
+    lemmas = annotation.layer("lemma").aliases
+    return pl.DataFrame(
+        [list(lemmas), list(lemmas.values())], {"form": str, "lemma": str}, orient="col"
+    )
 
 
 def _literals(token: Token) -> list[tuple[str, str]]:
@@ -123,30 +124,22 @@ def _width(node: Node) -> float:
     """The most tokens that a node takes up."""
     if isinstance(node, Token):
         return 1
-    if isinstance(node, Repeat):
-        return inf if node.most is None else node.most and node.most * _width(node.item)
-    if isinstance(node, Edge) or node.opening != "(":
+    if node.look or node.most == 0:
         return 0
-    return max(sum(map(_width, option)) for option in node.options)
+    return node.most * max(sum(map(_width, o)) for o in node.options) if node.most else inf
 
 
-def _around(node: Node, slot: str) -> Iterator[tuple[Items, Items]]:
+def _beside(node: Node, slot: str) -> Iterator[tuple[Items, Items]]:
     """What comes before and after each place of a slot."""
-    if isinstance(node, Token) and node.slot == slot:
-        yield (), ()
-    elif isinstance(node, Repeat):
-        others = Repeat(node.item, 0, node.most and node.most - 1)
-        for before, after in _around(node.item, slot):
-            yield (others, *before), (*after, others)
-    elif isinstance(node, Group) and node.opening == "(":
+    if isinstance(node, Token):
+        if node.slot == slot:
+            yield (), ()
+    elif not node.look:
+        repeats = node._replace(least=0, most=node.most and node.most - 1)
         for option in node.options:
             for i, item in enumerate(option):
-                for before, after in _around(item, slot):
-                    yield option[:i] + before, after + option[i + 1 :]
-
-
-def _between(positions: Numbers, low: Numbers, high: Numbers) -> Mask:
-    return np.searchsorted(positions, high, "right") > np.searchsorted(positions, low, "left")
+                for before, after in _beside(item, slot):
+                    yield (repeats, *option[:i], *before), (*after, *option[i + 1 :], repeats)
 
 
 def _inflected(lemma: str) -> set[str]:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
-from scipy import sparse
 
 from wslab._base.arrays import Floats, Numbers
 from wslab._base.cache import cached
@@ -19,9 +18,10 @@ from wslab.corpus.annotation import triples, usual
 from wslab.corpus.corpus import Corpus, check_corpus
 from wslab.corpus.view import View
 from wslab.counting.context import Context, Counts, Cuts, kept_words
-from wslab.methods.contexts import parsed_samples
+from wslab.methods.contexts import cells, parsed_samples
+from wslab.methods.contexts.patterns.candidates import is_indexed
 from wslab.methods.contexts.patterns.rules import INVERSE, Rule, Source, rules_of
-from wslab.methods.contexts.patterns.search import is_sampled, reference, search
+from wslab.methods.contexts.patterns.search import inside, reference, search
 from wslab.weighting import Marginals
 
 CAPS = {"none": None, **{str(cap): cap for cap in (1, 2, 5, 10, 20, 50)}}
@@ -31,12 +31,19 @@ CAPS = {"none": None, **{str(cap): cap for cap in (1, 2, 5, 10, 20, 50)}}
 class Patterns(Context):
     """Pattern matches: *owls and other birds* gives `owl` the context `formal:bird`.
 
-    Targets and features are lemmas, whatever the unit. docs/patterns.md has the notation.
+    Targets and features are lemmas, whatever the unit. docs/methods.md has the notation. Only the
+    sentences that have a pattern's plain words within reach of a target are parsed: at most 60,000
+    without full annotation. A pattern that takes over 20 seconds on a batch of them is refused.
+
+    Column totals are over all targets, with no cap. Without full annotation they are scaled up from
+    the background sample, with Witten-Bell smoothing towards the lemmas' frequencies.
 
     Parameters
     ----------
     source
         A bundled set's name, a `.toml` file, one pattern, or `{relation: pattern or patterns}`.
+        In a file each `[[pattern]]` has a `name`, a `relation` and a `pattern`; its `finds` and
+        `misses` are examples for tests.
     relations
         Which relations to count; by default all. `"formal⁻¹"` or `"formal^-1"` is an inverse.
     inverses
@@ -74,8 +81,9 @@ class Patterns(Context):
         if self.cap is not None:
             self.set_fields(cap=whole_number(self.cap, "The cap"))
         if self.relations is not None:
-            given = as_words(self.relations) if isinstance(self.relations, Iterable) else []
-            names = tuple(dict.fromkeys(name.replace("^-1", INVERSE) for name in given))
+            names = tuple(
+                dict.fromkeys(name.replace("^-1", INVERSE) for name in as_words(self.relations))
+            )
             known = dict.fromkeys(rule.relation for rule in [*rules, *map(Rule.inverted, rules)])
             if not names:
                 raise WslabError(f"No relation is chosen; choose from {', '.join(known)}.")
@@ -97,32 +105,8 @@ class Patterns(Context):
     ) -> pd.DataFrame:
         """Every extraction: target, feature, relation, pattern and the sentence's number.
 
-        Parameters
-        ----------
-        corpus
-            The text to search.
-        targets
-            The words whose matches are wanted. With none, any word may be a target, and the cap is
-            on each pattern's sentences in all.
-        lines
-            Whether to show each target in its context.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are `target`, `feature`, `relation`, `pattern` and `sentence`, and with
-            `lines` also `left`, `word`, `right`, `title` and `genre`. `attrs["annotation"]` says
-            what was searched.
-
-        Examples
-        --------
-        Matching needs a parser, or a corpus in CoNLL-U.
-
-        >>> import wslab as ws
-        >>> toy = ws.Corpus.from_texts(["We saw owls and other birds."])
-        >>> hearst = ws.Patterns({"is-a": 'target:NOUN "and" "other" feature:NP'})
-        >>> hearst.matches(toy, ["owl"])["feature"].tolist()  # doctest: +SKIP
-        ['bird']
+        With no `targets` any word may be one, and the cap is on each pattern's sentences in all.
+        `lines` adds the columns of a concordance. `attrs["annotation"]` says what was searched.
         """
         check_corpus(corpus)
         words = None if targets is None else as_words(targets)
@@ -147,20 +131,16 @@ class Patterns(Context):
         return {"relations": relations, "cap": CAPS, "inverses": YES_OR_NO}
 
     def provenance(self, corpus: Corpus) -> dict[str, object]:
-        annotation = corpus.annotation
-        sampled_relations = dict.fromkeys(
-            r.relation for r in self.rules if self.sampled or is_sampled(r)
-        )
-        scope = "; patterns searched in the whole corpus"
-        if sampled_relations and not annotation.full:
-            all_sampled = len(sampled_relations) == len({rule.relation for rule in self.rules})
-            scope = (
-                "; patterns searched"
-                if all_sampled
-                else f"{scope}, but {', '.join(sampled_relations)}"
-            )
-            scope += f" in {parsed_samples.description()}"
-        return corpus.record() | {"annotation": annotation.description + scope}
+        annotation, scope = corpus.annotation, "in the whole corpus"
+        sampled = {
+            r.relation: None for r in self.rules if self.sampled or not is_indexed(r.pattern)
+        }
+        if sampled and not annotation.full:
+            is_all = all(rule.relation in sampled for rule in self.rules)
+            scope = "" if is_all else f"{scope}, but {', '.join(sampled)} "
+            scope += f"in {parsed_samples.description()}"
+        searched = f"{annotation.description}; patterns searched {scope}"
+        return corpus.record() | {"annotation": searched}
 
     def _matched(self, corpus: Corpus, words: list[str]) -> pl.DataFrame:
         """The matches of the words, with each word's place in the list as `row`."""
@@ -179,7 +159,7 @@ class Patterns(Context):
         matches = search(corpus, self.rules, lemmas, self.cap, self.sampled)
         matches = matches.join(targets, "target", maintain_order="left")
         matches = matches.filter((pl.col("tag") == "") | (pl.col("tag") == pl.col("target_tag")))
-        return _inside(matches, corpus.view)
+        return inside(matches, corpus)
 
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         relations = tuple(dict.fromkeys(rule.relation for rule in self.rules))
@@ -188,13 +168,13 @@ class Patterns(Context):
         matches = self._matched(
             corpus, np.where(rows < 0, "", corpus.view.layer.vocabulary[rows]).tolist()
         )
-        row, times = matches["row"].to_numpy(), matches["times"].to_numpy()
-        column = _column_of(matches, lemmas, relations, ids)
-        kept = column >= 0
-        places = row[kept].astype(np.int32), column[kept].astype(np.int32)
-        matrix = sparse.csr_array((times[kept], places), (len(rows), len(labels)))
+        matrix, row_totals = cells.of_pairs(
+            matches["row"].to_numpy(),
+            _column_of(matches, lemmas, relations, ids),
+            matches["times"].to_numpy(),
+            (len(rows), len(labels)),
+        )
         cuts.drop_small_cells(matrix)
-        row_totals = np.bincount(row, times, len(rows)).astype(float)
         return Counts(matrix, labels, Marginals(row_totals, *self._totals(corpus, relations, ids)))
 
     def _totals(
@@ -202,7 +182,7 @@ class Patterns(Context):
     ) -> tuple[Floats, float]:
         """Each column's total over all targets, and the sum of all columns, before any cap."""
         lemmas = corpus.by("lemma").view
-        matches = _inside(reference(corpus, self.rules), lemmas)
+        matches = inside(reference(corpus, self.rules), corpus)
         matches = matches.group_by("relation", "feature", "feature_form").agg(pl.sum("times"))
         column, times = _column_of(matches, lemmas, relations, ids), matches["times"].to_numpy()
         totals = np.bincount(column[column >= 0], times[column >= 0], len(relations) * len(ids))
@@ -230,11 +210,6 @@ class Patterns(Context):
         return _in_context(
             corpus, matches.filter(matches["relation"] + ":" + features == column), n
         )
-
-
-def _inside(matches: pl.DataFrame, view: View) -> pl.DataFrame:
-    times = view.selection.times_at(matches["sentence"].to_numpy())
-    return matches.with_columns(times=times).filter(pl.col("times") > 0)
 
 
 def _in_context(corpus: Corpus, matches: pl.DataFrame, n: int | None) -> pd.DataFrame:

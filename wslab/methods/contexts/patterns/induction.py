@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,6 @@ from wslab._base.spelling import lower
 from wslab.association import MEASURES
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.corpus.view import View
 
 RANKINGS = ("frequency", "mi2", "chi-squared", "log-likelihood")
 GENERAL = {"PUNCT", "DET", "CCONJ", "SYM"}  # a link of these alone joins any two nouns
@@ -33,6 +33,8 @@ def induce_patterns(
     """The patterns that link pairs of nouns, each scored by four association measures.
 
     A score is the sum, over the pairs seen with the pattern, of the pair's association with it.
+    The tables behind it hold only the seeds' occurrences. Both nouns must end their compounds, and
+    a link of nothing but punctuation, determiners and *and* or *or* is dropped.
 
     Parameters
     ----------
@@ -70,15 +72,18 @@ def induce_patterns(
     min_sentences = whole_number(min_sentences, "min_sentences")
     per_pair, seed = whole_number(per_pair, "per_pair"), whole_number(seed, "The seed", 0)
     view = corpus.by("lemma").view
-    drawn = {
-        (sentence, pair)
-        for pair in pairs
-        for sentence in _sentences(view, pair, gap, per_pair, seed)
-    }
+    drawn = set()
+    for pair in pairs:
+        target, feature = map(view.find, pair)
+        if target is not None and feature is not None:
+            at, _ = concordance.near(view, target, feature, (gap + 1, gap + 1), "sentence")
+            shuffled = np.random.default_rng(seed).permutation(
+                np.unique(view.layer.sentence_of(at))
+            )
+            drawn |= {(sentence, pair) for sentence in shuffled[:per_pair].tolist()}
     sentences = np.unique(np.array([sentence for sentence, _ in drawn], np.int64))
-    tokens = corpus.annotation.parses.of(sentences)
     # Corpora repeat sentences, and a copy is no further evidence.
-    distinct = dict.fromkeys(_links(tokens, drawn, gap))
+    distinct = dict.fromkeys(_links(corpus.annotation.parses.of(sentences), drawn, gap))
     meetings = pd.DataFrame(
         [(text, pair, link) for text, _, pair, link in distinct], columns=["text", "pair", "link"]
     )
@@ -100,19 +105,8 @@ def _checked(seeds: Iterable[Sequence[str]]) -> list[Pair]:
             raise WslabError(
                 f"{pair!r:.60} is not a seed pair; give a list like [('oak', 'tree')]."
             )
-        target, feature = (lower(word.strip()) for word in pair)
-        pairs.append((target, feature))
+        pairs.append((lower(pair[0].strip()), lower(pair[1].strip())))
     return list(dict.fromkeys(pairs))
-
-
-def _sentences(view: View, pair: Pair, gap: int, most: int, seed: int) -> list[int]:
-    """Where the index has the two lemmas close together."""
-    target, feature = map(view.find, pair)
-    if target is None or feature is None:
-        return []
-    positions, _ = concordance.near(view, target, feature, (gap + 1, gap + 1), "sentence")
-    sentences = np.unique(view.layer.sentence_of(positions))
-    return np.random.default_rng(seed).permutation(sentences)[:most].tolist()
 
 
 def _links(
@@ -128,10 +122,8 @@ def _links(
             for i, tag in enumerate(tags)
             if tag == "NOUN" and after[i + (forms[i + 1 : i + 2] == ["-"])] != "NOUN"
         ]
-        for first in heads:
-            for last in (i for i in heads if first < i <= first + gap + 1):
-                if GENERAL.issuperset(tags[first + 1 : last]):
-                    continue
+        for first, last in combinations(heads, 2):
+            if last - first <= gap + 1 and not GENERAL.issuperset(tags[first + 1 : last]):
                 between, pair = tuple(lemmas[first + 1 : last]), (lemmas[first], lemmas[last])
                 for forwards, turned in ((True, pair), (False, (pair[1], pair[0]))):
                     if (sentence, turned) in drawn:

@@ -11,16 +11,7 @@ from numpy.typing import NDArray
 from wslab._base.arrays import Numbers
 from wslab._base.errors import WslabError
 from wslab.corpus.store.tokenising import normalise
-from wslab.methods.contexts.patterns.notation import (
-    SLOTS,
-    Edge,
-    Node,
-    Repeat,
-    Test,
-    Token,
-    read,
-    tokens_in,
-)
+from wslab.methods.contexts.patterns.notation import SLOTS, Node, Test, Token, read, tokens_in
 
 PATIENCE = 20  # seconds for one pattern on one table of tokens
 FIRST_CODE = 0x100
@@ -111,10 +102,6 @@ def _expression(node: Node, classes: dict[tuple[tuple[Test, ...], ...], str]) ->
     if isinstance(node, Token):
         one = f"[\x00{classes[node.options]}]"  # no token is \x00, but a class cannot be empty
         return f"(?P<{node.slot}>{one})" if node.slot else one
-    if isinstance(node, Edge):
-        return "^" if node.is_start else "$"
-    if isinstance(node, Repeat):
-        times = f"{{{node.least},{'' if node.most is None else node.most}}}" + "?" * node.lazy
-        return f"(?:{_expression(node.item, classes)}){times}"
     options = ("".join(_expression(item, classes) for item in option) for option in node.options)
-    return f"{'(?:' if node.opening == '(' else node.opening}{'|'.join(options)})"
+    times = f"{{{node.least},{'' if node.most is None else node.most}}}" + "?" * node.lazy
+    return f"(?{node.look or ':'}{'|'.join(options)}){'' if times == '{1,1}' else times}"

@@ -1,9 +1,9 @@
-"""CQL's token syntax, read into a tree. docs/patterns.md describes the notation."""
+"""CQL's token syntax, read into a tree. docs/methods.md describes the notation."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NoReturn
+from itertools import chain
+from typing import NamedTuple, NoReturn
 
 import polars as pl
 
@@ -27,13 +27,11 @@ SHORTHANDS = {
     "PLURALS": 'MODIFIERS PLURAL ("," MODIFIERS PLURAL){0,6} (","? "and|or" MODIFIERS PLURAL)?',
 }
 MOST_REPEATS = 100
-DEEPEST = 30
 SYMBOL = re.compile(r'"(?:[^"\\]|\\.)*"|\(\?<?[=!]|</?s>|!=|\{[^{}]*\}|\w+|\S')
-REPEATS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+REPEATS = {"?": "{0,1}", "*": "{0,}", "+": "{1,}"}
 
 
-@dataclass(frozen=True)
-class Test:
+class Test(NamedTuple):
     """An attribute against a regular expression, which must match all of it."""
 
     attribute: str
@@ -41,8 +39,7 @@ class Test:
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     """A token passes if it passes every test of one of the `options`."""
 
     options: tuple[tuple[Test, ...], ...] = ((),)
@@ -50,36 +47,30 @@ class Token:
     head: bool = False
 
 
-@dataclass(frozen=True)
-class Group:
-    """One of some sequences. A look-around such as `(?!` takes up no tokens."""
+class Group(NamedTuple):
+    """One of some sequences, from `least` to `most` times.
 
-    options: tuple[tuple["Node", ...], ...]
-    opening: str = "("
+    One with a `look`, such as `!` for `(?!`, is a look-around, and takes up no tokens.
+    """
 
-
-@dataclass(frozen=True)
-class Repeat:
-    item: "Node"
-    least: int
-    most: int | None
+    options: tuple[tuple["Token | Group", ...], ...]
+    look: str = ""
+    least: int = 1
+    most: int | None = 1
     lazy: bool = False
 
 
-@dataclass(frozen=True)
-class Edge:
-    """The start or end of the sentence."""
-
-    is_start: bool
-
-
-Node = Token | Group | Repeat | Edge
+Node = Token | Group
+EDGES = {"<s>": Group((), "=^"), "</s>": Group((), "=$")}
 
 
 @cached
 def read(pattern: str) -> Group:
     """The tree of a pattern, which must have both slots."""
-    tree = _Reader(pattern).whole()
+    reader = _Reader(pattern)
+    tree = reader.group()
+    if reader.next:
+        reader.fail("this bracket closes nothing; remove it.")
     for slot in SLOTS:
         if not any(token.slot == slot for token in tokens_in(tree)):
             raise WslabError(
@@ -93,22 +84,16 @@ def tokens_in(node: Node, looking: bool = False) -> Iterator[Token]:
     """The tokens that a node takes up, and with `looking` also those of its look-arounds."""
     if isinstance(node, Token):
         yield node
-    elif isinstance(node, Repeat):
-        yield from tokens_in(node.item, looking)
-    elif isinstance(node, Group) and (looking or node.opening == "("):
-        for option in node.options:
-            for item in option:
-                yield from tokens_in(item, looking)
+    elif looking or not node.look:
+        for item in chain(*node.options):
+            yield from tokens_in(item, looking)
 
 
 def _labelled(node: Node, slot: str, heads_only: bool) -> Node:
     if isinstance(node, Token):
-        return replace(node, slot=slot) if node.head or not heads_only else node
-    if isinstance(node, Repeat):
-        return replace(node, item=_labelled(node.item, slot, heads_only))
-    if isinstance(node, Group) and node.opening == "(":
-        return Group(tuple(tuple(_labelled(n, slot, heads_only) for n in o) for o in node.options))
-    return node
+        return node._replace(slot=slot) if node.head or not heads_only else node
+    options = tuple(tuple(_labelled(n, slot, heads_only) for n in o) for o in node.options)
+    return node if node.look else node._replace(options=options)
 
 
 class _Reader:
@@ -116,7 +101,7 @@ class _Reader:
         self.text = re.sub(r"\s", " ", text).replace("“", '"').replace("”", '"')
         self.symbols = [(m.group(), m.start()) for m in SYMBOL.finditer(self.text)]
         self.symbols.append(("", len(self.text.rstrip())))
-        self.at = self.depth = 0
+        self.at = 0
 
     @property
     def next(self) -> str:
@@ -134,81 +119,62 @@ class _Reader:
         pointer = " " * place + "^" * max(1, len(symbol))
         raise WslabError(f"At character {place + 1}, {problem}\n{self.text}\n{pointer}")
 
-    def whole(self) -> Group:
-        tree = self.group("(")
-        if self.next:
-            self.fail("this bracket closes nothing; remove it.")
-        return tree
-
-    def group(self, opening: str) -> Group:
-        options = [self.sequence()]
-        while self.take("|"):
-            options.append(self.sequence())
-        return Group(tuple(options), opening)
-
-    def sequence(self) -> tuple[Node, ...]:
-        items = [self.item()]
-        while self.next not in ("", "|", ")"):
-            items.append(self.item())
-        return tuple(items)
+    def group(self, look: str = "") -> Group:
+        options = [[self.item()]]
+        while self.next not in ("", ")"):
+            if self.take("|"):
+                options.append([])
+            options[-1].append(self.item())
+        return Group(tuple(map(tuple, options)), look)
 
     def item(self) -> Node:
-        slot = None
-        if self.next and self.symbols[self.at + 1][0] == ":":
-            slot = self.next
-            if slot not in SLOTS:
-                self.fail(f"there is no slot {slot!r}; write target: or feature:.")
-            self.at += 2
+        slot = self.next
+        if not slot or self.symbols[self.at + 1][0] != ":":
+            return self.repeated(self.atom())
+        if slot not in SLOTS:
+            self.fail(f"there is no slot {slot!r}; write target: or feature:.")
+        self.at += 2
         node = self.repeated(self.atom())
-        return _labelled(node, slot, any(t.head for t in tokens_in(node))) if slot else node
+        return _labelled(node, slot, any(token.head for token in tokens_in(node)))
 
     def repeated(self, node: Node) -> Node:
-        if self.next in REPEATS:
-            least, most = REPEATS[self.next]
-        elif self.next.startswith("{"):
-            bounds = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", self.next.replace(" ", ""))
-            if not bounds:
-                self.fail("this is not a number of repeats; write {2}, {0,3} or {1,}.")
-            least = int(bounds[1])
-            most = least if bounds[2] is None else int(bounds[3]) if bounds[3] else None
-            if not least <= (least if most is None else most) <= MOST_REPEATS:
-                self.fail(f"the repeats must rise, to {MOST_REPEATS} at most; write as in {{0,3}}.")
-        else:
+        symbol = REPEATS.get(self.next, self.next).replace(" ", "")
+        if not symbol.startswith("{"):
             return node
+        bounds = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", symbol)
+        if not bounds:
+            self.fail("this is not a number of repeats; write {2}, {0,3} or {1,}.")
+        least = int(bounds[1])
+        most = least if bounds[2] is None else int(bounds[3]) if bounds[3] else None
+        if not least <= (least if most is None else most) <= MOST_REPEATS:
+            self.fail(f"the repeats must rise, to {MOST_REPEATS} at most; write as in {{0,3}}.")
         self.at += 1
-        return Repeat(node, least, most, self.take("?"))
+        return Group(((node,),), least=least, most=most, lazy=self.take("?"))
 
     def atom(self) -> Node:
         head, start, symbol = self.take("@"), self.at, self.next
         if self.take("["):
-            return Token(self.tests(start), head=head)
+            return Token(((),) if self.take("]") else self.tests(start), head=head)
         if symbol.startswith('"'):
             return Token(((Test("word", self.value("word")),),), head=head)
         if head:
             self.fail("@ marks one token; put a [token] after it.")
+        self.at += 1
         if symbol.startswith("("):
-            if self.depth == DEEPEST:
-                self.fail("the brackets are nested too deeply; use fewer.")
-            self.at, self.depth = self.at + 1, self.depth + 1
-            group = self.group(symbol)
-            self.depth -= 1
+            group = self.group(look=symbol[2:])
             if not self.take(")"):
                 self.fail("this bracket is never closed; add a ).", start)
             return group
-        if self.take("<s>") or self.take("</s>"):
-            return Edge(symbol == "<s>")
-        if symbol in SHORTHANDS:
-            self.at += 1
-            return _Reader(SHORTHANDS[symbol]).whole()
+        if symbol in EDGES or symbol in SHORTHANDS:
+            return EDGES.get(symbol) or _Reader(SHORTHANDS[symbol]).group()
         if symbol in TAGS.split():
-            self.fail(f'a tag needs its brackets; write [tag="{symbol}"].')
+            self.fail(f'a tag needs its brackets; write [tag="{symbol}"].', start)
         if symbol.isalnum():
-            self.fail(f'{symbol} is none of {", ".join(SHORTHANDS)}; for a word write "{symbol}".')
-        self.fail('a token is missing; write a "word", a [tag="ADJ"], or [] for any token.')
+            known = ", ".join(SHORTHANDS)
+            self.fail(f'{symbol} is none of {known}; for a word write "{symbol}".', start)
+        self.fail('a token is missing; write a "word", a [tag="ADJ"], or [] for any token.', start)
 
     def tests(self, start: int) -> tuple[tuple[Test, ...], ...]:
-        if self.take("]"):
-            return ((),)
         options = [[self.test()]]
         while not self.take("]"):
             if self.take("|"):

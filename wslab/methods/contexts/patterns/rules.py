@@ -14,7 +14,6 @@ from wslab.methods.contexts.patterns.notation import read
 
 FORMAT = 1
 INVERSE = "⁻¹"
-UNNAMED = "pattern"  # the relation of a pattern that is given by itself
 
 Source = str | os.PathLike[str] | Mapping[str, str | Iterable[str]] | Iterable[Sequence[str]]
 
@@ -43,7 +42,7 @@ def rules_of(source: Source) -> tuple[Rule, ...]:
     if isinstance(source, str):
         if source.replace("-", "").isidentifier():
             return _bundled(source)
-        source = {UNNAMED: source}
+        source = {"pattern": source}
     try:
         if isinstance(source, Mapping):
             lists = {k: [v] if isinstance(v, str) else v for k, v in source.items()}

@@ -1,29 +1,26 @@
 """Searching a corpus: candidates from the index, parses of those alone, and then the matcher."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from wslab._base.arrays import Numbers
-from wslab._base.cache import cached, in_memory
-from wslab._base.errors import WslabError
+from wslab._base.cache import in_memory
 from wslab.corpus.annotation import usual
 from wslab.corpus.annotation.annotation import Annotation
 from wslab.corpus.corpus import Corpus
 from wslab.methods.contexts import parsed_samples
-from wslab.methods.contexts.patterns.candidates import Finder, is_indexed
+from wslab.methods.contexts.patterns.candidates import anywhere, around, is_indexed
 from wslab.methods.contexts.patterns.matcher import MATCHES, Typed, match
-from wslab.methods.contexts.patterns.notation import read
 from wslab.methods.contexts.patterns.rules import Rule
 
-MOST_SENTENCES = 60_000  # that one search may ask the quick path to parse
 MANY_TARGETS = 30  # beyond which one pass over a full annotation beats the index
 TOGETHER = 25  # chunks that are matched in one go
 ANY = ""  # stands for the lemma where no targets are named
+REMEDY = "a cap or sampled=True"
 SWAPPED = {"target": "feature", "feature": "target"}
 PAIRS = pl.Schema({"key": pl.String(), "sentence": pl.Int64()})
 
@@ -45,9 +42,10 @@ def reference(corpus: Corpus, rules: Sequence[Rule]) -> pl.DataFrame:
     return _joined(_reference(corpus.annotation, rules))
 
 
-def is_sampled(rule: Rule) -> bool:
-    """Whether the index cannot narrow the search, so that the quick path takes a sample."""
-    return not is_indexed(read(rule.pattern))
+def inside(matches: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+    """The matches in a sub-corpus or resample, with the `times` that it takes each."""
+    times = corpus.view.selection.times_at(matches["sentence"].to_numpy())
+    return matches.with_columns(times=times).filter(pl.col("times") > 0)
 
 
 def _together(
@@ -80,11 +78,11 @@ def _search(
 ) -> dict[Rule, pl.DataFrame]:
     annotation = corpus.annotation
     if annotation.full and (lemmas is None or len(lemmas) > MANY_TARGETS):
-        matches = {r: _keyed(table, lemmas) for r, table in _reference(annotation, rules).items()}
-        for rule, table in matches.items():
-            inside = corpus.view.selection.times_at(table["sentence"].to_numpy()) > 0
-            matches[rule] = table.filter(inside)
-        return {rule: _capped(table, cap) for rule, table in matches.items()}
+        everywhere = _reference(annotation, rules).items()
+        return {
+            rule: _capped(_keyed(inside(table, corpus), lemmas).drop("times"), cap)
+            for rule, table in everywhere
+        }
 
     waiting = _candidates(corpus, rules, lemmas, cap, sampled)
     matches = {rule: _keyed(MATCHES.to_frame(), lemmas) for rule in rules}
@@ -94,7 +92,7 @@ def _search(
         in_round = _rank() <= size
         batch = {rule: pairs.filter(in_round) for rule, pairs in waiting.items()}
         sentences = pl.concat(batch.values())["sentence"].unique().to_numpy()
-        _check_size(annotation, len(sentences))
+        parsed_samples.check_size(corpus, len(sentences), REMEDY)
         tokens = annotation.parses.of(sentences)
         for rule, pairs in batch.items():
             candidates = tokens.join(pairs, "sentence", "semi", maintain_order="left")
@@ -111,47 +109,28 @@ def _candidates(
     corpus: Corpus, rules: list[Rule], lemmas: Lemmas, cap: int | None, sampled: bool
 ) -> dict[Rule, pl.DataFrame]:
     """For each rule, the sentences to try for each lemma."""
-    annotation, selection = corpus.annotation, corpus.view.selection
-    finder = _finder(annotation)
+    annotation = corpus.annotation
     parts: dict[Rule, list[pl.DataFrame]] = {rule: [PAIRS.to_frame()] for rule in rules}
-    from_sample = {rule: not annotation.full and (sampled or is_sampled(rule)) for rule in rules}
+    indexed = {rule: is_indexed(rule.pattern) for rule in rules}
     needed = np.zeros(corpus.store.sentence_count, bool)
+    sample_of = cache(partial(parsed_samples.sentences_of, corpus))
     for lemma in [ANY] if lemmas is None else lemmas:
-        sample = None
-        if any(from_sample.values()):
-            sample = (
-                usual.background(corpus.store)
-                if lemma == ANY
-                else parsed_samples.sentences_of(corpus, lemma)
-            )
         for rule in rules:
-            sentences = _indexed(finder, rule, lemma)
-            if sample is not None and from_sample[rule]:
-                sentences = sample if is_sampled(rule) else np.intersect1d(sentences, sample)
-            sentences = sentences[selection.times_at(sentences) > 0]
+            if lemma == ANY:
+                sentences = np.flatnonzero(anywhere(annotation, rule.pattern))
+            else:
+                slot = "feature" if rule.is_inverse else "target"
+                sentences = around(annotation, rule.pattern, slot, lemma)
+            if not annotation.full and (sampled or not indexed[rule]):
+                sample = usual.background(corpus.store) if lemma == ANY else sample_of(lemma)
+                sentences = np.intersect1d(sentences, sample) if indexed[rule] else sample
+            sentences = sentences[corpus.view.selection.times_at(sentences) > 0]
             if len(sentences):
                 parts[rule].append(pl.DataFrame({"key": lemma, "sentence": sentences}, PAIRS))
             if cap is None or len(sentences) <= cap:
                 needed[sentences] = True
-        _check_size(annotation, int(np.count_nonzero(needed)))
+        parsed_samples.check_size(corpus, int(np.count_nonzero(needed)), REMEDY)
     return {rule: pl.concat(tables) for rule, tables in parts.items()}
-
-
-def _indexed(finder: Finder, rule: Rule, lemma: str) -> Numbers:
-    tree = read(rule.pattern)
-    if lemma == ANY:
-        return np.flatnonzero(finder.anywhere(tree))
-    positions = finder.positions("lemma", lemma)
-    positions = positions[finder.near(tree, "feature" if rule.is_inverse else "target", positions)]
-    return np.unique(finder.layer.sentence_of(positions))
-
-
-def _check_size(annotation: Annotation, sentences: int) -> None:
-    if sentences > MOST_SENTENCES and not annotation.full:
-        raise WslabError(
-            f"This search needs over {MOST_SENTENCES:,} parsed sentences; name fewer targets, "
-            "give a cap or sampled=True, or run wslab annotate first."
-        )
 
 
 def _turned(rule: Rule, table: pl.DataFrame) -> pl.DataFrame:
@@ -182,11 +161,6 @@ def _capped(table: pl.DataFrame, cap: int | None) -> pl.DataFrame:
     return table.sort("sentence", "target_at", "feature_at").drop("key")
 
 
-@cached
-def _finder(annotation: Annotation) -> Finder:
-    return Finder(annotation.parses.store.layer, annotation.layer("lemma").aliases)
-
-
 def _reference(annotation: Annotation, rules: Sequence[Rule]) -> dict[Rule, pl.DataFrame]:
     """They are kept by pattern, so that a relation and its inverse share one search."""
     patterns = [rule.pattern for rule in rules]
@@ -196,8 +170,9 @@ def _reference(annotation: Annotation, rules: Sequence[Rule]) -> dict[Rule, pl.D
 
 def _everywhere(annotation: Annotation, patterns: list[str]) -> dict[str, pl.DataFrame]:
     if not annotation.full:
-        return {pattern: match(pattern, _background(annotation)) for pattern in patterns}
-    possible = {pattern: _finder(annotation).anywhere(read(pattern)) for pattern in patterns}
+        tokens = Typed.of(annotation.parses.of(usual.background(annotation.parses.store)))
+        return {pattern: match(pattern, tokens) for pattern in patterns}
+    possible = {pattern: anywhere(annotation, pattern) for pattern in patterns}
     found: dict[str, list[pl.DataFrame]] = {pattern: [] for pattern in patterns}
     chunks = (tokens for _, tokens in annotation.parses.each_chunk())
     while batch := list(islice(chunks, TOGETHER)):
@@ -205,8 +180,3 @@ def _everywhere(annotation: Annotation, patterns: list[str]) -> dict[str, pl.Dat
         for pattern, mask in possible.items():
             found[pattern].append(match(pattern, tokens.only(mask)))
     return {pattern: pl.concat(tables) for pattern, tables in found.items()}
-
-
-@cached
-def _background(annotation: Annotation) -> pl.DataFrame:
-    return annotation.parses.of(usual.background(annotation.parses.store))

@@ -1,6 +1,6 @@
-"""Latent Dirichlet Allocation, with a topic for each token."""
+"""The models that learn from a term-by-passage matrix: LSA, and the topic model LDA."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from numbers import Real
 from typing import Any, ClassVar
@@ -15,17 +15,147 @@ from scipy.spatial.distance import cdist
 from wslab import metrics
 from wslab._base import arrays
 from wslab._base.arrays import Floats, Matrix, Numbers
-from wslab._base.cache import Arrays, in_memory
-from wslab._base.errors import WslabError, whole_number
+from wslab._base.cache import Arrays, cached, in_memory, on_disk
+from wslab._base.errors import WslabError, check_name, whole_number
 from wslab._base.parallel import progress
-from wslab.corpus.corpus import Corpus
+from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.counting.context import Cuts, checked_cuts
+from wslab.counting.count import count
 from wslab.methods.contexts.documents import Documents
 from wslab.metrics import Metric
+from wslab.spaces.reduction import Reduction
+from wslab.spaces.space import Space
 from wslab.texts.model import Text, TextModel
-from wslab.texts.training import PASSAGES, fitted, passage_counts
+from wslab.weighting import entropy_weights
 
+# A passage of a few words says little about which words share a topic.
+PASSAGES = Documents(300, shortest=50)
 MOST_TOPICS = 32_767  # tomotopy's limit
 BURN_IN, SAMPLES = 20, 30  # sweeps over a new text
+
+
+def _passage_counts(
+    corpus: Corpus, passages: Documents, min_count: int, stop_words: Iterable[str] | str | int
+) -> Space:
+    """The words seen `min_count` times or more within the passages."""
+    check_corpus(corpus)
+    if not isinstance(passages, Documents):
+        raise WslabError(f"{passages!r} does not give passages; use ws.Documents(300), say.")
+    return _frequent_words(corpus, passages, checked_cuts(None, min_count, stop_words, 0))
+
+
+@cached
+def _frequent_words(corpus: Corpus, passages: Documents, cuts: Cuts) -> Space:
+    counts = count(corpus, passages, min_count=cuts.min_count, stop_words=cuts.stop_words)
+    frequent = np.flatnonzero(arrays.row_sums(counts.matrix) >= cuts.min_count)
+    if not len(frequent):
+        raise WslabError(
+            f"No word but the stop words occurs {cuts.min_count} times; lower min_count."
+        )
+    return counts.select(counts.rows[frequent]).copy_with(record=counts.record)
+
+
+def _cached_fit(
+    corpus: Corpus, counts: Space, settings: object, fit: Callable[[], Arrays]
+) -> Arrays:
+    """A fit to these counts, from memory or the cache folder if it was made before."""
+    key = repr((corpus.fingerprint, counts.record["steps"], settings))
+    return on_disk("texts", key, fit, corpus.store.temporary is None, corpus.store.fingerprint)
+
+
+class LSA(TextModel):
+    """A = UΣVᵀ, cut to `dims`. A text with the weighted counts q is folded in as qᵀUΣ⁻¹.
+
+    This is Latent Semantic Analysis (Deerwester et al. 1990). Fits are cached on disk.
+    Two words are compared as rows of UΣ (in `space`), a word and a text after scaling both by
+    √Σ (`keywords`), and two texts after scaling by Σ (`similarities`).
+
+    Parameters
+    ----------
+    corpus
+        The text to learn from.
+    dims
+        How many singular vectors to keep.
+    passages
+        The columns of A.
+    weighting
+        `"log-entropy"`, or `"frequency"` for raw counts.
+    min_count, stop_words
+        As in `count`.
+    metric
+        How two texts are compared: a metric's name, or a function.
+    seed
+        Of the random start of a large matrix's SVD.
+
+    Attributes
+    ----------
+    singular_values : numpy.ndarray
+    lengths : pandas.Series
+        How far one occurrence of each word moves a text's vector, up to a common factor.
+
+    Examples
+    --------
+    >>> import wslab as ws
+    >>> from wslab import texts
+    >>> toy = ws.Corpus.from_texts(["owl hoots", "owl flies", "tea brews"])
+    >>> lsa = texts.LSA(toy, 2, passages=ws.Documents(), min_count=1, weighting="frequency")
+    >>> round(lsa.similarity("It hoots.", "It flies."), 2)
+    1.0
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        dims: int = 300,
+        *,
+        passages: Documents = PASSAGES,
+        weighting: str = "log-entropy",
+        min_count: int = 5,
+        stop_words: Iterable[str] | str | int = "english",
+        metric: str | Metric = "cosine",
+        seed: int = 0,
+    ) -> None:
+        check_name(weighting, ("log-entropy", "frequency"), "weighting for LSA")
+        reduction = Reduction("svd", dims, seed=seed)
+        counts = _passage_counts(corpus, passages, min_count, stop_words)
+        reduction.check_rank(min(counts.shape))
+        self._logarithmic = weighting == "log-entropy"
+        self._weights = (
+            entropy_weights(counts.matrix) if self._logarithmic else np.ones(len(counts.rows))
+        )
+
+        basis = reduction.kept_fit(
+            lambda: self._weighted(counts.matrix.T.tocsr()),
+            lambda size, fit: _cached_fit(
+                corpus, counts, ("lsa", weighting, reduction.seed, size), fit
+            ),
+        )
+        self._u = np.ascontiguousarray(basis.components[:dims].T, float)
+        self.singular_values = basis.singular_values[:dims].copy()
+        words = counts.derived(
+            f"LSA({dims}, weighting={weighting!r}, seed={seed})",
+            self._u * self.singular_values,
+            [f"svd{i + 1}" for i in range(dims)],
+        )
+        super().__init__(words, corpus, metric)
+        lengths = self._weights * np.linalg.norm(self._u, axis=1)
+        self.lengths = pd.Series(lengths, words.rows, name="length")
+
+    def _weighted(self, counts: Matrix) -> Matrix:
+        local = arrays.apply(np.log1p, counts) if self._logarithmic else counts
+        return arrays.scale_columns(local, self._weights)
+
+    def fold_in(self, texts: Sequence[Numbers]) -> Matrix:
+        return (
+            self._weighted(self.term_counts(texts)) @ self._u * arrays.inverse(self.singular_values)
+        )
+
+    def compared(self, texts: Iterable[Text]) -> Matrix:
+        return self.vectors(texts) * self.singular_values
+
+    def word_fit(self, words: Numbers, text: Numbers) -> Floats:
+        root = np.sqrt(self.singular_values)
+        return 1 - metrics.cosine(self._u[words] * root, self.fold_in([text]) * root)[:, 0]
 
 
 def symmetric_kl(p: Floats, q: Floats) -> Floats:
@@ -44,7 +174,8 @@ class Topics(TextModel):
     """A topic model, trained by tomotopy's Gibbs sampler on one thread, so that a seed fixes it.
 
     A text's vector is its mixture of topics θ, and `keywords` ranks words by P(w|d) = Σ φ·θ.
-    In `space`, a word's row is P(topic|word).
+    In `space`, a word's row is P(topic|word). A new text's topics are sampled with the model held
+    fixed: 20 sweeps, and then the mean of 30.
 
     Parameters
     ----------
@@ -99,10 +230,10 @@ class Topics(TextModel):
         iterations = whole_number(iterations, "The number of iterations")
         self._alpha = _prior(50 / topics if alpha is None else alpha, "alpha")
         beta, self._seed = _prior(beta, "beta"), whole_number(seed, "The seed", 0)
-        counts = passage_counts(corpus, passages, min_count, stop_words)
+        counts = _passage_counts(corpus, passages, min_count, stop_words)
         arrays.check_fits(len(counts.rows), topics, "A topic model", "raise min_count")
         settings = topics, iterations, self._alpha, beta, self._seed
-        tokens = fitted(
+        tokens = _cached_fit(
             corpus, counts, ("lda", *settings), lambda: _train(counts.matrix, *settings)
         )["tokens"]
         self._phi = (tokens + beta) / (tokens + beta).sum(axis=0)
@@ -113,56 +244,13 @@ class Topics(TextModel):
         super().__init__(words, corpus, metric)
 
     def top_words(self, n: int = 8) -> pd.Series:
-        """Each topic's `n` most probable words, as one string.
-
-        Parameters
-        ----------
-        n
-            How many words for each topic.
-
-        Returns
-        -------
-        pandas.Series
-            The `words` by `topic`, the most probable first.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl hoots " * 20, "tea brews " * 20])
-        >>> model = texts.Topics(toy, 2, alpha=0.1, iterations=50, passages=ws.Documents())
-        >>> sorted(model.top_words(2))
-        ['brews tea', 'hoots owl']
-        """
+        """Each topic's `n` most probable words, as one string."""
         best = np.argsort(-self._phi, axis=0, kind="stable")[: whole_number(n, "n")]
         words = [" ".join(self.space.rows[column]) for column in best.T]
         return pd.Series(words, name="words").rename_axis("topic")
 
     def assign(self, text: Text, seed: int = 0) -> pd.Series:
-        """One sample of a topic for each token; missing for a word that the model does not know.
-
-        Parameters
-        ----------
-        text
-            A string, or a list of its words. It must have a known word.
-        seed
-            Another seed draws another sample.
-
-        Returns
-        -------
-        pandas.Series
-            The `topic` by `word`, in the text's order.
-
-        Examples
-        --------
-        >>> import wslab as ws
-        >>> from wslab import texts
-        >>> toy = ws.Corpus.from_texts(["owl hoots " * 20, "tea brews " * 20])
-        >>> model = texts.Topics(toy, 2, alpha=0.1, iterations=50, passages=ws.Documents())
-        >>> topics = model.assign("The owl hoots.")
-        >>> topics.isna().tolist(), topics.nunique()
-        ([True, False, False], 1)
-        """
+        """One sample of a topic for each token; missing for a word that the model does not know."""
         rows, (words,) = self.require_tokens(text, "The text"), self.words_of([text])
         topics = pd.Series(pd.NA, pd.Index(words, name="word"), "Int64", name="topic")
         known = np.flatnonzero([self.row_of(word) >= 0 for word in words])
