@@ -36,6 +36,9 @@ class Senses:
     An occurrence is the sum of the unit vectors of the words around it, each weighted by
     ln(corpus size / frequency). The sums are centred, scaled to length 1, and clustered by k-means.
 
+    `occurrences` has each one's `word`, `document` and `sense`: from 1, or NA if the space knows no
+    word near it. With under 20 usable ones for each sense there is a warning, kept in `warning`.
+
     Parameters
     ----------
     corpus
@@ -51,14 +54,6 @@ class Senses:
         The words on each side, within the document; at most 100.
     seed
         For the sample, and for k-means.
-
-    Attributes
-    ----------
-    occurrences : pandas.DataFrame
-        Each one's `word`, `document`, and `sense`: from 1, or NA if it has no known context word.
-    warning : str
-        With under 20 usable occurrences for each sense, the sentence that is also given as a
-        warning; otherwise empty.
 
     Examples
     --------

@@ -172,10 +172,6 @@ def load_recipe(name: str) -> Model:
         Such as `default`, `bullinaria-levy`, `hal`, `word2vec` or `best`. The error for an
         unknown name lists them all.
 
-    Returns
-    -------
-    Model
-
     Examples
     --------
     >>> import wslab as ws

@@ -29,6 +29,9 @@ FEWEST_WORDS = 8  # in a sentence that is drawn
 def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     """The texts of a test, as a table; `attrs["note"]` says what they are. Nothing is downloaded.
 
+    `titles` has the columns `title` and `text`; `categories` adds `category`, and `levels` adds
+    `level`. `paraphrases` and `lee50` have `text1`, `text2` and `score`.
+
     Parameters
     ----------
     name
@@ -39,12 +42,6 @@ def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
         - `lee50`: people's ratings of all pairs of 50 news items
     corpus
         Where to look for the articles of Kireyev's paper.
-
-    Returns
-    -------
-    pandas.DataFrame
-        `titles` has the columns `title` and `text`; `categories` adds `category`, and `levels`
-        adds `level`. `paraphrases` and `lee50` have `text1`, `text2` and `score`.
 
     Examples
     --------

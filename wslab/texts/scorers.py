@@ -36,21 +36,11 @@ TEXT_COLUMNS = r"(?i)^\s*text[ _]?[12]?\s*$"
 class TextResult:
     """A model's score on a test of texts.
 
-    Attributes
-    ----------
-    summary : dict
-        The scores, the headline first, and `coverage`: the share of texts that could be judged.
-    items : pandas.DataFrame
-        The score of each article, category, text or pair.
-    missing : dict
-        For each text that could not be judged, why not.
-    rule : str
-        What such a text does to the score.
-    in_training : int
-        How many of the texts the model was trained on, as far as it knows: see `leave_out`.
-    details : dict
-    record : dict
-        How the model was made, as plain JSON.
+    `summary` has the scores, the headline first, and `coverage`: the share of texts that could be
+    judged. `items` has the score of each article, category, text or pair. `missing` says of each
+    other text why it could not be judged, and `rule` what such a text does to the score.
+    `in_training` counts the texts that the model was trained on, as far as it knows: see
+    `leave_out`. `record` says how the model was made, as plain JSON.
     """
 
     test: str
@@ -287,8 +277,8 @@ def _result(
     details: dict[str, Any] | None = None,
 ) -> TextResult:
     missing = {name: cause for name, cause in zip(_names(table), problems, strict=True) if cause}
-    texts: list[Text] = list(table.filter(regex=r"^text[12]?$").to_numpy().ravel())
-    holding = [_holders(model.corpus.by("word").view, text) for text in set(texts) if model.corpus]
+    texts = set(table.filter(regex=r"^text[12]?$").to_numpy().ravel())
+    holding = [_holders(model.corpus.by("word").view, text) for text in texts if model.corpus]
     scores = {name: float(value) for name, value in summary.items()}
     scores["coverage"] = 1 - len(missing) / len(table)
     record = model.space.record | {"metric": name_of(model.metric)}

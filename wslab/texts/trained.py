@@ -68,7 +68,8 @@ class LSA(TextModel):
 
     This is Latent Semantic Analysis (Deerwester et al. 1990). Fits are cached on disk.
     Two words are compared as rows of UΣ (in `space`), a word and a text after scaling both by
-    √Σ (`keywords`), and two texts after scaling by Σ (`similarities`).
+    √Σ (`keywords`), and two texts after scaling by Σ (`similarities`). `singular_values` is Σ,
+    and `lengths` says how far one occurrence of each word moves a text's vector.
 
     Parameters
     ----------
@@ -86,12 +87,6 @@ class LSA(TextModel):
         How two texts are compared: a metric's name, or a function.
     seed
         Of the random start of a large matrix's SVD.
-
-    Attributes
-    ----------
-    singular_values : numpy.ndarray
-    lengths : pandas.Series
-        How far one occurrence of each word moves a text's vector, up to a common factor.
 
     Examples
     --------

@@ -77,13 +77,6 @@ class Dependencies(Context):
     >>> import wslab as ws
     >>> ws.Dependencies(["obj", "amod"], inverses=False)
     ws.Dependencies(relations=('amod', 'obj'), inverses=False)
-
-    Counting needs a parser, or a corpus in CoNLL-U:
-
-    >>> toy = ws.Corpus.from_texts(["We eat red apples."])
-    >>> counts = ws.count(toy, ws.Dependencies(), ["apples"])  # doctest: +SKIP
-    >>> sorted(counts.top_contexts("apples")["context"])  # doctest: +SKIP
-    ['amod:red', 'dobj-of:eat']
     """
 
     relations: Iterable[str] | None = field(default=None, metadata={"bare": False})

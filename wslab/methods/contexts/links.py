@@ -112,7 +112,7 @@ class Links(Context):
             place_of,
             column_of,
             pd.Index(labels, object),
-            totals[kept] * 1.0,
+            totals[kept].astype(float),
             float(totals.sum()),
         )
 

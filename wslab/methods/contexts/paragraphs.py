@@ -59,10 +59,8 @@ class Paragraphs(Context):
         pieces = -(-lengths // (self.longest or len(view.layer.words)))  # rounded up
         paragraph = np.repeat(np.arange(len(pieces)), pieces)
         piece = np.arange(len(paragraph)) - starts_of(pieces)[paragraph]
-        starts, ends = (
-            paragraphs.starts[paragraph] + lengths[paragraph] * i // pieces[paragraph]
-            for i in (piece, piece + 1)
-        )
+        first, length, n = paragraphs.starts[paragraph], lengths[paragraph], pieces[paragraph]
+        starts, ends = first + length * piece // n, first + length * (piece + 1) // n
         return Spans(starts, ends, paragraphs.times[paragraph])
 
     @cached

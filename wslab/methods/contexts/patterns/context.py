@@ -59,9 +59,6 @@ class Patterns(Context):
     >>> import wslab as ws
     >>> ws.Patterns("katrenko", relations="formal", cap=50)
     ws.Patterns('katrenko', relations=('formal',), cap=50)
-    >>> hearst = ws.Patterns({"is-a": 'target:NOUN "and" "other" feature:NP'})
-    >>> [rule.relation for rule in hearst.rules]
-    ['is-a']
     """
 
     source: Source = "katrenko"
@@ -126,8 +123,7 @@ class Patterns(Context):
         return table
 
     def choices(self) -> dict[str, dict[str, Any]]:
-        names = list(dict.fromkeys(rule.relation for rule in rules_of(self.source)))
-        relations = {"all": None, **{name: (name,) for name in names}}
+        relations = {"all": None, **{r.relation: (r.relation,) for r in rules_of(self.source)}}
         return {"relations": relations, "cap": CAPS, "inverses": YES_OR_NO}
 
     def provenance(self, corpus: Corpus) -> dict[str, object]:

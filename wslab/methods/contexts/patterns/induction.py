@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 
 from wslab._base.errors import WslabError, whole_number
-from wslab._base.spelling import lower
+from wslab._base.spelling import as_list, lower
 from wslab.association import MEASURES
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus, check_corpus
@@ -36,6 +36,10 @@ def induce_patterns(
     The tables behind it hold only the seeds' occurrences. Both nouns must end their compounds, and
     a link of nothing but punctuation, determiners and *and* or *or* is dropped.
 
+    The columns are `link` (X is the target, and Y the feature), `pattern` (for `Patterns`),
+    `pairs`, `example`, and the four scores. The best log-likelihood comes first. `attrs` has the
+    numbers of `seeds`, of `sentences` read and of `pairs` with a pattern.
+
     Parameters
     ----------
     corpus
@@ -49,18 +53,8 @@ def induce_patterns(
     per_pair, seed
         At most so many sentences are parsed for a pair, drawn with this seed.
 
-    Returns
-    -------
-    pandas.DataFrame
-        The columns are `link` (X is the target, and Y the feature), `pattern` (for `Patterns`),
-        `pairs`, `example`, and the scores `frequency`, `mi2`, `chi-squared` and `log-likelihood`.
-        The best log-likelihood comes first. `attrs` has the numbers of `seeds`, of `sentences`
-        read and of `pairs` with a pattern.
-
     Examples
     --------
-    It needs a parser, or a corpus in CoNLL-U.
-
     >>> import wslab as ws
     >>> toy = ws.Corpus.from_texts(["We saw owls and other birds.", "I like oaks and other trees."])
     >>> seeds = [("owl", "bird"), ("oak", "tree")]
@@ -99,7 +93,7 @@ def induce_patterns(
 
 def _checked(seeds: Iterable[Sequence[str]]) -> list[Pair]:
     pairs = []
-    for pair in seeds if isinstance(seeds, Iterable) else [seeds]:
+    for pair in as_list(seeds):
         is_pair = isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
         if not is_pair or not all(isinstance(word, str) for word in pair):
             raise WslabError(
