@@ -154,3 +154,9 @@ def test_a_file_of_another_kind_is_named(name, tmp_path):
 def test_fasttexts_model_points_to_its_vec(name):
     with pytest.raises(ws.WslabError, match=r"fastText's.*\.vec"):
         ws.load_vectors(gensim_file(name))
+
+
+def test_a_row_of_totals_is_no_triple(tmp_path):
+    (tmp_path / "t.csv").write_text("target,context,count\nowl,hoots,3\nTotal,,3\n")
+    with pytest.raises(ws.WslabError, match="line 3 is not a target, a context"):
+        ws.load_vectors(tmp_path / "t.csv")

@@ -144,7 +144,8 @@ def _summed(rows: Iterator[tuple[int, Any]], decimal_comma: bool = False) -> dic
     for number, cells in rows:
         if not any(cells):
             continue
-        if len(cells) != 3 or not is_number(cells[2]) or ("," in cells[2] and not decimal_comma):
+        is_triple = len(cells) == 3 and all(cells) and is_number(cells[2])
+        if not is_triple or ("," in cells[2] and not decimal_comma):
             raise WslabError(f"line {number} is not a target, a context and a number; mend it.")
         for cell, ids, indices in zip(cells, (targets, contexts), places, strict=False):
             indices.append(ids.setdefault(cell.strip(), len(ids)))
