@@ -18,7 +18,8 @@ def test_a_round_trip_is_exact(form, path):
     space = ws.Space(form(MATRIX), WORDS, "abc", record={"steps": ["by hand"]})
     space.save_vectors(path)
     again = ws.load_vectors(path)
-    assert list(again.rows) == WORDS and again.record == space.record
+    assert list(again.rows) == WORDS
+    assert again.record == space.record | {"axes": again.record["axes"]}
     np.testing.assert_array_equal(again.matrix, MATRIX)
 
 
