@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import entr
+from scipy.special import xlogy
 
 from wslab._base.errors import WslabError
 
@@ -28,13 +28,13 @@ def scores(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> dict[
 
     in_largest_class = table.max(axis=1).sum()
 
-    # A cluster's entropy is -Σ p ln p over the classes' shares, divided by that of an even mixture.
-    sizes = table.sum(axis=1)
-    p = table / np.maximum(sizes, 1)[:, None]
-    entropies = entr(p).sum(axis=1) / np.log(max(table.shape[1], 2))
+    # A cluster's entropy is -Σ p ln p over the classes' shares p. With n words, of which k are
+    # in a class, its words' entropies add up to n ln n - Σ k ln k. An even mixture is scaled to 1.
+    n, even_mixture = table.sum(axis=1), np.log(max(table.shape[1], 2))
+    entropies = max(0, (xlogy(n, n).sum() - xlogy(table, table).sum()) / even_mixture)
     return {
         "purity": float(in_largest_class / len(classes)),
-        "entropy": float((sizes @ entropies + (~placed).sum()) / len(classes)),
+        "entropy": float((entropies + (~placed).sum()) / len(classes)),
     }
 
 
