@@ -56,6 +56,7 @@ def _sample(view: View, lemma: int, take_all: bool) -> Numbers:
     """The first in one order of the whole store's sentences, so that sub-corpora share parses.
 
     The order begins with the background sample, which is as random as any and already parsed.
+    The rest is seeded by the lemma. A resample reweighs its original's, and parses nothing.
     """
     if view.original:  # a resample draws from what its original has parsed
         drawn = _sample(view.original, lemma, take_all)
