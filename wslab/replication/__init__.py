@@ -1,4 +1,4 @@
-"""A paper's printed figures, and the tests of its claims on our corpus: see docs/evidence.md."""
+"""A paper's printed figures, and the tests of its claims on our corpus: see docs/scoring.md."""
 
 from wslab.replication.claim import Claim
 from wslab.replication.evidence import Evidence, Trials
