@@ -63,6 +63,7 @@ dependencies:
   - pip:
       - import-linter>=2.6
       - playwright>=1.45
+      - textalloc>=1.2
       - tomotopy>=0.14; sys_platform == 'darwin' or platform_machine in 'x86_64 aarch64 AMD64'
       # wslab itself, from this folder
       - -e .

@@ -61,16 +61,6 @@ def entropy(labels: Iterable[Any], classes: Iterable[Any]) -> float:
     return scores(*_codes(labels, classes))["entropy"]
 
 
-def by_word(clusters: NDArray[np.integer], classes: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Two rows whose means are purity and entropy: each word's part in them. All have a class."""
-    table = np.zeros((clusters.max() + 2, classes.max() + 1))  # the last row is "no cluster"
-    np.add.at(table, (clusters, classes), 1)
-    shares = table[clusters, classes] / table.sum(axis=1)[clusters]
-    well_placed = (clusters >= 0) & (table.argmax(axis=1)[clusters] == classes)
-    surprise = np.where(clusters >= 0, -np.log(shares) / np.log(max(table.shape[1], 2)), 1)
-    return np.vstack([well_placed, surprise])
-
-
 # The rest turns a user's lists into those numbers.
 
 
