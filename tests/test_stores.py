@@ -210,7 +210,7 @@ def test_fits_go_with_the_last_store_that_they_serve(source, tmp_path):
     def fit():
         in_memory.clear()
         store = ws.load_corpus(source).store
-        on_disk("bases", store.fingerprint, lambda: {"x": np.ones(1)}, store=store.fingerprint)
+        on_disk("bases", store.fingerprint, lambda: {"x": np.ones(1)}, store=store)
         return store.fingerprint
 
     def cleared(name):

@@ -115,19 +115,16 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     return through_cache
 
 
-def on_disk(
-    kind: str, key: str, compute: Callable[[], Arrays], lasting: bool = True, store: str = ""
-) -> Arrays:
+def on_disk(kind: str, key: str, compute: Callable[[], Arrays], store: Any = None) -> Arrays:
     """Named arrays from memory or the cache folder `kind`, computed and saved if need be.
 
-    What is not `lasting`, such as a fit to a temporary corpus, is kept in memory alone. `store`
-    is the fingerprint of the store that they come from, with which they are cleared.
+    They are cleared with the `store` that they come from. If that is temporary, they are not saved.
     """
+    if store and store.temporary:
+        return in_memory.get((kind, key), compute)
     digest = hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
-    name = f"{store}-{digest}.npz".removeprefix("-")
-    return in_memory.get(
-        (kind, key), lambda: _saved(cache_root() / kind / name, compute) if lasting else compute()
-    )
+    name = f"{store.fingerprint}-{digest}.npz" if store else f"{digest}.npz"
+    return in_memory.get((kind, key), lambda: _saved(cache_root() / kind / name, compute))
 
 
 def tell_unwritable(folder: Path, cause: object) -> None:

@@ -58,7 +58,6 @@ def _basis(corpus: Corpus, steps: Steps) -> Basis:
     # A user's function may change under its name, so it is known by the weights that it gives.
     weights = digest(matrix()) if callable(weighting) else weighting
     key = repr((*source, context, *cuts, weights, reduction.fit_on))
-    lasting, store = corpus.store.temporary is None, corpus.store.fingerprint
     return reduction.kept_fit(
-        matrix, lambda size, fit: on_disk("bases", key + size, fit, lasting, store)
+        matrix, lambda size, fit: on_disk("bases", key + size, fit, corpus.store)
     )

@@ -60,7 +60,7 @@ def _cached_fit(
 ) -> Arrays:
     """A fit to these counts, from memory or the cache folder if it was made before."""
     key = repr((corpus.fingerprint, counts.record["steps"], settings))
-    return on_disk("texts", key, fit, corpus.store.temporary is None, corpus.store.fingerprint)
+    return on_disk("texts", key, fit, corpus.store)
 
 
 class LSA(TextModel):

@@ -73,8 +73,7 @@ class Word2Vec(Model):
         corpus = self.in_units(corpus)
         view = corpus.view
         key = f"{corpus.fingerprint} {self.vary(unit=None, centre=False).record()}"
-        lasting, store = corpus.store.temporary is None, corpus.store.fingerprint
-        trained = on_disk("word2vec", key, partial(self._train, corpus), lasting, store)
+        trained = on_disk("word2vec", key, partial(self._train, corpus), corpus.store)
         ids, vectors = trained["ids"], trained["vectors"]
         origin = vectors.mean(axis=0, dtype=float) if self.centre else 0
         words = view.layer.vocabulary[ids] if targets is None else targets
