@@ -166,14 +166,8 @@ RECIPES: dict[str, Model] = {
 def load_recipe(name: str) -> Model:
     """A named recipe.
 
-    Parameters
-    ----------
-    name
-        Such as `default`, `bullinaria-levy`, `hal`, `word2vec` or `best`. The error for an
-        unknown name lists them all.
+    Some names are `default`, `hal`, `word2vec` and `best`. The error for an unknown one lists all.
 
-    Examples
-    --------
     >>> import wslab as ws
     >>> ws.load_recipe("bullinaria-levy")
     ws.Recipe(context=ws.Window(1), dims=100_000, weighting='ppmi', metric='cosine')

@@ -20,21 +20,12 @@ class Claim:
 
     It holds if our whole interval is inside the range, does not hold if it is clear of the range
     and its bounds, and is otherwise undecided. With neither bound, the claim is that the estimate
-    is above 0.
+    is above 0. The bounds, `above` and `below`, are themselves outside the range. An interval
+    within `margin` of 0 shows no difference that matters.
 
-    Parameters
-    ----------
-    text
-        The claim, in words that make clear what is estimated.
-    ours
-        An estimate, such as `ws.compare` gives; a result, for its headline score; or `Evidence`,
-        which can show that the claim cannot be tested here.
-    paper
-        The paper's figure, where it prints one.
-    above, below
-        The bounds, which are themselves outside the range.
-    margin
-        An interval that lies within so much of 0 shows no difference that matters.
+    `text` says what is estimated, and `paper` is the paper's figure. `ours` is an estimate, such as
+    `ws.compare` gives; a result, for its headline score; or `Evidence`, which can show that the
+    claim cannot be tested here.
     """
 
     text: str

@@ -32,19 +32,12 @@ def load_texts(name: str, corpus: Corpus | None = None) -> pd.DataFrame:
     `titles` has the columns `title` and `text`; `categories` adds `category`, and `levels` adds
     `level`. `paraphrases` and `lee50` have `text1`, `text2` and `score`.
 
-    Parameters
-    ----------
-    name
-        - `titles`: the paper's articles if `corpus` is a Wikipedia, otherwise those of `sample`
-        - `categories`: the paper's articles if `corpus` is a Wikipedia, otherwise Reuters stories
-        - `levels`: OneStopEnglish if it was fetched, otherwise Brown
-        - `paraphrases`: MSRP if it was fetched, otherwise RTE's entailments
-        - `lee50`: people's ratings of all pairs of 50 news items
-    corpus
-        Where to look for the articles of Kireyev's paper.
+    - `titles`: the articles of Kireyev's paper if `corpus` is a Wikipedia, otherwise `sample`'s
+    - `categories`: the paper's articles if `corpus` is a Wikipedia, otherwise Reuters stories
+    - `levels`: OneStopEnglish if it was fetched, otherwise Brown
+    - `paraphrases`: MSRP if it was fetched, otherwise RTE's entailments
+    - `lee50`: people's ratings of all pairs of 50 news items
 
-    Examples
-    --------
     >>> from wslab import texts
     >>> pairs = texts.load_texts("lee50")
     >>> len(pairs), list(pairs.columns)

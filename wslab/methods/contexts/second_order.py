@@ -71,12 +71,8 @@ class SecondOrder(Context):
         view = corpus.view
         kept = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
         places = pd.Index(view.ranking).get_indexer(pd.Index(kept))
-        links, cells, leaving, arriving = (
-            kept_words(view, 1, cuts.stop_words)[: self.links],
-            [],
-            [],
-            [],
-        )
+        links = kept_words(view, 1, cuts.stop_words)[: self.links]
+        cells, leaving, arriving = [], [], []
         # Whole rows are large, so they are counted and cut a share at a time.
         for share in np.array_split(links, len(links) // LINKS_AT_ONCE or 1):
             matrix, words, totals = self._window().count(corpus, share, Cuts())
@@ -129,13 +125,7 @@ class SecondOrder(Context):
         halves = (None, None) if n is None else (n - n // 2, n // 2)
         steps = [
             window.lines(corpus, word, link, cuts, halves[0]),
-            window.lines(
-                corpus,
-                kept_words(view, 1, cuts.stop_words)[paths.argmax()],
-                column,
-                cuts,
-                halves[1],
-            ),
+            window.lines(corpus, view.require(link), column, cuts, halves[1]),
         ]
         lines = pd.concat(steps, ignore_index=True)
         lines.attrs = {"matches": sum(s.attrs["matches"] for s in steps), "link": link}

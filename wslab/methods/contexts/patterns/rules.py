@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wslab._base.cache import cached
-from wslab._base.errors import WslabError, check_name
+from wslab._base.errors import WslabError, look_up
 from wslab._base.paths import bundled
 from wslab.io.tables import read_lines
 from wslab.methods.contexts.patterns.notation import read
@@ -62,9 +62,8 @@ def rules_of(source: Source) -> tuple[Rule, ...]:
 
 @cached
 def _bundled(name: str) -> tuple[Rule, ...]:
-    files = {path.stem: path for path in (bundled("data") / "patterns").glob("*.toml")}
-    check_name(name, sorted(files), "set of patterns")
-    return _from_file(files[name])
+    files = {path.stem: path for path in sorted((bundled("data") / "patterns").glob("*.toml"))}
+    return _from_file(look_up(name, files, "set of patterns"))
 
 
 def _from_file(path: Path) -> tuple[Rule, ...]:
