@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import wslab as ws
 from tests.browser import chromium
 from wslab._base.paths import bundled
-from wslab.cli import classroom, doctor, manual, pages, preparing
+from wslab.cli import classroom, doctor, pages, preparing
 from wslab.cli.lab import copy_notebooks
 
 pytestmark = pytest.mark.slow
@@ -22,7 +22,7 @@ def test_students_get_all_but_the_solutions_and_keep_their_edits(tmp_path):
     copy_notebooks(bundled("notebooks"), tmp_path, student=True)
     assert edited.read_text() == "mine"
     for path in classroom.notebooks(["00", "03", "14"]):
-        original = nbformat.reads(manual.relinked(path).decode(), 4)
+        original = nbformat.reads(classroom.relinked(path).decode(), 4)
         copy = nbformat.read(tmp_path / path.name, 4)
         nbformat.validate(copy)
         changed = [(a, b) for a, b in zip(original.cells, copy.cells, strict=True) if a != b]

@@ -105,7 +105,7 @@ def test_a_bare_number_is_not_an_estimate(sample):
 
 
 def test_published_figures(tmp_path, monkeypatch):
-    monkeypatch.setattr(replication.figures, "bundled", lambda name: tmp_path)
+    monkeypatch.setattr(replication.table, "bundled", lambda name: tmp_path)
     (tmp_path / "published").mkdir()
     (tmp_path / "published" / "one.csv").write_text(
         "table,corpus,system,task,ways,window,setting,measure,value\n"

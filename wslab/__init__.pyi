@@ -44,9 +44,9 @@ from .methods.named import load_recipe as load_recipe
 from .model import Model as Model
 from .recipe import Recipe as Recipe
 from .scoring.datasets.catalogue import load_task as load_task
-from .scoring.friedman import friedman as friedman
 from .scoring.paired import compare as compare
-from .scoring.saved import load_result as load_result
+from .scoring.paired import friedman as friedman
+from .scoring.result import load_result as load_result
 from .scoring.score import score as score
 from .spaces.loading import load_vectors as load_vectors
 from .spaces.reduction import Reduction as Reduction

@@ -1,4 +1,4 @@
-"""The HTML that objects show in a notebook. Every value is escaped here."""
+"""The HTML that objects show in a notebook. Every plain value is escaped here."""
 
 from collections.abc import Mapping
 from html import escape
@@ -70,3 +70,11 @@ def searched(table: pd.DataFrame, among: str, frequencies: pd.Series | None = No
     found = Found(table)
     found.attrs["among"], found.frequency_of = among, frequencies
     return found
+
+
+def html_table(cells: pd.DataFrame) -> str:
+    """A left-aligned table. Its cells and headers are HTML, which the caller has escaped."""
+    html = cells.to_html(index=False, escape=False, border=0)
+    left = 'style="text-align:left;vertical-align:top;max-width:none"'
+    html = html.replace("<td>", f"<td {left}>").replace("<th>", f"<th {left}>")
+    return without_maths(html.replace("<table ", '<table style="table-layout:auto;margin-left:0" '))

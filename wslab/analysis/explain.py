@@ -15,7 +15,6 @@ from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
-from wslab.analysis.html import html_table
 from wslab.scoring.kinds.clustering import company
 from wslab.scoring.result import Result
 from wslab.spaces.space import Space
@@ -125,7 +124,7 @@ class Explanation:
         if len(rest := self.contexts["share"][n:]):
             rows.append((f"{len(rest):,}&nbsp;more", f"{rest.sum():.1%}", ""))
         quoted = "a line from each cell (of how many)" if self._space.origin.lines else ""
-        return html_table(pd.DataFrame(rows, columns=["context", "share", quoted]))
+        return display.html_table(pd.DataFrame(rows, columns=["context", "share", quoted]))
 
     def _quote(self, context: str, word: str) -> str:
         if self._space.origin.lines is None:

@@ -1,8 +1,9 @@
-"""The notebooks for a class: finding them, leaving their solutions out, and running them."""
+"""The notebooks and manual for a class: finding them, leaving solutions out, and running them."""
 
 import ast
 import asyncio
 import os
+import re
 import signal
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from wslab._base.errors import WslabError
 from wslab._base.paths import bundled
 
 BLANK, BLANK_SENTENCE = "# Your answer", "*What does it show? Say it here, in a sentence.*"
+MANUAL = "manual"  # its folder, beside copies of the notebooks
+DATA_LINK = re.compile(r"\]\(\.\./(data/[^)#]+)")
 
 
 def notebooks(names: list[str] | None = None) -> list[Path]:
@@ -95,3 +98,21 @@ def kernel_environment(corpus: str | None = None) -> dict[str, str]:
         if (value := environment.get(name)) and (os.path.exists(value) or "*" in value):
             environment[name] = os.path.abspath(value)
     return environment
+
+
+def manual_files(root: Path) -> dict[str, Path]:
+    """Each file of `root/docs`, and those of `root/data` that it links to, by its copy's name."""
+    paths = {path for path in root.glob("docs/[!.]*") if path.is_file()}
+    for page in root.glob("docs/[!.]*.md"):
+        paths |= {root / name for name in DATA_LINK.findall(page.read_text("utf-8"))}
+    return {f"{MANUAL}/{path.relative_to(root).as_posix()}": path for path in sorted(paths)}
+
+
+def relinked(path: Path) -> bytes:
+    """A file's content, with its links between notebooks and manual as the copies need them."""
+    content = path.read_bytes()
+    if path.suffix == ".ipynb":
+        return content.replace(b"](../docs/", f"]({MANUAL}/docs/".encode())
+    if path.suffix == ".md":
+        return content.replace(b"](../notebooks/", b"](../../")
+    return content

@@ -12,8 +12,7 @@ from nbformat.sign import NotebookNotary
 
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write, bundled
-from wslab.cli import manual
-from wslab.cli.classroom import BLANK, notebooks, without_solutions
+from wslab.cli.classroom import BLANK, manual_files, notebooks, relinked, without_solutions
 
 RECORD = ".wslab-copies.json"
 RECORD_VERSION = 1
@@ -114,8 +113,8 @@ def _originals(source: Path) -> dict[str, bytes]:
     """What a working folder gets, by name: the notebooks' folder, and the manual."""
     paths = {path.relative_to(source).as_posix(): path for path in sorted(source.rglob("*"))}
     return {
-        name: manual.relinked(path)
-        for name, path in (paths | manual.files(source.parent)).items()
+        name: relinked(path)
+        for name, path in (paths | manual_files(source.parent)).items()
         if path.is_file() and "/." not in f"/{name}"
     }
 

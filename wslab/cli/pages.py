@@ -13,11 +13,17 @@ from nbconvert import HTMLExporter
 
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_write, bundled
-from wslab.cli import manual
-from wslab.cli.classroom import is_tagged, notebooks, without_solutions
+from wslab.cli.classroom import (
+    MANUAL,
+    is_tagged,
+    manual_files,
+    notebooks,
+    relinked,
+    without_solutions,
+)
 
 CHECKSUM = '<meta name="generator" content="wslab export"><meta name="sha256" content="{}">'
-CONTENTS = f"{manual.FOLDER}/index.html"
+CONTENTS = f"{MANUAL}/index.html"
 
 
 def export(folder: Path, student: bool = False, slides: bool = False) -> Iterator[Path]:
@@ -28,7 +34,7 @@ def export(folder: Path, student: bool = False, slides: bool = False) -> Iterato
     series = {f"{path.stem}.html": path for path in notebooks()}
     chapters = {
         Path(name).with_suffix(".html").as_posix(): path
-        for name, path in manual.files(bundled("docs").parent).items()
+        for name, path in manual_files(bundled("docs").parent).items()
         if path.suffix in (".md", ".csv")
     }
     decks = {
@@ -76,14 +82,14 @@ def _check_replaceable(path: Path) -> None:
 def _as_notebook(path: Path, student: bool) -> Any:
     """A notebook, a chapter or a table. The manual's folder becomes its table of contents."""
     if path.suffix == ".ipynb":
-        content = manual.relinked(path)
+        content = relinked(path)
         return nbformat.reads((without_solutions(content) if student else content).decode(), 4)
     if path.is_dir():
         titles = {p.name: p.read_text("utf-8").partition("\n")[0] for p in path.glob("[!.]*.md")}
         links = sorted(f"- [{title[2:]}](docs/{name})" for name, title in titles.items())
         text = "# Manual\n\n" + "\n".join(links)
     elif path.suffix == ".md":
-        text = manual.relinked(path).decode()
+        text = relinked(path).decode()
     else:
         text = f"# {path.name}\n\n```\n{path.read_text('utf-8')}\n```"
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text, id="text")])

@@ -24,9 +24,8 @@ from wslab.corpus import readers
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.document import Columns, Document
 from wslab.corpus.opening import open_or_build, open_own, temporary_store
-from wslab.corpus.readers import downloaded, english, in_memory, sample
+from wslab.corpus.readers import english, in_memory, wikipedia
 from wslab.corpus.readers.folders import ARCHIVE, File, genres_of
-from wslab.corpus.readers.path_lists import paths_or_texts
 from wslab.corpus.readers.recognise import BY_SUFFIX
 from wslab.corpus.store.encoder import encode
 from wslab.corpus.store.language import ENGLISH, code_of
@@ -37,8 +36,7 @@ from wslab.io.files import codec
 Read = Callable[[], Iterable[Document]]
 NAMED: dict[str, tuple[object, Read]] = {
     "english": (english.EDITION, english.documents),
-    "sample": (sample.EDITION, sample.documents),
-    **{name: (downloaded.EDITION, read) for name, read in downloaded.CORPORA.items()},
+    **{name: (wikipedia.EDITION, read) for name, read in wikipedia.CORPORA.items()},
 }
 
 
@@ -124,7 +122,7 @@ def load_corpus(
     )
     shown = repr(os.fspath(metadata)) if isinstance(metadata, str | os.PathLike) else "metadata"
     call = options + f", metadata={shown}" * (table is not None)
-    paths, source = paths_or_texts(source)
+    paths, source = in_memory.paths_or_texts(source)
     if paths is None:
         documents, tokenising = in_memory.documents(source, columns, tokenising, format)
         rows: list[dict[str, Any]] = []

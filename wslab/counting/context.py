@@ -21,6 +21,7 @@ from wslab.corpus.view import View
 from wslab.weighting import Marginals
 
 StopWords = tuple[str, ...] | str | int
+BYTES_PER_CELL = 12  # of a sparse matrix of counts
 SETTING_OF = {"size": "window"}  # in a sweep, `size` is the corpus's
 
 

@@ -18,8 +18,7 @@ from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.view import View
 from wslab.counting import kernel
-from wslab.counting.context import Context, Counts, Cuts, kept_words, stop_ids
-from wslab.counting.workload import BYTES_PER_CELL
+from wslab.counting.context import BYTES_PER_CELL, Context, Counts, Cuts, kept_words, stop_ids
 from wslab.weighting import Marginals
 
 SIDES = ("both", "left", "right", "separate")

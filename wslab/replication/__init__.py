@@ -2,8 +2,7 @@
 
 from wslab.replication.claim import Claim
 from wslab.replication.evidence import Evidence, Trials
-from wslab.replication.figures import published
-from wslab.replication.table import claims_table, verdicts
+from wslab.replication.table import claims_table, published, verdicts
 from wslab.scoring.stats.estimate import Estimate
 
 __all__ = ["Claim", "Estimate", "Evidence", "Trials", "claims_table", "published", "verdicts"]

@@ -1,4 +1,4 @@
-"""The table of verdicts that ends a paper's notebook."""
+"""A paper's tables: the figures that it prints, and our verdicts on its claims."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from wslab._base.errors import WslabError, check_name
+from wslab._base.display import html_table
+from wslab._base.errors import WslabError, check_name, look_up
 from wslab._base.paths import bundled
-from wslab.analysis.html import html_table
 from wslab.corpus.corpus import Corpus
 from wslab.io.downloads import at_hand
 from wslab.recorded import recorded
@@ -142,3 +142,25 @@ def verdicts(
             }
         )
     return Claims(pd.DataFrame(rows), corpus.record())
+
+
+def published(paper: str | None = None, **where: object) -> pd.DataFrame:
+    """The figures that a paper prints, or that all papers do, one in each row.
+
+    Any column may be given a value to keep, or a list of them, as in `published("shaoul", ways=2)`.
+    The columns are `paper`, `table`, `corpus`, `system`, `task`, `ways`, `window`, `setting`,
+    `measure` and `value`.
+    """
+    files = {file.stem: file for file in sorted((bundled("data") / "published").glob("*.csv"))}
+    if paper is not None:
+        files = {paper: look_up(paper, files, "paper")}
+    numbers = {"ways": "Int64", "window": "Int64", "value": float}
+    texts = dict.fromkeys(("table", "corpus", "system", "task", "setting", "measure"), str)
+    tables = {name: pd.read_csv(file, dtype=texts | numbers) for name, file in files.items()}
+    table = pd.concat(tables, names=["paper"]).reset_index("paper").fillna(dict.fromkeys(texts, ""))
+    for column, wanted in where.items():
+        check_name(column, table.columns, "column")
+        table = table[table[column].isin(wanted if isinstance(wanted, list | tuple) else [wanted])]
+    if table.empty:
+        raise WslabError(f"No published figure has {where}; see published({paper!r}) for all.")
+    return table.reset_index(drop=True)
