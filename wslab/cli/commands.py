@@ -64,10 +64,15 @@ def model(
     dims: Annotated[int | None, typer.Option(help="The number of contexts to keep.")] = None,
     weighting: Annotated[str | None, typer.Option(help="ppmi, probability, ...")] = None,
     metric: Annotated[str | None, typer.Option(help="cosine, euclidean, ...")] = None,
-) -> "ws.Model":
-    """The options that change a named recipe."""
+) -> dict[str, Any]:
+    """The options that name a recipe and change it, where they are given."""
     changes = {"window": window, "dims": dims, "weighting": weighting, "metric": metric}
-    return ws.load_recipe(recipe).vary(**{k: v for k, v in changes.items() if v is not None})
+    changes["recipe"] = None if recipe == "default" else recipe
+    return {name: value for name, value in changes.items() if value is not None}
+
+
+def varied(recipe: str = "default", **changes: Any) -> "ws.Model":
+    return ws.load_recipe(recipe).vary(**changes)
 
 
 def with_options(group: Callable[..., Any]) -> Callable[..., Any]:
@@ -181,14 +186,14 @@ def mark(
 def score(
     corpus: CorpusName,
     task: TaskName,
-    model: "ws.Model",
+    model: dict[str, Any],
     reading: dict[str, Any],
     ways: Annotated[int | None, typer.Option(help="The number of clusters.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a recipe on a task."""
     items = ws.load_task(task)
-    result = model.score(ws.load_corpus(corpus, **reading), items, ways=ways)
+    result = varied(**model).score(ws.load_corpus(corpus, **reading), items, ways=ways)
     facts = {name: value for name, value in result.facts().items() if value}
     if as_json:
         print(json.dumps(result.record["summary"]))
@@ -204,13 +209,18 @@ def score(
 def neighbours(
     corpus: CorpusName,
     word: Annotated[str, typer.Argument(metavar="WORD")],
-    model: "ws.Model",
+    model: dict[str, Any],
     reading: dict[str, Any],
     n: Annotated[int, typer.Option("-n", help="How many to list.")] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """List a word's nearest neighbours."""
-    nearest = model.neighbours(ws.load_corpus(corpus, **reading), word, n)
+    """List a word's nearest neighbours. In place of a corpus, `wikipedia` is the bundled space."""
+    if corpus != "wikipedia" or Path(corpus).exists():
+        nearest = varied(**model).neighbours(ws.load_corpus(corpus, **reading), word, n)
+    elif model.keys() <= {"metric"}:
+        nearest = ws.load_vectors(corpus).neighbours(word, n, model.get("metric"))
+    else:
+        raise WslabError("wikipedia is a finished space; give a corpus to change the recipe.")
     if as_json:
         print(nearest.to_json(orient="records"))
     else:

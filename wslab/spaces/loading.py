@@ -5,10 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from wslab._base.arrays import digest
+from wslab._base.arrays import digest, normalise
 from wslab._base.errors import WslabError, whole_number
+from wslab._base.paths import bundled
 from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.spaces.space import Space
+
+BUNDLED = "wikipedia"
 
 
 def load_vectors(source: Any, format: str | None = None, *, limit: int | None = None) -> Space:
@@ -17,8 +20,8 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
     Parameters
     ----------
     source
-        A path, `KeyedVectors` or a gensim model, or the DataFrame. One of numbers alone, with
-        words as its index, is a matrix.
+        `"wikipedia"`, the space that comes with wslab; a path; `KeyedVectors` or a gensim model;
+        or the DataFrame. One of numbers alone, with words as its index, is a matrix.
     format
         `word2vec` (text, or GloVe's), `word2vec-binary`, `glove`, `cluto`, `triples` or
         `wslab`. By default the suffix tells: `.bin`, `.mat`, `.tsv`, `.csv` or `.xlsx`,
@@ -46,6 +49,9 @@ def load_vectors(source: Any, format: str | None = None, *, limit: int | None = 
     elif hasattr(source, "index_to_key"):
         parts = dense_vectors.from_gensim(source, limit)
         space = Space(**parts, record={"steps": ["load_vectors(KeyedVectors)"]})
+    elif str(source) == BUNDLED and not os.path.isfile(source):
+        space = Space(**formats.read(bundled("data") / f"{BUNDLED}.wslab", None, limit))
+        space = space.copy_with(matrix=normalise(space.matrix))  # it is stored in whole numbers
     elif isinstance(source, str | os.PathLike):
         space = Space(**formats.read(source, format, limit))
     else:
