@@ -5,6 +5,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11,<3.14
+  - anywidget>=0.9
   - beautifulsoup4>=4.12
   - cachetools>=5.3
   - conllu>=4.5

@@ -35,13 +35,16 @@ _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
-# Resolves with the milliseconds from the next mouse release to a new, decoded picture.
-_STOPWATCH = """image => {
+# Resolves with the milliseconds from the next mouse release to a new picture, or to a map's move.
+_STOPWATCH = """widget => {
+    const [map, image] = [".wslab-map", "img"].map(name => widget.querySelector(name));
     window.wslabWait = new Promise(resolve => {
         document.addEventListener("mouseup", () => {
             const start = performance.now();
-            image.addEventListener("load", () => requestAnimationFrame(
-                () => resolve(performance.now() - start)), {once: true});
+            const stop = () => requestAnimationFrame(() => resolve(performance.now() - start));
+            if (map) new MutationObserver(() => map.matches(".moving") && stop())
+                .observe(map, {attributeFilter: ["class"]});
+            else image.addEventListener("load", stop, {once: true});
             setTimeout(() => resolve(null), 60000);
         }, {once: true, capture: true});
     });
@@ -98,7 +101,7 @@ class Lab:
         for _ in range(2):
             self.page.wait_for_timeout(250)
             self.page.locator("#jp-main-statusbar", has_text="Idle").wait_for()
-            self.page.wait_for_function("!document.querySelector('.wslab-busy')")
+            self.page.wait_for_function("!document.querySelector('.wslab-busy, .moving')")
 
     def widgets(self) -> list[Any]:
         """A locator for each panel and explorer, from the top."""
@@ -116,7 +119,7 @@ class Lab:
         handle = slider.locator(".noUi-handle").bounding_box()
         track = slider.locator(".noUi-base").bounding_box()
         y = handle["y"] + handle["height"] / 2
-        widget.locator("img:visible").first.evaluate(_STOPWATCH)
+        widget.evaluate(_STOPWATCH)
         self.page.mouse.move(handle["x"] + handle["width"] / 2, y)
         self.page.mouse.down()
         self.page.mouse.move(track["x"] + to * track["width"], y, steps=10)

@@ -122,7 +122,7 @@ def test_a_sweep_scores_any_model(model, corpus):
 def test_the_explorer_shows_any_model_and_follows_its_controls(model, corpus):
     explorer = ws.explore(corpus, TASK, model)
     assert explorer.result.summary == model.score(corpus, TASK).summary
-    assert explorer.picture.page.picture
+    assert explorer.picture.page.map
     if model.settings().get("window", ...) is not ...:
         explorer.controls["window"].choose(1)
         assert explorer.setting.recipe == model.vary(window=1)

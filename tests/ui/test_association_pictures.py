@@ -28,4 +28,5 @@ def test_the_explorer_takes_the_task(sample, kind):
     small = sample.subset(size=30_000)
     explorer = explore(small, f"association-{kind}", ws.Recipe(dims=200))
     result = scored(small, kind)
-    assert f"{result.measure} {result.summary[result.measure]:.2f}" in explorer.headline.value
+    score = f"{result.measure.replace('_', ' ')} {result.summary[result.measure]:.2f}"
+    assert score in explorer.headline.value

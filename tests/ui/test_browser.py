@@ -46,14 +46,14 @@ def test_dragging_the_window_changes_the_score_and_the_picture(lab, sample):
         return " ".join(explorer.locator("p:has(.wslab-score)").inner_text().split()[:4])
 
     explorer = lab.widgets()[0]
-    picture = explorer.locator(".wslab-picture img")
+    picture = explorer.locator(".wslab-map svg")
     before = picture.screenshot()
     assert shown() == expected(1)
     lab.drag(explorer, "window", to=1)
     lab.settle()
     assert shown() == expected(50) != expected(1)
     assert picture.screenshot() != before
-    assert explorer.locator("img:visible").count() == 2  # the map and the curve
+    assert explorer.locator("img:visible").count() == 1  # the curve
 
 
 def test_a_drag_from_1_to_10_is_one_computation(lab):

@@ -55,11 +55,11 @@ def test_an_impossible_combination_gets_a_sentence_and_no_stale_score(sample):
     explorer = explore(sample, "nouns", ws.Recipe(weighting="pmi", context=ws.Window(10)))
     explorer.controls["metric"].choose("hellinger")
     assert "negative" in explorer.picture.page.text
-    assert not (explorer.headline.value or explorer.picture.page.picture)
-    assert not explorer.curve.page.picture
+    assert not (explorer.headline.value or explorer.picture.page.map)
+    assert not explorer.tabs[0].view.page.picture
     explorer.controls["metric"].choose("cosine")
     assert "purity" in explorer.headline.value
-    assert explorer.curve.page.picture
+    assert explorer.tabs[0].view.page.picture
 
 
 def test_typed_words_join_the_task_or_stand_alone(explorer):
@@ -132,6 +132,8 @@ def test_the_notice_of_saving_goes_when_the_setting_moves(explorer):
 def test_saving_never_overwrites(explorer, tmp_path):
     (tmp_path / "explorer-1.csv").write_text("mine")
     explorer.controls["save"].click()
+    explorer.controls["save"].click()  # a double click saves once
+    explorer.controls["window"].choose(3)
     explorer.controls["save"].click()
     assert (tmp_path / "explorer-1.csv").read_text() == "mine"
     assert len(list(tmp_path.iterdir())) == 7

@@ -75,7 +75,7 @@ def test_a_pin_is_not_compared_across_answer_keys(explorer):
     explorer.controls["pin"].value = True
     explorer.controls["ways"].choose(3)
     assert "since the pin" not in explorer.headline.value
-    assert "do not compare" in explorer.tabs[4].output()[0]
+    assert "do not compare" in explorer.tabs[5].output()[0]
     explorer.controls["ways"].choose(2)
     assert "+0.00 since the pin" in explorer.headline.value
 
@@ -84,7 +84,7 @@ def test_the_task_follows_the_box_and_the_why_word_goes_with_its_task(explorer):
     explorer.controls["why word"].value = "oak"
     assert use(explorer, "fish: samon")[6:] == ["samon"]
     assert "lacks 1 of 7 words, and a missing word counts as misplaced" in explorer.headline.value
-    assert "did you mean 'salmon'" in unescape(explorer.tabs[3].view.page.above)
+    assert "did you mean 'salmon'" in unescape(explorer.tabs[4].view.page.above)
     assert explorer.controls["why word"].value == ""
     assert use(explorer, "fish: salmon, Cod")[6:] == ["salmon"]
     assert explorer.result.summary["purity"] == 1
@@ -119,7 +119,7 @@ def test_the_program_names_what_only_the_notebook_has():
 def test_a_corpus_without_the_tasks_words_opens_on_its_own(corpus):
     explorer = ws.explore(corpus)
     assert "0 of the 44 words" in explorer.notice.page.text
-    assert explorer.picture.page.picture and not explorer.result.missing
+    assert explorer.picture.page.map and not explorer.result.missing
     assert "neighbour" in explorer.tabs[explorer.controls["tab"].selected_index].view.page.text
     assert "Nearest to" in ws.explore(ws.count(corpus)).view.page.text
 

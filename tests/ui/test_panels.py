@@ -101,9 +101,9 @@ def test_bad_input_gets_its_sentence_in_place_of_the_picture_and_is_no_failure()
     widget = ui.panel(look_up, word="owl")
     widget.controls["word"].value = "<b>"
     assert "No &lt;b&gt; here." in widget.view.above.value
-    assert widget.view.image.layout.display == "none"
+    assert widget.view.image not in widget.view.children
     widget.controls["word"].value = "owl"
-    assert widget.view.image.layout.display is None
+    assert widget.view.image in widget.view.children
     assert operate_all() == 1
 
 

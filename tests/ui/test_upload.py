@@ -14,7 +14,7 @@ def upload(widget, text):
 def test_an_uploaded_table_becomes_the_explorers_task(sample):
     explorer = ws.explore(sample, "wordsim353")
     upload(explorer, "<b>no header")
-    assert "mine.csv has no header" in explorer.tabs[3].view.page.text
+    assert "mine.csv has no header" in explorer.tabs[4].view.page.text
     upload(explorer, TABLE)
     assert explorer.result.task.words == ["war", "battle", "sea", "river"]
     assert explorer.failures == []

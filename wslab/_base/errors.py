@@ -34,6 +34,12 @@ def warn(message: str) -> None:
         warnings.warn_explicit(message, WslabWarning, "wslab", 0)
 
 
+def remark(message: str) -> None:
+    """Tell a widget's user something. Outside a widget it is not worth a warning."""
+    if _gathered.get() is not None:
+        warn(message)
+
+
 @contextmanager
 def gathering_warnings() -> Iterator[Iterable[str]]:
     """Hold back this thread's warnings. `warnings.catch_warnings` would take every thread's."""

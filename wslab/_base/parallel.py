@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 
 from wslab._base.errors import WslabError
@@ -67,13 +68,19 @@ def in_order(
 
 
 @contextmanager
-def droppable(dropped: threading.Event) -> Iterator[None]:
-    """Once the event is set, the block ends in `CancelledError` at its next step of `in_order`."""
-    outer, _thread.dropped = getattr(_thread, "dropped", None), dropped
+def droppable(
+    dropped: threading.Event, report: Callable[[str], None] | None = None
+) -> Iterator[None]:
+    """Once the event is set, the block ends in `CancelledError` at its next step of `in_order`.
+
+    Its progress bars go to `report`.
+    """
+    outer = dict(vars(_thread))
+    _thread.dropped, _thread.report = dropped, report
     try:
         yield
     finally:
-        _thread.dropped = outer
+        _thread.dropped, _thread.report = outer.get("dropped"), outer.get("report")
 
 
 def stop_if_dropped() -> None:
@@ -110,8 +117,10 @@ def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) 
     """A progress bar, in a terminal or a notebook. It appears after a second, and then goes."""
     from tqdm import tqdm  # as text: a widget would be an error in the reopened notebook
 
-    if type(sys.stderr).__module__.startswith("ipykernel"):
-        options |= {"file": _CellOutput(), "position": 0, "ncols": 78, "ascii": False}
+    report = getattr(_thread, "report", None)
+    if report or type(sys.stderr).__module__.startswith("ipykernel"):
+        output = SimpleNamespace(write=report) if report else _CellOutput()
+        options |= {"file": output, "position": 0, "ncols": 78, "ascii": False}
     return tqdm(steps, desc=doing, delay=1, leave=False, disable=None, **options)
 
 

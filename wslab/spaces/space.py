@@ -416,14 +416,17 @@ class Space:
         """As `find_row`, but an unknown word is an error; so is one of zeros, unless `empty`."""
         row = self.find_row(word)
         if row is None:
-            hint = suggestion(
-                word, map(str, self.rows[:50_000]), "count it as a target, or try another"
-            )
-            raise WslabError(f"The word {word!r} is not in the space; {hint}")
+            hint = suggestion(word, map(str, self.rows[:50_000]), "try another word")
+            least = 0 if self.frequencies is None else self.frequencies.min(initial=2**62)
+            is_cut = least > 1 and not self.record.get("has_targets")
+            kept = f", which leaves out words seen under {least:,} times" if is_cut else ""
+            raise WslabError(f"The word {word!r} is not in the space{kept}; {hint}")
         if not (empty or self.filled[row]):
-            cause = "is not in the corpus" if self.frequency(word) == 0 else "has only zeros"
+            if self.frequency(word) == 0:
+                raise WslabError(f"The word {word!r} is not in the corpus; check its spelling.")
             raise WslabError(
-                f"The word {word!r} {cause}; check its spelling, or use more text or contexts."
+                f"The word {word!r} has only zeros: none of its contexts is left after the "
+                "cut-off and the weighting. Lower the cut-off, or use more contexts or text."
             )
         return row
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+PAIRED = " – "  # between the words in the name of a pair
+
 
 class Bars(NamedTuple):
     """A bar for each entry. The Series' name labels the axis."""
@@ -14,7 +16,7 @@ class Bars(NamedTuple):
 
 
 class Scatter(NamedTuple):
-    """A dot for each item. The Series' names label the axes."""
+    """A dot for each item. The Series' names label the axes, and their index names the pairs."""
 
     x: pd.Series
     y: pd.Series

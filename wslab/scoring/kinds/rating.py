@@ -6,7 +6,7 @@ import scipy
 
 from wslab._base.arrays import Floats
 from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable, item_distances
-from wslab.scoring.kinds.pictures import Picture, Scatter
+from wslab.scoring.kinds.pictures import PAIRED, Picture, Scatter
 
 CORRELATIONS = ("spearman", "pearson", "kendall")
 
@@ -52,6 +52,7 @@ class Rating(Kind):
 
     def picture(self, outcome: Outcome, view: str | None) -> Picture:
         pairs = outcome.items[outcome.items["covered"]]
+        pairs = pairs.set_axis(pairs[self.columns[0]] + PAIRED + pairs[self.columns[1]])
         gold = pairs[self.columns[2]].rename(self.gold_label)
         return Scatter(gold, pairs["similarity"].rename("similarity in the model"))
 

@@ -224,6 +224,13 @@ def finish(ax: Axes, title: str | None, pad: float | None = None) -> Figure:
     return cast(Figure, ax.figure)
 
 
+def showing(fig: Figure, source: object, *options: object) -> Figure:
+    """Note what a figure shows, if no option changed it. A widget then shows the live map."""
+    if all(option is None for option in options):
+        vars(fig)["source"] = source
+    return fig
+
+
 def floats(values: pd.DataFrame | pd.Series, what: str) -> np.ndarray:
     """Some numbers to draw, with NaN for a missing one."""
     try:

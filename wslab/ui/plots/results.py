@@ -55,7 +55,7 @@ def plot_result(result: Any, *, title: str | None = None, ax: Axes | None = None
     """
     if not hasattr(result, "picture"):
         raise WslabError(f"{result!r:.60} is not a result; get one with recipe.score.")
-    return draw(result.picture(), title, ax)
+    return look.showing(draw(result.picture(), title, ax), result, title, ax)
 
 
 @house_style()
@@ -70,8 +70,10 @@ def draw(picture: Picture, title: str | None, ax: Axes | None) -> Figure:
             return plot_bars(picture.values, title=title or picture.title, ax=ax)
         case Scatter(x, y):
             ax = look.axes_for(ax, (6, 4.2))
-            sns.scatterplot(x=x, y=y, s=18, linewidth=0, alpha=0.5, ax=ax)
+            sns.scatterplot(x=x.values, y=y.values, s=18, linewidth=0, alpha=0.5, ax=ax)
+            ax.set(xlabel=x.name, ylabel=y.name)
             ax.grid(True)
+            title = title or f"Spearman's ρ = {x.rank().corr(y.rank()):.2f}, on {len(x):,} pairs"
         case Strips(values, groups, order, lines, label):
             ax = look.axes_for(ax, (7, 3.2))
             # seaborn's own jitter is not seeded, and a picture should not change from run to run.

@@ -29,12 +29,14 @@ _CLUSTER: dict[str, Any] = {"fc": "#8C96A524", "ec": "#8C96A5", "lw": 0.6, "zord
 ByWord: TypeAlias = Mapping[str, Any] | pd.Series | None
 
 
-def _gather(source: Any, classes: ByWord, clusters: ByWord) -> tuple[np.ndarray, pd.DataFrame]:
+def gather(
+    source: Any, classes: ByWord, clusters: ByWord, most: int = MOST_WORDS
+) -> tuple[np.ndarray, pd.DataFrame]:
     """The distances between some words, and the table of `_describe`."""
     misplaced: Iterable[str] = ()
     source = source.picture() if hasattr(source, "picture") else source
     if isinstance(source, Space):
-        _check_size(len(source.rows))
+        _check_size(len(source.rows), most)
         source = source.distances(source.rows)
     elif isinstance(source, Words):
         misplaced = source.misplaced if classes is None and clusters is None else ()
@@ -46,7 +48,7 @@ def _gather(source: Any, classes: ByWord, clusters: ByWord) -> tuple[np.ndarray,
             "A map or tree needs the result of a clustering task, a space, or a square table of "
             "distances; for other results use plot_result."
         )
-    _check_size(len(source))
+    _check_size(len(source), most)
     distances = look.floats(source, "A table of distances")
     if not np.isfinite(distances).all():
         raise WslabError("Some distances are missing; leave out the words that have no vector.")
@@ -72,10 +74,10 @@ def _describe(
     return pd.DataFrame(columns, words)
 
 
-def _check_size(words: int) -> None:
-    if not 2 <= words <= MOST_WORDS:
+def _check_size(words: int, most: int = MOST_WORDS) -> None:
+    if not 2 <= words <= most:
         raise WslabError(
-            f"A map or tree shows 2 to {MOST_WORDS} words, not {words}; "
+            f"A map or tree shows 2 to {most} words, not {words}; "
             "change the list of words, as with space.select(words)."
         )
 
@@ -142,8 +144,8 @@ def plot_map(
     >>> distances = pd.DataFrame([[0, 1, 4], [1, 0, 3], [4, 3, 0]], words, words)
     >>> fig = plot_map(distances, classes={"owl": "bird", "hen": "bird", "cup": "tool"})
     """
-    distances, words = _gather(source, classes, clusters)
-    ax = look.axes_for(ax, (8, 5.2))
+    distances, words = gather(source, classes, clusters)
+    options, ax = (classes, clusters, title, ax), look.axes_for(ax, (8, 5.2))
     points = layout(distances, words["group"].to_numpy(), words["cluster"].to_numpy())
     turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     halo = np.column_stack([0.05 * np.cos(turn), 0.075 * np.sin(turn)])
@@ -155,7 +157,7 @@ def plot_map(
     reach = np.maximum(np.abs(points).max(axis=0), 0.8)
     ax.set(xlim=(-1.2 * reach[0], 1.2 * reach[0]), ylim=(-1.15 * reach[1], 1.15 * reach[1]))
     ax.set_axis_off()
-    return _labelled(ax, words, points, title, ring="misplaced")
+    return look.showing(_labelled(ax, words, points, title, ring="misplaced"), source, *options)
 
 
 @house_style()
@@ -260,7 +262,7 @@ def plot_tree(
     the tree shows the clusters that were scored. A join that would lie below one of its branches
     is drawn level with it. The arguments are those of `plot_map`.
     """
-    distances, words = _gather(source, classes, clusters)
+    distances, words = gather(source, classes, clusters)
     n, cluster_of = len(words), words["cluster"].to_numpy()
     ax = look.axes_for(ax, (float(np.clip(1.5 + 0.18 * n, 5, 9.5)), 4.4))
     merges = tree(distances, cluster_of)

@@ -52,8 +52,8 @@ def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) 
 
     common = named[names[0]].vocabulary.index
     word = word or common[min(100, len(common) // 10)]
-    controls = {"word": word, "with": "", "window": 3, "left": names, "right": names}
-    return Panel(show, controls, height=520)
+    controls = {"left": names, "right": names, "word": word, "with": "", "window": 3}
+    return Panel(show, controls, height=520, name=str(names))
 
 
 def _split(corpus: Corpus) -> Mapping[Any, Corpus]:
@@ -73,9 +73,12 @@ def _split(corpus: Corpus) -> Mapping[Any, Corpus]:
 def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
     try:
         together = collocations(corpus, word, window).head(ROWS)
-        lines = corpus.concordance(word, other or None, LINES, window=window, width=40)
     except WslabError as error:
         return alert(error)
+    try:
+        lines = corpus.concordance(word, other or None, LINES, window=window, width=40)
+    except WslabError:  # this part lacks the second word
+        lines = pd.DataFrame()
     lists = {}
     if len(together):
         lists["collocates (times, documents)"] = (

@@ -151,3 +151,8 @@ def value_of(widget: widgets.Widget) -> Any:
     if isinstance(widget, _Line):
         return widget.value.strip()
     return widget.chosen if isinstance(widget, Choice) else widget.value
+
+
+def added_words() -> widgets.Text:
+    """The box that holds the words which were added to a map."""
+    return widgets.Text(description="added words", continuous_update=False)

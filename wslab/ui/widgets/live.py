@@ -4,11 +4,11 @@ import threading
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import ipywidgets as widgets
 import pandas as pd
@@ -17,15 +17,21 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from wslab._base.cache import size_of
 from wslab._base.display import Found
-from wslab._base.errors import WslabError
-from wslab._base.parallel import droppable
+from wslab._base.errors import WslabError, gathering_warnings
+from wslab._base.parallel import droppable, stop_if_dropped
+from wslab.scoring.result import Result
 from wslab.ui.plots.look import css_size, png
+from wslab.ui.plots.results import plot_result
+from wslab.ui.plots.words import MOST_WORDS, plot_map
 from wslab.ui.widgets import still
+from wslab.ui.widgets.live_map import LiveMap, map_of
+from wslab.ui.widgets.scores import headline
 
 MOST_ROWS = 200
 BUSY, THREAD = "wslab-busy", "wslab widget"
-_LINE, _ROW, _TABLE = 24, 22, 380  # heights in CSS pixels
+_LINE, _ROW, _TABLE, MAP_HEIGHT = 24, 22, 380, 380  # heights in CSS pixels
 _INTERRUPTED = "This was interrupted; move a control to start again."
 _CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
@@ -35,8 +41,15 @@ class Html(str):
 
 
 @dataclass(frozen=True)
+class Map:
+    """A result's live map, without its scores."""
+
+    source: Result
+
+
+@dataclass(frozen=True)
 class Page:
-    """A function's output, ready to show: text, then a picture, then tables."""
+    """A function's output, ready to show: text, then a live map or a picture, then tables."""
 
     above: str = ""
     picture: bytes = b""
@@ -44,22 +57,40 @@ class Page:
     below: str = ""
     height: int = 0
     text: str = ""  # all but the picture, without markup
+    map: dict[str, Any] | None = None
+    source: Any = None  # the result or space that the map shows
 
     @property
     def nbytes(self) -> int:
         """About what it takes in memory."""
-        return len(self.picture) + len(self.above) + len(self.below) + len(self.text)
+        return (
+            len(self.picture)
+            + len(self.above)
+            + len(self.below)
+            + len(self.text)
+            + size_of(self.source)
+        )
 
     @classmethod
     def of(cls, output: Any) -> "Page":
-        """The page for a figure, table, text or object with an HTML form, or a tuple of them."""
+        """The page for a result, figure, table, text or object with HTML, or a tuple of them.
+
+        A result gives its scores and, if there is no figure, its usual picture.
+        """
         parts = output if isinstance(output, tuple) else (output,)
         pictures: list[Any] = []
         above, below, texts = [], [], []
         lines = tables = 0
+        source = None
         for part in parts:
             if isinstance(part, Figure | Axes):
                 pictures.append(part.figure)
+            elif isinstance(part, Map):
+                source = part.source
+            elif isinstance(part, Result):
+                source, lines = part, lines + 3
+                above.append(headline(part))
+                texts.append(repr(part))
             elif isinstance(part, pd.DataFrame | pd.Series):
                 frame = part.shown() if isinstance(part, Found) else pd.DataFrame(part)
                 frame.attrs = part.attrs
@@ -77,7 +108,12 @@ class Page:
                 lines += sum(1 + len(line) // 120 for line in str(part).split("\n"))
         if len(pictures) > 1:
             raise TypeError("A panel shows one figure: draw into the axes of ui.figure(1, 2).")
-        size = css_size(pictures[0]) if pictures else (0, 0)
+        source = vars(pictures[0]).get("source") if pictures else source
+        if live := map_of(source):
+            pictures = []
+        elif source and not pictures:
+            pictures = [plot_result(source)]
+        size = css_size(pictures[0]) if pictures else (0, MAP_HEIGHT if live else 0)
         cells = "".join(f"<div>{part}</div>" for part in below)
         return cls(
             above="".join(above),
@@ -86,7 +122,23 @@ class Page:
             below=cells and f'<div class="wslab-tables">{cells}</div>',
             height=_LINE * lines + size[1] + min(tables, _TABLE) + 12,
             text="\n\n".join(texts),
+            map=live,
+            source=source if live else None,
         )
+
+    @classmethod
+    def made_by(cls, function: Callable[[], Any]) -> "Page":
+        """The page for a function's output, under its warnings, which would go to the log."""
+        with gathering_warnings() as doubts:
+            output = function()
+        return cls.of((*doubts, *(output if isinstance(output, tuple) else (output,))))
+
+    def printed(self) -> "Page":
+        """The page with a picture in place of its live map."""
+        if not self.map or (len(self.map["words"]) > MOST_WORDS and "axes" not in self.map):
+            return self
+        fig = (plot_result if isinstance(self.source, Result) else plot_map)(self.source)
+        return replace(self, picture=png(fig), size=css_size(fig), map=None)
 
     @classmethod
     def problem(cls, sentence: object) -> "Page":
@@ -115,18 +167,22 @@ def table(frame: pd.DataFrame) -> Html:
 
 
 def _decimal(value: float) -> str:
-    if value == 0 or abs(value) >= 1000:
-        return f"{value:,.0f}"
+    if abs(value) < 1e-12 or abs(value) >= 1000:  # the first is rounding error
+        return f"{value:z,.0f}"
     return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.2g}"
 
 
 class View(widgets.VBox):
-    """A box of fixed height that shows one page at a time."""
+    """A box of fixed height that shows one page at a time. `add` is as in `LiveMap`."""
 
-    def __init__(self, **layout: str) -> None:
-        self.above, self.below = widgets.HTML(), widgets.HTML()
-        self.image = widgets.Image(format="png")
-        super().__init__([self.above, self.image, self.below], layout=layout)
+    working: "WeakSet[View]" = WeakSet()
+
+    def __init__(self, add: Callable[[str], str] | None = None, **layout: str) -> None:
+        self.above, self.below, self.status = widgets.HTML(), widgets.HTML(), widgets.Label()
+        self.image, self._add = widgets.Image(format="png"), add
+        self.map: LiveMap | None = None  # made when it is first needed
+        super().__init__([self.above, self.image, self.below, self.status], layout=layout)
+        self.status.add_class("wslab-status")
         self.add_class("wslab-view")
         self.show(Page())
         self._dropped = threading.Event()  # set once the update under way is no longer wanted
@@ -137,14 +193,18 @@ class View(widgets.VBox):
     def show(self, page: Page) -> None:
         """Replace what is shown."""
         self.page = page
+        if page.map:
+            data = page.map | {"canAdd": bool(self._add) and "axes" not in page.map}
+            self.map = self.map or LiveMap(self._add, page.source, data)
+            self.map.source, self.map.data = page.source, data
         if page.picture:
             self.image.value = page.picture
             self.image.layout.width = f"{page.size[0]}px"
             self.image.layout.max_height = self.layout.height
-        self.above.value, self.below.value = page.above, page.below
-        for widget in self.children:
-            filled = page.picture if widget is self.image else widget.value
-            widget.layout.display = None if filled else "none"
+        self.above.value, self.below.value, self.status.value = page.above, page.below, ""
+        parts = {self.above: page.above, self.map: page.map, self.image: page.picture}
+        parts |= {self.below: page.below, self.status: True}
+        self.children = [widget for widget, filled in parts.items() if filled]
 
     def update(
         self,
@@ -160,32 +220,35 @@ class View(widgets.VBox):
         """
         dropped = self.outdate()
 
+        def report(bar: str) -> None:
+            if bar.strip():
+                stop_if_dropped()
+                self.status.value = bar.strip()
+
         def run() -> None:
             fault: BaseException | None = None
             try:
-                with droppable(dropped):
+                with droppable(dropped, report if moved_in_browser() else None):
                     page = compute()
-            except CancelledError:
-                return
             except WslabError as error:
                 page = Page.problem(error)
-            except KeyboardInterrupt as error:
+            except (CancelledError, KeyboardInterrupt) as error:
                 page, fault = Page.problem(_INTERRUPTED), error
             except Exception as error:
                 page, fault = Page.problem(f"This is a fault in the code: {error!r}"), error
             with self._showing:
-                if dropped.is_set():
+                if dropped is not self._dropped:
                     return
                 self.show(page)
                 self.remove_class(BUSY)
                 if then:
                     then(fault is None)
-            if fault:
+            if fault and not isinstance(fault, CancelledError):
                 raise fault
 
         def in_turn() -> None:
             with self._turn:
-                if not dropped.is_set():
+                if dropped is self._dropped:
                     run()
 
         if at_once or not moved_in_browser():
@@ -193,6 +256,15 @@ class View(widgets.VBox):
         thread = threading.Thread(target=in_turn, name=THREAD, daemon=True)
         thread.start()
         self._thread = thread
+        View.working.add(self)
+        # Between messages the kernel would ignore Interrupt. This is the handler that it then sets.
+        vars(getattr(get_ipython(), "kernel", self))["saved_sigint_handler"] = View.interrupt
+
+    @classmethod
+    def interrupt(cls, *_: object) -> None:
+        """Stop the work of every view at its next step."""
+        for view in list(cls.working):
+            view._dropped.set()  # noqa: SLF001
 
     def outdate(self) -> threading.Event:
         """Drop any update under way and show the busy mark. Return what will drop the next."""

@@ -1,27 +1,35 @@
 """Controls on a plain function."""
 
 from collections.abc import Callable
+from functools import partial
 from inspect import signature
 from typing import Any
 
 from wslab._base.cache import in_memory
-from wslab._base.errors import gathering_warnings
+from wslab._base.settings import name_of
 from wslab.ui.widgets.controls import NO_DEFAULT, control, value_of
 from wslab.ui.widgets.live import Live, Page, View, control_box
+from wslab.ui.widgets.saved_text import restore
 
 
 class Panel(Live):
     """The widget that `panel` returns."""
 
     def __init__(
-        self, function: Callable[..., Any], options: dict[str, Any], height: int = 0
+        self,
+        function: Callable[..., Any],
+        options: dict[str, Any],
+        height: int = 0,
+        add: Callable[[str], str] | None = None,
+        name: str = "",
     ) -> None:
         defaults = {name: p.default for name, p in signature(function).parameters.items()}
         controls = {
             name: control(name, values, defaults.get(name, NO_DEFAULT))
             for name, values in options.items()
         }
-        self.function, self.view = function, View()
+        restore(name or name_of(function), controls)
+        self.function, self.view = function, View(add)
         super().__init__([control_box(list(controls.values())), self.view], controls)
         try:
             self._update(at_once=True)
@@ -33,7 +41,7 @@ class Panel(Live):
             widget.observe(self.guarded(self._update), "value")
 
     def snapshot(self) -> Page:
-        return self.view.page
+        return self.view.page.printed()
 
     def settle(self) -> None:
         self.view.settle()
@@ -41,12 +49,7 @@ class Panel(Live):
     def _update(self, at_once: bool = False) -> None:
         key = self, repr(tuple(getattr(w, "index", w.value) for w in self.controls.values()))
         values = {name: value_of(widget) for name, widget in self.controls.items()}
-
-        def page() -> Page:
-            with gathering_warnings() as doubts:  # a callback's would go to the log, unseen
-                output = self.function(**values)
-            return Page.of((*doubts, *(output if isinstance(output, tuple) else (output,))))
-
+        page = partial(Page.made_by, partial(self.function, **values))
         self.view.update(lambda: in_memory.get(key, page), at_once=at_once or key in in_memory)
 
 
@@ -61,8 +64,9 @@ def panel(function: Callable[..., Any], /, **controls: Any) -> Panel:
     Parameters
     ----------
     function
-        Returns a figure, a DataFrame or text, or a tuple of them with at most one figure. Text
-        is shown above the figure, and tables side by side below it.
+        Returns a result, a figure, a DataFrame or text, or a tuple of them with at most one figure.
+        A result is shown as its scores and coverage, with its usual picture if there is no figure.
+        A map is live. Text is shown above the picture, and tables side by side below it.
     **controls
         One for each argument to vary:
 

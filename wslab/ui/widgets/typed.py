@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from wslab._base import display
-from wslab._base.errors import WslabError, suggestion
-from wslab._base.spelling import normal
+from wslab._base.errors import WslabError, remark, suggestion
+from wslab._base.spelling import lower, normal
 from wslab.corpus.corpus import Corpus
 from wslab.scoring.task import Task, from_table
 from wslab.spaces.space import Space
+from wslab.ui.plots.look import plain
 
 NAME = "typed words"
+TYPO = 3  # a word seen this often is probably spelt as it was meant
 SUGGESTIONS = 5  # each is a search of the vocabulary
 _SEPARATOR = re.compile(r"[,;\t|，；、،]")
 _QUOTED_OR_BARE = re.compile(r"""["“„«][^"“”»]+["”“»]|['‘][^'’]+['’](?!\S)|\S+""")
@@ -36,18 +38,39 @@ def typed_words(text: str, corpus: Corpus | Space | None = None) -> list[str]:
 
 
 def typed_word(text: str, corpus: Corpus | Space, min_count: int = 1) -> str:
-    """The one word in a text box, without the spaces and punctuation around it.
+    """The one word in a text box, in any case and form, as the corpus or space spells it.
 
-    A word that the corpus or space lacks is refused, with a suggestion. So is one that a corpus
-    has fewer than `min_count` times, since large corpora have typos too.
+    Among lemmas, a form stands for its usual lemma and tag. A widget says what was taken. A word
+    that is lacking is refused with the reason, and so is one seen under `min_count` times.
     """
     whole = " ".join(text.split())
     words = [whole] if _count(whole, corpus) else typed_words(text, corpus)
     if len(words) != 1:
         raise WslabError("Type one word, and press Enter.")
-    if _count(words[0], corpus) < min_count:
-        raise WslabError(_unknown(words[0], corpus, min_count))
-    return words[0]
+    if isinstance(corpus, Space):
+        label = corpus.rows[corpus.require_row(words[0])]
+    else:
+        usual = corpus.view.layer.aliases.get(lower(words[0]), "")
+        label = corpus.label(usual if _count(usual, corpus) else words[0])
+        if _count(label, corpus) < min_count:
+            raise WslabError(_unknown(label, corpus, min_count))
+    if label != words[0]:
+        remark(f"“{words[0]}” is read as {label}.")
+    return label
+
+
+def with_words(task: Task, text: str, corpus: Corpus | Space) -> Task:
+    """A clustering task with each word once, however it is spelt, and any typed words unscored."""
+    if task.scorer.columns != ("word", "class"):
+        return task
+    typed = pd.DataFrame({"word": typed_words(text, corpus)}, dtype=object)
+    if (task.table["class"] != "").any():  # so that they take no cluster from the scored words
+        typed["class_unscored"] = "unscored"
+    table = pd.concat([task.table, typed], ignore_index=True).fillna("")
+    table = table[~table["word"].map(lambda word: _key(word, corpus)).duplicated()]
+    if table["word"].tolist() == task.table["word"].tolist():
+        return task
+    return from_table(task.name, table, task.note)
 
 
 def typed_task(text: str, corpus: Corpus | None = None, beside: Task | None = None) -> Task:
@@ -66,7 +89,7 @@ def typed_task(text: str, corpus: Corpus | None = None, beside: Task | None = No
         )
     classes = {} if beside is None else beside.table.set_index("word")["class"].to_dict()
     spelling = {_key(word, corpus): word for word in classes}
-    names = {name.casefold(): name for name in classes.values()}
+    names = {each.casefold(): name for name in classes.values() for each in (plain(name), name)}
     typed: dict[str, str] = {}
     for name, rest in _lines(text):
         name = names.setdefault(name.casefold(), name)
@@ -113,11 +136,9 @@ def _tidy(item: str, corpus: Corpus | Space | None) -> str:
 
 
 def _key(word: str, corpus: Corpus | Space | None) -> str:
-    return (
-        corpus.label(word)
-        if isinstance(corpus, Corpus) and _count(word, corpus)
-        else normal(word.lower())
-    )
+    if corpus is None or not _count(word, corpus):
+        return normal(word.lower())
+    return corpus.label(word) if isinstance(corpus, Corpus) else corpus.row_label(word)
 
 
 def _count(word: str, corpus: Corpus | Space) -> int:
@@ -128,17 +149,14 @@ def _count(word: str, corpus: Corpus | Space) -> int:
     return 0 if found is None else int(corpus.view.frequencies[found])
 
 
-def _unknown(word: str, corpus: Corpus | Space, min_count: int = 1) -> str:
-    if isinstance(corpus, Space):
-        hint = suggestion(word, corpus.rows[corpus.filled][:50_000], "try another word")
-        return f"{word!r} is not in the space; {hint}"
+def _unknown(word: str, corpus: Corpus, min_count: int = 1) -> str:
     view, count = corpus.view, _count(word, corpus)
     if " " in word and not count:
         return f"{word!r} is not one word of the corpus; if you meant several, put commas between."
     known: Iterable[str] = view.layer.vocabulary[view.at_least(min_count)[:50_000]]
     if view.layer.tagged:
         known = dict.fromkeys(label.rpartition("/")[0] for label in known)
-    hint = suggestion(word, known, "try another word or a larger corpus")
+    hint = suggestion(word, known if count < TYPO else (), "try another word or a larger corpus")
     times = "once" if count == 1 else f"{count} times"
     fault = f"is too rare, as it occurs only {times}" if count else "is not in the corpus"
     return f"{word!r} {fault}; {hint}"

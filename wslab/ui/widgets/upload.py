@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from uuid import uuid4
 
 import ipywidgets as widgets
 
@@ -49,7 +50,7 @@ class Upload:
         self._sheet = choice("sheet", {"–": None}, None)
         self._encoding.layout.display = self._sheet.layout.display = "none"
         self.controls = {"upload": self._button, "encoding": self._encoding, "sheet": self._sheet}
-        self._resetting = False
+        self._resetting, self._file = False, dict[str, Any]()
         self._button.observe(self._reset, "value")
 
     def observe(self, callback: Callable[[], None]) -> None:
@@ -59,12 +60,12 @@ class Upload:
 
     def task(self) -> Task | None:
         """The task in the file, if there is a file."""
-        if not self._button.value:
+        if not self._file:
             return None
-        name = Path(self._button.value[0]["name"]).name
+        name = Path(self._file["name"]).name
         with TemporaryDirectory() as folder:
             path = Path(folder, name)
-            path.write_bytes(self._button.value[0]["content"])
+            path.write_bytes(self._file["content"])
             try:
                 return load_task(path, encoding=self._encoding.chosen, sheet=self._sheet.chosen)
             except WslabError as error:
@@ -72,8 +73,12 @@ class Upload:
 
     def _reset(self, _change: object) -> None:
         """The last file's encoding would misread this one in silence."""
-        sheets = _sheets(self._button.value[0]["content"]) if self._button.value else []
-        self._resetting = True
+        if not self._button.value:
+            return
+        self._resetting, self._file = True, self._button.value[0]
+        self._button.value = ()  # or the same file again would be no change
+        self._button.index = uuid4()  # a panel tells settings apart by it
+        sheets = _sheets(self._file["content"])
         self._encoding.choose("utf-8")
         self._sheet.offer({"–": None} | {name: name for name in sheets}, None)
         self._resetting = False

@@ -8,11 +8,12 @@ from wslab._base.errors import WslabError
 from wslab.scoring.datasets.catalogue import TASKS, TaskSource, load_task
 from wslab.scoring.score import score
 from wslab.spaces.space import Space
-from wslab.ui.widgets.controls import STEPS
+from wslab.ui.widgets.controls import STEPS, added_words
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
-from wslab.ui.widgets.typed import typed_word
+from wslab.ui.widgets.scores import headline
+from wslab.ui.widgets.typed import typed_word, with_words
 from wslab.ui.widgets.upload import Upload
 
 UPLOADED = "your upload"
@@ -26,8 +27,15 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
     @cached
     def varied(dimensions: int, weighting: str) -> Space:
         weighted = space if weighting == "frequency" else space.weight(weighting)
-        kept = slice(dimensions)
-        return weighted.derived(f"[:{dimensions}]", weighted.matrix[:, kept], space.columns[kept])
+        if dimensions == space.shape[1]:
+            return weighted
+        cells, columns = weighted.matrix[:, :dimensions], space.columns[:dimensions]
+        return weighted.derived(f"[:{dimensions}]", cells, columns, {"axes": space.axes})
+
+    def add(text: str) -> str:
+        word, box = typed_word(text, space), panel.controls["added"]
+        box.value = f"{box.value}, {word}".strip(", ")
+        return word
 
     def show(
         task: Any, metric: str, word: str, dimensions: int = space.shape[1], **others: Any
@@ -38,10 +46,10 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
             task = upload.task() if task is UPLOADED else load_task(task)
             if task is None:
                 return "Upload a table first.", nearest
+            task = with_words(task, others["added"], space)
             ways = task.scorer.ways_to_offer(task.table, list(task.levels))
-            own = {"ways": ways[0]} if ways and not task.levels else {}
-            result = score(model, task, metric=metric, **own)
-            return Html(pages.headline(result, None)), nearest, *pages.shown(result, "map")
+            result = score(model, task, metric=metric, ways=next(iter(ways), None))
+            return Html(headline(result)), nearest, *pages.live(result, "map")
         except WslabError as error:  # as for an English task in another language's space
             return nearest, alert(f"There is no score. {error}")
 
@@ -53,10 +61,11 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
         "word": next(
             (word for word in first_task.words if word in space), pages.common(space.rows)[0]
         ),
+        "added": added_words(),
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"
-    panel = Panel(show, controls | upload.controls, height=560)
+    panel = Panel(show, controls | upload.controls, height=480, add=add, name=str(first_task.words))
     upload.observe(lambda: panel.controls["task"].choose(UPLOADED))
     return panel
 

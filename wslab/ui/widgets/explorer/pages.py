@@ -1,11 +1,9 @@
 """What the explorer shows for a setting: plain functions that return text, figures and tables."""
 
-from html import escape
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -14,47 +12,20 @@ from wslab._base.errors import WslabError
 from wslab.analysis.explain import explain
 from wslab.corpus import sequences
 from wslab.io.tables import write_csv
-from wslab.scoring.kinds.pictures import Words
+from wslab.scoring.kinds.pictures import Scatter, Words
 from wslab.scoring.stats.intervals import SHARES
 from wslab.ui.plots.charts import plot_curves
-from wslab.ui.plots.look import DPI, axes_for, house_style, legend_outside, number, palette
+from wslab.ui.plots.look import DPI, axes_for, house_style, number, palette
 from wslab.ui.plots.results import draw
 from wslab.ui.plots.words import MOST_WORDS
+from wslab.ui.widgets import live_map
 from wslab.ui.widgets.explorer.setting import Scores, Setting
-from wslab.ui.widgets.live import Html
+from wslab.ui.widgets.live import Map
+from wslab.ui.widgets.scores import score_of
 from wslab.ui.widgets.typed import typed_word, typed_words, unknown_words
 
-PICTURE_SIZE, CURVE_SIZE = (7.2, 4.5), (3.2, 3.6)
-TOO_MANY = f"A map or tree shows at most {MOST_WORDS} words."
-
-
-def headline(result: Any, pinned: float | None = None) -> Html:
-    """The scores, the change since the pinned setting, and the words that are missing or rare."""
-    score = result.summary[result.measure]
-    others = {k: v for k, v in result.summary.items() if k != result.measure and pd.notna(v)}
-    line = f'<span class="wslab-score">{escape(_score(result))}</span>'
-    if pinned is not None and not np.isnan(score - pinned):
-        line += f" <b>({score - pinned:+.2f} since the pin)</b>"
-    line += "".join(f" &ensp;{escape(name)} {value:.2f}" for name, value in others.items())
-    words = result.words
-    flagged = {
-        "Missing": words["word"][words["missing"]],
-        "Rare in this corpus": words["word"][words["rare"]],
-    }
-    notes = [
-        f"{name}: {display.some(list(group), 6)}." for name, group in flagged.items() if len(group)
-    ]
-    if words["missing"].any() and not np.isnan(score):
-        share = f"{words['missing'].sum():,} of {len(words):,} words"
-        notes.insert(0, f"The model lacks {share}, and {result.rule}.")
-    if np.isnan(score) and result.task.scorer.if_no_score:
-        notes.insert(0, result.task.scorer.if_no_score)
-    return Html(f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>')
-
-
-def _score(result: Any) -> str:
-    score = result.summary[result.measure]
-    return "no score" if np.isnan(score) else f"{result.measure} {score:.2f}"
+PICTURE_SIZE, CURVE_SIZE = (8.6, 3.95), (6.5, 2.5)
+TOO_MANY = f"A map shows at most {live_map.MOST_WORDS:,} words, and a tree {MOST_WORDS}."
 
 
 def possible_view(result: Any, view: str) -> str | None:
@@ -69,6 +40,15 @@ def shown(result: Any, view: str) -> tuple[str | None, Figure | None]:
     """The picture that stands for a view, after a sentence if it is another."""
     possible = possible_view(result, view)
     return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
+
+
+def live(result: Any, view: str) -> tuple[Any, ...]:
+    """As `shown`, but with the live map where the view is a map of words or of rated pairs."""
+    numbers = result.picture(view)
+    is_map = isinstance(numbers, Words) and not numbers.as_tree
+    if isinstance(numbers, Scatter) or (is_map and len(numbers.distances) <= live_map.MOST_WORDS):
+        return (Map(result),)
+    return shown(result, view)
 
 
 def picture(result: Any, view: str) -> Figure:
@@ -95,7 +75,6 @@ def curve(
     fig = plot_curves(frame, along, measure, hue=hue, chance=chance, ax=ax)
     if measure in SHARES:
         ax.set_ylim(0, 1.03)  # held still while a slider moves
-    legend_outside(ax, above=True)  # where its dotted sample cannot be taken for a level
     step = steps.index(current)
     score = next(iter(lines.values()))[step]
     ax.plot(step, score, "o", ms=11, mfc="none", mec=palette()[0], mew=1.6, clip_on=False)
@@ -181,7 +160,7 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
         raise WslabError(f"The pinned setting has no score: {error}") from None
     new = scores.result(setting)
     lines = [
-        f"Pinned: {_score(old)}. "
+        f"Pinned: {score_of(old)}. "
         + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")
     ]
     if not pinned.same_key(setting):
@@ -191,7 +170,7 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
         for name, changed in (("Now right", now & ~was), ("Now wrong", was & ~now)):
             if changed.any():
                 lines.append(f"{name}: {display.some(list(new.items['word'][changed]), 15)}.")
-    return "\n".join(lines), *shown(old, view)
+    return "\n".join(lines), *live(old, view)
 
 
 def save(fig: Figure | None, table: pd.DataFrame, code: str, folder: Path) -> list[Path]:

@@ -123,14 +123,17 @@ class Scores:
 def program(setting: Setting, corpus: Any, view: str | None) -> str:
     """The Python that gives a setting's score and, with a `view`, its picture."""
     ways = "" if setting.ways is None else f", ways={setting.ways}"
-    given = f"corpus = {corpus.code}\ntask = {setting.source.code}\nrecipe = {setting.recipe!r}\n"
+    given = (  # under names that the notebook's own cells do not need
+        f"my_corpus = {corpus.code}\nmy_task = {setting.source.code}\n"
+        f"my_recipe = {setting.recipe!r}\n"
+    )
     views = setting.source.task.scorer.views
     plot = view if view in views else "result"
     return (
         _to_define(given)
         + ("import pandas as pd\n" if "pd.DataFrame" in setting.source.code else "")
         + f"import wslab as ws\nfrom wslab import ui\n\n{given}"
-        + f"result = recipe.score(corpus, task{ways})\nprint(result)\n"
+        + f"result = my_recipe.score(my_corpus, my_task{ways})\nprint(result)\n"
         + ("" if view is None else f"fig = ui.plot_{plot}(result)\n{_ENDING}")
     )
 

@@ -35,7 +35,7 @@ class Tab(widgets.VBox):
 
     def refresh(self) -> None:
         """Show the output."""
-        self.view.update(lambda: Page.of(self.output()))
+        self.view.update(lambda: Page.made_by(self.output))
 
 
 def tabs_of(explorer: Any) -> list[Tab]:
@@ -62,6 +62,7 @@ def tabs_of(explorer: Any) -> list[Tab]:
         return pages.comparison(scores, explorer.pinned, explorer.setting, view)
 
     return [
+        Tab("Curve", explorer.draw_curve, controls={"along": explorer.controls["along"]}),
         Tab("Table", table),
         Tab("Why is it here?", why, 480, {"why word": word, "why other": other}),
         LookUp(explorer),
@@ -122,10 +123,11 @@ class OwnWords(Tab):
         use.on_click(explorer.guarded(lambda: self._offer(self._read_box)))
         self._upload.observe(explorer.guarded(lambda: self._offer(self._read_file)))
         controls = {"words": words, "use words": use, "add words": add, **self._upload.controls}
+        controls["added"] = explorer.controls["added"]
         super().__init__("Your words", self._advice, 340, controls)
 
     def _advice(self) -> tuple[Html | None, str]:
-        source = self.explorer.setting.source
+        source = self.explorer.given
         note = source.task.note if source and source is self._typed else ""
         return alert(note) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
@@ -138,8 +140,8 @@ class OwnWords(Tab):
 
     def _read_box(self) -> Source:
         # Words are added to the task as it was without them, so that one taken out is gone.
-        if self.explorer.setting.source is not self._typed:
-            self._before = self.explorer.setting.source.task
+        if self.explorer.given is not self._typed:
+            self._before = self.explorer.given.task
         beside = self._before if self.controls["add words"].value else None
         task = typed_task(self.controls["words"].value, self.explorer.corpus, beside)
         self._typed = Source.of(task)

@@ -10,24 +10,31 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError
+from wslab._base.spelling import as_words
 from wslab.clustering.cluster import TooFewWords
 from wslab.corpus.corpus import check_corpus
 from wslab.model import Model
 from wslab.recipe import Recipe
 from wslab.scoring.datasets.catalogue import TASKS
 from wslab.scoring.kinds import KINDS
+from wslab.scoring.task import from_table
 from wslab.spaces.space import Space
-from wslab.ui.plots.look import CSS_DPI, number
+from wslab.ui.plots.look import number
 from wslab.ui.widgets.concordances import side_by_side
-from wslab.ui.widgets.controls import STEPS, TABLES, caption_of, choice, with_step
+from wslab.ui.widgets.controls import STEPS, TABLES, added_words, caption_of, choice, with_step
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.explorer.of_space import explore_space
 from wslab.ui.widgets.explorer.setting import Scores, Setting, Source, program
 from wslab.ui.widgets.explorer.tabs import Tab, tabs_of
-from wslab.ui.widgets.live import Live, Page, View, control_box
+from wslab.ui.widgets.live import MAP_HEIGHT, Live, Page, View, control_box
+from wslab.ui.widgets.saved_text import restore
+from wslab.ui.widgets.scores import headline
+from wslab.ui.widgets.typed import NAME, typed_word, with_words
 
 VIEWS = list(dict.fromkeys(view for kind in KINDS.values() for view in kind.views))
 OUTDATED = "wslab-outdated"
@@ -44,7 +51,9 @@ class Explorer(Live):
         self._initial = self.setting  # so that a method which gave way to a metric comes back
         self.pinned: Setting | None = None
         self._sources = {source.task.name: source}
+        self.given = source  # the task on show, without any added words
         self._adjusting = False
+        self._saved: dict[object, list[Path]] = {}
         self.parts: Live | None = None  # above the rest, where the task's words are lacking
 
         self.controls = self._setting_controls()
@@ -52,16 +61,19 @@ class Explorer(Live):
         top = control_box(list(self.controls.values()))
         for control in self.controls.values():
             control.observe(lambda change: self.guarded(partial(self._moved, change))(), "value")
+        rows = self._result_rows()
         self.tabs = tabs_of(self)
         self._tab_box = widgets.Tab(list(self.tabs), titles=[tab.title for tab in self.tabs])
         self._tab_box.observe(self.guarded(self._refresh_tab), "selected_index")
-        super().__init__([top, *self._result_rows(), self._tab_box], self.controls)
+        super().__init__([top, *rows, self._tab_box], self.controls)
         for tab in self.tabs:
             self.controls |= tab.controls
+        restore(f"explorer {corpus.name} {source.task.name}", self.controls)
+        self.controls["added"].observe(lambda c: self.guarded(partial(self._moved, c))(), "value")
         for name in ("word", "why word", "why other"):
             self.controls[name].observe(self.guarded(self._refresh_tab), "value")
         self.controls["tab"] = self._tab_box
-        self._show()
+        self._turn_to(self._read_controls())
         self.settle()
         self._open_on_own_words()
         self.settle()
@@ -89,6 +101,14 @@ class Explorer(Live):
             self.controls["task"].offer(self._task_names(), source.task.name)
         self._turn_to(self._read_controls())
 
+    def add_word(self, text: str) -> str:
+        """Put a typed word on the map, and return it as the map spells it."""
+        word, box = typed_word(text, self.corpus), self.controls["added"]
+        known = {self.corpus.label(each): each for each in self.setting.source.task.words}
+        if word not in known:
+            box.value = f"{box.value}, {word}".strip(", ")
+        return known.get(word, word)
+
     def settle(self) -> None:
         for view in (self.picture, *self._followers()):
             view.settle()
@@ -99,7 +119,7 @@ class Explorer(Live):
         words = ", ".join(f"{caption_of(name)} {number(value)}" for name, value in values.items())
         above = f"<p>{escape(f'{self.setting.source.task.name}: {words}')}</p>{self.headline.value}"
         first = self.parts.snapshot().above if self.parts else ""
-        page = self.picture.page
+        page = self.picture.page.printed()
         return replace(page, above=first + self.notice.page.above + above + page.above)
 
     def _open_on_own_words(self) -> None:
@@ -143,7 +163,7 @@ class Explorer(Live):
         return controls
 
     def _result_rows(self) -> list[widgets.Widget]:
-        """The score and the buttons, above the picture and the curve."""
+        """The score and the buttons, above the picture."""
         captions = {
             caption_of(name): name for name in self.controls if name in self.setting.values()
         }
@@ -158,22 +178,17 @@ class Explorer(Live):
         save = widgets.Button(description="Save", icon="download", layout=narrow)
         save.tooltip = "Write the picture, the table and the Python beside this notebook"
         view.observe(self.guarded(self._show), "value")
-        along.observe(self.guarded(self._refresh_curve), "value")
+        along.observe(self.guarded(self._refresh_tab), "value")
         pin.observe(self.guarded(self._pin), "value")
         save.on_click(self.guarded(lambda: self.notice.update(self._save, at_once=True)))
         self.controls |= {"view": view, "along": along, "pin": pin, "save": save}
 
-        width, height = (round(inches * CSS_DPI) for inches in pages.PICTURE_SIZE)
+        self.controls["added"] = added_words()
+
         self.headline = widgets.HTML(layout={"flex": "1 1 0", "min_height": "54px"})
-        self.picture = View(height=f"{height}px", flex=f"0 1 {width}px", min_width="0")
-        self.picture.add_class("wslab-picture")
-        self.curve, self.notice = View(), View()
-        side = widgets.VBox(
-            [along, self.curve],
-            layout={"flex": f"0 1 {pages.CURVE_SIZE[0] * CSS_DPI:.0f}px", "height": f"{height}px"},
-        )
-        score = widgets.HBox([self.headline, view, pin, save])
-        return [score, self.notice, widgets.HBox([self.picture, side])]
+        self.picture = View(self.add_word, height=f"{MAP_HEIGHT + 4}px").add_class("wslab-picture")
+        self.notice = View()
+        return [widgets.HBox([self.headline, view, pin, save]), self.notice, self.picture]
 
     def _moved(self, change: Any) -> None:
         if self._adjusting:
@@ -192,16 +207,22 @@ class Explorer(Live):
         if name not in self._sources:
             self._sources[name] = Source.of(name)
         source, initial = self._sources[name], self._initial.values()
-        if source is not self.setting.source:
+        if source is not self.given:
             ways = _ways(source.task)[1]
+        self.given, source = source, self._with_words(source, self.controls["added"].value)
         moved = {k: c.chosen for k, c in self._of_setting.items() if c.chosen != initial[k]}
         return self._initial.vary(source=source, ways=ways, **moved)
+
+    @cached
+    def _with_words(self, source: Source, text: str) -> Source:
+        task = with_words(source.task, text, self.corpus)
+        return source if task is source.task else Source.of(task)
 
     def _turn_to(self, setting: Setting) -> None:
         before, self.setting = self.setting, setting
         if setting.source is not before.source:
             with self._unobserved():
-                self.controls["ways"].offer(*_ways(setting.source.task))
+                self.controls["ways"].offer(_ways(setting.source.task)[0], setting.ways)
             self.controls["why word"].value = self.controls["why other"].value = ""
         self._show()
 
@@ -214,35 +235,33 @@ class Explorer(Live):
 
     @cached
     def _picture(self, setting: Setting, view: str) -> Page:
-        return Page.of(pages.shown(self.scores.result(setting), view))
+        return Page.of(pages.live(self.scores.result(setting), view))
 
     def _followers(self) -> list[View]:
-        return [self.curve, *(tab.view for tab in self.tabs)]
+        return [tab.view for tab in self.tabs]
 
     def _show(self) -> None:
-        """The score and the picture first; the tab and the curve after them."""
+        """The score and the picture first; the open tab after them."""
         setting, view, pinned = self.setting, self.controls["view"].value, self._comparable()
         self.picture.outdate()
         self.controls["view"].disabled = not setting.source.task.scorer.views
         self.controls["ways"].disabled = setting.ways is None
         self.notice.show(Page())
         self.headline.add_class(OUTDATED)
-        self.curve.outdate()
         self._open_tab().view.outdate()
-        headline = ""
+        scores = ""
 
         def picture() -> Page:
-            nonlocal headline
+            nonlocal scores
             score = self.scores.score(pinned) if pinned else None
-            headline = pages.headline(self.scores.result(setting), score)
+            scores = headline(self.scores.result(setting), score)
             return self._picture(setting, view)
 
         def then(ended_well: bool) -> None:
-            self.headline.value = headline
+            self.headline.value = scores
             self.headline.remove_class(OUTDATED)
             if ended_well:
                 self._refresh_tab()
-                self._refresh_curve()
             else:  # a fault or an interruption, which the picture's place tells of
                 for follower in self._followers():
                     follower.update(Page, at_once=True)
@@ -255,13 +274,11 @@ class Explorer(Live):
             return None
         return replace(self.pinned, source=self.setting.source)
 
-    def _refresh_curve(self) -> None:
-        along = self.controls["along"].chosen
-        self.curve.update(partial(self._curve, self.setting, along, self._comparable()))
-
-    def _curve(self, setting: Setting, along: str | None, pinned: Setting | None) -> Page:
+    def draw_curve(self) -> Figure | None:
+        """The score at every step of one control."""
+        setting, along, pinned = self.setting, self.controls["along"].chosen, self._comparable()
         if along is None or np.isnan(self.scores.score(setting)):
-            return Page()
+            return None
         steps = self.controls[along].choices
         current, bases = setting.values()[along], {"this setting": setting}
         # Along the one control in which they differ, the two curves would be the same.
@@ -275,7 +292,7 @@ class Explorer(Live):
         chance = result.chance().get(result.measure, np.nan)
         if labelled := self._initial.choices().get(along):
             steps, current = list(labelled), list(labelled)[steps.index(current)]
-        return Page.of(pages.curve(lines, along, steps, current, result.measure, chance))
+        return pages.curve(lines, along, steps, current, result.measure, chance)
 
     def _open_tab(self) -> Tab:
         return self.tabs[self._tab_box.selected_index or 0]
@@ -289,9 +306,11 @@ class Explorer(Live):
 
     def _save(self) -> Page:
         self.picture.settle()  # so that what is written is what is on show
-        _, fig = pages.shown(self.result, self.controls["view"].value)
-        paths = pages.save(fig, pages.items(self.result), self.python(), Path())
-        return Page.of(f"Saved {', '.join(path.name for path in paths)}.")
+        key = self.setting, self.controls["view"].value
+        if not (key in self._saved and all(map(Path.exists, self._saved[key]))):  # a double click
+            _, fig = pages.shown(self.result, key[1])
+            self._saved[key] = pages.save(fig, pages.items(self.result), self.python(), Path())
+        return Page.of(f"Saved {', '.join(path.name for path in self._saved[key])}.")
 
 
 def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
@@ -303,10 +322,10 @@ def _ways(task: Any) -> tuple[dict[str, int | None], int | None]:
 def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Live:
     """The explorer: a widget that scores and draws a task as its controls move.
 
-    Its tabs list the items, explain a word's place, look up a word, take words of your own,
-    compare with a pinned setting, and give the Python. *Save* writes ``explorer-N.png``, ``.csv``
-    and ``.py``, with the first N that is free. Past 600 words, the confusion table stands in for
-    the map and the tree.
+    Point at a word of the map to see its neighbours, click it to see why it is there, or type a
+    word to add it. The tabs draw a curve, list the items, explain a word's place, look up a word,
+    take words of your own, compare with a pinned setting, and give the Python. *Save* writes
+    ``explorer-N.png``, ``.csv`` and ``.py``. A map shows up to 2,000 words, and a tree 600.
 
     Parameters
     ----------
@@ -314,7 +333,7 @@ def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Li
         The corpus to count in. A finished space, such as loaded vectors, gets the controls
         that need no corpus.
     task
-        The task to start with: anything that `load_task` takes.
+        The task to start with: a plain list of words, or anything that `load_task` takes.
     recipe
         The model to start with. Its settings that have no control stay as they are.
 
@@ -331,6 +350,9 @@ def explore(corpus: Any, task: Any = "nouns", recipe: Model | None = None) -> Li
     >>> ws.explore(toy, {"animal": ["owl", "bat"], "thing": ["cup"]}).result.summary["purity"]
     1.0
     """
+    if isinstance(task, list | tuple | set | pd.Index | pd.Series | np.ndarray):
+        words = as_words(sorted(task) if isinstance(task, set) else task)
+        task = from_table(NAME, pd.DataFrame({"word": words, "class": ""}))
     if isinstance(corpus, Space):
         return explore_space(corpus, task)
     check_corpus(corpus)
