@@ -41,7 +41,17 @@ def jobs(ws: Any, corpus: Any) -> dict[str, tuple[Callable[..., Any], tuple[Any,
         result = ws.Recipe().vary(window=window).score(corpus, "association-prediction")
         return result.summary["mean_rank"]
 
+    def count(window: int) -> int:
+        return int(ws.count(corpus, ws.Window(window), min_count=5).matrix.sum())
+
+    def setting(window: int) -> float:
+        """Twenty new settings, since one is too quick to time."""
+        recipes = (ws.Recipe(dims=50_000 + n).vary(window=window) for n in range(20))
+        return sum(recipe.score(corpus, "nouns").summary["purity"] for recipe in recipes)
+
     return {
+        "count": (count, WINDOWS),
+        "setting": (setting, WINDOWS),
         "svd": (svd, WINDOWS),
         "refit": (refit, ({"rank": 100}, {"power": 0.5}, {"skip": 20})),
         "neighbours": (neighbours, WINDOWS),

@@ -1,4 +1,4 @@
-"""Time the explorer in JupyterLab, from releasing the window slider to the new picture.
+"""Time the explorer in JupyterLab, from releasing the window slider to the map's first move.
 
     python benchmarks/on_screen.py [CORPUS]
 

@@ -51,7 +51,7 @@ class Clustering(Kind):
 
     def ways_to_offer(self, table: pd.DataFrame, levels: Sequence[int]) -> list[int]:
         classes, n = next(iter(levels), 0), len(table)
-        usual = classes if classes > 1 else max(2, min(12, round((n / 2) ** 0.5)))
+        usual = classes if classes > 1 else max(2, min(12, round(n**0.5)))
         return list(dict.fromkeys([usual, *levels, *range(2, min(12, n) + 1)]))
 
     def own_options(self, levels: Sequence[int]) -> dict[str, Any]:

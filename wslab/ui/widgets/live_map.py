@@ -14,7 +14,7 @@ from wslab._base.errors import WslabError
 from wslab.analysis.explain import explain
 from wslab.scoring.kinds.pictures import PAIRED, Scatter, Words
 from wslab.spaces.space import Space
-from wslab.ui.plots.look import house_style
+from wslab.ui.plots.look import house_style, palette
 from wslab.ui.plots.words import gather, layout
 
 MOST_WORDS = 2_000
@@ -57,7 +57,7 @@ def map_of(source: Any) -> dict[str, Any] | None:
         )
     ]
     colours = dict(zip(classed["class"], (style.colour for style in classed["style"]), strict=True))
-    return {"words": words, "classes": colours}
+    return {"words": words, "classes": colours, "clusterColours": [] if colours else palette()}
 
 
 def explanation(source: Any, words: list[str], context: str | None = None) -> dict[str, Any]:

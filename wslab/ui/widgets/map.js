@@ -1,10 +1,10 @@
 // The live map of words. `createMap` needs no library and takes plain JSON, so that a web page can
 // use it as it is. The default export, at the end, ties it to a notebook's widget.
 //
-// A map is {words, classes, axes, canAdd}:
+// A map is {words, classes, clusterColours, axes, canAdd}:
 //   words    [{word, x, y, class, cluster, frequency, neighbours, misplaced}]; the first three
 //            are required, and `neighbours` is a list of the map's words
-//   classes  {name: colour}
+//   classes  {name: colour}; words that have none take their cluster's from `clusterColours`
 //   axes     {x: caption, y: caption}, for a scatter plot, whose directions mean something
 //   canAdd   whether a typed word that is not on the map can be added
 // An explanation is {title, text, contexts: [{context, share}], lines: [[left, word, right]]}.
@@ -125,8 +125,10 @@ function ticks(low, high) {
 
 // `onChoose(words, context)` asks for an explanation, and `onAdd(text)` for a new word.
 export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}) {
-  const [hulls, axes, links, dots] = ["hulls", "axes", "links", "words"].map((name) => element("g", { class: name }));
-  const svg = element("svg", { tabindex: 0, role: "application", "aria-label": `A map of words. ${KEYS}` }, hulls, axes, links, dots);
+  const [hulls, links] = ["hulls", "links"].map((name) => element("path", { class: name }));
+  const [axes, dots] = ["axes", "words"].map((name) => element("g", { class: name }));
+  const scene = element("g", {}, hulls, axes, links, dots);
+  const svg = element("svg", { tabindex: 0, role: "application", "aria-label": `A map of words. ${KEYS}` }, scene);
   const tip = element("div", { class: "tip", role: "status", hidden: "" });
   const legend = element("div", { class: "legend" });
   const search = element("input", { type: "search", "aria-label": "Find a word" });
@@ -146,7 +148,8 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
   let data = { words: [] };
   let marks = new Map(); // by word: its data, its nodes, where it is now, and where it goes
   let view = { scale: 1, x: 0, y: 0 };
-  let [chosen, pointed, wanted, frame] = [[], null, null, 0];
+  let arranged = view; // the view for which the words were last placed
+  let [chosen, pointed, wanted, frame, pause] = [[], null, null, 0, 0];
 
   function show(next) {
     const old = new Map([...marks].map(([word, mark]) => [word, mark.data]));
@@ -155,11 +158,12 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
     data = next;
     marks = new Map(words.map((w) => [w.word, Object.assign(marks.get(w.word) ?? newMark(w.word), { data: w })]));
     for (const { node, dot, data: w } of marks.values()) {
-      dot.style.fill = data.classes?.[w.class] ?? "";
+      dot.style.fill = data.classes?.[w.class] ?? data.clusterColours?.[w.cluster % data.clusterColours.length] ?? "";
       node.classList.toggle("changed", changed.has(w.word));
       node.classList.toggle("misplaced", Boolean(w.misplaced));
     }
-    dots.replaceChildren(...[...marks.values()].map((mark) => mark.node));
+    dots.replaceChildren(...[...marks.values()].map((mark) => mark.node).reverse()); // labelled ones on top
+    svg.classList.toggle("crowded", words.length > ALL_LABELLED);
     const key = (name, kind, style = "") => element("span", {}, element("i", { class: kind, style }), name);
     legend.replaceChildren(
       ...Object.entries(data.classes ?? {}).map(([name, colour]) => key(name, "class", `background:${colour}`)),
@@ -184,6 +188,8 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
     const all = [...marks.values()];
     const { width, height } = svg.getBoundingClientRect();
     if (!all.length || !width) return;
+    arranged = view;
+    scene.removeAttribute("transform");
     const range = (axis) => [Math.min, Math.max].map((end) => end(...all.map((mark) => mark.data[axis])));
     const [[left, right], [bottom, top]] = [range("x"), range("y")];
     const [across, up] = [(width - 2 * MARGIN) / (right - left || 1), (height - (data.axes ? 2 : 1) * MARGIN) / (top - bottom || 1)];
@@ -226,10 +232,14 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
       node.setAttribute("transform", `translate(${mark.at.x},${mark.at.y})`);
       if (w.cluster != null) (clusters.get(w.cluster) ?? clusters.set(w.cluster, []).get(w.cluster)).push(mark.at);
     }
-    hulls.replaceChildren(...[...clusters.values()].map((points) => element("path", { d: outline(points) })));
-    const ends = (marks.get(pointed)?.data.neighbours ?? []).flatMap((word) => marks.get(word)?.at ?? []);
-    const at = marks.get(pointed)?.at;
-    links.replaceChildren(...ends.map((end) => element("line", { x1: at.x, y1: at.y, x2: end.x, y2: end.y })));
+    hulls.setAttribute("d", [...clusters.values()].map(outline).join(""));
+    drawLinks();
+  }
+
+  function drawLinks() {
+    const { at, data: w } = marks.get(pointed) ?? {};
+    const ends = (at && w.neighbours?.flatMap((word) => marks.get(word)?.at ?? [])) ?? [];
+    links.setAttribute("d", ends.map((end) => `M${at.x},${at.y}L${end.x},${end.y}`).join(""));
   }
 
   // Light up a word and its neighbours, and say what is known of it.
@@ -240,7 +250,7 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
     tip.hidden = !mark?.at;
     svg.classList.toggle("pointing", Boolean(mark));
     for (const [other, { node }] of marks) node.classList.toggle("lit", other === word || Boolean(w?.neighbours?.includes(other)));
-    if (!root.classList.contains("moving") && [...marks.values()].every((each) => each.to)) draw(1);
+    drawLinks();
     if (tip.hidden) return;
     const facts = [
       w.class != null && `class ${w.class}`,
@@ -289,16 +299,25 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
     choose([word]);
   }
 
+  // A crowded map moves as one picture, and its words and labels are placed anew once it rests.
+  function look(next) {
+    view = next;
+    if (marks.size <= ALL_LABELLED) return arrange();
+    const [k, { width, height }] = [view.scale / arranged.scale, svg.getBoundingClientRect()];
+    const shift = (axis, middle) => middle + view[axis] - k * (middle + arranged[axis]);
+    scene.setAttribute("transform", `translate(${shift("x", width / 2)},${shift("y", height / 2)}) scale(${k})`);
+    clearTimeout(pause);
+    pause = setTimeout(arrange, 120);
+  }
+
   function pan(dx, dy) {
-    view = { ...view, x: view.x + dx, y: view.y + dy };
-    arrange();
+    look({ ...view, x: view.x + dx, y: view.y + dy });
   }
 
   // About a point, given from the middle of the picture.
   function zoom(factor, x = 0, y = 0) {
     const scale = Math.min(100, Math.max(0.5, view.scale * factor));
-    view = { scale, x: x + ((view.x - x) * scale) / view.scale, y: y + ((view.y - y) * scale) / view.scale };
-    arrange();
+    look({ scale, x: x + ((view.x - x) * scale) / view.scale, y: y + ((view.y - y) * scale) / view.scale });
   }
 
   function reset() {
