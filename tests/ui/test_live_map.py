@@ -27,7 +27,7 @@ CELLS = [
     "    for _ in progress(range(steps), doing='Dawdling'):\n"
     "        time.sleep(0.05)\n"
     "    return 'done'\n"
-    "ui.panel(slow, steps=[1, 5_000])",
+    "ui.panel(slow, steps={'one': 1, 'many': 5_000, 'some': 30})",
 ]
 
 
@@ -189,6 +189,8 @@ class TestInTheBrowser:
         panel.get_by_text("Dawdling").wait_for()
         lab.call("sessionContext.session.kernel.interrupt")
         panel.get_by_text("This was interrupted").wait_for()
+        lab.control(panel, "steps").locator("select").select_option(index=2)  # bars still work
+        panel.get_by_text("done").wait_for()
 
     def test_a_score_is_marked_while_a_cell_runs(self, lab):
         mark = "w => getComputedStyle(w, '::after').content"

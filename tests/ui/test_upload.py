@@ -7,7 +7,12 @@ TABLE = "Word;Class\nwar;strife\nbattle;strife\nsea;water\nriver;water\n"
 
 
 def upload(widget, text):
-    file = {"name": "mine.csv", "type": "", "size": 1, "last_modified": datetime.now(UTC)}
+    file = {
+        "name": "mine.csv",
+        "type": "",
+        "size": 1,
+        "last_modified": datetime(2020, 1, 1, tzinfo=UTC),
+    }
     widget.controls["upload"].value = [file | {"content": memoryview(text.encode())}]
 
 
@@ -17,7 +22,9 @@ def test_an_uploaded_table_becomes_the_explorers_task(sample):
     assert "mine.csv has no header" in explorer.tabs[4].view.page.text
     upload(explorer, TABLE)
     assert explorer.result.task.words == ["war", "battle", "sea", "river"]
-    assert explorer.failures == []
+    explorer.controls["task"].choose("nouns")
+    upload(explorer, TABLE)  # the same file again
+    assert explorer.result.task.name == "mine.csv" and explorer.failures == []
 
 
 def test_loaded_vectors_are_explored(sample):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
+from operator import length_hint
 from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 
@@ -121,7 +122,16 @@ def progress(steps: Iterable[Any] | None = None, *, doing: str, **options: Any) 
     if report or type(sys.stderr).__module__.startswith("ipykernel"):
         output = SimpleNamespace(write=report) if report else _CellOutput()
         options |= {"file": output, "position": 0, "ncols": 78, "ascii": False}
+    if report and steps is not None:  # a widget's work can be stopped at any step
+        options.setdefault("total", length_hint(steps) or None)
+        steps = _stoppable(steps)
     return tqdm(steps, desc=doing, delay=1, leave=False, disable=None, **options)
+
+
+def _stoppable(steps: Iterable[T]) -> Iterator[T]:
+    for step in steps:
+        stop_if_dropped()
+        yield step
 
 
 class _CellOutput:

@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from wslab._base.cache import size_of
 from wslab._base.display import Found
 from wslab._base.errors import WslabError, gathering_warnings
-from wslab._base.parallel import droppable, stop_if_dropped
+from wslab._base.parallel import droppable
 from wslab.scoring.result import Result
 from wslab.ui.plots.look import css_size, png
 from wslab.ui.plots.results import plot_result
@@ -221,8 +221,7 @@ class View(widgets.VBox):
         dropped = self.outdate()
 
         def report(bar: str) -> None:
-            if bar.strip():
-                stop_if_dropped()
+            if bar.strip() and dropped is self._dropped:
                 self.status.value = bar.strip()
 
         def run() -> None:
