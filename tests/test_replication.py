@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -70,6 +71,51 @@ def test_trials_give_the_list_first_and_the_estimate_from_the_pool(english):
     )
     assert (found.listed, found.estimate.value) == pytest.approx((listed, pooled))
     assert "classes" in found.estimate.method and found.problem == ""
+
+
+NUMBER = r"−?\d+(?:\.\d+)?"
+# Figures of another quantity than the one that is bounded: counts of cases, p-values and ratios.
+NOT_COMPARABLE = r"no figure|\d of \d( move)?|p [<≈] .+|\w+ is .+ times \w+|(in|on) (all|most) .+"
+
+
+def printed_values(text):
+    """The values of the bounded quantity that a claim's `printed` text gives."""
+    numbers = [float(x.replace("−", "-")) for x in re.findall(NUMBER, text)]
+    if re.fullmatch(rf"{NUMBER} (−|against) {NUMBER}(\D.*)?", text):
+        return [numbers[0] - other for other in numbers[1:]]
+    if re.fullmatch(r"\d+/\d+", text):
+        return [numbers[0] / numbers[1]]
+    assert re.fullmatch(rf"{NUMBER}((,| to) {NUMBER})*", text), f"cannot read {text!r}"
+    return numbers
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("−0.07", [-0.07]),
+        ("0.25 − 0.75 (of the)", [-0.5]),
+        ("1 against 0.25 and 0.5", [0.75, 0.5]),
+        ("33/44", [0.75]),
+        ("3.11 to 6.30", [3.11, 6.3]),
+    ],
+)
+def test_printed_figures_are_read(text, values):
+    assert printed_values(text) == values
+
+
+@pytest.mark.parametrize(
+    "row",
+    [row for row in stated().itertuples() if not re.fullmatch(NOT_COMPARABLE, row.printed)],
+    ids=lambda row: f"{row.paper}/{row.id}",
+)
+def test_a_printed_figure_passes_its_own_bound(row):
+    for value in printed_values(row.printed):
+        claim = Claim(row.claim, Estimate.exact(value), above=row.above, below=row.below)
+        assert claim.verdict == HOLDS, claim.row()
+
+
+def test_a_claim_of_our_own_has_no_printed_figure():
+    assert set(stated().query("source == ''")["printed"]) == {"no figure"}
 
 
 def test_no_stated_claim_can_be_left_out(sample):
