@@ -54,7 +54,7 @@ def write(space: Any, target: str | os.PathLike[str], format: str | None) -> Non
     if (kind := _format(path, format)) is None:
         raise WslabError(
             f"wslab writes no {plain_suffix(path)} files; end the name in one of "
-            f"{', '.join(filter(None, BY_SUFFIX))}, or give format=."
+            ".wslab, .vec, .bin, .mat, .tsv, .csv and .xlsx, or give format=."
         )
     suffixes = {"wslab": (), "cluto": (*cluto.LABELS, ".json")}.get(kind, (".json",))
     files = {"": path} | {suffix: sidecar.beside(path, suffix) for suffix in suffixes}
