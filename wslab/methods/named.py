@@ -18,8 +18,8 @@ from wslab.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 
 _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")
-# The paper names no weighting or power: these were chosen on the training pairs.
-# It also sets negative cosines to 0, as notebook 06 does with a metric of its own.
+# PPMI and the power were chosen on the training pairs. Notebook 06 is closer to the paper: it has
+# the weighting of its toolkit, and sets negative cosines to 0.
 _WANDMACHER = Recipe(
     context=Window(75),
     dims=3_000,
