@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from html import unescape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -169,7 +169,7 @@ class Senses:
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
             table = str(self.table().to_html(border=0))
-        return display.without_maths(table)
+        return display.without_maths(f"<p>{escape(self.warning)}</p>" * bool(self.warning) + table)
 
 
 def with_senses(

@@ -7,7 +7,7 @@ import wslab as ws
 from wslab import ui
 from wslab._base.parallel import in_order
 from wslab.ui.widgets import live
-from wslab.ui.widgets.explorer import pages
+from wslab.ui.widgets.scores import headline
 
 
 @pytest.fixture
@@ -42,7 +42,10 @@ def test_after_hurried_moves_the_explorer_shows_the_last_setting(sample, as_from
     explorer.settle()
     expected = ws.explore(sample, "nouns", ws.Recipe(context=ws.Window(1), metric="kl", dims=100))
     expected.settle()
-    assert explorer.headline.value == pages.headline(expected.result)
+    assert explorer.headline.value == headline(expected.result)
     for view in ("picture", "curve"):
         assert getattr(explorer, view).page == getattr(expected, view).page
-    assert explorer.tabs[0].view.page == expected.tabs[0].view.page
+    for each in (explorer, expected):
+        each.controls["tab"].selected_index = 1
+        each.settle()
+    assert explorer.tabs[1].view.page == expected.tabs[1].view.page

@@ -4,7 +4,7 @@ import threading
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ class Page:
     height: int = 0
     text: str = ""  # all but the picture, without markup
     map: dict[str, Any] | None = None
-    source: Any = None  # the result or space that the map shows
+    source: Any = field(default=None, compare=False)  # the result or space that the map shows
 
     @property
     def nbytes(self) -> int:
@@ -131,7 +131,9 @@ class Page:
         """The page for a function's output, under its warnings, which would go to the log."""
         with gathering_warnings() as doubts:
             output = function()
-        return cls.of((*doubts, *(output if isinstance(output, tuple) else (output,))))
+        parts = output if isinstance(output, tuple) else (output,)
+        said = [part.warning for part in parts if isinstance(getattr(part, "warning", 0), str)]
+        return cls.of((*(doubt for doubt in doubts if doubt not in said), *parts))
 
     def printed(self) -> "Page":
         """The page with a picture in place of its live map."""

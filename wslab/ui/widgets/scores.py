@@ -33,9 +33,10 @@ def headline(result: Any, pinned: float | None = None) -> str:
         share = f"{words['missing'].sum():,} of {len(words):,} words"
         notes.insert(0, f"The model lacks {share}, and {result.rule}.")
     line = f'<span class="wslab-score">{escape(first)}</span>'
-    if result.summary["coverage"] < 0.9:  # as large as the score, which then means little
-        line += f' <span class="wslab-score wslab-low">coverage {others.pop("coverage"):.2f}</span>'
     if pinned is not None and not np.isnan(score - pinned):
         line += f" <b>({score - pinned:+.2f} since the pin)</b>"
-    line += "".join(f" &ensp;{escape(k.replace('_', ' '))} {v:.2f}" for k, v in others.items())
+    for name, value in others.items():
+        is_low = name == "coverage" and value < 0.9  # the score then means little
+        text = f"{escape(name.replace('_', ' '))} {value:.2f}"
+        line += f' &ensp;<b class="wslab-low">{text}</b>' if is_low else f" &ensp;{text}"
     return f'<p>{line}</p><p class="wslab-quiet">{escape(" ".join(notes))}</p>'
