@@ -43,8 +43,8 @@ def test_after_hurried_moves_the_explorer_shows_the_last_setting(sample, as_from
     expected = ws.explore(sample, "nouns", ws.Recipe(context=ws.Window(1), metric="kl", dims=100))
     expected.settle()
     assert explorer.headline.value == headline(expected.result)
-    for view in ("picture", "curve"):
-        assert getattr(explorer, view).page == getattr(expected, view).page
+    assert explorer.picture.page == expected.picture.page
+    assert explorer.tabs[0].view.page == expected.tabs[0].view.page
     for each in (explorer, expected):
         each.controls["tab"].selected_index = 1
         each.settle()
