@@ -8,6 +8,7 @@ Run it when main is released. tests/released/test_interface.py then holds later 
 import inspect
 import json
 import re
+import typing
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -83,12 +84,23 @@ def public_paths() -> Iterator[str]:
             yield f"{function.__module__}:{function.__name__}"
 
 
+def type_name(parameter: Any) -> str:
+    """Click's name for its type. Newer releases of Typer keep only the annotation."""
+    if hasattr(parameter, "type"):
+        return parameter.type.name
+    kind = parameter.type_descriptor.annotation
+    while typing.get_args(kind):  # a list, or an optional value
+        kind = typing.get_args(kind)[0]
+    name = {"bool": "boolean", "Path": "path"}.get(kind.__name__, kind.__name__)
+    return name + " range" * (parameter.type_descriptor.parameter_info.min is not None)
+
+
 def commands() -> dict[str, dict[str, Any]]:
     """Each command's arguments, by position, and its flags."""
     found: dict[str, dict[str, Any]] = {}
     for name, command in typer.main.get_command(app).commands.items():
         for place, p in enumerate(command.params):
-            about = [p.type.name, p.required, bool(p.multiple), p.nargs, repr(p.default)]
+            about = [type_name(p), p.required, bool(p.multiple), p.nargs, repr(p.default)]
             for flag in p.opts if p.opts[0].startswith("-") else [f"argument {place + 1}"]:
                 found.setdefault(name, {})[flag] = about
         found.setdefault(name, {})

@@ -65,7 +65,7 @@ class Diagnostics:
         by_cluster = table.groupby("cluster")
         spread = by_cluster.transform("std", ddof=0)
         z = (table[spread.columns] - by_cluster.transform("mean")) / spread
-        return table.join(z.mask(spread < NOISE, 0.0), rsuffix="_z").rename_axis("word")
+        return table.join(z.mask(spread < NOISE, 0.0).add_suffix("_z")).rename_axis("word")
 
     def itemsets(self, n: int = 5, support: int = 2) -> pd.DataFrame:
         """Among each cluster's `n` descriptive features, the maximal sets that `support` words
