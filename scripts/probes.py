@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell
 
 from wslab.cli.classroom import is_tagged, starter
 from wslab.recorded import recorded
-from wslab.replication.table import SHOWN, Claims
+from wslab.replication.table import SHOWN
 
 # A number or some words in italics, with the Python that gives them; or a bare condition.
 HELD = re.compile(
@@ -74,24 +74,22 @@ def written_like(value: Any, number: str | None) -> str:
 
 
 def evaluate(code: str, names: dict[str, Any]) -> Any:
-    """With the notebook's own names, and a few for its tables."""
-
-    def rows(ids: str, on_wiki: bool) -> pd.DataFrame:
-        table = [each for each in names["Out"].values() if isinstance(each, Claims)][-1].table
-        table = recorded("claims").query(f"of == {table['of'][0]!r}") if on_wiki else table
-        return table.set_index("id").loc[ids.split()]
-
-    def marks(table: pd.DataFrame) -> str:
-        return "".join(SHOWN[verdict][0] for verdict in table["verdict"])
-
-    def at(table: pd.DataFrame, column: str, **where: Any) -> float:
-        return table[column][(table[list(where)] == pd.Series(where)).all(axis=1)].mean()
-
+    """With the notebook's own names, and a few for its tables and the recorded verdicts."""
     helpers = {
         "at": at,
-        "here": lambda ids: marks(rows(ids, False)),
-        "on_wiki": lambda ids: marks(rows(ids, True)),
-        "value_here": lambda name: float(rows(name, False)["ours"].item().split()[0]),
-        "value_on_wiki": lambda name: float(rows(name, True)["ours"].item().split()[0]),
+        "verdict_on_wiki": lambda *claim: SHOWN[on_wiki(*claim)["verdict"]][2:],
+        "value_on_wiki": lambda *claim: float(on_wiki(*claim)["ours"].split()[0]),
     }
     return eval(code, names | helpers)
+
+
+def at(table: pd.DataFrame, column: str, **where: Any) -> float:
+    return table[column][(table[list(where)] == pd.Series(where)).all(axis=1)].mean()
+
+
+def on_wiki(claim: str, setting: str | None = None) -> pd.Series:
+    """The recorded row of a claim such as `versley/ppmi`, or of another setting tried for it."""
+    rows = (
+        recorded("other-settings").query("setting == @setting") if setting else recorded("claims")
+    )
+    return rows.set_index(rows["of"] + "/" + rows["id"]).loc[claim]

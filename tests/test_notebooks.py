@@ -94,6 +94,15 @@ def test_a_paper_has_controls_and_ends_with_what_was_learnt(path):
     assert "ui.panel(" in text and "## What we learnt" in text
 
 
+@each(PAPERS)
+def test_a_paper_ends_with_at_most_six_claims_and_tests_none_itself(path):
+    text = "\n".join(cell.source for cell in read(path).cells)
+    claims = text.partition("## The paper's claims")[2].partition("\n## ")[0]
+    rows = [line for line in claims.splitlines() if line.startswith("|")][2:]
+    assert 1 <= len(rows) <= 6 and all("verdict_on_wiki(" in row for row in rows)
+    assert "scorecard.md" in claims and not re.search(r"\b(verdicts|claims_table|Evidence)\(", text)
+
+
 def test_few_cells_are_long():
     cells = [cell for path in PATHS for cell in read(path).cells if cell.cell_type == "code"]
     assert sum(len(cell.source.splitlines()) > 15 for cell in cells) < 15

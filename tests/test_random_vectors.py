@@ -1,11 +1,11 @@
-"""Each notebook's claims, with random vectors in place of every model."""
+"""Each paper's claims, with random vectors in place of every model."""
 
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 import pytest
-from recording import cells
+from check_claims import PAPERS, check
 
 import wslab as ws
 from wslab import senses, texts
@@ -86,15 +86,15 @@ def nothing_learnt(monkeypatch):
         monkeypatch.delitem(table.NEEDS, need)
     assign = pool.assign
     monkeypatch.setattr(pool, "assign", lambda block, k, _, seed: assign(block, k, "agglo", seed))
-    monkeypatch.setenv("WSLAB_CORPUS", "english")
 
 
-# Notebook 11 has no vectors. Each of its recalls must beat another concept's guesses.
-@pytest.mark.parametrize("number", [n for n in cells.WITH_CLAIMS if n != "11"])
-def test_no_claim_holds_beyond_chance(number, nothing_learnt, monkeypatch):
-    if number in ("09", "10"):
+# Barbu has no vectors. Each of his recalls must beat another concept's guesses.
+@pytest.mark.parametrize("paper", [name for name in PAPERS if name != "barbu"])
+def test_no_claim_holds_beyond_chance(paper, nothing_learnt, monkeypatch):
+    if paper in ("versley", "katrenko"):
         monkeypatch.setattr(ws.Corpus, "frequency", lambda *_: 300)
-    found = cells.run(number)["_"].table.set_index("id").drop(NOT_ABOUT_A_MODEL, errors="ignore")
+    found = pd.DataFrame(check(paper, ws.load_corpus("english"), other_settings=False))
+    found = found.set_index("id").drop(NOT_ABOUT_A_MODEL, errors="ignore")
     assert not found["problem"].str.contains("covered").any()
     assert (found["ours"] != "").sum() >= len(found) - 2
     # Of a dozen claims that each pass one time in forty, two pass one time in thirty.

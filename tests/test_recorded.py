@@ -1,29 +1,40 @@
 import numpy as np
 import pytest
 import record
-from recording.inputs import fingerprints
+from recording.inputs import code_of, fingerprints
 from recording.tables import as_table
 
 import wslab as ws
 from wslab import recorded as module
+from wslab.corpus.annotation import parser
 from wslab.io import nltk_data
 from wslab.methods.named import RECIPES
 from wslab.recorded import recorded, recorded_counts
 from wslab.replication.table import stated
+from wslab.spaces import reduction
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(record.steps().keys() - record.outdated()))
+@pytest.mark.parametrize("name", record.steps())
 def test_no_recipe_or_task_has_changed_since_it_was_recorded(name, shared, monkeypatch):
     if not (nltk_data.find("wordnet") and nltk_data.find("verbnet3")):
         pytest.skip("needs WordNet and VerbNet")
     monkeypatch.setenv("WSLAB_DATA", str(shared / "gold"))
-    now = fingerprints(record.steps()[name].code)
-    assert record.changed(name, now) == [], f"run research/record.py --only {name}"
+    assert record.changed(name) == [], f"run research/record.py --only {name}"
 
 
-def test_what_is_outdated_is_a_step():
-    assert set(record.outdated()) <= record.steps().keys()
+def test_a_new_lemmatiser_or_solver_outdates_a_record(monkeypatch):
+    before = fingerprints("")
+    monkeypatch.setattr(parser, "CORRECTIONS", parser.CORRECTIONS + 1)
+    monkeypatch.setattr(reduction, "EDITION", reduction.EDITION + 1)
+    assert {key for key, now in fingerprints("").items() if now != before[key]} == {
+        "lemmatiser",
+        "solver",
+    }
+
+
+def test_a_step_includes_the_modules_that_it_imports():
+    assert "def as_table" in code_of("recording.syntax")
 
 
 def test_a_change_is_noticed_but_not_a_comment(monkeypatch):

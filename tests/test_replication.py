@@ -1,4 +1,3 @@
-import json
 import re
 
 import numpy as np
@@ -8,7 +7,7 @@ import wslab as ws
 from wslab import replication
 from wslab.replication import Claim, Estimate, Evidence, Trials, claims_table, verdicts
 from wslab.replication.claim import FAILS, HOLDS, NO_DIFFERENCE, UNDECIDED, UNTESTABLE
-from wslab.replication.table import CLAIMS_TYPE, stated
+from wslab.replication.table import stated
 
 
 @pytest.mark.parametrize(
@@ -123,7 +122,7 @@ def test_no_stated_claim_can_be_left_out(sample):
     evidence = dict.fromkeys(names, CLEAR) | {"hard": "<no> lines"}
     shown = verdicts(sample, "senses", evidence)
     assert list(shown.table["verdict"][:2]) == [HOLDS, UNTESTABLE]
-    assert "&lt;no&gt; lines" in shown._repr_mimebundle_()["text/html"]
+    assert "&lt;no&gt; lines" in shown._repr_html_()
     del evidence["line"]
     with pytest.raises(ws.WslabError, match="'line' has no evidence"):
         verdicts(sample, "senses", evidence)
@@ -138,9 +137,9 @@ def test_evidence_is_not_sought_without_what_it_needs(sample):
 def test_the_table(sample):
     result = ws.Recipe().score(sample, "synonyms")
     claims = [Claim("<i>Perfect", result, 0.85, above=0.99), Claim("Two", Estimate.exact(2))]
-    shown = claims_table(sample, claims)._repr_mimebundle_()
-    assert "&lt;i&gt;Perfect" in shown["text/html"]
-    first, second = json.loads(json.dumps(shown[CLAIMS_TYPE]))["claims"]
+    shown = claims_table(sample, claims)
+    assert "&lt;i&gt;Perfect" in shown._repr_html_()
+    first, second = shown.table.to_dict("records")
     assert (first["paper"], first["needs"], first["verdict"]) == ("0.85", "> 0.99", FAILS)
     assert "Wilson" in first["method"] and (second["ours"], second["verdict"]) == ("2", HOLDS)
 

@@ -23,8 +23,10 @@ REST = "*"  # in a table of counts: all other words, or all other contexts
 
 def recorded(name: str) -> pd.DataFrame:
     """A table of `data/recorded/`, by its name without `.csv`. The README there explains each."""
-    files = {file.stem: file for file in sorted((bundled("data") / "recorded").glob("*.csv"))}
-    return Table(_read(look_up(name, files, "recorded table")).copy())
+    paths = sorted((bundled("data") / "recorded").iterdir())
+    tables = {p.stem: [p] if p.suffix == ".csv" else sorted(p.glob("*.csv")) for p in paths}
+    files = look_up(name, {key: files for key, files in tables.items() if files}, "recorded table")
+    return Table(pd.concat(map(_read, files), ignore_index=True))
 
 
 def recorded_counts(

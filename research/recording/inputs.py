@@ -1,16 +1,23 @@
-"""What a recorded figure was made from: its code, and the recipes, tasks and claims named there."""
+"""What a recorded figure was made from.
+
+That is its code; the recipes, tasks and claims named there; the lemmatiser; and the SVD's solver.
+"""
 
 import ast
 from collections.abc import Iterable
 from hashlib import sha256
+from pathlib import Path
 
 import wslab as ws
 from wslab._base.paths import bundled
+from wslab.corpus.annotation import parser
 from wslab.methods.named import RECIPES
 from wslab.replication.evidence import POOLS
 from wslab.replication.table import stated
 from wslab.scoring.datasets.catalogue import TASKS
+from wslab.spaces import reduction
 
+RESEARCH = Path(__file__).resolve().parents[1]
 PLAIN = (str, int, float)
 
 
@@ -18,8 +25,24 @@ def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
 
 
-def fingerprints(code: str) -> dict[str, str]:
-    """Layout, comments, docstrings and imports make no difference."""
+def code_of(module: str) -> str:
+    """A module of research/, with those there that it imports."""
+    sources: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        path = RESEARCH / f"{waiting.pop().replace('.', '/')}.py"
+        if path.exists() and path.as_posix() not in sources:
+            sources[path.as_posix()] = source = path.read_text("utf-8")
+            for node in ast.walk(ast.parse(source)):
+                if isinstance(node, ast.ImportFrom):
+                    waiting += [node.module, *(f"{node.module}.{n.name}" for n in node.names)]
+                elif isinstance(node, ast.Import):
+                    waiting += [each.name for each in node.names]
+    return "\n".join(sources[name] for name in sorted(sources))
+
+
+def fingerprints(code: str, paper: str | None = None) -> dict[str, str]:
+    """Layout, comments, docstrings, imports and the wording of a claim make no difference."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef):
@@ -39,17 +62,16 @@ def fingerprints(code: str) -> dict[str, str]:
         for node in ast.walk(tree)
     ]
     sets = sorted(path.stem for path in (bundled("data") / "patterns").glob("*.toml"))
-    claims = stated().groupby("paper") if "verdicts(" in code else []
+    rules = stated().query("paper == @paper")[["id", "above", "below", "margin", "needs"]]
+    bounds = {"claims": _digest(rules.to_csv(index=False, lineterminator="\n"))} if paper else {}
     return {
         "code": _digest("\n".join(leaves)),
         **{f"recipe {name}": _digest(repr(RECIPES[name])) for name in named(RECIPES)},
         **{f"patterns {name}": _digest(repr(ws.Patterns(name).rules)) for name in named(sets)},
         **{f"task {name}": ws.load_task(name).fingerprint for name in named(TASKS)},
-        **{
-            f"claims {name}": _digest(rows.to_csv(index=False, lineterminator="\n"))
-            for name, rows in claims
-            if name in texts
-        },
+        **bounds,
+        "lemmatiser": f"{parser.edition(parser.DEFAULT_MODEL)}, corrections {parser.CORRECTIONS}",
+        "solver": f"edition {reduction.EDITION}",
     }
 
 

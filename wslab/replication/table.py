@@ -18,7 +18,6 @@ from wslab.replication.claim import FAILS, HOLDS, NO_DIFFERENCE, UNDECIDED, UNTE
 from wslab.replication.evidence import Evidence
 from wslab.scoring.stats.estimate import Estimate
 
-CLAIMS_TYPE = "application/vnd.wslab.claims+json"
 SHOWN = {
     HOLDS: "✓ holds",
     FAILS: "✗ fails",
@@ -32,7 +31,7 @@ KEY = (
     "matter. Clusterings are judged on many tasks drawn from a pool of other words; the figure on "
     "the workshop’s own list is only shown. wiki-82m is 82 million words of Wikipedia."
 )
-# What data/claims.csv may say that a claim needs: whether a corpus has it, and what to say if not.
+# What data/claims/ may say that a claim needs: whether a corpus has it, and what to say if not.
 NEEDS: dict[str, tuple[Callable[[Corpus], object], str]] = {
     "parse": (lambda corpus: corpus.annotation.full, "it needs the whole corpus parsed"),
     "size": (lambda corpus: corpus.size >= 50_000_000, "its patterns need 50 million words"),
@@ -55,12 +54,7 @@ class Claims:
     def __repr__(self) -> str:
         return "\n".join(f"{row.verdict}: {row.claim}" for row in self.table.itertuples())
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        # The JSON lets the scorecard be gathered from executed notebooks.
-        record = {"corpus": self.corpus, "claims": self.table.to_dict("records")}
-        return {"text/html": self._html(), CLAIMS_TYPE: record}
-
-    def _html(self) -> str:
+    def _repr_html_(self) -> str:
         def noted(text: str, note: str) -> str:
             return f'{text}<br><small style="opacity:.7">{note}</small>' if note else text
 
@@ -92,7 +86,9 @@ def claims_table(corpus: Corpus, claims: Iterable[Claim]) -> Claims:
 
 def stated() -> pd.DataFrame:
     """Every claim, as it was stated before its test. One with no `source` is our own."""
-    table = pd.read_csv(bundled("data") / "claims.csv", dtype={"printed": str})
+    files = sorted((bundled("data") / "claims").glob("*.csv"))
+    tables = {file.stem: pd.read_csv(file, dtype={"printed": str}) for file in files}
+    table = pd.concat(tables, names=["paper"]).reset_index("paper").reset_index(drop=True)
     texts = dict.fromkeys(["source", "control", "needs"], "") | {"printed": "no figure"}
     return table.fillna(texts).astype(object).replace({np.nan: None})
 
@@ -100,7 +96,7 @@ def stated() -> pd.DataFrame:
 def verdicts(
     corpus: Corpus, paper: str, evidence: Mapping[str, Found | Callable[[], Found]]
 ) -> Claims:
-    """A verdict on each claim that `data/claims.csv` states for a paper.
+    """A verdict on each claim that `data/claims/` states for a paper.
 
     `evidence` has, for each claim's `id`, `Evidence`, an estimate, or the reason why it cannot be
     tested. A function that returns one of these is called only if the claim's needs are met. The
@@ -113,35 +109,37 @@ def verdicts(
     for name in evidence:
         check_name(name, claims.index, "claim")
     earlier = recorded("claims").query("of == @paper").set_index("id").fillna("")
-    rows = []
-    for name, row in claims.iterrows():
-        found: Any = evidence.get(str(name))
-        if row.needs in NEEDS and not NEEDS[row.needs][0](corpus):
-            found = NEEDS[row.needs][1]
-        if found is None:
-            raise WslabError(f"The claim {name!r} has no evidence; give some, or a reason.")
-        try:
-            found = found() if callable(found) else found
-        except WslabError as error:  # such as too few words left to cluster
-            found = str(error)
-        found = Estimate(np.nan, np.nan, np.nan, found) if isinstance(found, str) else found
-        found = Evidence(found) if isinstance(found, Estimate) else found
-        claim = Claim(
-            row.claim, found, row.printed, above=row.above, below=row.below, margin=row.margin
-        )
-        shown = {"ours": "", "method": ""} if np.isnan(found.estimate.value) else {}
-        rows.append(
-            {"of": paper, "id": name, "source": row.source or "our own"}
-            | claim.row()
-            | shown
-            | {
-                "listed": "" if np.isnan(found.listed) else f"{round(found.listed, 3) + 0:g}",
-                "problem": claim.problem,
-                "recorded": earlier["verdict"].get(name, ""),
-                "recorded_ours": earlier["problem"].get(name, "") or earlier["ours"].get(name, ""),
-            }
-        )
+    rows = [
+        {"of": paper, "id": name}
+        | judged(corpus, row, evidence.get(str(name)))
+        | {
+            "recorded": earlier["verdict"].get(name, ""),
+            "recorded_ours": earlier["problem"].get(name, "") or earlier["ours"].get(name, ""),
+        }
+        for name, row in claims.iterrows()
+    ]
     return Claims(pd.DataFrame(rows), corpus.record())
+
+
+def judged(corpus: Corpus, row: pd.Series, found: Any) -> dict[str, str]:
+    """One stated claim with its verdict, from evidence as `verdicts` takes it."""
+    if row.needs in NEEDS and not NEEDS[row.needs][0](corpus):
+        found = NEEDS[row.needs][1]
+    if found is None:
+        raise WslabError(f"The claim {row.name!r} has no evidence; give some, or a reason.")
+    try:
+        found = found() if callable(found) else found
+    except WslabError as error:  # such as too few words left to cluster
+        found = str(error)
+    found = Estimate(np.nan, np.nan, np.nan, found) if isinstance(found, str) else found
+    found = Evidence(found) if isinstance(found, Estimate) else found
+    claim = Claim(
+        row.claim, found, row.printed, above=row.above, below=row.below, margin=row.margin
+    )
+    shown = {"ours": "", "method": ""} if np.isnan(found.estimate.value) else {}
+    listed = "" if np.isnan(found.listed) else f"{round(found.listed, 3) + 0:g}"
+    more = {"listed": listed, "problem": claim.problem}
+    return {"source": row.source or "our own"} | claim.row() | shown | more
 
 
 def published(paper: str | None = None, **where: object) -> pd.DataFrame:
