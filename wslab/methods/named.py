@@ -18,8 +18,8 @@ from wslab.recipe import Recipe
 from wslab.spaces.reduction import Reduction
 
 _PEIRSMAN = Recipe(unit="lemma/tag", dims=5_000, stop_words="english", weighting="pmi")
-# PPMI and the power were chosen on the training pairs. Notebook 06 is closer to the paper: it has
-# the weighting of its toolkit, and sets negative cosines to 0.
+# The paper's windows and sizes, but PPMI and a power that were chosen on the training pairs. Its
+# own weighting, which notebook 06 builds, needs document frequencies, and marginals have none.
 _WANDMACHER = Recipe(
     context=Window(75),
     dims=3_000,
