@@ -160,9 +160,15 @@ def test_spaces_around_a_typed_word_are_not_passed_on():
     assert widget.view.page.text == "[hen][ ]"
 
 
+def test_a_figure_is_described_by_its_title_and_labels():
+    fig = line(1)
+    fig.axes[0].set(title="It rises", xlabel="window", ylabel="purity")
+    assert fig._repr_png_()[1]["alt"] == "Figure: It rises; window; purity."
+
+
 def test_a_figure_is_a_small_png_with_a_white_background():
     picture, size = line(1)._repr_png_()
-    assert size == {"width": 192, "height": 144}
+    assert size == {"width": 192, "height": 144, "alt": "Figure: untitled."}
     assert Image.open(BytesIO(picture)).convert("RGB").getpixel((287, 0)) == (255, 255, 255)
 
 

@@ -125,9 +125,17 @@ class NotebookFigure(Figure):
         with _DRAWING, rc_context(self._rc | {"pdf.fonttype": 42, "ps.fonttype": 42}):
             super().savefig(*args, **options)
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+    def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
         width, height = css_size(self)
-        return png(self), {"width": width, "height": height}
+        return png(self), {"width": width, "height": height, "alt": described(self)}
+
+
+def described(fig: Figure) -> str:
+    """A figure's titles and the labels of its axes, for a reader who cannot see it."""
+    titles = [ax.get_title(side) for ax in fig.axes for side in ("left", "center")]  # type: ignore[arg-type]
+    labels = [label for ax in fig.axes for label in (ax.get_xlabel(), ax.get_ylabel())]
+    texts = dict.fromkeys(filter(None, [fig.get_suptitle(), *titles, *labels]))
+    return " ".join(f"Figure: {'; '.join(texts) or 'untitled'}.".split())
 
 
 def png(fig: Figure) -> bytes:
