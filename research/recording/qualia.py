@@ -5,18 +5,16 @@ import pandas as pd
 import wslab as ws
 from recording.tables import as_table
 
-SYSTEMS = {
-    "formal": "katrenko",
-    "formal without singletons": "katrenko-no-singletons",
-    **{f"formal + {role}": f"katrenko-{role}" for role in ("telic", "constitutive", "agentive")},
-}
 SHARES = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2]
+SEEDS = 12
 
 
-def scored(corpus: ws.Corpus, system: str, ways: int) -> dict[str, object]:
-    result = ws.load_recipe(SYSTEMS[system]).score(corpus, "nouns", ways=ways)
-    setting = {"fingerprint": corpus.fingerprint, "tokens": corpus.size, "system": system}
-    return setting | {"ways": ways, **result.summary, "chance": result.chance()["purity"]}
+def scored(corpus: ws.Corpus) -> dict[str, float]:
+    """The formal role's six-way scores, as means over the clustering's seeds."""
+    task = ws.load_task("nouns")
+    space = ws.load_recipe("katrenko").build(corpus, task.words)
+    scores = pd.DataFrame([ws.score(space, task, seed=seed).summary for seed in range(SEEDS)])
+    return {"tokens": corpus.size, **scores[["coverage", "purity"]].mean()}
 
 
 def counted(corpus: ws.Corpus, cap: int | None) -> pd.DataFrame:
@@ -26,11 +24,5 @@ def counted(corpus: ws.Corpus, cap: int | None) -> pd.DataFrame:
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
     found = {f"counts/qualia-{cap or 'all'}": counted(corpus, cap) for cap in (1, 5, 50, None)}
-    cells = found["counts/qualia-50"].query("word != '*' and feature != '*'")
-    cells = cells.assign(feature=cells["relation"] + ":" + cells["feature"])
-    rows = [scored(corpus, system, ways) for system in SYSTEMS for ways in (2, 3, 6)]
-    rows += [scored(corpus.subset(share), "formal", 6) for share in SHARES]
-    return found | {
-        "qualia-counts": cells[["word", "feature", "count"]].sort_values(["word", "feature"]),
-        "qualia-scores": pd.DataFrame(rows),
-    }
+    parts = [*map(corpus.subset, SHARES), corpus]
+    return found | {"qualia-scores": pd.DataFrame(map(scored, parts))}
