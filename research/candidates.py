@@ -42,14 +42,18 @@ UNPARSED = {
     "coordination": [COORDINATION, COORDINATION.vary(weighting="shifted-ppmi")],
 }
 PARSED = {
+    "reduced dependencies": [DEPENDENCIES.vary(rank=495, power=0.25, skip=5)],
     "dependencies": [
+        ws.load_recipe("van-de-cruys-syntax"),
         DEPENDENCIES.vary(weighting="shifted-ppmi", dims=1_000_000),
-        DEPENDENCIES.vary(rank=495, power=0.25, skip=5),
     ],
-    "verbs' arguments": [DEPENDENCIES.vary(relations=["nsubj", "obj", "dative", "prep", "prt"])],
-    "Katrenko's patterns": [LEMMAS.vary(context=ws.Patterns("katrenko", cap=None))],
-    "Versley's patterns": [
-        LEMMAS.vary(context=ws.Patterns(f"versley-{task}", cap=None)) for task in ("nouns", "verbs")
+    # The relations of the papers' own best systems.
+    "Katrenko's patterns": [LEMMAS.vary(context=ws.Patterns("katrenko", relations=["formal"]))],
+    "Versley's patterns for nouns": [
+        LEMMAS.vary(context=ws.Patterns("versley-nouns", relations=["nv", "jjn⁻¹", "and other"]))
+    ],
+    "Versley's patterns for verbs": [
+        LEMMAS.vary(context=ws.Patterns("versley-verbs", relations=["cc:and", "then⁻¹"]))
     ],
 }
 

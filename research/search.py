@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from candidates import PARSED, START, TRAININGS, UNPARSED, singles
-from recording.halves import Development, halves, pairs
+from recording.halves import Development, Halves, halves, pairs
 from scipy.optimize import minimize
 
 import wslab as ws
@@ -29,8 +29,8 @@ LEAST_GAIN = 0.002
 class Search:
     """The best join so far, and its score."""
 
-    def __init__(self, corpus: ws.Corpus) -> None:
-        self.corpus, self.development = corpus, Development()
+    def __init__(self, corpus: ws.Corpus, development: Halves | None = None) -> None:
+        self.corpus, self.development = corpus, development or Development()
         self.cosines = cache(lambda part: self.development.cosines(part, corpus))
         self.join: Join = {}
         self.reached = -np.inf
@@ -139,13 +139,14 @@ def refined(search: Search) -> Rows:
 
 
 def parsed(search: Search) -> Rows:
-    """Parse the corpus, and add one parsed space to `best-2`. No change is kept."""
-    search.corpus.annotate()
+    """Add dependencies and patterns to `best-2`, and then try leaving each part out."""
     frozen = ws.load_recipe("best-2")
     join = dict(zip(frozen.recipes, np.square(frozen.weights), strict=True))
     yield from search.step("best-2", [join])
     for idea, parts in PARSED.items():
-        yield from (search.row(idea, option) for option in search.changed(parts, [0.15, 0.3]))
+        yield from search.step(idea, search.changed(parts, [0.15, 0.3, 0.6]))
+    yield from search.step("a part left out", search.changed(list(search.join), [0]))
+    yield search.row("chosen", search.join)
 
 
 def word2vec(search: Search) -> Rows:
@@ -160,11 +161,6 @@ def word2vec(search: Search) -> Rows:
 PLANS = {plan.__name__: plan for plan in (greedy, fitted, refined, parsed, word2vec)}
 
 
-def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
-    """The one search that is a step of record.py."""
-    return {"development-2": pd.DataFrame(fitted(Search(corpus)))}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("plan", choices=PLANS)
@@ -174,7 +170,10 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.table.exists():
         parser.error(f"{arguments.table} exists already")
-    search, rows = Search(ws.load_corpus(arguments.corpus)), []
+    corpus, rows = ws.load_corpus(arguments.corpus), []
+    if is_parsed := arguments.plan == "parsed":
+        corpus.annotate()
+    search = Search(corpus, Halves() if is_parsed else None)  # its goal is the clusterings alone
     for row in islice(PLANS[arguments.plan](search), arguments.tries):
         rows.append(row)
         pd.DataFrame(rows).round(4).to_csv(arguments.table, index=False, lineterminator="\n")

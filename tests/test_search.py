@@ -44,7 +44,12 @@ def test_a_part_is_added_for_a_clear_gain_and_left_out_for_any(search_with):
 
 
 @pytest.mark.parametrize(
-    ("plan", "table"), [("refined", "development-3"), ("word2vec", "word2vec-search")]
+    ("plan", "table"),
+    [
+        ("refined", "development-3"),
+        ("parsed", "development-parsed"),
+        ("word2vec", "word2vec-search"),
+    ],
 )
 def test_given_the_recorded_scores_a_plan_makes_the_recorded_tries(plan, table, search_with):
     tries = recorded(table)

@@ -1,7 +1,6 @@
 import numpy as np
-import pandas as pd
 import pytest
-import record
+from recording.standings import CLUSTERINGS, ENTERED
 
 import wslab as ws
 from wslab import shared_task, ui
@@ -27,6 +26,15 @@ def test_a_row_is_the_recipes_own_score_beside_the_papers(table):
     assert "other words" in refused["problem"]["nouns 6"]
 
 
+def test_a_purity_is_the_mean_over_ten_seeds(table):
+    row = table.set_index(["system", "test"]).loc["hal", "nouns 6"]
+    space = ws.load_recipe("hal").build(ws.load_corpus("sample"), ws.load_task("nouns").words)
+    runs = [ws.score(space, "nouns", seed=seed).summary["purity"] for seed in range(10)]
+    assert [row["value"], row["low"], row["high"]] == pytest.approx(
+        [np.mean(runs), min(runs), max(runs)]
+    )
+
+
 def test_the_picture_has_a_panel_for_each_test(table):
     axes = ui.plot_standings(table).axes
     assert [ax.get_title() or ax.get_title("left") for ax in axes] == list(table["test"].unique())
@@ -35,8 +43,12 @@ def test_the_picture_has_a_panel_for_each_test(table):
 
 def test_every_system_is_recorded_on_every_test_or_says_why_not():
     rows = recorded("shared-task")
-    wanted = pd.MultiIndex.from_product([record.ENTERED, shared_task.TESTS])
-    assert rows.set_index(["system", "test"]).index.equals(wanted)
+    wanted = [
+        (system, test)
+        for system in ENTERED
+        for test in (CLUSTERINGS if ws.load_recipe(system).reads_parses else shared_task.TESTS)
+    ]
+    assert list(zip(rows["system"], rows["test"], strict=True)) == wanted
     assert (rows["value"].notna() | rows["problem"].notna()).all()
 
 
@@ -44,6 +56,7 @@ def test_the_frozen_recipes_are_those_that_the_searches_found():
     joins = recorded("development").set_index("idea").loc[["rbr", "direct", "rb", "agglo"]]
     assert eval(joins["recipe"][joins["mean"].idxmax()]) == ws.load_recipe("best")
     assert eval(recorded("development-3")["recipe"].iloc[-1]) == ws.load_recipe("best-2")
+    assert eval(recorded("development-parsed")["recipe"].iloc[-1]) == ws.load_recipe("best-parsed")
     trained = recorded("word2vec-search")
     assert eval(trained["recipe"][trained["mean"].idxmax()]) == ws.load_recipe("word2vec-tuned")
     rankers = recorded("ranker")

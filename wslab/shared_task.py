@@ -21,7 +21,8 @@ from wslab.scoring.datasets.catalogue import load_task
 
 __all__ = ["SYSTEMS", "TESTS", "results"]
 
-EDITION = 3  # of the cached scores: raise it when a model or an interval changes its method
+EDITION = 4  # of the cached scores: raise it when a model or an interval changes its method
+SEEDS = 10
 
 
 class Test(NamedTuple):
@@ -95,6 +96,7 @@ def results(
     `systems` are names that `load_recipe` takes, or a dict of names to models. The table has, for
     each `system` and `test`: the `value`, the interval `low` to `high` and its `method`, the
     `coverage`, the figure `published` for that setting, and the `problem` if there is no score.
+    A purity is the mean over ten clustering seeds, and `low` and `high` are then their extremes.
     """
     check_corpus(corpus)
     chosen = {name: look_up(name, TESTS, "test") for name in tests}
@@ -104,7 +106,7 @@ def results(
     scores = cache(lambda name, *task: _scores(corpus, recipes[name], *task))  # tests share runs
     entries = list(product(recipes.items(), chosen.items()))
     for (name, system), (label, test) in progress(entries, doing="Scoring systems"):
-        figure = _published(name, test) if is_named else np.nan
+        figure = printed_figure(name, test) if is_named else np.nan
         row: dict[str, Any] = {"system": name, "test": label, "published": figure}
         try:
             if system.reads_parses and test.ways is None and not corpus.annotation.full:
@@ -124,10 +126,15 @@ def results(
 def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Arrays:
     def compute() -> Arrays:
         result = system.score(corpus, task, ways=ways)
-        ends = result.interval()
-        estimates = {m: np.array([result.summary[m], *ends.loc[m]], float) for m in ends.index}
-        facts = {"coverage": result.summary["coverage"], "method": ends.attrs["method"]}
-        return estimates | {name: np.array(fact) for name, fact in facts.items()}
+        if "seeds" in result.varies_over:
+            runs = pd.DataFrame(result.rerun("seeds", seed) for seed in range(SEEDS))
+            ends, method = runs.agg(["mean", "min", "max"]).T, f"range of {SEEDS} clustering seeds"
+        else:
+            ends = result.interval()
+            method = ends.attrs["method"]
+            ends.insert(0, "value", pd.Series(result.summary))
+        facts = {"coverage": result.summary["coverage"], "method": method}
+        return {name: np.array(v) for name, v in (ends.T.to_dict("list") | facts).items()}
 
     if corpus.store.temporary or has_function(system):
         return compute()
@@ -136,7 +143,8 @@ def _scores(corpus: Corpus, system: Model, task: str, ways: int | None) -> Array
     return on_disk("scores", repr(key), compute)
 
 
-def _published(name: str, test: Test) -> float:
+def printed_figure(name: str, test: Test) -> float:
+    """What a system's paper prints for a test; NaN if nothing."""
     if not SYSTEMS.get(name):
         return np.nan
     paper, system = SYSTEMS[name]

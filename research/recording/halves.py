@@ -10,6 +10,7 @@ import wslab as ws
 from wslab._base.arrays import Floats
 
 POOLS = {"nouns": "noun-pool", "verbs": "verb-pool"}
+WAYS = {"nouns": 6, "verbs": 9}
 SEED = 2
 
 
@@ -36,14 +37,15 @@ def pairs() -> dict[str, pd.DataFrame]:
     return found
 
 
-class Development:
-    """Scores a table of cosines between `words`. A missing word has 0 with all others."""
+class Halves:
+    """Scores a table of cosines between `words`, on the pools' development halves.
+
+    A missing word has 0 with all others.
+    """
 
     def __init__(self) -> None:
         self.pools = {name: development(name) for name in POOLS}
-        pooled = pd.Index(pd.concat(self.pools.values())["word"].unique())
-        paired = pd.concat(pairs().values())[["word1", "word2"]].to_numpy().ravel()
-        self.words = pooled.append(pd.Index(paired)).unique()
+        self.words = pd.Index(pd.concat(self.pools.values())["word"].unique())
 
     def cosines(self, model: ws.Model, corpus: ws.Corpus) -> Floats:
         space = model.build(corpus, self.words)
@@ -61,6 +63,22 @@ class Development:
         space = ws.Space.from_frame(pd.DataFrame(vectors * values.clip(0) ** 0.5, pool["word"]))
         return ws.score(space, pool, ways=ways, method="direct").summary["purity"]
 
+    def scores(self, cosines: Floats) -> dict[str, float]:
+        return {name: self.purity(cosines, self.pools[name], WAYS[name]) for name in POOLS}
+
+    def score(self, cosines: Floats) -> dict[str, float]:
+        found = self.scores(cosines)
+        return found | {"mean": np.mean(list(found.values()))}
+
+
+class Development(Halves):
+    """The same, with MEN's ratings and WordNet's synonyms."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        paired = pd.concat(pairs().values())[["word1", "word2"]].to_numpy().ravel()
+        self.words = self.words.append(pd.Index(paired)).unique()
+
     def rated(self, cosines: Floats) -> Floats:
         return cosines[tuple(self.words.get_indexer(pairs()["men"][c]) for c in ("word1", "word2"))]
 
@@ -68,12 +86,9 @@ class Development:
         """Each word's cosine with every answer; its own synonym is on the diagonal."""
         return self.block(cosines, pairs()["synonyms"]["word1"], pairs()["synonyms"]["word2"])
 
-    def score(self, cosines: Floats) -> dict[str, float]:
+    def scores(self, cosines: Floats) -> dict[str, float]:
         offered = self.offered(cosines)
-        found = {
-            "nouns": self.purity(cosines, self.pools["nouns"], 6),
-            "verbs": self.purity(cosines, self.pools["verbs"], 9),
+        return super().scores(cosines) | {
             "men": spearmanr(self.rated(cosines), pairs()["men"]["score"]).statistic,
             "synonyms": np.mean(1 / (offered >= offered.diagonal()[:, None]).sum(axis=1)),
         }
-        return found | {"mean": np.mean(list(found.values()))}

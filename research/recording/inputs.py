@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import wslab as ws
+from wslab import shared_task
 from wslab._base.paths import bundled
 from wslab.corpus.annotation import parser
 from wslab.methods.named import RECIPES
@@ -51,6 +52,8 @@ def fingerprints(code: str, paper: str | None = None) -> dict[str, str]:
         n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and isinstance(n.value, str)
     }
     texts |= {POOLS[name] for name in texts & POOLS.keys() if "Trials" in code} | {"default"}
+    if "shared_task." in code:
+        texts |= {*shared_task.SYSTEMS, *(test.task for test in shared_task.TESTS.values())}
 
     def named(names: Iterable[str]) -> list[str]:
         starts = tuple(text for text in texts if text.endswith("-") and len(text) > 1)  # f-strings

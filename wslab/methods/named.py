@@ -66,6 +66,18 @@ SECOND_ORDER = {
 _SPARSE = Recipe(context=Links(), unit="lemma", dims=100_000, weighting="shifted-ppmi")
 _REDUCED = _SPARSE.vary(weighting="smoothed-ppmi", rank=495, power=0.25, skip=5)
 _SIDES = Window(4, "separate", shape="triangular", boundary="sentence")
+_WEIGHTS = (0.55, 0.39, 0.39, 0.32, 0.55, 0.55)
+_BEST_2 = Joined(
+    _SPARSE,
+    _REDUCED,
+    SECOND_ORDER["cosine, ±2"].vary(unit="lemma", power=0),
+    _REDUCED.vary(context=_SIDES, dims=15_000),
+    _SPARSE.vary(dims=1_000_000),
+    _SPARSE.vary(context=Coordination()),
+    p=2,
+    weights=_WEIGHTS,
+    method="direct",
+)
 
 RECIPES: dict[str, Model] = {
     "default": Recipe(),
@@ -124,16 +136,10 @@ RECIPES: dict[str, Model] = {
         weights=(1, 1, 1.41),
         method="direct",
     ),
-    "best-2": Joined(
-        _SPARSE,
-        _REDUCED,
-        SECOND_ORDER["cosine, ±2"].vary(unit="lemma", power=0),
-        _REDUCED.vary(context=_SIDES, dims=15_000),
-        _SPARSE.vary(dims=1_000_000),
-        _SPARSE.vary(context=Coordination()),
-        p=2,
-        weights=(0.55, 0.39, 0.39, 0.32, 0.55, 0.55),
-        method="direct",
+    "best-2": _BEST_2,
+    "best-parsed": _BEST_2.vary(
+        recipes=(*_BEST_2.recipes, _REDUCED.vary(context=Dependencies())),
+        weights=(*_WEIGHTS, 0.39),
     ),
     "best-association": Ranker(
         (*FIRST_ORDER.values(), *SECOND_ORDER.values()),

@@ -204,7 +204,7 @@ def plot_standings(results: pd.DataFrame, recorded: pd.DataFrame | None = None) 
         ax.set_axis_off()
     fig.legend(*look.legend_entries(fig.axes), loc="outside upper center", ncols=3)
     fig.supxlabel(
-        "score, with its 95% interval; right is better", fontsize="small", color=look.GREY
+        "score, with its interval or range; right is better", fontsize="small", color=look.GREY
     )
     return fig
 
