@@ -64,6 +64,20 @@ def test_a_word_is_found_with_its_commonest_tag_or_as_its_lemma(story):
 
 
 @needs_model
+def test_a_rare_reading_as_a_name_does_not_hide_a_forms_usual_lemma(tmp_path):
+    def corpus(*readings):
+        rows = (
+            f"1\t{form}\t{lemma}\t{tag}\t_\t_\t0\troot\t_\t_\n" for form, lemma, tag in readings
+        )
+        (path := tmp_path / f"{len(readings)}.conllu").write_text("\n".join(rows))
+        return ws.load_corpus(path).by("lemma/tag")
+
+    plural, name = ("teeth", "tooth", "NOUN"), ("Teeth", "Teeth", "PROPN")
+    assert corpus(plural, plural, name).label("teeth") == "tooth/NOUN"
+    assert corpus(plural, plural, name).label("teeth/PROPN") == "teeth/PROPN"
+    assert corpus(plural, name, name, name).label("teeth") == "teeth/PROPN"
+
+
 def test_stop_words_match_under_every_tag(story):
     columns = ws.count(story, unit="lemma/tag", stop_words=["drink", "the"]).columns
     assert "tea/NOUN" in columns

@@ -134,12 +134,23 @@ class View:
             lemma, _, tag = lower(word.strip(), language).rpartition("/")
             forms.append(f"{lemma}/{tag.upper()}")
             usual = self.layer.aliases.get(lemma, "").rpartition("/")[0] + "/" + tag.upper()
+        elif self.layer.tagged and usual and self._is_mostly_inflected(forms[-1], usual):
+            forms.insert(0, usual)
         frequencies = (self.original or self).frequencies
         for form in [*forms, usual] if usual else forms:
             word_id = max(self.layer.with_any_tag(form), key=frequencies.__getitem__, default=None)
             if word_id is not None and self.frequencies[word_id]:
                 return word_id
         return None
+
+    def _is_mostly_inflected(self, form: str, usual: str) -> bool:
+        """A full parse now and then takes `teeth` for a name. That must not hide `tooth/NOUN`."""
+        surface = self.layer.surface
+        written = None if surface is self.store.layer else surface.find(form)
+        if written is None or usual.rpartition("/")[0] == form:
+            return False
+        as_lemma = sum(len(self.layer.occurrences(i)) for i in self.layer.with_any_tag(form))
+        return 2 * as_lemma < len(surface.occurrences(written))
 
     def require(self, word: str) -> int:
         """As `find`, but an unknown word is an error."""
