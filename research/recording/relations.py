@@ -1,56 +1,77 @@
-"""Notebook 09: Versley's relations."""
+"""Notebook 09: Versley's relations, and his SVD of a window."""
+
+from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
+from claims import versley
 
 import wslab as ws
 from recording.tables import as_table
 from wslab.replication import published
 
-WAYS = {"nouns": 6, "verbs": 9}
-RARE = ["cc:or⁻¹", "and other", "such as"]
-READINGS = [f"{first} + jjn⁻¹ + and other" for first in ("nv", "vn⁻¹", "nv⁻¹")]
-BEST = [("nouns", ways, names) for ways in (6, 7) for names in READINGS]
-BEST += [("verbs", 9, "cc:and + then⁻¹")]
-SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2]
+WINDOWS, WEIGHTINGS, CONTEXTS = [1, 2, 4], ["log", "ppmi"], 8_000
+DIMENSIONS = [5, 10, 20, 40, 70, 100, 150, 200]
 
 
-def system(task: str, name: str) -> ws.Model:
-    if " + " in name:
-        return ws.Joined(*(system(task, part) for part in name.split(" + ")), method="rb")
-    patterns = ws.Patterns(f"versley-{task}", relations=[name])
-    return ws.Recipe(context=patterns, unit="lemma", weighting="ppmi", method="rb")
+def relations(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
+    printed = published("versley", table=["Table 1", "Table 2"], measure="entropy")
+    rows, counts = [], {task: [] for task in versley.WAYS}
+    for task, name in zip(printed["task"], printed["system"], strict=True):
+        versley.search(corpus, task)
+        raw = versley.by_pattern(corpus, task, name, "frequency").select(ws.load_task(task).words)
+        counts[task].append(as_table(raw, name))
+        space = raw.weight("ppmi")
+        if space.filled.sum() > versley.WAYS[task]:
+            for seed in versley.SEEDS:
+                scores = ws.score(space, task, method="rb", seed=seed).summary
+                rows.append({"task": task, "system": name, "seed": seed} | scores)
+    tables = {f"counts/relations-{task}": pd.concat(parts) for task, parts in counts.items()}
+    return tables | {"relations-scores": pd.DataFrame(rows)}
 
 
-def features(corpus: ws.Corpus, task: str, name: str) -> pd.Series:
-    words = ws.load_task(task).words
-    space = system(task, name).build(corpus, words)
-    return pd.Series({word: (space.select([word]).matrix > 0).sum() for word in words})
+def vectors(corpus: ws.Corpus) -> Iterator[pd.DataFrame]:
+    """The singular values, and the 45 verbs' rows of UΣ."""
+    for window, weighting in product(WINDOWS, WEIGHTINGS):
+        u, sigma = versley.svd(corpus, "verbs", window, CONTEXTS, weighting)
+        rows = (u * sigma).loc[ws.load_task("verbs").words].round(3).T.assign(sigma=sigma)
+        keys = ["window", "weighting", "dimension"]
+        yield rows.assign(window=window, weighting=weighting, dimension=u.columns).set_index(keys)
 
 
-def scored(corpus: ws.Corpus, task: str, ways: int, name: str) -> dict[str, object]:
-    covered = features(corpus, task, name) > 0
-    row = {"fingerprint": corpus.fingerprint, "tokens": corpus.size, "task": task, "system": name}
-    row |= {"ways": ways, "coverage": covered.mean()}
-    if covered.sum() < ways:
-        return row
-    return row | system(task, name).score(corpus, task, ways=ways).summary
+def ends(corpus: ws.Corpus) -> Iterator[dict[str, object]]:
+    """His Table 4: the verbs at both ends of the first dimensions."""
+    u, _ = versley.svd(corpus, "verbs", 4, CONTEXTS, "log")
+    frequency = u.index.to_series().map(corpus.frequency)
+    for name in u.columns[:4]:
+        yield {
+            "dimension": name,
+            "highest": ", ".join(u[name].nlargest(5).index),
+            "lowest": ", ".join(u[name].nsmallest(5).index),
+            "correlation with frequency": u[name].corr(frequency, method="spearman"),
+        }
+
+
+def curves(corpus: ws.Corpus) -> Iterator[dict[str, object]]:
+    """His Figure 1, on the 45 verbs and on the pool."""
+    for weighting, n in product(WEIGHTINGS, DIMENSIONS):
+        spaces = [versley.after_svd(corpus, power, [weighting], [n]) for power in (0, 1)]
+        found = versley.saved("verbs", *spaces)
+        saved = found.estimate
+        row = {"weighting": weighting, "dimensions": n, "saved on the list": found.listed}
+        row |= {"saved": saved.value, "low": saved.low, "high": saved.high}
+        for name, result in zip(["whitened", "plain"], found.on, strict=True):
+            row[name] = result.summary["entropy"]
+        yield row
+
+
+def decorrelation(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
+    return {
+        "whitening-vectors": pd.concat(vectors(corpus)).reset_index(),
+        "whitening-ends": pd.DataFrame(ends(corpus)),
+        "whitening-pool": pd.DataFrame(curves(corpus)),
+    }
 
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
-    for task in WAYS:  # one search for all the patterns is much the quickest
-        ws.Patterns(f"versley-{task}").matches(corpus, ws.load_task(task).words, lines=False)
-    printed = published("versley", table=["Table 1", "Table 2"])
-    reach, rows, counts = {}, [], {task: [] for task in WAYS}
-    for task, name in dict.fromkeys(zip(printed["task"], printed["system"], strict=True)):
-        reach[task, name] = features(corpus, task, name)
-        rows.append(scored(corpus, task, WAYS[task], name))
-        raw = system(task, name).vary(weighting="frequency")
-        counts[task].append(as_table(raw.build(corpus, ws.load_task(task).words), name))
-    rows += [scored(corpus, *best) for best in BEST]
-    rows += [scored(corpus.subset(share), "nouns", 6, name) for share in SHARES for name in RARE]
-    by_word = pd.concat(reach, names=["task", "relation", "word"]).reset_index(name="features")
-    return {
-        "relations-features": by_word,
-        "relations-scores": pd.DataFrame(rows),
-        **{f"counts/relations-{task}": pd.concat(parts) for task, parts in counts.items()},
-    }
+    return relations(corpus) | decorrelation(corpus)
