@@ -8,22 +8,25 @@ import nbformat
 import pandas as pd
 
 from wslab.recorded import recorded
-from wslab.replication.claim import FAILS, HOLDS, NO_DIFFERENCE, UNTESTABLE
-from wslab.replication.table import CLAIMS_TYPE, SHOWN, stated
+from wslab.replication import Estimate
+from wslab.replication.claim import FAILS, HOLDS, NO_DIFFERENCE, UNTESTABLE, Claim
+from wslab.replication.table import SHOWN, stated
 
 ROOT = Path(__file__).resolve().parents[1]
 MARK = "<!-- The rest is written by scripts/write_reference.py. -->"
-
-
-def claims_in(folder: Path) -> pd.DataFrame:
-    """The claims tables of some executed notebooks."""
-    return pd.DataFrame(
-        {"notebook": path.stem, **claim}
-        for path in sorted(folder.glob("*.ipynb"))
-        for cell in nbformat.read(path, as_version=4).cells
-        for output in cell.get("outputs", [])
-        for claim in output.get("data", {}).get(CLAIMS_TYPE, {}).get("claims", [])
-    )
+NOTEBOOKS = {
+    "bullinaria-levy": "02",
+    "bullinaria": "03",
+    "shaoul": "04",
+    "peirsman": "05",
+    "wandmacher": "06",
+    "kireyev": "07",
+    "van-de-cruys": "08",
+    "versley": "09",
+    "katrenko": "10",
+    "barbu": "11",
+    "senses": "13",
+}
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
@@ -45,20 +48,31 @@ def _counts(name: str, claims: pd.DataFrame) -> list[object]:
 
 
 def _verdict(claim: pd.Series) -> str:
-    mark = SHOWN[claim["verdict"]][0]
-    return f"{mark} {claim['problem'] or claim['ours']}"
+    found = "; ".join(filter(None, claim[["ours", "problem"]]))
+    return f"{SHOWN[claim['verdict']][0]} {found}"
+
+
+def _needs(claim: pd.Series) -> str:
+    rule = {
+        name: claim[name] if claim[name] != "" else None for name in ("above", "below", "margin")
+    }
+    return Claim("", Estimate.exact(0), **rule).row()["needs"]
+
+
+def _paper(claims: pd.DataFrame, others: pd.DataFrame) -> list[str]:
+    rows = []
+    for _, claim in claims.iterrows():
+        said = [claim["claim"], claim["source"] or "our own", claim["printed"], _needs(claim)]
+        rows.append([*said, claim["listed"], _verdict(claim)])
+        for _, other in others[others["id"] == claim["id"]].iterrows():
+            rows.append([f"↳ *{other['setting']}*", "", "", "", other["listed"], _verdict(other)])
+    return _table(["Claim", "Where", "Paper", "Needs", "Workshop’s list", "Ours"], rows)
 
 
 def scorecard() -> str:
-    wiki, english = (
-        table.fillna("").set_index(["of", "id"])
-        for table in (recorded("claims"), claims_in(ROOT / "notebooks"))
-    )
-    totals = [
-        _counts(f"{whose}, on `{name}`", claims[(claims["source"] == "our own") == is_own])
-        for whose, is_own in [("The papers’", False), ("Ours", True)]
-        for name, claims in [("wiki-82m", wiki), ("english", english)]
-    ]
+    claims = stated().rename(columns={"paper": "of"}).merge(recorded("claims")).fillna("")
+    others, is_own = recorded("other-settings").fillna(""), claims["source"] == ""
+    totals = [_counts("The papers’", claims[~is_own]), _counts("Ours", claims[is_own])]
     lines = ["", "## The count"]
     lines += _table(["Claims", *SHOWN.values(), "Decided", "✓ by chance"], totals)
     lines += [
@@ -66,15 +80,9 @@ def scorecard() -> str:
         "*Decided* is of those that can be tested. If no claimed effect were real, about one "
         "test in forty would still give a ✓, and as many a ✗: that is the last column.",
     ]
-    for paper, claims in stated().groupby("paper", sort=False):
-        notebook = wiki.loc[paper, "notebook"].iloc[0]
-        first = nbformat.read(ROOT / "notebooks" / f"{notebook}.ipynb", as_version=4).cells[0]
-        title = first.source.partition("\n")[0].lstrip("# ")
-        pairs = [(wiki.loc[paper, name], english.loc[paper, name]) for name in claims["id"]]
-        rows = [
-            [*a[["claim", "source", "paper", "listed", "needs"]], _verdict(a), _verdict(b)]
-            for a, b in pairs
-        ]
-        header = ["Claim", "Where", "Paper", "Workshop’s list", "Needs", "`wiki-82m`", "`english`"]
-        lines += ["", f"## [{title}](../notebooks/{notebook}.ipynb)", *_table(header, rows)]
+    for paper, number in NOTEBOOKS.items():
+        (path,) = (ROOT / "notebooks").glob(f"{number}_*.ipynb")
+        title = nbformat.read(path, as_version=4).cells[0].source.partition("\n")[0].lstrip("# ")
+        lines += ["", f"## [{title}](../notebooks/{path.name})"]
+        lines += _paper(claims[claims["of"] == paper], others[others["of"] == paper])
     return _page("scorecard.md", lines)

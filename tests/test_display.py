@@ -19,7 +19,7 @@ def test_tables_keep_dollar_signs_from_mathjax():
         senses.table(),
         senses.lines(),
         senses.occurrences,
-        recorded("qualia-counts"),
+        recorded("syntax-neighbours"),
     ]
     for shown in [senses, *tables, *(table.head(1).reset_index() for table in tables)]:
         assert "mathjax_ignore" in shown._repr_html_()
