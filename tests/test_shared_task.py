@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from recording.standings import CLUSTERINGS, ENTERED
+from recording.standings import ENTERED
 
 import wslab as ws
 from wslab import shared_task, ui
@@ -41,13 +41,9 @@ def test_the_picture_has_a_panel_for_each_test(table):
     np.testing.assert_array_equal(axes[0].lines[0].get_xdata(), table["value"][::3])
 
 
-def test_every_system_is_recorded_on_every_test_or_says_why_not():
+def test_every_system_is_recorded_on_its_tests_or_says_why_not():
     rows = recorded("shared-task")
-    wanted = [
-        (system, test)
-        for system in ENTERED
-        for test in (CLUSTERINGS if ws.load_recipe(system).reads_parses else shared_task.TESTS)
-    ]
+    wanted = [(system, test) for system, tests in ENTERED.items() for test in tests]
     assert list(zip(rows["system"], rows["test"], strict=True)) == wanted
     assert (rows["value"].notna() | rows["problem"].notna()).all()
 

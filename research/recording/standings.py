@@ -1,4 +1,4 @@
-"""Notebook 12: every system on every test, and the leads of our newest over its rivals."""
+"""Notebook 12: the systems on the workshop's tests, and the leads of our newest over its rivals."""
 
 import pandas as pd
 
@@ -8,11 +8,19 @@ from recording.infomap import Infomap
 from wslab import shared_task
 from wslab.scoring.result import Result
 
-# A training of word2vec takes most of an hour, and `best-2` has taken the place of `best`.
-ENTERED = [name for name in shared_task.SYSTEMS if name not in ("word2vec", "best")]
-ENTERED += ["unsupervised-association", "best-2", "best-parsed"]
-RIVALS = ["best-2", "van-de-cruys-syntax"]
 CLUSTERINGS = [name for name, test in shared_task.TESTS.items() if test.ways]
+# Each system's tests. The slow systems take only those that they were made for.
+ENTERED = {
+    name: CLUSTERINGS if ws.load_recipe(name).reads_parses else list(shared_task.TESTS)
+    for name in shared_task.SYSTEMS
+    if not name.startswith(("word2vec", "best"))
+} | {
+    "best-2": [*CLUSTERINGS, "WordSim", "SimLex"],
+    "best-parsed": CLUSTERINGS,
+    "unsupervised-association": ["rank"],
+    "best-association": ["rank"],
+}
+RIVALS = ["best-2", "van-de-cruys-syntax"]
 
 
 def untouched(system: str, corpus: ws.Corpus, name: str) -> Result:
@@ -35,15 +43,13 @@ def leads(corpus: ws.Corpus) -> pd.DataFrame:
 
 
 def row_of(system: str, corpus: ws.Corpus) -> pd.DataFrame:
-    if ws.load_recipe(system).reads_parses:  # they were made for clustering
-        return shared_task.results(corpus, [system], CLUSTERINGS)
     if system != "wandmacher":
-        return shared_task.results(corpus, [system])
+        return shared_task.results(corpus, [system], ENTERED[system])
     # The named recipe has PPMI in place of the weighting of the paper's toolkit.
     printed = [shared_task.printed_figure(system, test) for test in shared_task.TESTS.values()]
     return shared_task.results(corpus, {system: Infomap()}).assign(published=printed)
 
 
 def tables(corpus: ws.Corpus) -> dict[str, pd.DataFrame]:
-    standings = pd.concat(row_of(system, corpus) for system in ENTERED)
-    return {"shared-task": standings.assign(corpus=corpus.name), "leads": leads(corpus)}
+    pooled, standings = leads(corpus), pd.concat(row_of(system, corpus) for system in ENTERED)
+    return {"shared-task": standings.assign(corpus=corpus.name), "leads": pooled}
