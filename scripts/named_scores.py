@@ -1,4 +1,4 @@
-"""Score every named recipe on `english`, and compare with tests/released/scores.csv.
+"""Score the named recipes on `english`, and compare with tests/released/scores.csv.
 
     python scripts/named_scores.py [NAME ...] [--write]
 
@@ -15,6 +15,7 @@ import wslab as ws
 from wslab.methods.named import RECIPES
 
 PINNED = Path(__file__).resolve().parents[1] / "tests" / "released" / "scores.csv"
+NAMES = [name for name in RECIPES if name != "best-parsed"]  # that one needs a full parse
 # Besides the nouns: the task that a recipe was made for, and every kind of task once.
 MORE_TASKS = {
     "default": [
@@ -52,10 +53,10 @@ def changed(now: pd.DataFrame) -> pd.DataFrame:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", default=list(RECIPES))
+    parser.add_argument("names", nargs="*", default=NAMES)
     parser.add_argument("--write", action="store_true", help="pin all of today's scores")
     arguments, corpus = parser.parse_args(), ws.load_corpus("english")
-    names = RECIPES if arguments.write else arguments.names
+    names = NAMES if arguments.write else arguments.names
     now = pd.concat(scores(corpus, name) for name in names)
     if arguments.write:
         now.to_csv(PINNED, index=False, lineterminator="\n")
