@@ -64,8 +64,11 @@ def evidence(corpus: ws.Corpus) -> dict[Any, Callable[[], Any]]:
 
     def window(on: Trials = trials, **changes: Any) -> Evidence:
         others = [first(n, **changes) for n in WINDOWS if n != 2]
-        rival = max(others, key=lambda model: model.score(corpus, "nouns").summary["purity"])
-        return on.difference(first(2, **changes), rival, "nouns")
+        listed = {model: model.score(corpus, "nouns").summary["purity"] for model in others}
+        # The best window must beat each of the rivals that tie on the list.
+        rivals = [model for model in others if listed[model] == max(listed.values())]
+        leads = [on.difference(first(2, **changes), rival, "nouns") for rival in rivals]
+        return min(leads, key=lambda lead: lead.estimate.value)
 
     def verbs(ways: int = 5, **changes: Any) -> Evidence:
         return trials.difference(first(5, **changes), first(2, **changes), "verbs", ways)
