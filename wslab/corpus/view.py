@@ -145,7 +145,7 @@ class View:
 
     def _is_mostly_inflected(self, form: str, usual: str) -> bool:
         """A full parse now and then takes `teeth` for a name. That must not hide `tooth/NOUN`."""
-        surface = self.layer.surface
+        surface = self.layer.surface or self.store.layer
         written = None if surface is self.store.layer else surface.find(form)
         if written is None or usual.rpartition("/")[0] == form:
             return False
