@@ -53,10 +53,8 @@ def _verdict(claim: pd.Series) -> str:
 
 
 def _needs(claim: pd.Series) -> str:
-    rule = {
-        name: claim[name] if claim[name] != "" else None for name in ("above", "below", "margin")
-    }
-    return Claim("", Estimate.exact(0), **rule).row()["needs"]
+    rule = claim[["above", "below", "margin"]]
+    return Claim("", Estimate.exact(0), **rule[rule != ""]).row()["needs"]
 
 
 def _paper(claims: pd.DataFrame, others: pd.DataFrame) -> list[str]:
