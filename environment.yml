@@ -15,7 +15,6 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
-  - latex2mathml>=3.77
   - lazy-loader>=0.4
   - llvmlite>=0.43
   - matplotlib-base>=3.9
@@ -45,6 +44,11 @@ dependencies:
   - traitlets>=5.9
   - typer>=0.15.4
   - urllib3>=2.6.3
+  # The extra 'book'
+  - latex2mathml>=3.77
+  - myst-nb>=1.3
+  - sphinx>=8.1
+  - sphinx-book-theme>=1.1
   # The extra 'dask'
   - dask-core>=2024.8
   - distributed>=2024.8
@@ -64,6 +68,7 @@ dependencies:
   - pip:
       - import-linter>=2.6
       - playwright>=1.45
+      - sphinx-revealjs>=3.2
       - textalloc>=1.2
       - tomotopy>=0.14; sys_platform == 'darwin' or platform_machine in 'x86_64 aarch64 AMD64'
       # wslab itself, from this folder

@@ -87,7 +87,10 @@ def make_environment(route: str | None = None) -> None:
         create = [conda, "env", "create", "--prefix", str(PREFIX), "--file", "environment.yml"]
         plans[f"{Path(conda).stem}: about 0.9 GB to download, and 6 GB on disk"] = [create]
     if not obstacle and route != "--conda":
-        steps = [[sys.executable, "-m", "venv", str(PREFIX)], pip_install("--editable", ".[dask]")]
+        steps = [
+            [sys.executable, "-m", "venv", str(PREFIX)],
+            pip_install("--editable", ".[book,dask]"),
+        ]
         plans["venv and pip: about 0.5 GB to download, and 1.8 GB on disk"] = steps
     if not plans:
         sys.exit(NO_CONDA if route == "--conda" else obstacle)
@@ -133,7 +136,7 @@ def from_conda_forge() -> bool:
 
 def add_test_tools() -> None:
     done = PREFIX / "wslab-has-test-tools"
-    if not done.exists() and not succeeds(pip_install("--editable", ".[dask,test]")):
+    if not done.exists() and not succeeds(pip_install("--editable", ".[book,dask,test]")):
         sys.exit(FAILED)
     done.touch()
 

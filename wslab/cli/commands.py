@@ -34,6 +34,9 @@ TaskName = Annotated[str, typer.Argument(metavar="TASK", help="A task's name, or
 RecipeName = Annotated[str, typer.Option("--recipe", help="The named recipe to start from.")]
 Several = Annotated[str | None, typer.Option(metavar="A,B", help="Values, with commas between.")]
 Student = Annotated[bool, typer.Option("--student", help="Leave the solutions out.")]
+Course = Annotated[
+    Path | None, typer.Option("--from", help="A folder of your own notebooks, in place of ours.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -98,6 +101,7 @@ def lab(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Option(help="Where your copies are kept.")] = None,
     student: Student = False,
+    source: Course = None,
     copy_only: Annotated[
         bool, typer.Option("--copy-only", help="Start nothing: for JupyterHub, VS Code or Binder.")
     ] = False,
@@ -106,12 +110,12 @@ def lab(
     from wslab.cli.lab import open_lab, working_copy
 
     if not copy_only:
-        open_lab(folder, context.args, student)
+        open_lab(folder, context.args, student, source)
     elif unknown := [argument for argument in context.args if argument != "--no-browser"]:
         # A mistyped --student must not hand out the solutions.
-        raise WslabError(f"--copy-only takes only --folder and --student, not {unknown[0]!r}.")
+        raise WslabError(f"--copy-only takes --folder, --from and --student, not {unknown[0]!r}.")
     else:
-        working_copy(folder, student)
+        working_copy(folder, student, source)
 
 
 @app.command()
@@ -152,31 +156,36 @@ def doctor(
 @app.command()
 def export(
     folder: Path,
+    source: Course = None,
     student: Student = False,
-    slides: Annotated[
-        bool, typer.Option("--slides", help="Add a deck for each core notebook.")
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Show the assignment's solutions too.")
     ] = False,
+    slides: Annotated[bool, typer.Option(help="Make decks of the cells tagged slide.")] = True,
 ) -> None:
-    """Write the series and the manual as linked web pages, which need no network."""
-    from wslab.cli import pages
+    """Write the notebooks and the manual as a book of web pages, which needs no network."""
+    from wslab.cli import book
 
-    written = list(pages.export(folder.expanduser(), student, slides))
-    print(f"Wrote {len(written)} notebooks and the manual; open {folder / 'index.html'}")
-    if slides:
-        print(f"The decks are {folder / '*_slides.html'}")
+    print(book.export(folder.expanduser(), source, student, solutions, slides))
 
 
 @app.command()
 def mark(
     folder: Path,
-    notebook: Annotated[str, typer.Option(help="Whose checks: C is the assignment.")] = "C",
+    notebook: Annotated[
+        str,
+        typer.Option(help="The notebook with the solutions: its path, or C for our assignment."),
+    ] = "C",
     out: Annotated[Path, typer.Option(help="A new CSV, TSV or xlsx file.")] = Path("marks.csv"),
     seconds: Annotated[int, typer.Option(min=1, help="The most that one cell may take.")] = 600,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run the submissions with all of your rights.")
+    ] = False,
 ) -> None:
-    """Run each notebook in a folder, then the exercises' checks, and write a table of marks."""
+    """Run each submission in a sandbox, check its answers, and write a table of marks."""
     from wslab.cli import marking
 
-    table = marking.mark(folder.expanduser(), notebook, out.expanduser(), seconds)
+    table = marking.mark(folder.expanduser(), notebook, out.expanduser(), seconds, unconfined)
     print(f"Marked {len(table)} submissions; see {out}")
 
 
