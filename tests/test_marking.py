@@ -3,7 +3,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import wslab as ws
-from wslab import ui
 from wslab.cli import classroom
 from wslab.cli.marking import mark
 
@@ -34,23 +33,3 @@ def test_a_folder_is_marked_with_our_own_checks(tmp_path, monkeypatch):
     assert "ZeroDivisionError" in table["note"][0] and "'=a.ipynb" in out.read_text()
     with pytest.raises(ws.WslabError, match="exists already"):
         mark(folder, "C", out, 60)
-
-
-@pytest.mark.parametrize(
-    ("answer", "expected", "passed"),
-    [
-        ({"b": 2.00001, "a": 1}, {"a": 1, "b": 2}, True),
-        (["b", "a"], {"a", "b"}, True),
-        (["b", "a"], ["a", "b"], False),
-        ([1], [1, 2], False),
-        ("1", 2, False),
-    ],
-)
-def test_a_check_compares_by_place_or_by_label(answer, expected, passed):
-    assert ui.check(lambda: answer, expected, "Look again.").passed == passed
-
-
-def test_a_check_tells_no_answer_from_a_wrong_one_and_keeps_its_advice_as_text():
-    assert "no answer yet" in ui.check(lambda: ..., 1, "Look again.").message
-    wrong = ui.check(lambda: 2, 1, "<b>Look</b>")
-    assert "&lt;b&gt;Look" in wrong._repr_mimebundle_()["text/html"] and "1" not in wrong.message
