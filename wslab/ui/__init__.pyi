@@ -1,6 +1,7 @@
 """The public names. Each is imported when it is first used."""
 
 from .checks import check as check
+from .exercises import check_answer as check_answer
 from .plots.charts import one_legend as one_legend
 from .plots.charts import plot_bars as plot_bars
 from .plots.charts import plot_curves as plot_curves
