@@ -60,7 +60,9 @@ def map_of(source: Any) -> dict[str, Any] | None:
     return {"words": words, "classes": colours, "clusterColours": [] if colours else palette()}
 
 
-def explanation(source: Any, words: list[str], context: str | None = None) -> dict[str, Any]:
+def explanation(
+    source: Any, words: list[str], context: str | None = None, quote: bool = True
+) -> dict[str, Any]:
     """Why a word is in its cluster, or near another: the contexts, and the lines of one of them."""
     word, *others = words[0].split(PAIRED) if PAIRED in words[0] else words
     space = getattr(source, "model", source)
@@ -68,19 +70,22 @@ def explanation(source: Any, words: list[str], context: str | None = None) -> di
         return _without_counts(space, word, others)
     why = explain(source, word, others or None)
     top = why.contexts.head(CONTEXTS)
-    partners = dict(zip(top["context"], top["partner"], strict=True))
+    partners = dict(zip(top["context"], top["partner"], strict=True)) if quote else {}
     quoted, lines = context if context in partners else next(iter(partners), None), []
-    for each in filter(None, (word, partners.get(quoted))):
+    for each in filter(None, (word, partners[quoted]) if partners else ()):
         with suppress(WslabError):  # bundled counts have no text behind them
             lines += why.lines(quoted, each, LINES)[["left", "word", "right"]].to_numpy().tolist()
     near = others[0] if others else why.others[0] if len(why.others) == 1 else "its cluster"
     text = f"The {why.measure} is {why.similarity:.2g}. " + (
-        "These contexts add most to it." if partners else "They share no context."
+        "These contexts add most to it." if len(top) else "They share no context."
     )
     return {
         "title": f"Why is {word} near {near}?",
         "text": text + " Choose one to read its lines." * bool(lines),
-        "contexts": top[["context", "share"]].fillna(0).to_dict("records"),
+        "contexts": [
+            {"context": each, "share": share}
+            for each, share in zip(top["context"], top["share"].fillna(0), strict=True)
+        ],
         "quoted": quoted,
         "lines": lines,
     }

@@ -7,7 +7,8 @@
 //   classes  {name: colour}; words that have none take their cluster's from `clusterColours`
 //   axes     {x: caption, y: caption}, for a scatter plot, whose directions mean something
 //   canAdd   whether a typed word that is not on the map can be added
-// An explanation is {title, text, contexts: [{context, share}], lines: [[left, word, right]]}.
+// An explanation is {title, text, contexts: [{context, share}], lines: [[left, word, right]]},
+// and `quoted`, the context that the lines are of.
 
 const SVG = "http://www.w3.org/2000/svg";
 const GLIDE = 600; // milliseconds
@@ -15,7 +16,8 @@ const MARGIN = 42; // pixels
 const LABEL_HEIGHT = 14;
 const ALL_LABELLED = 150; // with more words than this, a label that has no room is left out
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const HELP = "Point at a word to see its neighbours. Click it to see why it is there, and click a second word to compare the two.";
+const HELP = "Point at a word to see its neighbours. Click it to see why it is there.";
+const PAIRS = "Click a second word to compare the two.";
 const KEYS = "Arrow keys move between words and Enter chooses one. Shift and an arrow pans, + and − zoom, and Escape starts again.";
 
 // Text only ever enters the page as text, through `append`.
@@ -124,7 +126,8 @@ function ticks(low, high) {
 }
 
 // `onChoose(words, context)` asks for an explanation, and `onAdd(text)` for a new word.
-export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}) {
+// Without `pairs`, one word is chosen at a time.
+export function createMap(parent, { onChoose = () => {}, onAdd = () => {}, pairs = true } = {}) {
   const [hulls, links] = ["hulls", "links"].map((name) => element("path", { class: name }));
   const [axes, dots] = ["axes", "words"].map((name) => element("g", { class: name }));
   const scene = element("g", {}, hulls, axes, links, dots);
@@ -271,17 +274,17 @@ export function createMap(parent, { onChoose = () => {}, onAdd = () => {} } = {}
     for (const [word, { node }] of marks) node.classList.toggle("chosen", words.includes(word));
     details.classList.toggle("waiting", words.length > 0);
     if (words.length) onChoose(words, null);
-    else details.replaceChildren(element("p", {}, data.axes ? "Point at a dot to see its pair, and click it to see why the two are near." : HELP), element("p", { class: "aside" }, KEYS));
+    else details.replaceChildren(element("p", {}, data.axes ? "Point at a dot to see its pair, and click it to see why the two are near." : pairs ? `${HELP} ${PAIRS}` : HELP), element("p", { class: "aside" }, KEYS));
   }
 
   // A second word makes a pair, and a third starts again.
-  const pick = (word) => choose(chosen.length === 1 && chosen[0] !== word && !data.axes ? [chosen[0], word] : [word]);
+  const pick = (word) => choose(pairs && chosen.length === 1 && chosen[0] !== word && !data.axes ? [chosen[0], word] : [word]);
 
   function explain({ title = "", text = "", contexts = [], lines = [], quoted, word }) {
     const bar = ({ context, share }) => {
       const style = `--share:${Math.max(0, (100 * share) / contexts[0].share)}%`;
       const row = element("button", { style, "aria-pressed": context === quoted }, element("span", {}, context), `${Math.round(100 * share)}%`);
-      return Object.assign(row, { onclick: () => onChoose(chosen, context) });
+      return Object.assign(row, { onclick: () => onChoose(chosen, context), disabled: quoted == null });
     };
     const line = ([left, middle, right]) => element("p", { class: "line" }, `${left} `, element("b", {}, middle), /^[,.;:!?)]/.test(right) ? right : ` ${right}`);
     const hadFocus = details.contains(document.activeElement);
