@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell
 from wslab.cli.classroom import is_tagged, starter
 from wslab.recorded import recorded
 from wslab.replication.table import SHOWN
+from wslab.ui import checks
 
 # A number or some words in italics, with the Python that gives them; or a bare condition.
 HELD = re.compile(
@@ -30,7 +31,8 @@ def insert(notebook: NotebookNode, prose: bool = True) -> None:
         if is_tagged(cell, "check"):
             solution = cells[-1]
             wrong = solution.source.replace(*solution.metadata["mistake"])
-            call = f"exercise(globals(), {cell.source!r}, {starter(solution.source)!r}, {wrong!r})"
+            sources = cell.source, starter(solution.source), wrong
+            call = f"exercise(globals(), *{sources!r}, varied={prose})"
         cells.append(cell)
         if call:
             source = f"__import__('scripts.probes').probes.{call}"
@@ -49,12 +51,37 @@ def remove(notebook: NotebookNode) -> list[str]:
     return "".join(printed).splitlines()
 
 
-def exercise(names: dict[str, Any], check: str, untouched: str, wrong: str) -> None:
-    for label, answer in {"solution": "", "untouched cell": untouched, "mistake": wrong}.items():
-        own = dict(names)
+def exercise(
+    names: dict[str, Any], check: str, untouched: str, wrong: str, varied: bool = True
+) -> None:
+    """The solution passes, the blank is called blank, the mistake fails, and no constant passes.
+
+    The last is asked only if `varied`, since on a small corpus all cases may come out alike.
+    """
+
+    def run(answer: str) -> tuple[checks.Check, Any]:
+        own = names | {"check_and_expected": check_and_expected}
         exec(answer, own)
-        if eval(check, own).passed != (label == "solution"):
-            print(f"This check is wrong about the {label}: {check!r:.150}")
+        return eval(check.replace("ui.check(", "check_and_expected(", 1), own)
+
+    solved, expected = run("")
+    faults = {
+        "fails the solution": not solved.passed,
+        "does not say that a blank has no answer": run(untouched)[0].message != checks.UNANSWERED,
+        "passes the mistake": run(wrong)[0].passed,
+        "expects only one value": varied and len(values(checks.plain(expected))) < 2,
+    }
+    for fault in filter(faults.get, faults):
+        print(f"This check {fault}: {check!r:.150}")
+
+
+def check_and_expected(answer: Any, expected: Any, *more: Any, **named: Any) -> tuple[Any, Any]:
+    return checks.check(answer, expected, *more, **named), expected
+
+
+def values(plain: Any) -> set[str]:
+    """The different single values in what `checks.plain` gives."""
+    return set().union(*map(values, plain["parts"])) if isinstance(plain, dict) else {str(plain)}
 
 
 def prose(names: dict[str, Any], text: str) -> None:

@@ -9,7 +9,6 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
-from wslab import ui
 from wslab.cli.classroom import is_tagged
 from wslab.corpus.readers import english
 
@@ -117,11 +116,19 @@ def test_a_probe_names_prose_that_the_run_belies(capsys):
     ]
 
 
-def test_a_probe_names_a_check_that_lets_a_mistake_through(capsys):
-    check = "ui.check(lambda: abs(x), 1, 'Look again.')"
-    probes.exercise({"ui": ui, "x": 1}, check, "x = ...", "x = -1")
-    (line,) = capsys.readouterr().out.splitlines()
-    assert "wrong about the mistake" in line
+@pytest.mark.parametrize(
+    ("arguments", "faults"),
+    [
+        ("lambda: [x, x], [1, 2]", ["fails the solution"]),
+        ("lambda: [abs(x), 2], [1, 2]", ["passes the mistake"]),
+        ("lambda: [x, x], [1, 1]", ["expects only one value"]),
+        ("lambda: [x == 1, 2], [True, 2]", ["does not say that a blank has no answer"]),
+        ("lambda: [[x], [2]], expected=[[1], [2]]", []),
+    ],
+)
+def test_a_probe_names_what_is_wrong_with_a_check(capsys, arguments, faults):
+    probes.exercise({"x": 1}, f"ui.check({arguments}, advice='Look again.')", "x = ...", "x = -1")
+    assert re.findall("(?m)^This check (.*?):", capsys.readouterr().out) == faults
 
 
 @pytest.mark.notebook
