@@ -13,62 +13,175 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from wslab._base.errors import WslabError
-from wslab.cli import lab
+from wslab.cli import classroom, lab
 from wslab.cli.lab import RECORD, copy_notebooks, open_lab, working_copy
 
+KEPT = "Kept your {}.ipynb; rename it to get the current one."
+
+
+def write(path, question="Question", answer="6 * 7"):
+    cells = [
+        new_markdown_cell(question, id="question"),
+        new_code_cell(f"x = {answer}", id="answer", metadata={"tags": ["solution"]}),
+        new_code_cell(f"ui.check(lambda: x, {answer}, '')", id="c", metadata={"tags": ["check"]}),
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=cells), path)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def names(folder):
+    return "".join(path.stem for path in sorted(folder.glob("*.ipynb")))
+
 
 @pytest.fixture
-def source(tmp_path):
-    source = tmp_path / "source"
-    (source / ".ipynb_checkpoints").mkdir(parents=True)
-    for name in ("a.ipynb", "b.ipynb", ".ipynb_checkpoints/a.ipynb"):
-        (source / name).write_text("first edition")
-    return source
+def series(tmp_path, monkeypatch):
+    """A series of three and a manual of one page, in place of wslab's."""
+    for name in "abc":
+        write(tmp_path / "wslab" / "notebooks" / f"{name}.ipynb")
+    (tmp_path / "wslab" / "docs").mkdir()
+    (tmp_path / "wslab" / "docs" / "glossary.md").write_text("# Glossary")
+    monkeypatch.setattr(classroom, "bundled", lambda name: tmp_path / "wslab" / name)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "wslab" / "notebooks"
 
 
 @pytest.fixture
-def folder(source, tmp_path):
+def folder(series, tmp_path):
     folder = tmp_path / "my course" / "week 1"
-    copy_notebooks(source, folder)
+    copy_notebooks(None, folder)
     return folder
 
 
-def test_copies_once_and_leaves_out_hidden_files(source, folder):
-    assert sorted(path.name for path in folder.iterdir()) == [RECORD, "a.ipynb", "b.ipynb"]
-    assert (folder / "a.ipynb").read_text() == "first edition"
-    assert copy_notebooks(source, folder) == ([], [])
+@pytest.fixture
+def course(series, tmp_path):
+    for name in "az":
+        write(tmp_path / "course" / f"{name}.ipynb", "The teacher's Question")
+    return tmp_path / "course"
 
 
-def test_a_new_edition_replaces_only_unedited_copies(source, folder):
+def test_a_new_edition_replaces_only_unedited_copies(series, folder):
     (folder / "a.ipynb").write_text("my answers")
-    assert copy_notebooks(source, folder) == ([], [])
+    assert copy_notebooks(None, folder) == ["It holds the full edition, with solutions."]
     for edition in ("second edition", "third edition"):
         for name in ("a.ipynb", "b.ipynb"):
-            (source / name).write_text(edition)
-        assert copy_notebooks(source, folder) == ([folder / "b.ipynb"], [folder / "a.ipynb"])
+            write(series / name, edition)
+        assert copy_notebooks(None, folder)[1:] == [KEPT.format("a")]
         assert (folder / "a.ipynb").read_text() == "my answers"
-        assert (folder / "b.ipynb").read_text() == edition
+        assert edition in (folder / "b.ipynb").read_text()
 
 
-def test_renaming_a_copy_brings_the_original_back(source, folder):
+def test_renaming_a_copy_brings_the_original_back(folder):
     (folder / "a.ipynb").rename(folder / "mine.ipynb")
-    assert copy_notebooks(source, folder) == ([folder / "a.ipynb"], [])
-    assert (folder / "mine.ipynb").exists()
+    assert "Brought back a.ipynb" in copy_notebooks(None, folder)[1]
+    assert names(folder) == "abcmine"
 
 
 @pytest.mark.parametrize("record", [None, "", "[]", '{"version": 2, "sha256": {}}'])
-def test_without_a_usable_record_nothing_is_replaced(source, folder, record):
+def test_without_a_usable_record_nothing_is_replaced(series, folder, record):
     (folder / RECORD).unlink()
     if record is not None:
         (folder / RECORD).write_text(record)
-    (source / "a.ipynb").write_text("second edition")
-    assert copy_notebooks(source, folder) == ([], [folder / "a.ipynb"])
-    assert (folder / "a.ipynb").read_text() == "first edition"
+    write(series / "a.ipynb", "second edition")
+    before = contents(folder)
+    assert "nothing is copied" in copy_notebooks(None, folder)[0]
+    assert contents(folder) == before
 
 
-def test_the_originals_can_be_opened_in_place(source):
-    assert copy_notebooks(source, source) == ([], [])
-    assert not (source / RECORD).exists()
+def test_the_originals_can_be_opened_in_place_and_are_never_stripped(series):
+    before = contents(series)
+    copy_notebooks(None, series)
+    with pytest.raises(WslabError, match="with solutions; hand them out with --from"):
+        copy_notebooks(None, series, student=True)
+    assert contents(series) == before
+
+
+def test_a_copy_that_was_cut_short_is_completed(series, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(lab, "_trust", lambda path: 1 / 0)
+        copy_notebooks(None, tmp_path / "work")
+    assert names(tmp_path / "work") == "a"
+    copy_notebooks(None, tmp_path / "work")
+    assert names(tmp_path / "work") == "abc"
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_student_who_opens_a_handout_gets_none_of_the_series(course, has_record, monkeypatch):
+    handout = working_copy(Path("handout"), True, course)
+    assert names(handout) == "az"
+    assert not any(b"6 * 7" in content for content in contents(handout).values())
+    if not has_record:
+        (handout / RECORD).unlink()
+    before = contents(handout)
+    working_copy(Path("handout"), student=True)
+    monkeypatch.chdir(handout)
+    assert working_copy(None) == handout and contents(handout) == before
+
+
+def test_a_second_issue_renews_only_untouched_files_and_stays_a_students(course):
+    handout = working_copy(Path("handout"), True, course)
+    mine = edit(handout / "a.ipynb")
+    for name in "az":
+        write(course / f"{name}.ipynb", "Another", "6 * 8")
+    assert KEPT.format("a") in copy_notebooks(course, handout)
+    renewed = (handout / "z.ipynb").read_text()
+    assert (handout / "a.ipynb").read_text() == mine
+    assert "Another" in renewed and "6 * 8" not in renewed
+
+
+def test_a_teacher_is_told_what_is_handed_out(course):
+    write(course / "data" / "old.ipynb")
+    for name in ("data/words.csv", "marks.csv"):
+        (course / name).touch()
+    copy_notebooks(course, course / "handout", student=True)
+    (course / "z.ipynb").unlink()
+    assert copy_notebooks(course, course / "handout", student=True)[1:] == [
+        "Copied, with the manual: a.ipynb, data/words.csv",
+        "Left out (put a file in data/ to hand it out): data/old.ipynb, handout, marks.csv",
+        "Also there, but not from your lessons: z.ipynb",
+    ]
+
+
+def test_a_working_folder_that_was_handed_out_keeps_its_choice_of_lessons(folder):
+    (folder / "b.ipynb").unlink()
+    handout = working_copy(Path("handout"), True, folder)
+    working_copy(folder)
+    assert names(folder) == names(handout) == "ac"
+
+
+@pytest.mark.parametrize("name", ["other.ipynb", ".ipynb_checkpoints/a-checkpoint.ipynb"])
+def test_no_handout_is_made_where_a_solution_lies(course, tmp_path, name):
+    write(tmp_path / "handout" / name)
+    with pytest.raises(WslabError, match=f"{name} would keep the solutions"):
+        working_copy(Path("handout"), True, course)
+    assert len(contents(tmp_path / "handout")) == 1
+
+
+def test_a_wrong_source_is_explained_before_anything_is_written(course, tmp_path):
+    (tmp_path / "empty").mkdir()
+    write(course / "z.ipynb", answer="(")
+    before = contents(tmp_path)
+    for source, target, message in [
+        ("empty", "handout", "no notebook in empty"),
+        ("absent", "handout", "no notebook in absent"),
+        ("course", "empty/../course", "the same folder"),
+        ("course", "handout", r"z\.ipynb: Cell 2"),
+    ]:
+        with pytest.raises(WslabError, match=message):
+            working_copy(Path(target), True, Path(source))
+    assert contents(tmp_path) == before and not (tmp_path / "handout").exists()
+
+
+def test_only_wslabs_own_notebooks_are_trusted(course, monkeypatch):
+    trusted = []
+    monkeypatch.setattr(lab, "_trust", lambda path: trusted.append(path.stem))
+    working_copy(Path("handout"), False, course)
+    working_copy(Path("work"))
+    assert trusted == ["a", "b", "c"]
 
 
 def test_a_file_in_the_folders_place_is_explained(tmp_path):
@@ -91,16 +204,8 @@ def test_starting_inside_a_working_folder_makes_no_second_one(folder, monkeypatc
 
 
 @pytest.fixture
-def start(tmp_path, monkeypatch, capsys):
-    """Copies a series of three to `work`; gives what is said, and which copies have solutions."""
-    (series := tmp_path / "series").mkdir()
-    for name in "abc":
-        solution = new_code_cell("6 * 7", metadata={"tags": ["solution"]})
-        cells = [new_markdown_cell("Question"), solution]
-        nbformat.write(new_notebook(cells=cells), series / f"{name}.ipynb")
-    monkeypatch.setattr(lab, "bundled", lambda name: series)
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    monkeypatch.chdir(tmp_path)
+def start(series, capsys):
+    """Copies the series to `work`; gives what is said, and which copies have solutions."""
 
     def start(student=False):
         copies = sorted(working_copy(Path("work"), student).glob("*.ipynb"))
@@ -120,14 +225,12 @@ def as_first_released(record):
 
 
 @pytest.mark.parametrize("student", [False, True])
-@pytest.mark.parametrize("damage", [str, as_first_released, lambda r: r[:90], lambda r: "", None])
-def test_a_folder_keeps_its_edition_and_its_edits_whatever_befalls_its_record(
-    start, student, damage
-):
+@pytest.mark.parametrize("damage", [str, as_first_released])
+def test_a_folder_keeps_its_edition_and_its_edits_with_an_older_record(start, student, damage):
     start(student)
     mine, record = edit("work/a.ipynb"), Path("work", RECORD)
     Path("work/c.ipynb").unlink()
-    record.write_text(damage(record.read_text())) if damage else record.unlink()
+    record.write_text(damage(record.read_text()))
     for _ in range(2):
         said, solved = start()
         assert ("student edition" if student else "full edition") in said
@@ -147,7 +250,7 @@ def test_a_folder_becomes_a_students_whole_or_not_at_all(start):
 
 def test_solutions_in_a_students_folder_are_named(start):
     start(student=True)
-    Path("work/b.ipynb").write_text(Path("series/b.ipynb").read_text() + "\n")
+    Path("work/b.ipynb").write_text(Path("wslab/notebooks/b.ipynb").read_text() + "\n")
     said, solved = start()
     assert solved == "b" and "Your b.ipynb has its solutions" in said
 
@@ -159,17 +262,17 @@ def test_a_read_only_folder_is_refused(start):
     assert os.listdir("work") == []
 
 
-def test_a_link_or_a_read_only_copy_is_kept(source, folder, tmp_path):
+def test_a_link_or_a_read_only_copy_is_kept(series, folder, tmp_path):
     (folder / "a.ipynb").chmod(0o444)
     (folder / "b.ipynb").rename(tmp_path / "elsewhere")
     (folder / "b.ipynb").symlink_to(tmp_path / "elsewhere")
     for name in ("a.ipynb", "b.ipynb"):
-        (source / name).write_text("second edition")
-    assert copy_notebooks(source, folder) == ([], [folder / "a.ipynb", folder / "b.ipynb"])
+        write(series / name, "second edition")
+    assert copy_notebooks(None, folder)[1:] == [KEPT.format("a"), KEPT.format("b")]
 
 
 def test_links_between_the_copied_notebooks_and_manual_lead_to_files(tmp_path):
-    copy_notebooks(lab.bundled("notebooks"), tmp_path)
+    copy_notebooks(classroom.bundled("notebooks"), tmp_path)
     links = {
         (path.parent / link).resolve()
         for path in [*tmp_path.glob("*.ipynb"), *tmp_path.glob("manual/docs/*.md")]

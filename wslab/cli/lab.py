@@ -2,32 +2,41 @@
 
 import json
 import os
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import nbformat
 from nbformat.sign import NotebookNotary
 
 from wslab._base.errors import WslabError
-from wslab._base.paths import atomic_write, bundled
-from wslab.cli.classroom import BLANK, manual_files, notebooks, relinked, without_solutions
+from wslab._base.paths import atomic_write
+from wslab.cli.classroom import MANUAL, handout
+from wslab.cli.solutions import BLANK
 
 RECORD = ".wslab-copies.json"
 RECORD_VERSION = 1
-SOLUTION = '"solution"'  # a cell's tag, as it stands in a notebook's file
+STUDENT_EDITION = "It holds the student edition, without solutions; for those, use a new --folder."
+SOLUTION = re.compile(rb'(?i)"tags":\s*\[[^]]*"\s*solution\s*"')  # as a notebook's file has it
 
 
-def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False) -> None:
+def open_lab(
+    folder: Path | None, jupyter_args: list[str], student: bool = False, source: Path | None = None
+) -> None:
     """Run JupyterLab on the working folder. `jupyter_args` are such as `--no-browser`."""
     # Otherwise a "python3" kernel that the user once registered could hide this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     from jupyterlab.labapp import LabApp
 
+    folder = working_copy(folder, student, source)
+    first = min((path.name for path in folder.glob("[!.]*.ipynb")), default="")
     settings = {
-        "--ServerApp.root_dir": working_copy(folder, student),
-        "--LabApp.default_url": f"/lab/tree/{quote(notebooks()[0].name)}",
+        "--ServerApp.root_dir": folder,
+        "--LabApp.default_url": f"/lab/tree/{quote(first)}",
         "--ServerApp.allow_root": True,  # containers often have no other user
     }
     # Jupyter refuses a setting that is given twice, and the user's should win.
@@ -36,106 +45,123 @@ def open_lab(folder: Path | None, jupyter_args: list[str], student: bool = False
     LabApp.launch_instance(argv=[*defaults, *jupyter_args])
 
 
-def working_copy(folder: Path | None, student: bool = False) -> Path:
-    """Make or renew the working folder, and say where it is and which edition it holds."""
-    source = bundled("notebooks")
-    default = "." if Path(RECORD).is_file() else "wslab-notebooks"
+def working_copy(folder: Path | None, student: bool = False, source: Path | None = None) -> Path:
+    """Make or renew the working folder, and say where it is and what it holds."""
+    # A handout may have lost its hidden record on the way to a student.
+    is_inside = Path(RECORD).is_file() or Path(MANUAL, "docs", "glossary.md").is_file()
+    default = "." if is_inside else "wslab-notebooks"
     folder = Path(os.path.realpath(os.path.expanduser(folder or default)))
     try:
-        copied, outdated = copy_notebooks(source, folder, student)
-        student, _ = _read_record(source, folder)
+        lines = copy_notebooks(source and source.expanduser(), folder, student)
     except OSError as error:
         raise WslabError(
-            f"Cannot copy the notebooks to {folder} ({error.strerror}); "
-            "choose another place with --folder."
+            f"Cannot copy the notebooks to {folder} ({error.strerror}: {error.filename}); "
+            "mend that, or choose another place with --folder."
         ) from error
-    _trust(copied)
-    lines = [f"Your notebooks are in {folder}"]
-    if student:
-        lines += ["It holds the student edition, without solutions; for those, use a new --folder."]
-        solved = _copies_with(SOLUTION, source, folder)
-        lines += [f"Your {name} has its solutions; rename it for one without." for name in solved]
-    else:
-        lines += ["It holds the full edition, with solutions."]
-    lines += [f"Kept your {path.name}; rename it to get the current one." for path in outdated]
-    print("\n".join(lines), flush=True)
+    print(f"Your notebooks are in {folder}", *lines, sep="\n", flush=True)
     return folder
 
 
-def copy_notebooks(
-    source: Path, folder: Path, student: bool = False
-) -> tuple[list[Path], list[Path]]:
-    """Bring `folder` up to date, replacing only files that are exactly as they were copied.
+def copy_notebooks(source: Path | None, folder: Path, student: bool = False) -> list[str]:
+    """Bring `folder` up to date with a teacher's, or with the series, and return what to say.
 
-    A student's folder stays one. Another becomes one only if no solution would be left in it.
-    Returns the files written, and the user's own files of which `source` has another version.
+    Only files that are exactly as they were copied are replaced. A student's folder stays one,
+    and another becomes one only if no solution would be left in it.
     """
-    if folder.resolve() == source.resolve():
-        if student:
-            raise WslabError("These are the originals, with solutions; choose another --folder.")
-        return [], []
-    folder.mkdir(parents=True, exist_ok=True)
-    if not _writable(folder):
+    record = _read_record(folder)
+    if record["course"] and not source:
+        if student and _with_solutions(folder.glob("*.ipynb")):
+            raise WslabError(
+                f"{folder} holds lessons with solutions; hand them out with --from {folder} "
+                "--student, and another --folder."
+            )
+        return ["It has lessons of its own, so nothing is copied; for wslab's, use a new --folder."]
+    if source and source.resolve() == folder.resolve():
+        raise WslabError("--from and --folder name the same folder; choose another --folder.")
+    if folder.exists() and not _writable(folder):
         raise WslabError(f"{folder} is read-only; choose another place with --folder.")
-    was_student, checksums = _read_record(source, folder)
-    originals = _originals(source)
-
-    def untouched(name: str) -> bool:
-        copy, known = folder / name, (checksums.get(name), _digest(originals[name]))
-        return not copy.is_symlink() and _writable(copy) and _digest(copy.read_bytes()) in known
-
-    saved = [name for name in _copies_with(SOLUTION, source, folder) if not untouched(name)]
-    if student and saved and not was_student:
+    files, checksums = handout(source, student or record["student"]), record["sha256"]
+    kept = [name for name in files if not _is_replaceable(folder / name, checksums.get(name))]
+    # A teacher will send the whole folder, with its checkpoints and subfolders.
+    present = {*folder.glob("**/*.ipynb" if source else "*.ipynb")}
+    solved = _with_solutions(present - {folder / name for name in files if name not in kept})
+    solved = [path.relative_to(folder).as_posix() for path in solved]
+    if student and solved and (source or not record["student"]):
         raise WslabError(
-            f"{folder} holds the full edition, and your saved {', '.join(saved)} would keep the "
-            "solutions; choose another --folder for the student edition."
+            f"{folder} holds the full edition, and your saved {', '.join(solved)} would keep the "
+            "solutions; choose another --folder for the student edition, and give --from for "
+            "lessons of your own."
         )
-    student = student or was_student
-    copied, outdated = [], []
-    for name, content in originals.items():
-        copy = folder / name
-        if student and copy.suffix == ".ipynb":
-            content = without_solutions(content)
-        if copy.exists() and copy.read_bytes() == content:
-            checksums[name] = _digest(content)
-        elif not os.path.lexists(copy) or untouched(name):
+    record |= {"student": student or record["student"], "course": bool(source)}
+    _write(folder / RECORD, json.dumps(record).encode())  # so that a copy cut short is resumed
+    lines = [STUDENT_EDITION if record["student"] else "It holds the full edition, with solutions."]
+    if record["student"]:
+        lines += [f"Your {name} has its solutions; rename it for one without." for name in solved]
+    if not source and (back := [n for n in files if n in checksums and not (folder / n).exists()]):
+        lines += [f"Brought back {', '.join(back)}; keep a shorter course in a folder of its own."]
+    for name, content in files.items():
+        copy, digest = folder / name, _digest(content)
+        if copy.is_file() and copy.read_bytes() == content:
+            checksums[name] = digest
+        elif name not in kept:
             _write(copy, content)
-            checksums[name] = _digest(content)
-            copied.append(copy)
-        elif checksums.get(name) != _digest(content):
-            outdated.append(copy)
-    record = {"version": RECORD_VERSION, "student": student, "sha256": checksums}
+            checksums[name] = digest
+            if not source and copy.suffix == ".ipynb":
+                _trust(copy)
+        elif source or checksums.get(name) != digest:
+            lines.append(f"Kept your {name}; rename it to get the current one.")
     _write(folder / RECORD, json.dumps(record).encode())
-    return copied, outdated
+    if source:
+        _keep_as_course(source)
+        lines += _contents(source, folder, files)
+    return lines
 
 
-def _originals(source: Path) -> dict[str, bytes]:
-    """What a working folder gets, by name: the notebooks' folder, and the manual."""
-    paths = {path.relative_to(source).as_posix(): path for path in sorted(source.rglob("*"))}
-    return {
-        name: relinked(path)
-        for name, path in (paths | manual_files(source.parent)).items()
-        if path.is_file() and "/." not in f"/{name}"
+def _contents(source: Path, folder: Path, files: dict[str, bytes]) -> list[str]:
+    """What a teacher should know before sending the folder."""
+    taken = {*files, *(parent.as_posix() for name in files for parent in Path(name).parents)}
+
+    def others(root: Path) -> list[str]:
+        paths = [*root.glob("[!.]*"), *(p for name in taken for p in (root / name).glob("[!.]*"))]
+        return sorted({path.relative_to(root).as_posix() for path in paths} - taken)
+
+    lists = {
+        "Copied, with the manual": [name for name in files if not name.startswith(f"{MANUAL}/")],
+        "Left out (put a file in data/ to hand it out)": others(source),
+        "Also there, but not from your lessons": others(folder),
     }
+    return [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
 
 
-def _copies_with(text: str, source: Path, folder: Path) -> list[str]:
-    """The names of the folder's copies of the series that hold this text."""
-    copies = (folder / path.name for path in sorted(source.glob("[!.]*.ipynb")))
-    return [copy.name for copy in copies if copy.is_file() and text.encode() in copy.read_bytes()]
+def _keep_as_course(source: Path) -> None:
+    """A lesson that the teacher has deleted should not come back with the next `wslab lab`."""
+    record = _read_record(source)
+    if not record["course"] and _writable(source) and _writable(source / RECORD):
+        _write(source / RECORD, json.dumps(record | {"course": True}).encode())
 
 
-def _read_record(source: Path, folder: Path) -> tuple[bool, dict[str, str]]:
-    """Whether the folder is a student's, and each file's checksum as it was copied.
+def _read_record(folder: Path) -> dict[str, Any]:
+    """Whether the folder is a student's, whether it is a course, and the checksums as copied.
 
-    If the record names no edition, a blank for an answer marks a student's folder.
+    Notebooks with no record are a course, and a blank for an answer makes it a student's.
     """
-    has_blank = bool(_copies_with(BLANK, source, folder))
+    contents = [path.read_bytes() for path in folder.glob("[!.]*.ipynb") if path.is_file()]
+    has_blank = any(BLANK.encode() in content for content in contents)
+    guess = {"version": RECORD_VERSION, "student": has_blank, "course": False, "sha256": {}}
     with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
         record = json.loads((folder / RECORD).read_bytes())
         if record["version"] == RECORD_VERSION:
-            return record.get("student", has_blank), dict(record["sha256"])
-    return has_blank, {}
+            return guess | record | {"sha256": dict(record["sha256"])}
+    return guess | {"course": bool(contents)}
+
+
+def _with_solutions(paths: Iterable[Path]) -> list[Path]:
+    return sorted(path for path in paths if path.is_file() and SOLUTION.search(path.read_bytes()))
+
+
+def _is_replaceable(copy: Path, checksum: str | None) -> bool:
+    is_plain = copy.is_file() and not copy.is_symlink() and _writable(copy)
+    return _digest(copy.read_bytes()) == checksum if is_plain else not os.path.lexists(copy)
 
 
 def _digest(content: bytes) -> str:
@@ -153,10 +179,8 @@ def _write(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def _trust(paths: list[Path]) -> None:
-    """Sign our own fresh copies: JupyterLab strips the styles from an unsigned one's tables."""
+def _trust(path: Path) -> None:
+    """Sign a fresh copy of ours: JupyterLab strips the styles from an unsigned one's tables."""
     # With no home to keep the signatures in, only those styles are lost.
     with suppress(OSError), NotebookNotary() as notary:
-        for path in paths:
-            if path.suffix == ".ipynb":
-                notary.sign(nbformat.read(path, as_version=4))
+        notary.sign(nbformat.read(path, as_version=4))
