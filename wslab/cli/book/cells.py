@@ -1,0 +1,74 @@
+"""A notebook's cells as someone reads them who cannot run them."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from typing import Any
+from urllib.parse import quote, unquote
+
+from myst_parser.mdit_to_docutils.base import default_slugify
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from wslab.cli.classroom import BLANK, BLANK_SENTENCE, is_tagged, parse
+from wslab.ui.widgets.still import NOTE
+
+UNSEEN = re.compile(r'(?s)(?<!`)(<!--.*?-->|<span class="jupyter-only">.*?</span>)(?!`)')
+LINK = re.compile(r"\]\((?!\))<?(?:\./)?([^:#\]\n]+\.(?:ipynb|md))?(?:#([^\s>)]+))?>?\)")
+STILL = "A still picture of a widget, whose controls work in JupyterLab."
+
+
+def for_reading(content: bytes, title: str) -> Any:
+    """With a title, and with no comments, checks, blanks or directions for Jupyter."""
+    cells = [
+        cell
+        for cell in parse(content).cells
+        if not is_tagged(cell, "check") and not cell.source.startswith((BLANK, BLANK_SENTENCE))
+    ]
+    texts = [cell for cell in cells if cell.cell_type == "markdown"]
+    for cell in texts:
+        cell.source = LINK.sub(_relink, UNSEEN.sub("", cell.source))
+    if not (texts and texts[0].source.lstrip().startswith("# ")):
+        cells.insert(0, new_markdown_cell("# " + re.sub(r"([*_`$<&\[])", r"\\\1", title)))
+    for data in (out.get("data", {}) for cell in cells for out in cell.get("outputs", ())):
+        data |= {kind: data[kind].replace(NOTE, STILL) for kind in data if kind.startswith("text/")}
+    # The notebook's own metadata is left behind, since it can tell myst-nb to run the cells.
+    language = {"name": "python", "pygments_lexer": "ipython3"}
+    return new_notebook(cells=cells, metadata={"language_info": language})
+
+
+def page_name(name: str) -> str:
+    """A file's name, changed if Sphinx has a page of that name, or it would break an address."""
+    return re.sub(r"(?i)^(?=(?:index|search|genindex|self)\.ipynb$)|[#?%<>]", "_", name)
+
+
+def _relink(link: re.Match[str]) -> str:
+    """Jupyter's anchors keep a heading's capitals and punctuation, and Sphinx's do not."""
+    name, anchor = page_name(unquote(link[1] or "")), default_slugify(unquote(link[2] or ""))
+    return f"]({quote(name)}{anchor and '#'}{anchor})"
+
+
+def folded(cells: list[Any]) -> Iterator[Any]:
+    """The cells for myst-nb, with each solution inside a fold."""
+    for is_solution, run in groupby(cells, lambda cell: is_tagged(cell, "solution")):
+        opening = new_markdown_cell('<details class="solution"><summary>Solution</summary>')
+        shown = map(_for_myst, run)
+        yield from [opening, *shown, new_markdown_cell("</details>")] if is_solution else shown
+
+
+def _for_myst(cell: Any) -> Any:
+    """myst-nb reads neither attachments, nor an output's alt text, nor Jupyter's folding."""
+    for name, data in cell.get("attachments", {}).items():
+        for kind, encoded in data.items():
+            spellings = f"attachment:(?:{re.escape(name)}|{re.escape(quote(name))})"
+            cell.source = re.sub(
+                spellings, f"data:{kind};base64,{''.join(encoded.split())}", cell.source
+            )
+    for output in cell.get("outputs", ()):
+        if png := output.get("data", {}).get("image/png"):
+            about = output.metadata.get("image/png", {}).items()
+            given = " ".join(f'{key}="{escape(str(value))}"' for key, value in about)
+            output.data.setdefault("text/html", f'<img src="data:image/png;base64,{png}" {given}>')
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        cell.metadata.tags = [*{*cell.metadata.get("tags", ()), "hide-input"}]
+    return cell
