@@ -1,65 +1,169 @@
-"""`wslab mark`: run a notebook's checks on each submission in a folder."""
+"""`wslab mark`: run each submission in a folder, and judge its answers by a lesson's checks.
 
+The lesson is run once, for the expected values. A submission is run in a sandbox, where it is only
+asked for its answers: the expected values never go in, and no verdict comes out.
+"""
+
+import ast
+import inspect
+import os
+import shutil
+from functools import partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-import nbformat
 import pandas as pd
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat.v4 import new_code_cell, new_notebook
 
 from wslab._base.errors import WslabError
 from wslab._base.parallel import progress
-from wslab.cli import classroom
-from wslab.io.tables import write_csv
-from wslab.ui.checks import CHECK_TYPE
+from wslab._base.paths import cache_root
+from wslab.cli import classroom, sandbox, solutions, submissions
+from wslab.cli.running import Run
+from wslab.io.tables import naming, write_csv
+from wslab.ui.checks import Check, check, judge
+
+LESSON_SECONDS = 3600  # its first cell may have a corpus to download and encode
 
 
-def mark(folder: Path, name: str, out: Path, seconds: int) -> pd.DataFrame:
-    """Write and return a row for each submission: 1 or 0 for each check, their sum, and a note."""
-    original, *others = classroom.notebooks([name])
-    if others:
-        raise WslabError(f"Several notebooks start with {name!r}; give a number such as 03.")
-    checks = [c for c in nbformat.read(original, 4).cells if classroom.is_tagged(c, "check")]
-    paths = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() == ".ipynb"
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
-    if not paths:
+class Exercise(NamedTuple):
+    """A check's cell id and the code of its answer, with the values that judge that."""
+
+    id: str | None
+    answer: str
+    expected: Any
+    advice: str
+    within: float
+
+
+def mark(folder: Path, notebook: str, out: Path, seconds: int, unconfined: bool) -> pd.DataFrame:
+    """Write and return a row for each file: 1 or 0 for each check, their sum, and a note."""
+    lesson = Path(notebook).expanduser()
+    if lesson.suffix != ".ipynb":
+        lesson, *others = classroom.notebooks([notebook])
+        if others:
+            raise WslabError(
+                f"Several notebooks start with {notebook!r}; give a number such as 03."
+            )
+    if not lesson.is_file():
+        raise WslabError(f"There is no {lesson}; give --notebook the notebook with the solutions.")
+    if not (paths := submissions.files(folder)):
         raise WslabError(f"There is no notebook in {folder}; name the folder of submissions.")
     if out.exists() or not out.parent.is_dir():
         raise WslabError(f"{out} exists already, or its folder does not; choose another --out.")
-    rows = []
-    for path in progress(paths, doing="Marking"):
-        passed, note = _checked(path, checks, seconds)
-        marks = {f"check {number}": int(each) for number, each in enumerate(passed, 1)}
-        submission = path.relative_to(folder).as_posix()
-        rows.append({"submission": submission, **marks, "passed": sum(passed), "note": note})
-    write_csv(table := pd.DataFrame(rows), out)
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        given = Path(scratch).resolve()
+        if not unconfined:
+            sandbox.require(given)
+        exercises, opened = _exercises(lesson, given)
+        run, rows = Run(given, seconds), []
+        if not unconfined:
+            hidden = [folder, out, lesson.parent, *(p for p in paths if not p.is_symlink())]
+            hidden += [*lesson.parent.glob("*.ipynb"), *lesson.parent.glob(".*")]
+            readable = [given, *_link_cache(given / ".cache", opened)]
+            run.confined = partial(sandbox.confined, readable=readable, hidden=hidden)
+        for path in progress(paths, doing="Marking"):
+            name = path.relative_to(folder).as_posix()
+            rows.append({"submission": _printable(name), **_marks(path, exercises, run)})
+            write_csv(table := pd.DataFrame(rows), out)
     return table
 
 
-def _checked(path: Path, checks: list[Any], seconds: int) -> tuple[list[bool], str]:
-    """Our own checks run after the student's cells, so an edited or deleted one is no matter."""
-    try:
-        cells = nbformat.reads(path.read_text("utf-8-sig"), 4).cells
-    except (ValueError, AttributeError, OSError, nbformat.ValidationError):
-        return [False] * len(checks), "It cannot be read as a notebook."
-    own = [c for c in cells if c.cell_type == "code" and not classroom.is_tagged(c, "check")]
-    notebook = new_notebook(cells=[new_code_cell(cell.source) for cell in own + checks])
-    try:
-        classroom.execute(
-            notebook, classroom.kernel_environment(), timeout=seconds, allow_errors=True
+def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
+    """Run the lesson, for its exercises and the files that it opens. `given` gets its data."""
+    with naming(lesson):
+        cells = solutions.parse(content := lesson.read_bytes()).cells
+        handed_out = solutions.parse(solutions.without_solutions(content)).cells
+    for tag in ("check", "solution"):
+        if not any(cell.cell_type == "code" and solutions.is_tagged(cell, tag) for cell in cells):
+            raise WslabError(f"{lesson} has no code tagged `{tag}`; name the teacher's notebook.")
+    steps, checks = {}, {}
+    for number, cell in enumerate(cells):
+        if solutions.is_tagged(cell, "check"):
+            answer, *rest = _arguments(cell.source)
+            checks[name := f"check {len(checks) + 1}"] = cell.get("id"), f"({answer})()"
+            steps[name] = "ask", f"[({answer})(), {', '.join(rest)}]"
+        elif cell.cell_type == "code":
+            steps[f"cell {number}"] = "run", cell.source
+
+    for name in (data := _data(lesson.parent, cells)):
+        (given / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(lesson.parent / name, given / name)
+    replies = Run(given, LESSON_SECONDS).replies(steps | {"": ("files", "")})
+    for name in data - _data(lesson.parent, handed_out):  # it may hold the answers
+        (given / name).unlink()
+
+    exercises = []
+    for name, (cell_id, answer) in checks.items():
+        if "value" in replies[name]:
+            value, *rest = replies[name]["value"]["parts"]
+            exercises.append(Exercise(cell_id, answer, *rest))
+            if judge({"value": value}, *rest).passed:
+                continue
+        errors = [replies[step]["error"] for step in steps if "error" in replies[step]]
+        raise WslabError(
+            f"{lesson} fails its own {name} ({[*errors, 'The answer is wrong'][0].rstrip('.')}); "
+            "mend it until Run All passes every check."
         )
-    except CellTimeoutError:
-        return [False] * len(checks), f"A cell took over {seconds} seconds."
-    except DeadKernelError:
-        return [False] * len(checks), "Its kernel died."
-    passed = [
-        any(output.get("data", {}).get(CHECK_TYPE, {}).get("passed") for output in cell.outputs)
-        for cell in notebook.cells[len(own) :]
-    ]
-    errors = [o.ename for cell in notebook.cells for o in cell.outputs if o.output_type == "error"]
-    return passed, f"Errors: {', '.join(errors)}." if errors else ""
+    return exercises, replies[""].get("files", [])
+
+
+def _data(folder: Path, cells: list[Any]) -> set[Path]:
+    """The files of the lesson's folder that lie in `data/`, or that these cells name."""
+    text = "\n".join(cell.source for cell in cells)
+    names = classroom.QUOTED_OR_LINKED.findall(text)
+    names += [f"{module}.py" for module in classroom.IMPORTED.findall(text)]
+    found = {*map(Path, names), *(path.relative_to(folder) for path in folder.glob("data/**/*"))}
+    found = {name for name in found if not name.anchor and ".ipynb" not in str(name).lower()}
+    visible = (name for name in found if not any(part.startswith(".") for part in name.parts))
+    return {name for name in visible if os.path.isfile(folder / name)}
+
+
+def _arguments(source: str) -> list[str]:
+    """The code of each argument of a call of `check`, in the order of its signature."""
+    call: Any = ast.parse(source).body[0]
+    named = {keyword.arg: ast.unparse(keyword.value) for keyword in call.value.keywords}
+    try:
+        bound = inspect.signature(check).bind(*map(ast.unparse, call.value.args), **named)
+    except TypeError as error:
+        raise WslabError(f"A check is called wrongly ({error}); see `help(ui.check)`.") from None
+    bound.apply_defaults()
+    return list(map(str, bound.args))
+
+
+def _link_cache(cache: Path, opened: list[str]) -> set[Path]:
+    """Fill a cache with links to the downloads and to what the lesson used, and return those."""
+    root, folders = cache_root(), {each for f in opened for each in (Path(f), *Path(f).parents)}
+    used = {*root.glob("downloads/*"), *folders & {*root.glob("*/*")}} - {*root.glob("*/*.lock")}
+    for path in used:
+        link = cache / path.relative_to(root)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(path.resolve())
+    return used
+
+
+def _marks(path: Path, exercises: list[Exercise], run: Run) -> dict[str, Any]:
+    """A file's row. The note has the reason for each lost mark, and then the cells' errors."""
+    names = [f"check {number}" for number in range(1, len(exercises) + 1)]
+    marks = dict.fromkeys(names, 0)
+    try:
+        steps = submissions.steps(path, [(each.id, each.answer) for each in exercises])
+    except WslabError as error:
+        return marks | {"passed": 0, "note": _printable(str(error))}
+    replies, notes = run.replies(steps), []
+    for name, exercise in zip(names, exercises, strict=True):
+        try:
+            verdict = judge(replies[name], exercise.expected, exercise.advice, exercise.within)
+        except Exception:  # the reply was made in the student's process, and may be anything
+            verdict = Check(False, "Its answer cannot be read.")
+        marks[name] = int(verdict.passed)
+        notes += [] if verdict.passed else [f"{name}: {verdict.message!s:.300}"]
+    cells = [name for name in steps if name not in marks and "error" in replies[name]]
+    notes += [f"{name}: {replies[name]['error']!s:.300}" for name in cells[:10]]
+    return marks | {"passed": sum(marks.values()), "note": _printable(" | ".join(notes))}
+
+
+def _printable(text: str) -> str:
+    """Without the control characters and broken ones that a spreadsheet cannot hold."""
+    return "".join(character if character.isprintable() else " " for character in text)
