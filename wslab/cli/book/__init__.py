@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wslab._base.errors import WslabError
-from wslab.cli import classroom
+from wslab.cli.classroom import handout
+from wslab.cli.solutions import without_solutions
 
 
 def export(
@@ -25,15 +26,21 @@ def export(
         raise WslabError("--student leaves solutions out, and --solutions keeps them; give one.")
     from wslab.cli.book import building, manifest
 
-    files = classroom.handout(source, student)
+    files = handout(source, student)
     hidden = [
         n
         for n in files
         if re.fullmatch(r"(?i).*assignment.*\.ipynb", n) and not (student or solutions)
     ]
-    files |= {name: classroom.without_solutions(files[name]) for name in hidden}
-    with TemporaryDirectory() as scratch:
-        manifest.replace_site(folder, building.build(files, Path(scratch).resolve(), slides))
+    files |= {name: without_solutions(files[name]) for name in hidden}
+    try:
+        manifest.replaceable(folder, ["index.html"])  # before the wait for the build
+        with TemporaryDirectory() as scratch:
+            manifest.replace_site(folder, building.build(files, Path(scratch).resolve(), slides))
+    except OSError as error:
+        raise WslabError(
+            f"Cannot write the book in {folder} ({error}); choose another place."
+        ) from None
     edition = "no solutions" if student else "every solution"
     exceptions = f" but those of {', '.join(hidden)}" if hidden else ""
     return f"Wrote the book with {edition}{exceptions}. Open {folder / 'index.html'}"

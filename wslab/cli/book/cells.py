@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from wslab.cli.classroom import BLANK, BLANK_SENTENCE, is_tagged, parse
+from wslab.cli.solutions import BLANK, BLANK_SENTENCE, is_tagged, parse
 from wslab.ui.widgets.still import NOTE
 
 UNSEEN = re.compile(r'(?s)(?<!`)(<!--.*?-->|<span class="jupyter-only">.*?</span>)(?!`)')
@@ -23,7 +23,8 @@ def for_reading(content: bytes, title: str) -> Any:
     cells = [
         cell
         for cell in parse(content).cells
-        if not is_tagged(cell, "check") and not cell.source.startswith((BLANK, BLANK_SENTENCE))
+        if is_tagged(cell, "solution")
+        or not (is_tagged(cell, "check") or cell.source.startswith((BLANK, BLANK_SENTENCE)))
     ]
     texts = [cell for cell in cells if cell.cell_type == "markdown"]
     for cell in texts:
