@@ -79,7 +79,7 @@ def _scripts(key: tuple[Any, ...], values: Named, store: Any = None) -> dict[str
 
 def _maps(corpus: Corpus) -> Named:
     """What the explorer shows at each setting, less the corpus lines, since a site is public."""
-    for values in progress(list(product(*GRID.values())), doing="Drawing the front page's maps"):
+    for values in progress(list(product(*GRID.values())), doing="Drawing the front page"):
         setting = dict(zip(GRID, values, strict=True))
         task = setting.pop("task")
         recipe = Recipe().vary(**setting)
@@ -101,13 +101,13 @@ def _maps(corpus: Corpus) -> Named:
 
 def _neighbours(space: Space) -> Named:
     """Each word's neighbours, in the shard that the sum of its characters' numbers names."""
-    # `Space.neighbours` would take an hour for all words. The rows have length 1, so the nearest
+    # `Space.neighbours` is too slow for every word. The rows have length 1, so the nearest
     # in a straight line are the nearest by cosine, and that distance is half the line's square.
     index = NearestNeighbors(n_neighbors=NEIGHBOURS + 1, algorithm="brute").fit(space.matrix)
-    words = space.rows.to_numpy()
-    shards = np.array([sum(map(ord, word)) % SHARDS for word in words])
-    for shard in progress(range(SHARDS), doing="Finding the front page's neighbours"):
-        lines, nearest = index.kneighbors(space.matrix[shards == shard])
-        distances = (lines[:, 1:] ** 2 / 2).round(2).tolist()
-        found = zip(words[shards == shard], words[nearest[:, 1:]].tolist(), distances, strict=True)
-        yield f"neighbours-{shard}", list(found)
+    shards: list[list[Any]] = [[] for _ in range(SHARDS)]
+    for rows in progress(np.array_split(space.matrix, SHARDS), doing="Finding neighbours"):
+        for lines, nearest in zip(*index.kneighbors(rows), strict=True):
+            word, *others = space.rows[nearest]
+            distances = (lines[1:] ** 2 / 2).round(2).tolist()
+            shards[sum(map(ord, word)) % SHARDS].append([word, others, distances])
+    yield from ((f"neighbours-{n}", shard) for n, shard in enumerate(shards))

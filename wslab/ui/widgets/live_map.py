@@ -70,23 +70,20 @@ def explanation(
         return _without_counts(space, word, others)
     why = explain(source, word, others or None)
     top = why.contexts.head(CONTEXTS)
-    partners = dict(zip(top["context"], top["partner"], strict=True)) if quote else {}
+    partners = dict(zip(top["context"], top["partner"], strict=True))
     quoted, lines = context if context in partners else next(iter(partners), None), []
-    for each in filter(None, (word, partners[quoted]) if partners else ()):
+    for each in filter(None, (word, partners.get(quoted)) if quote else ()):
         with suppress(WslabError):  # bundled counts have no text behind them
             lines += why.lines(quoted, each, LINES)[["left", "word", "right"]].to_numpy().tolist()
     near = others[0] if others else why.others[0] if len(why.others) == 1 else "its cluster"
     text = f"The {why.measure} is {why.similarity:.2g}. " + (
-        "These contexts add most to it." if len(top) else "They share no context."
+        "These contexts add most to it." if partners else "They share no context."
     )
     return {
         "title": f"Why is {word} near {near}?",
         "text": text + " Choose one to read its lines." * bool(lines),
-        "contexts": [
-            {"context": each, "share": share}
-            for each, share in zip(top["context"], top["share"].fillna(0), strict=True)
-        ],
-        "quoted": quoted,
+        "contexts": top[["context", "share"]].fillna(0).to_dict("records"),
+        "quoted": quoted if quote else None,
         "lines": lines,
     }
 
