@@ -140,6 +140,7 @@ SOLUTION, CHECK = code("x = 1", "solution"), code("ui.check(lambda: x, 1, 'No.')
         ([code("x = 1", "solutions")], "tagged 'solutions'; spell the tag `solution`"),
         ([SOLUTION, code(CHECK.source, "chekc")], "tagged 'chekc'"),
         ([SOLUTION, code(CHECK.source)], "Cell 2 .* tag it `check`"),
+        (for_students(SOLUTION, CHECK), "a student's copy"),
         ([SOLUTION, code("assert x == 1", "check")], "one call of ui.check"),
         ([SOLUTION, code(f"y = 1\n{CHECK.source}", "check")], "one call of ui.check"),
         ([SOLUTION, new_markdown_cell("x", metadata={"tags": ["check"]})], "one call of ui.check"),

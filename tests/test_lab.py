@@ -146,6 +146,13 @@ def test_a_teacher_is_told_what_is_handed_out(course):
     ]
 
 
+def test_a_series_that_was_cut_down_stays_so_and_an_emptied_one_is_filled(folder):
+    for deleted, left in [("ab", "c"), ("c", "abc")]:
+        for name in deleted:
+            (folder / f"{name}.ipynb").unlink()
+        assert names(working_copy(folder)) == left
+
+
 def test_a_working_folder_that_was_handed_out_keeps_its_choice_of_lessons(folder):
     (folder / "b.ipynb").unlink()
     handout = working_copy(Path("handout"), True, folder)

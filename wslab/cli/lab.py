@@ -75,7 +75,7 @@ def copy_notebooks(source: Path | None, folder: Path, student: bool = False) -> 
                 f"{folder} holds lessons with solutions; hand them out with --from {folder} "
                 "--student, and another --folder."
             )
-        return ["It has lessons of its own, so nothing is copied; for wslab's, use a new --folder."]
+        return ["It holds a course, so nothing is copied; for wslab's series, use a new --folder."]
     if source and source.resolve() == folder.resolve():
         raise WslabError("--from and --folder name the same folder; choose another --folder.")
     if folder.exists() and not _writable(folder):
@@ -143,15 +143,18 @@ def _keep_as_course(source: Path) -> None:
 def _read_record(folder: Path) -> dict[str, Any]:
     """Whether the folder is a student's, whether it is a course, and the checksums as copied.
 
-    Notebooks with no record are a course, and a blank for an answer makes it a student's.
+    Notebooks with no record are a course, and so is a series of which most has been deleted.
+    If the record names no edition, a blank for an answer marks a student's folder.
     """
     contents = [path.read_bytes() for path in folder.glob("[!.]*.ipynb") if path.is_file()]
     has_blank = any(BLANK.encode() in content for content in contents)
     guess = {"version": RECORD_VERSION, "student": has_blank, "course": False, "sha256": {}}
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
         record = json.loads((folder / RECORD).read_bytes())
         if record["version"] == RECORD_VERSION:
-            return guess | record | {"sha256": dict(record["sha256"])}
+            copied = [name for name, _ in record["sha256"].items() if name.endswith(".ipynb")]
+            is_course = record.get("course") or 0 < len(contents) < len(copied) / 2
+            return guess | record | {"course": is_course}
     return guess | {"course": bool(contents)}
 
 

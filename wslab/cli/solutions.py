@@ -124,6 +124,8 @@ def _validate_exercises(cells: list[Any]) -> None:
                 called = ast.unparse(function)
             case _:
                 called = ""
+        if called == "ui.check_answer":
+            raise WslabError("This is a student's copy; use the notebook that has the solutions.")
         if is_check and (is_solution or called.split(".")[-1] not in ("check", *aliases)):
             raise WslabError(
                 f"{where} is tagged `check`; make it one call of "
