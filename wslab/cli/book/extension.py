@@ -34,6 +34,8 @@ def _finish_page(app: Any, name: str, template: str, context: Any, tree: Any) ->
         if re.fullmatch(r"(?is)|data:.*|.*\.(png|jpe?g|gif|svg)", picture.get("alt", "")):
             heading = picture.find_previous(re.compile(r"^h\d"))
             picture["alt"] = f"A picture in the section “{heading and heading.text.rstrip('#')}”"
+    for dead in page.select('a[href^="#"]:has(> .xref.myst)'):  # MyST found no such page
+        dead.unwrap()
     if name != GLOSSARY:
         glossary, paragraphs = (
             app.env.doc2path(GLOSSARY).read_text("utf-8"),
