@@ -16,14 +16,20 @@ pytest.importorskip("sphinx_revealjs")
 from wslab.cli.book import decks
 
 SERIES = Path(__file__).parents[1] / "notebooks"
-# How far anything on the slide reaches over its heading, the link below it, or the window's sides.
-OVERFLOW = """() => {
+SMALL, LARGE = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
+# Overflow is how far anything reaches over the heading, the link below, or the window's sides.
+SEEN = """() => {
     const slide = Reveal.getCurrentSlide(), box = (element) => element.getBoundingClientRect();
     const top = slide.children.length > 1 ? box(slide.firstChild).bottom : 0;
     const bottom = box(document.querySelector(".back")).top;
     const shown = [...slide.querySelectorAll(".body *")].map(box).filter((b) => b.width);
     const beyond = (b) => [top - b.top, b.bottom - bottom, -b.left, b.right - innerWidth];
-    return Math.max(0, ...shown.flatMap(beyond));
+    return {
+        words: slide.innerText.trim().split(/\\s+/),
+        number: document.querySelector(".slide-number").textContent.replace(/\\s/g, ""),
+        overflow: Math.max(0, ...shown.flatMap(beyond)),
+        is_tall: slide.querySelector("img")?.offsetHeight > 0.75 * slide.offsetHeight,
+    };
 }"""
 
 
@@ -67,19 +73,21 @@ def test_a_lesson_has_a_deck_with_each_question_and_its_answer(number):
 def test_a_deck_holds_the_cells_that_are_tagged_or_that_jupyter_calls_slides(tmp_path):
     kinds = ["slide", "subslide", "fragment", "skip", "notes", ""]
     cells = [new_markdown_cell(f"[{k}]", metadata={"slideshow": {"slide_type": k}}) for k in kinds]
+    plain = new_markdown_cell("[no]\n\n## [h]\n\n```\n# [comment]\n```")
     folded = code("hidden_code", {"text/plain": "[output]"})
     folded.metadata["jupyter"] = {"source_hidden": True}
-    deck = written(tmp_path, text("[tag]"), new_markdown_cell("[no]"), *cells, folded).read_text()
-    assert re.findall(r"\[(\w*)\]", deck) == ["tag", "slide", "subslide", "fragment", "output"]
+    deck = written(tmp_path, text("[tag]"), plain, *cells, folded).read_text("utf-8")
+    assert re.findall(r"\[(\w*)\]", deck) == ["tag", "h", *kinds[:3], "output"]
     assert "hidden_code" not in deck
     assert not decks.has_deck(new_notebook(cells=cells[3:]))
 
 
 def test_formulas_and_pictures_in_the_text_need_no_other_file(tmp_path):
-    (tmp_path / "owl.png").write_bytes(base64.b64decode(png(2, 1)))
-    source = r"$a_1$ $$b^2$$ `$c$` \$5 or \$6 $\left( <i>$ ![](owl.png) ![](attachment:hawk.png)"
-    cell = text(source, attachments={"hawk.png": {"image/png": png(1, 2)}})
-    deck = written(tmp_path, cell).read_text()
+    (tmp_path / "o.png").write_bytes(base64.b64decode(png(2, 1)))
+    source = r"$a_1$ $$b^2$$ `$c$` \$5 or \$6 $\left( <i>$ ![](o.png) ![](attachment:a%20b.png)"
+    source += " ![lost](attachment:lark.png)"
+    cell = text(source, attachments={"a b.png": {"image/png": png(1, 2)}})
+    deck = written(tmp_path, cell).read_text("utf-8")
     assert re.findall(r'<math display="(\w+)"', deck) == ["inline", "block"]
     assert r"<code>$c$</code> $5 or $6 <code>\left( &lt;i&gt;</code>" in deck
     assert re.findall(r'src="data:image/png;base64,(.*?)"', deck) == [png(2, 1), png(1, 2)]
@@ -97,8 +105,10 @@ def test_arrow_keys_turn_slides_on_which_everything_fits(tmp_path):
         text("## Sizes\n\n[One](03_x.ipynb#k), [two](manual/docs/x.md), [three](#sizes)."),
         code("count()", table(2, 2)),
         text("**Predict:** is it tall?"),
+        new_markdown_cell("This is for the page."),
         code("draw()", {"image/png": png(300, 2000)}),
         text(f"**We found** that it is.\n\n## More\n\n{long}\n\n{long}"),
+        new_markdown_cell("## Tables\n\nThis is for the page."),
         code("tall()", table(30, 2)),
         code("wide()", table(1, 30)),
         stem="owls & 100%",
@@ -110,27 +120,30 @@ def test_arrow_keys_turn_slides_on_which_everything_fits(tmp_path):
         "Sizes",
         "Sizes We found that it is.",
         *[f"More {long}"] * 2,
-        "More" + " hawk" * 60,
-        "More" + " hawk" * 30,
+        "Tables" + " hawk" * 60,
+        "Tables" + " hawk" * 30,
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=_OFFLINE)
-        for width, height in [(1280, 720), (1920, 1080)]:
-            page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
-            failures = []
-            page.on("requestfailed", lambda request, failures=failures: failures.append(request))
-            page.goto(deck.as_uri())
-            page.wait_for_selector(".reveal.ready")
-            for number, words in enumerate(slides, 1):
-                assert page.inner_text("section.present").split() == words.split()
-                assert page.inner_text(".slide-number").split() == [str(number), "/", "9"]
-                assert page.evaluate(OVERFLOW) == 0
-                if number == 4:
-                    assert page.locator(".present img").bounding_box()["height"] > 0.75 * height
-                page.keyboard.press("ArrowRight")
+        page, failures = browser.new_page(viewport=SMALL, offline=True), []
+        page.on("requestfailed", lambda request: failures.append(request.url))
+        page.goto(deck.as_uri())
+        page.wait_for_selector(".reveal.ready")
+        seen = []
+        for _ in slides:
+            seen.append(page.evaluate(SEEN))
+            page.keyboard.press("ArrowRight")
+        page.set_viewport_size(LARGE)
+        page.wait_for_function("Reveal.getScale() === 1.5")
+        for _ in slides:
+            seen.append(page.evaluate(SEEN))
             page.keyboard.press("ArrowLeft")
-            assert page.inner_text(".slide-number-a") == "8"
-            assert not failures
+        expected = [
+            {"words": words.split(), "number": f"{number}/9", "overflow": 0, "is_tall": number == 4}
+            for number, words in enumerate(slides, 1)
+        ]
+        assert seen == expected + expected[::-1]
+        assert not failures
         links = page.eval_on_selector_all(".body a, .back", "links => links.map(a => a.href)")
         own = "owls%20%26%20100%25.html"
         pages = ["03_x.html#k", "manual/docs/x.html", f"{own}#sizes", own]

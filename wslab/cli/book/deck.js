@@ -7,7 +7,8 @@ let heading; // That of the current section.
 let body; // The last slide, below its heading.
 let evidence; // The result that the coming text discusses.
 
-const fits = () => body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth;
+const isFull = () => body.scrollHeight > body.clientHeight;
+const fits = () => !isFull() && body.scrollWidth <= body.clientWidth;
 const label = (block) => block.querySelector(":scope > strong")?.textContent ?? "";
 
 // Goes on to an empty slide.
@@ -27,13 +28,13 @@ function shrink() {
 // Adds blocks that belong together: on this slide, or else on the next, shrunk if they must be.
 function place(...blocks) {
   body.append(...blocks);
-  if (!fits() && body.firstChild !== blocks[0]) {
+  if (isFull() && body.firstChild !== blocks[0]) {
     turn();
     body.append(...blocks);
   }
   if (evidence && body.firstChild === blocks[0]) {
     body.prepend(evidence.cloneNode(true));
-    if (!fits()) body.firstChild.remove();
+    if (isFull()) body.firstChild.remove();
   }
   shrink();
 }
@@ -100,6 +101,9 @@ addEventListener("load", async () => {
   }
   const hints = document.querySelectorAll("details:not([open])");
   hints.forEach((hint) => (hint.open = true)); // so that there is room to open them
+  for (const text of document.querySelectorAll(".text_cell_render")) {
+    if (!text.children.length) text.closest(".cell").remove();
+  }
   turn();
   for (const cell of document.querySelectorAll("#cells .cell")) {
     const text = cell.querySelector(".text_cell_render");

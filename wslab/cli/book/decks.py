@@ -1,15 +1,17 @@
 """A notebook's slides: nbconvert renders the cells, deck.js lays them out, reveal.js shows them."""
 
+import re
 import shutil
 from html import escape
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from jinja2 import pass_context
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 _HERE = Path(__file__).parent
@@ -39,7 +41,8 @@ def write(notebooks: dict[str, NotebookNode], site: Path, source: Path = Path())
         raw_template=(_HERE / "deck.html").read_text("utf-8"), filters={"markdown2html": _markdown}
     )
     for stem, notebook in notebooks.items():
-        if cells := list(filter(_is_slide, notebook.cells)):
+        if has_deck(notebook):
+            cells = [c for c in notebook.cells if _is_slide(c) or c.cell_type == "markdown"]
             about = {"metadata": {"name": stem, "path": str(source)}}
             deck, _ = exporter.from_notebook_node(NotebookNode(notebook, cells=cells), about)
             (site / "decks" / f"{stem}.html").write_text(deck, "utf-8")
@@ -52,18 +55,20 @@ def _is_slide(cell: NotebookNode) -> bool:
 
 @pass_context
 def _markdown(context: Any, text: str) -> str:
-    renderer = _MathMLRenderer(
+    """A cell that is no slide gives only its headings, so that slides stand under the right one."""
+    renderer = _Renderer(
         escape=False,
         exclude_anchor_links=True,
         embed_images=True,
         path=context["resources"]["metadata"]["path"],
         attachments=context["cell"].get("attachments"),
     )
-    return MarkdownWithMath(renderer).render(text)
+    html = MarkdownWithMath(renderer).render(text)
+    return html if _is_slide(context["cell"]) else "".join(re.findall(r"<h[123]>.*</h\d>", html))
 
 
-class _MathMLRenderer(IPythonRenderer):
-    """nbconvert leaves formulas to MathJax, which comes from the network."""
+class _Renderer(IPythonRenderer):
+    """With formulas as MathML, where nbconvert would fetch MathJax from the network."""
 
     def inline_math(self, body: str, display: str = "inline") -> str:
         try:
@@ -76,3 +81,9 @@ class _MathMLRenderer(IPythonRenderer):
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        try:
+            return super().image(text, unquote(url), title)
+        except InvalidNotebook:  # its attachment is lost
+            return text
