@@ -43,7 +43,7 @@ function startMap({ grid, first }) {
     score.dataset.setting = asked;
     if (!shown.map) return score.replaceChildren(element("p", {}, `This setting has no map. ${shown.problem}`));
     score.innerHTML = shown.score; // escaped by Python
-    score.firstChild.append(` \u2002purity by chance ${shown.chance}`);
+    score.firstChild.append(` \u2002purity\u00a0by\u00a0chance\u00a0${shown.chance}`);
     part("code").textContent = shown.code;
     map.show(shown.map);
   };
