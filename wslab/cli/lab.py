@@ -84,8 +84,8 @@ def copy_notebooks(source: Path | None, folder: Path, student: bool = False) -> 
     kept = [name for name in files if not _is_replaceable(folder / name, checksums.get(name))]
     # A teacher will send the whole folder, with its checkpoints and subfolders.
     present = {*folder.glob("**/*.ipynb" if source else "*.ipynb")}
-    solved = _with_solutions(present - {folder / name for name in files if name not in kept})
-    solved = [path.relative_to(folder).as_posix() for path in solved]
+    staying = present - {folder / name for name in files if name not in kept}
+    solved = [path.relative_to(folder).as_posix() for path in _with_solutions(staying)]
     if student and solved and (source or not record["student"]):
         raise WslabError(
             f"{folder} holds the full edition, and your saved {', '.join(solved)} would keep the "
