@@ -111,6 +111,7 @@ def test_arrow_keys_turn_slides_on_which_everything_fits(tmp_path):
         new_markdown_cell("## Tables\n\nThis is for the page."),
         code("tall()", table(30, 2)),
         code("wide()", table(1, 30)),
+        code("fixed()", {"text/html": '<div style="width: 2000px; height: 900px">box</div>'}),
         stem="owls & 100%",
     )
     slides = [
@@ -122,6 +123,7 @@ def test_arrow_keys_turn_slides_on_which_everything_fits(tmp_path):
         *[f"More {long}"] * 2,
         "Tables" + " hawk" * 60,
         "Tables" + " hawk" * 30,
+        "Tables box",
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=_OFFLINE)
@@ -139,8 +141,8 @@ def test_arrow_keys_turn_slides_on_which_everything_fits(tmp_path):
             seen.append(page.evaluate(SEEN))
             page.keyboard.press("ArrowLeft")
         expected = [
-            {"words": words.split(), "number": f"{number}/9", "overflow": 0, "is_tall": number == 4}
-            for number, words in enumerate(slides, 1)
+            {"words": words.split(), "number": f"{n}/10", "overflow": 0, "is_tall": n == 4}
+            for n, words in enumerate(slides, 1)
         ]
         assert seen == expected + expected[::-1]
         assert not failures

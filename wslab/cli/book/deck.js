@@ -21,8 +21,8 @@ function turn() {
 }
 
 function shrink() {
-  body.style.fontSize = "";
-  for (let percent = 98; !fits() && percent > 0; percent -= 2) body.style.fontSize = `${percent}%`;
+  body.style.zoom = "";
+  for (let percent = 98; !fits() && percent > 0; percent -= 2) body.style.zoom = `${percent}%`;
 }
 
 // Adds blocks that belong together: on this slide, or else on the next, shrunk if they must be.
@@ -86,7 +86,7 @@ function addCode(cell) {
   const isBare = result?.querySelector(lines.length > 4 ? "img, table" : "img");
   evidence = null;
   place(...[isBare ? null : code, result].filter(Boolean));
-  if (result && body.style.fontSize) {
+  if (result && body.style.zoom) {
     code?.remove();
     shrink();
   }
