@@ -90,6 +90,10 @@ def move(page, **changes):
     return page.locator(f'.score[data-setting="{name}"]').inner_text().replace("\xa0", " ")
 
 
+def cosines(space, word, others):
+    return (space.matrix_of(others) @ space.matrix_of([word])[0]).round(12)
+
+
 def ask(page, word):
     page.fill("[name=word]", word)
     page.press("[name=word]", "Enter")
@@ -158,7 +162,9 @@ def test_every_word_has_the_packages_neighbours(site):
     space = ws.load_vectors("wikipedia", limit=WORDS)
     rows = [row for path in site.glob("_static/front/neighbours-*") for row in data(path)]
     assert sorted(word for word, *_ in rows) == sorted(space.rows)
-    for word, nearest, distances in rows[::60]:
+    tied = [row for row in rows if len(set(cosines(space, *row[:2]))) < 10]
+    assert tied  # the space is stored in whole numbers
+    for word, nearest, distances in rows[::100] + tied:
         expected = space.neighbours(word)
         assert nearest == list(expected["word"])
         assert distances == pytest.approx(list(expected["distance"]), abs=0.005)

@@ -103,11 +103,13 @@ def _neighbours(space: Space) -> Named:
     """Each word's neighbours, in the shard that the sum of its characters' numbers names."""
     # `Space.neighbours` is too slow for every word. The rows have length 1, so the nearest
     # in a straight line are the nearest by cosine, and that distance is half the line's square.
-    index = NearestNeighbors(n_neighbors=NEIGHBOURS + 1, algorithm="brute").fit(space.matrix)
+    index = NearestNeighbors(n_neighbors=2 * NEIGHBOURS, algorithm="brute").fit(space.matrix)
     shards: list[list[Any]] = [[] for _ in range(SHARDS)]
     for rows in progress(np.array_split(space.matrix, SHARDS), doing="Finding neighbours"):
         for lines, nearest in zip(*index.kneighbors(rows), strict=True):
-            word, *others = space.rows[nearest]
-            distances = (lines[1:] ** 2 / 2).round(2).tolist()
-            shards[sum(map(ord, word)) % SHARDS].append([word, others, distances])
+            distances = (lines**2 / 2).round(12)
+            kept = np.lexsort((nearest, distances))[: NEIGHBOURS + 1]  # a tie goes to the first row
+            word, *others = space.rows[nearest[kept]]
+            found = word, others, distances[kept[1:]].round(2).tolist()
+            shards[sum(map(ord, word)) % SHARDS].append(found)
     yield from ((f"neighbours-{n}", shard) for n, shard in enumerate(shards))
