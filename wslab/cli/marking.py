@@ -19,9 +19,9 @@ from wslab._base.errors import WslabError
 from wslab._base.parallel import progress
 from wslab._base.paths import cache_root
 from wslab.cli import classroom, sandbox, solutions, submissions
-from wslab.cli.running import Run
+from wslab.cli.running import Run, Steps
 from wslab.io.tables import naming, write_csv
-from wslab.ui.checks import Check, check, judge
+from wslab.ui.checks import UNANSWERED, Check, check, judge
 
 LESSON_SECONDS = 3600  # its first cell may have a corpus to download and encode
 
@@ -78,7 +78,8 @@ def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
     for tag in ("check", "solution"):
         if not any(cell.cell_type == "code" and solutions.is_tagged(cell, tag) for cell in cells):
             raise WslabError(f"{lesson} has no code tagged `{tag}`; name the teacher's notebook.")
-    steps, checks = {}, {}
+    steps: Steps = {}
+    checks: dict[str, tuple[str | None, str]] = {}
     for number, cell in enumerate(cells):
         if solutions.is_tagged(cell, "check"):
             answer, *rest = _arguments(cell.source)
@@ -87,12 +88,12 @@ def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
         elif cell.cell_type == "code":
             steps[f"cell {number}"] = "run", cell.source
 
-    for name in (data := _data(lesson.parent, cells)):
-        (given / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(lesson.parent / name, given / name)
+    for file in (data := _data(lesson.parent, cells)):
+        (given / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(lesson.parent / file, given / file)
     replies = Run(given, LESSON_SECONDS).replies(steps | {"": ("files", "")})
-    for name in data - _data(lesson.parent, handed_out):  # it may hold the answers
-        (given / name).unlink()
+    for file in data - _data(lesson.parent, handed_out):  # it may hold the answers
+        (given / file).unlink()
 
     exercises = []
     for name, (cell_id, answer) in checks.items():
@@ -161,7 +162,8 @@ def _marks(path: Path, exercises: list[Exercise], run: Run) -> dict[str, Any]:
         notes += [] if verdict.passed else [f"{name}: {verdict.message!s:.300}"]
     cells = [name for name in steps if name not in marks and "error" in replies[name]]
     notes += [f"{name}: {replies[name]['error']!s:.300}" for name in cells[:10]]
-    return marks | {"passed": sum(marks.values()), "note": _printable(" | ".join(notes))}
+    note = " | ".join(notes).replace(UNANSWERED, "There is no answer.")
+    return marks | {"passed": sum(marks.values()), "note": _printable(note)}
 
 
 def _printable(text: str) -> str:

@@ -66,7 +66,7 @@ def confined(home: Path, readable: Iterable[Path], hidden: Iterable[Path]) -> li
         return next((rules[parent] for parent in path.parents if parent in rules), False)
 
     changes = [path for path in sorted(rules) if rules[path] != is_in_view(path)]
-    command = ["env", "-i", *map("=".join, environment.items())]
+    command = ["/usr/bin/env", "-i", *map("=".join, environment.items())]
     if sys.platform == "darwin":
         lines = [f"({'allow' if rules[p] else 'deny'} file-read* {_subpath(p)})" for p in changes]
         lines.append(f"(allow file-read* file-write* {_subpath(home)})")

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-CHECK_TYPE = "application/vnd.wslab.check+json"
 UNANSWERED = "There is no answer yet. Replace the three dots above, and run both cells."
 NO_RETURN = "Does your function lack a `return`?"
 
@@ -30,7 +29,7 @@ class Check:
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         style = f"border-left:4px solid {'#009E73' if self.passed else '#D55E00'};padding:2px 8px"
         html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}">{escape(repr(self))}</p>'
-        return {"text/html": html, CHECK_TYPE: {"passed": self.passed}}
+        return {"text/html": html}
 
 
 def check(answer: Callable[[], Any], expected: Any, advice: str, within: float = 1e-4) -> Check:
