@@ -47,7 +47,6 @@ def write_course(folder):
     text = (
         "## What's PPMI?\n\n`purity` is code. Type the first purity, and purity again: "
         r"$\frac{1}{2}$, but not $x^1^2$.<!--aside--> "
-        '<span class="jupyter-only">Press Shift+Enter.</span> '
         "[Up](#What's-PPMI?), [home](index.ipynb), [nouns](data/nouns.csv), [lost](lost.ipynb), "
         "[task](<My Assignment.ipynb#The-task>), [pools](manual/docs/scoring.md#pools).\n\n"
         '![An owl](owl.png) <img src="owl.png"> ![image.png](attachment:a%20b.png)'
@@ -61,6 +60,7 @@ def write_course(folder):
     lesson = [
         new_markdown_cell(text, attachments={"a b.png": {"image/png": PNG}}),
         new_code_cell("draw()", outputs=outputs, metadata={"tags": ["slide"]}),
+        new_markdown_cell("Press Shift+Enter.", metadata={"tags": ["remove-cell", "slide"]}),
         *exercise("kestrel"),
     ]
     notebooks = {
@@ -137,6 +137,7 @@ def test_a_page_has_nothing_that_only_jupyter_could_use(site):
     page = article(site / PAGE)
     assert page.h1.text == f"{LESSON}#" and "A slider" in page.text
     assert not re.search(r"Run All|Shift\+Enter|ui\.check|aside", str(page))
+    assert "Shift+Enter" not in (site / "decks" / PAGE).read_text("utf-8")
     assert page.select("math mfrac") and page.find("code", string="x^1^2")
     assert not article(site / "_index.html").select(".cell_output")
 

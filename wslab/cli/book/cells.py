@@ -13,22 +13,17 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from wslab.cli.solutions import BLANK, BLANK_SENTENCE, is_tagged, parse
 from wslab.ui.widgets.still import NOTE
 
-UNSEEN = re.compile(r'(?s)(?<!`)(<!--.*?-->|<span class="jupyter-only">.*?</span>)(?!`)')
+COMMENT = re.compile(r"(?s)(?<!`)<!--.*?-->(?!`)")
 LINK = re.compile(r"\]\((?!\))<?(?:\./)?([^:#\]\n]+\.(?:ipynb|md))?(?:#([^\s>)]+))?>?\)")
 STILL = "A still picture of a widget, whose controls work in JupyterLab."
 
 
 def for_reading(content: bytes, title: str) -> Any:
-    """With a title, and with no comments, checks, blanks or directions for Jupyter."""
-    cells = [
-        cell
-        for cell in parse(content).cells
-        if is_tagged(cell, "solution")
-        or not (is_tagged(cell, "check") or cell.source.startswith((BLANK, BLANK_SENTENCE)))
-    ]
+    """With a title, and with no comments, checks, blanks or cells tagged `remove-cell`."""
+    cells = list(filter(_is_for_readers, parse(content).cells))
     texts = [cell for cell in cells if cell.cell_type == "markdown"]
     for cell in texts:
-        cell.source = LINK.sub(_relink, UNSEEN.sub("", cell.source))
+        cell.source = LINK.sub(_relink, COMMENT.sub("", cell.source))
     if not (texts and texts[0].source.lstrip().startswith("# ")):
         cells.insert(0, new_markdown_cell("# " + re.sub(r"([*_`$<&\[])", r"\\\1", title)))
     for data in (out.get("data", {}) for cell in cells for out in cell.get("outputs", ())):
@@ -36,6 +31,11 @@ def for_reading(content: bytes, title: str) -> Any:
     # The notebook's own metadata is left behind, since it can tell myst-nb to run the cells.
     language = {"name": "python", "pygments_lexer": "ipython3"}
     return new_notebook(cells=cells, metadata={"language_info": language})
+
+
+def _is_for_readers(cell: Any) -> bool:
+    is_blank = cell.source.startswith((BLANK, BLANK_SENTENCE)) and not is_tagged(cell, "solution")
+    return not (is_blank or is_tagged(cell, "check") or is_tagged(cell, "remove-cell"))
 
 
 def page_name(name: str) -> str:

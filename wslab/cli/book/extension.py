@@ -10,7 +10,7 @@ from latex2mathml.converter import convert
 
 GLOSSARY = "manual/docs/glossary"
 # Terms that are used too often in their everyday sense to be linked.
-EVERYDAY = {"Chance", "Keyword", "Store", "The workshop", "type"}
+EVERYDAY = {"Chance", "Dependency", "Keyword", "Store", "The workshop", "type"}
 RUNNING_TEXT = ":is(p, p > strong):not(table *, .cell *, .live-map *, .toctree-wrapper *)"
 
 
