@@ -62,7 +62,7 @@ def test_a_lesson_has_a_deck_with_each_question_and_its_answer(number):
     assert decks.has_deck(notebook)
     question = None
     for place, cell in enumerate(notebook.cells):
-        for mark in re.findall(r"\*\*(Predict|We found)", cell.source):
+        for mark in re.findall(r"\*\*(Predict|We found)\b", cell.source):
             if mark == "Predict":
                 question = cell
             elif question:

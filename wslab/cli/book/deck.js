@@ -55,7 +55,7 @@ function addText(text, isBeforeCode) {
   const isNavigation = (block) => block.querySelector("a") && /^←|→$/.test(block.textContent);
   const blocks = [...text.children].filter((block) => !isNavigation(block));
   for (const block of blocks) {
-    block.classList.toggle("question", label(block).startsWith("Predict"));
+    block.classList.toggle("question", /^Predict\b/.test(label(block)));
     block.classList.toggle("finding", /^(We|They) found/.test(label(block)));
   }
   const hasFinding = () => blocks.some((block) => block.matches(".finding"));
