@@ -49,7 +49,7 @@ def write_course(folder):
         r"$\frac{1}{2}$, but not $x^1^2$.<!--aside--> "
         "[Up](#What's-PPMI?), [home](index.ipynb), [nouns](data/nouns.csv), [lost](lost.ipynb), "
         "[task](<My Assignment.ipynb#The-task>), [pools](manual/docs/scoring.md#pools).\n\n"
-        '![An owl](owl.png) <img src="owl.png"> ![image.png](attachment:a%20b.png)'
+        '![An owl](an%20owl.png) <img src="an owl.png"> ![image.png](attachment:a%20b.png)'
     )
     outputs = [
         shown({"image/png": PNG}, **{"image/png": {"alt": 'Purity by "window"'}}),
@@ -74,7 +74,7 @@ def write_course(folder):
     (folder / "data").mkdir()
     (folder / "data" / "nouns.csv").write_text("word\nowl\n")
     (folder / "marks.csv").write_text("wombat")
-    (folder / "owl.png").write_bytes(base64.b64decode(PNG))
+    (folder / "an owl.png").write_bytes(base64.b64decode(PNG))
 
 
 def export(*arguments, **options):
@@ -144,7 +144,9 @@ def test_a_page_has_nothing_that_only_jupyter_could_use(site):
 
 def test_every_picture_has_alt_text(site):
     unnamed = "A picture in the section “What's PPMI?”"
-    alts = [picture["alt"] for picture in article(site / PAGE).select("img")]
+    pictures = article(site / PAGE).select("img")
+    assert {picture["src"] for picture in pictures} == {f"data:image/png;base64,{PNG}"}
+    alts = [picture["alt"] for picture in pictures]
     assert alts == ["An owl", unnamed, unnamed, 'Purity by "window"', unnamed]
 
 

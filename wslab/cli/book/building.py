@@ -22,7 +22,7 @@ def build(files: dict[str, bytes], scratch: Path, slides: bool) -> dict[str, byt
     settings = tomllib.loads((HERE / "settings.toml").read_text("utf-8"))
     source, site, log = scratch / "source", scratch / "site", StringIO()
     names = {Path(cells.page_name(name)).stem: name for name in files if name.endswith(".ipynb")}
-    pages = {page: cells.for_reading(files[name], Path(name).stem) for page, name in names.items()}
+    pages = {page: cells.for_reading(name, files) for page, name in names.items()}
     with_deck = {page: pages[page] for page in pages if slides and decks.has_deck(pages[page])}
     if with_deck:
         decks.write(with_deck, site)

@@ -1,6 +1,7 @@
 """A notebook's cells as someone reads them who cannot run them."""
 
 import re
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from myst_parser.mdit_to_docutils.base import default_slugify
+from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from wslab.cli.solutions import BLANK, BLANK_SENTENCE, is_tagged, parse
@@ -15,17 +17,22 @@ from wslab.ui.widgets.still import NOTE
 
 COMMENT = re.compile(r"(?s)(?<!`)<!--.*?-->(?!`)")
 LINK = re.compile(r"\]\((?!\))<?(?:\./)?([^:#\]\n]+\.(?:ipynb|md))?(?:#([^\s>)]+))?>?\)")
+PICTURE = re.compile(
+    r'(?i)(!\[[^]]*\]\(|src=")<?(?:\./)?([^"<>\]\n]+?\.(png|jpe?g|gif))>?(?=[ ")])'
+)
 STILL = "A still picture of a widget, whose controls work in JupyterLab."
 
 
-def for_reading(content: bytes, title: str) -> Any:
+def for_reading(name: str, files: dict[str, bytes]) -> Any:
     """With a title, and with no comments, checks, blanks or cells tagged `remove-cell`."""
-    cells = list(filter(_is_for_readers, parse(content).cells))
+    kept = filter(_is_for_readers, parse(files[name]).cells)
+    cells = [NotebookNode(cell, id=f"cell-{n}") for n, cell in enumerate(kept)]  # old ones lack it
     texts = [cell for cell in cells if cell.cell_type == "markdown"]
     for cell in texts:
-        cell.source = LINK.sub(_relink, COMMENT.sub("", cell.source))
+        cell.source = LINK.sub(_relink, COMMENT.sub("", _with_pictures(cell, files)))
     if not (texts and texts[0].source.lstrip().startswith("# ")):
-        cells.insert(0, new_markdown_cell("# " + re.sub(r"([*_`$<&\[])", r"\\\1", title)))
+        title = re.sub(r"([*_`$<&\[])", r"\\\1", name.removesuffix(".ipynb"))
+        cells.insert(0, new_markdown_cell(f"# {title}"))
     for data in (out.get("data", {}) for cell in cells for out in cell.get("outputs", ())):
         data |= {kind: data[kind].replace(NOTE, STILL) for kind in data if kind.startswith("text/")}
     # The notebook's own metadata is left behind, since it can tell myst-nb to run the cells.
@@ -49,6 +56,18 @@ def _relink(link: re.Match[str]) -> str:
     return f"]({quote(name)}{anchor and '#'}{anchor})"
 
 
+def _with_pictures(cell: Any, files: dict[str, bytes]) -> str:
+    """A cell's text, with the pictures in it that are attached or lie beside the notebook."""
+
+    def embed(picture: re.Match[str]) -> str:
+        name, kind = unquote(picture[2]), f"image/{picture[3].lower().replace('jpg', 'jpeg')}"
+        attached = cell.get("attachments", {}).get(name.removeprefix("attachment:"), {})
+        content = b64encode(files.get(name) or b64decode(attached.get(kind, ""))).decode()
+        return f"{picture[1]}data:{kind};base64,{content}" if content else picture[0]
+
+    return PICTURE.sub(embed, cell.source)
+
+
 def folded(cells: list[Any]) -> Iterator[Any]:
     """The cells for myst-nb, with each solution inside a fold."""
     for is_solution, run in groupby(cells, lambda cell: is_tagged(cell, "solution")):
@@ -58,13 +77,7 @@ def folded(cells: list[Any]) -> Iterator[Any]:
 
 
 def _for_myst(cell: Any) -> Any:
-    """myst-nb reads neither attachments, nor an output's alt text, nor Jupyter's folding."""
-    for name, data in cell.get("attachments", {}).items():
-        for kind, encoded in data.items():
-            spellings = f"attachment:(?:{re.escape(name)}|{re.escape(quote(name))})"
-            cell.source = re.sub(
-                spellings, f"data:{kind};base64,{''.join(encoded.split())}", cell.source
-            )
+    """myst-nb reads neither an output's alt text nor Jupyter's folding."""
     for output in cell.get("outputs", ()):
         if png := output.get("data", {}).get("image/png"):
             about = output.metadata.get("image/png", {}).items()

@@ -22,7 +22,8 @@ def setup(app: Any) -> None:
 def _visit_formula(writer: Any, node: nodes.Element) -> None:
     display = "block" if isinstance(node, nodes.math_block) else "inline"
     try:
-        writer.body.append(convert(node.astext(), display=display))
+        # latex2mathml knows `aligned` only by its other name.
+        writer.body.append(convert(node.astext().replace("{aligned}", "{align*}"), display=display))
     except Exception:  # latex2mathml's errors have no base class of their own
         writer.body.append(f"<code>{escape(node.astext())}</code>")
     raise nodes.SkipNode
