@@ -30,6 +30,7 @@ dependencies:
   - platformdirs>=4.0
   - polars>=1.36
   - pooch>=1.8
+  - psutil>=5.9
   - pyspellchecker>=0.8
   - pyuca>=1.2
   - regex>=2024.5
@@ -45,8 +46,11 @@ dependencies:
   - typer>=0.15.4
   - urllib3>=2.6.3
   # The extra 'book'
+  - docutils>=0.20
+  - jinja2>=3.1
   - latex2mathml>=3.77
   - myst-nb>=1.3
+  - myst-parser>=4.0
   - sphinx>=8.1
   - sphinx-book-theme>=1.1
   # The extra 'dask'
@@ -58,7 +62,6 @@ dependencies:
   # Tests and checks
   - hatchling>=1.27
   - mypy>=1.11
-  - psutil>=5.9
   - pytest>=8.0
   - pytest-xdist>=3.5
   - python-build>=1.2

@@ -29,6 +29,7 @@ OTHERS = {
     "texts": ("LSA and topic models", SAVED.pattern),
     "word2vec": ("trained word2vec models", SAVED.pattern),
     "scores": ("scores of the shared task", SAVED.pattern),
+    "front": ("the book's front page", SAVED.pattern),
     "downloads": ("downloaded sets", re.escape(downloads.UNFINISHED)),
     "nltk_data": ("copies of NLTK's data", nltk_data.COPY_FORMAT),
     "temporary": ("corpora made for workers", r"wslab-\w{8}"),
