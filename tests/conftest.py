@@ -56,9 +56,9 @@ def shared():
 
 @pytest.fixture(scope="session")
 def english():
-    from wslab.corpus.readers.english import available
+    from wslab.io import needed
 
-    if not available():
+    if not needed.is_present("english"):
         pytest.skip("needs NLTK's data for the corpus 'english': see docs/installing.md")
     return ws.load_corpus("english")
 

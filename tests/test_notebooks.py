@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
 from wslab.cli.classroom import is_tagged
-from wslab.corpus.readers import english
+from wslab.io import needed
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
 PAPERS = [path for path in PATHS if "02" <= path.name[:2] <= "11"]
@@ -136,13 +136,13 @@ def test_a_probe_names_what_is_wrong_with_a_check(capsys, arguments, faults):
 def test_runs_offline_and_its_widgets_checks_and_prose_are_right(path):
     notebook = read(path)
     notebook.cells.append(new_code_cell(OPERATE))
-    probes.insert(notebook, prose=english.available())
+    probes.insert(notebook, prose=needed.is_present("english"))
     execute_offline(notebook)
     assert probes.remove(notebook) == []
     tidy(notebook)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     warnings = "".join(o.text for o in outputs if o.get("name") == "stderr").splitlines()
-    if not english.available():  # as after a pip install, where these notices are right
+    if not needed.is_present("english"):  # as after a pip install, where these notices are right
         notices = "^Using the small corpus|usable occurrences"
         warnings = [line for line in warnings if not re.search(notices, line)]
     assert warnings == []

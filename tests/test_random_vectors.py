@@ -9,14 +9,14 @@ from check_claims import PAPERS, check
 
 import wslab as ws
 from wslab import senses, texts
-from wslab.corpus.readers import english
+from wslab.io import needed
 from wslab.replication import table
 from wslab.replication.claim import HOLDS
 from wslab.scoring.kinds import pool
 
 pytestmark = [
     pytest.mark.notebook,
-    pytest.mark.skipif(not english.available(), reason="needs the corpus english"),
+    pytest.mark.skipif(not needed.is_present("english"), reason="needs the corpus english"),
 ]
 
 NOISE = np.random.default_rng(0).exponential(size=(2**16, 300)).astype(np.float32)

@@ -12,7 +12,7 @@ from wslab._base.paths import bundled
 from wslab.corpus import loading
 from wslab.corpus.document import SENTENCE_BREAK, Document
 from wslab.corpus.readers import english
-from wslab.io import downloads, nltk_data
+from wslab.io import downloads, needed, nltk_data
 
 # Made-up text in each source's layout.
 FILES = {
@@ -63,7 +63,7 @@ def corpora(tmp_path, monkeypatch):
 
 
 def test_each_source_becomes_natural_text_without_repeats(corpora):
-    assert english.available()
+    assert needed.is_present("english")
     assert list(english.documents()) == EXPECTED
 
 
@@ -71,13 +71,13 @@ def test_zips_give_the_same_text_as_folders(corpora):
     for name in english.SOURCES:
         shutil.make_archive(str(corpora / name), "zip", corpora, name)
         shutil.rmtree(corpora / name)
-    assert english.available()
+    assert needed.is_present("english")
     assert list(english.documents()) == EXPECTED
 
 
 def test_with_no_network_english_is_refused_and_sample_stands_in(corpora, capsys):
     shutil.rmtree(corpora / "framenet_v17")
-    assert not english.available()
+    assert not needed.is_present("english")
     with pytest.raises(WslabError, match=r"WSLAB_OFFLINE.*`wslab fetch english`"):
         english.documents()
     assert loading._default() == "sample"
@@ -117,7 +117,7 @@ def test_the_real_corpus_is_the_pinned_one_under_a_lasting_key():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not english.available(), reason="needs NLTK's data")
+@pytest.mark.skipif(not needed.is_present("english"), reason="needs NLTK's data")
 def test_each_part_has_its_pinned_checksum():
     rows = [f"{name},{english.digest(read())}" for name, read in english.SOURCES.items()]
     assert (bundled("data") / "english.csv").read_text("utf-8").splitlines()[1:] == rows

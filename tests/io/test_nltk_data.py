@@ -63,7 +63,7 @@ def test_a_cache_that_cannot_take_the_copy_gets_a_sentence(toy, tmp_path):
 
 def test_a_package_that_is_not_pinned_gets_nltks_command(toy):
     with pytest.raises(WslabError, match=r"-m nltk\.downloader absent`"):
-        nltk_data.prepare("toy", "taggers/absent")
+        nltk_data.prepare("taggers/absent")
 
 
 def test_we_look_only_where_nltk_looks():

@@ -67,6 +67,7 @@ class Options(NamedTuple):
     genre: str = ""
     columns: Columns = None
     note: Callable[[str], None] = lambda doubt: None
+    is_cut: bool = False  # into tokens, a sentence a line
 
 
 class NoText(WslabError):

@@ -1,13 +1,11 @@
 """The data that the notebooks need. conda installs it; otherwise it is downloaded."""
 
-from functools import cache
 from importlib.util import find_spec
 
 from wslab._base.paths import bundled_rows
 from wslab.io import downloads, nltk_data
 
 
-@cache
 def purposes() -> dict[str, str]:
     """What each set is for, by its name in `data/downloads.csv`."""
     return {row["name"]: row["purpose"] for row in bundled_rows("needed.csv")}
@@ -21,8 +19,7 @@ def is_installed(name: str) -> bool:
 
 def is_present(name: str) -> bool:
     """Whether a set can be used with no download."""
-    packages = nltk_data.packages_of(name)
-    if packages:
+    if packages := nltk_data.packages_of(name):
         return all(map(nltk_data.find, packages))
     return is_installed(name) or downloads.at_hand(name)
 

@@ -110,25 +110,21 @@ def files(package: str, pattern: str = ".*") -> Iterator[tuple[str, bytes]]:
         raise WslabError(f"{source} is damaged; delete it, and try again.") from None
 
 
-def prepare(*packages: str) -> Path:
-    """Make packages readable by NLTK's own readers, and return the data folder that has them.
+def prepare(package: str) -> Path:
+    """Make a package readable by NLTK's own readers, and return the data folder that has it.
 
-    NLTK refuses hard-linked files, and conda installs hard links. So each package is copied into
+    NLTK refuses hard-linked files, and conda installs hard links. So the package is copied into
     the cache, and that folder is put first on `nltk.data.path`.
     """
     import nltk.data
 
     root = cache_folder() / "nltk_data" / COPY_FORMAT
-    for package in packages:
-        folder = root / _qualified(package)
-        if folder.is_dir() and not find(package):
-            continue  # the copy is all there is
-        for name, content in files(package):
-            copy = folder / name
-            if not (copy.is_file() and copy.stat().st_size == len(content)):
-                cache_folder(*copy.parent.relative_to(cache_folder()).parts)
-                with atomic_write(copy) as draft:
-                    draft.write_bytes(content)
+    for name, content in files(package):
+        copy = root / _qualified(package) / name
+        if not (copy.is_file() and copy.stat().st_size == len(content)):
+            cache_folder(*copy.parent.relative_to(cache_folder()).parts)
+            with atomic_write(copy) as draft:
+                draft.write_bytes(content)
     nltk.data.path[:] = [str(root), *(path for path in nltk.data.path if path != str(root))]
     return root
 
@@ -136,8 +132,6 @@ def prepare(*packages: str) -> Path:
 @cache
 def wordnet() -> Any:
     """NLTK's `WordNetCorpusReader` on the English WordNet 3.0, which is downloaded if need be."""
-    root = prepare("wordnet")
-
     from nltk.corpus.reader import WordNetCorpusReader
 
     class EnglishWordNet(WordNetCorpusReader):
@@ -146,4 +140,4 @@ def wordnet() -> Any:
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return EnglishWordNet(str(root / "corpora" / "wordnet"), None)
+        return EnglishWordNet(str(prepare("wordnet") / "corpora" / "wordnet"), None)

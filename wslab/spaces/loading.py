@@ -76,4 +76,4 @@ def as_model(given: Any) -> Any:
 def _is_matrix(frame: pd.DataFrame) -> bool:
     all_numbers = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
     has_words = frame.index.inferred_type == "string"
-    return all_numbers and has_words and not triples.is_table_of_triples(frame)
+    return all_numbers and has_words and not triples.columns_of(frame.columns)

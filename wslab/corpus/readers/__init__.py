@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from wslab._base import display
 from wslab._base.errors import WslabError, warn
 from wslab.corpus.document import FILE, Columns, Document, NoText, Options, OtherFormat
 from wslab.corpus.readers import (
@@ -78,7 +79,7 @@ class Reading:
             return
         self.has_warned = True
         if passed:
-            names = ", ".join(name.name for name, _ in passed[:8]) + ", ..." * (len(passed) > 8)
+            names = display.some([name.name for name, _ in passed], 8)
             why = (unread or errors or ["to read such a file, give its own path in a list."])[0]
             warn(
                 f"Read {used:,} of {len(outcomes):,} files, and passed over what describes the "
@@ -112,19 +113,17 @@ class Reading:
     def _of_file(self, file: File) -> Iterator[Document]:
         name = file.name
         inner = name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
-        format = self._format(file, inner.suffix.lower())
 
         def note(doubt: str) -> None:
             self.notes.setdefault(doubt, set()).add(name)
 
+        options = Options(inner.stem, file.genre, self.columns, note, self.is_cut)
         with file.open() as raw, uncompressed(raw, name) as content:
+            format = self._format(content, inner.suffix.lower())
             # As in a browser: Latin-1 has only control characters where the two differ.
             decoding = ("cp1252", "replace") if self.encoding == "iso8859-1" else (self.encoding,)
             stream = content if format in BINARY else io.TextIOWrapper(content, *decoding)
-            reader: Any = (
-                partial(plain.read, is_cut=self.is_cut) if format == "text" else READERS[format]
-            )
-            documents = reader(stream, Options(inner.stem, file.genre, self.columns, note))
+            documents = READERS[format](stream, options)
             if self.tidy and format in TABLES:
                 documents = markup.tidied(documents, self.format)
             elif self.tidy and format in RUNNING_TEXT and self.format != "text":
@@ -137,20 +136,19 @@ class Reading:
                     )
                 yield document._replace(columns=(*document.columns, (FILE, name.as_posix())))
 
-    def _format(self, file: File, suffix: str) -> str:
+    def _format(self, content: IO[bytes], suffix: str) -> str:
         format = recognise.BY_SUFFIX.get(suffix)
         if self.format and not (self.format == "html" and format in TABLES):  # with HTML in cells
             format = self.format
         if format in ("parquet", "xlsx"):
             return format
-        with file.open() as raw, uncompressed(raw, file.name) as content:
-            start = content.read(2**15)
+        start = content.read(2**15)
+        content.seek(0)
         recognise.refuse_other_formats(start, suffix, self.format)
         text = start.decode(self.encoding, "replace")
         format = format or recognise.by_content(text, suffix, self.columns)
         if format not in BINARY:
-            may_be_binary = format == "text" and suffix != ".txt"
-            recognise.check_text(start, may_be_binary, self.encoding)
+            recognise.check_text(start, format == "text" and suffix != ".txt", self.encoding)
         return format
 
 

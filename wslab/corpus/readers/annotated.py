@@ -66,8 +66,7 @@ def documents(events: Iterable[Event], options: Options) -> Iterator[Document]:
                 yield part()
                 sentences, continues = [], True
             sentences.append(event)
-            continue
-        if sentences:
+        elif sentences:
             sentences[-1] = sentences[-1]._replace(text=sentences[-1].text.rstrip() + "\n")
         if isinstance(event, Opening):
             if sentences:

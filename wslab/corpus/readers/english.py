@@ -43,11 +43,6 @@ _AUTHOR_GENRES = {
 _BIG5 = re.compile(r"197[0-4]-Nixon|2005-Bush")
 
 
-def available() -> bool:
-    """Whether the corpus can be read with no download."""
-    return all(map(nltk_data.find, SOURCES))
-
-
 def require() -> None:
     """Download the parts that are missing."""
     nltk_data.require(*SOURCES)
@@ -72,10 +67,8 @@ def check_fingerprint(fingerprint: str) -> None:
 
 def digest(documents: Iterable[Document]) -> str:
     """The checksum of a part, as `data/english.csv` has it."""
-    checksum = hashlib.sha256()
-    for document in documents:
-        checksum.update(f"{document.title}\0{document.genre}\0{document.text}\0".encode())
-    return checksum.hexdigest()
+    fields = (f"{d.title}\0{d.genre}\0{d.text}\0" for d in documents)
+    return hashlib.sha256("".join(fields).encode()).hexdigest()
 
 
 def _part(name: str, pinned: str) -> list[Document]:
@@ -179,15 +172,15 @@ def _movie_reviews() -> Iterator[Document]:
 
 
 def _webtext() -> Iterator[Document]:
-    for name, encoding, title, genre, separator in [
-        ("firefox", "cp1252", "Firefox bug report", "web", r"\n"),
-        ("grail", "cp1252", "Monty Python and the Holy Grail", "drama", r"\n(?=SCENE)"),
-        ("overheard", "cp1252", "Overheard in New York", "spoken", r"\n\s*\n"),
-        ("pirates", "cp1252", "Pirates of the Caribbean 2", "drama", r"\n(?=Scene)"),
-        ("singles", "cp1252", "Personal advertisement", "web", r"\n"),
-        ("wine", "cp1252", "Wine tasting note", "reviews", r"\n"),
+    for name, title, genre, separator in [
+        ("firefox", "Firefox bug report", "web", r"\n"),
+        ("grail", "Monty Python and the Holy Grail", "drama", r"\n(?=SCENE)"),
+        ("overheard", "Overheard in New York", "spoken", r"\n\s*\n"),
+        ("pirates", "Pirates of the Caribbean 2", "drama", r"\n(?=Scene)"),
+        ("singles", "Personal advertisement", "web", r"\n"),
+        ("wine", "Wine tasting note", "reviews", r"\n"),
     ]:
-        for _, text in _texts("webtext", rf"{name}\.txt", encoding):
+        for _, text in _texts("webtext", rf"{name}\.txt", "cp1252"):
             for part in re.split(separator, text):
                 yield Document(_lines(part.split("\n")), title, genre)
 

@@ -50,8 +50,7 @@ def documents(
         head = list(islice(items, 100))
         first, items = next((i for i in head if not _is_missing(i)), ""), chain(head, items)
         if isinstance(first, TOKENS):
-            cut = tokenising._replace(tokeniser="whitespace")
-            return _labelled(map(_joined, items), None, None), cut
+            return map(Document, map(_joined, items)), tokenising._replace(tokeniser="whitespace")
         if isinstance(first, Mapping):
             alike = groupby(map(_record, items), tuple)
             tables = (of_table(keys, ([*r.values()] for r in rows)) for keys, rows in alike)
@@ -142,9 +141,11 @@ def _all_names(items: list[Any]) -> bool:
 
 def _are_paths(items: list[Any]) -> bool:
     """One misspelt path must not make words of the rest, nor one word that is a folder's name."""
-    if any(isinstance(item, os.PathLike) for item in items) or os.path.isfile(items[0]):
-        return True
-    return 2 * sum(map(_is_a_path, items)) >= len(items)
+    return (
+        any(isinstance(item, os.PathLike) for item in items)
+        or os.path.isfile(items[0])
+        or 2 * sum(map(_is_a_path, items)) >= len(items)
+    )
 
 
 def _is_a_path(item: str) -> bool:

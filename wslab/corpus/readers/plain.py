@@ -29,7 +29,7 @@ GUTENBERG = re.compile(
 LONGEST_LICENCE = 50_000  # characters; more text than this is somebody's own
 
 
-def read(file: IO[str], options: Options, is_cut: bool = False) -> Iterator[Document]:
+def read(file: IO[str], options: Options) -> Iterator[Document]:
     """One document, without Project Gutenberg's header and licence.
 
     Lines are paragraphs, unless the text is wrapped and has empty lines between paragraphs.
@@ -37,8 +37,8 @@ def read(file: IO[str], options: Options, is_cut: bool = False) -> Iterator[Docu
     """
     for number, text in enumerate(_without_licence(_parts(file), options)):
         if number == 0:
-            is_wrapped = not is_cut and _is_wrapped(text)
-        text = text if is_cut else hyphens.mended(text)
+            is_wrapped = not options.is_cut and _is_wrapped(text)
+        text = text if options.is_cut else hyphens.mended(text)
         text = WITHIN_A_PARAGRAPH.sub(" ", text) if is_wrapped else text
         yield Document(text, options.title, options.genre, continues=number > 0)
 

@@ -60,18 +60,14 @@ def _columns(options: Options, rows: list[list[str]]) -> list[str]:
         raise WslabError(
             "its first column holds numbers; name the columns with the columns option."
         )
-    others = range(1, width)[:2]
-    repeats = [sum(row[i].lower() == row[0].lower() for row in rows) for i in others]
-    blank = [all(NEITHER.fullmatch(row[i]) for row in rows) for i in others]
-    if width == 2 or any(blank):
-        words = [row for row in rows if row[0][:1].isalpha()] if any(blank) else rows
-        names = ["word"]
-        for i, is_blank in zip(others, blank, strict=True):
-            is_lemma = sum(row[i].lower() == row[0].lower() for row in words) > len(words) / 3
-            names.append("-" if is_blank else "lemma" if is_lemma else "tag")
-    else:
-        lemma_first = repeats[:1] > repeats[1:]
-        names = ["word", "lemma", "tag"] if lemma_first else ["word", "tag", "lemma"]
+    names = ["word", "-", "-"]
+    filled = [i for i in range(1, width)[:2] if not all(NEITHER.fullmatch(row[i]) for row in rows)]
+    words = rows if len(filled) == min(2, width - 1) else [r for r in rows if r[0][:1].isalpha()]
+    repeats = {i: sum(row[i].lower() == row[0].lower() for row in words) for i in filled}
+    if len(filled) == 2:
+        names[1:] = ["lemma", "tag"] if repeats[1] > repeats[2] else ["tag", "lemma"]
+    elif filled:
+        names[filled[0]] = "lemma" if repeats[filled[0]] > len(words) / 3 else "tag"
     if width == 6 and all(row[3].isdecimal() and row[4].isdecimal() for row in rows):
         return [*names, "id", "head", "relation"]  # the parsed ukWaC
     return names[:width]

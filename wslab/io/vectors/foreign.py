@@ -29,29 +29,24 @@ SIGNATURES = {
     rb"version https://git-lfs": "a pointer of Git LFS; download the file that it stands for",
     rb"(?i)\s*<(!doctype html|html>\s*<)": "a web page; download the file of vectors itself",
 }
+STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as "surrogateescape" decodes one
 LONGEST_LINE = 1_000_000  # characters
 
 
 def usable_rows(words: list[str], matrix: Any, source: object) -> dict[str, Any]:
     """Each word's first row. Published files have a few words that are blank, cut or repeated."""
-    rows, faults = dict[str, int](), dict[str, list[str]]()
+    rows: dict[str, int] = {}
     for row, word in enumerate(words):
-        if not word.strip(" \t\r\n"):
-            faults.setdefault("is blank", []).append(repr(word))
-        elif re.search("[\udc80-\udcff]", word):  # what "surrogateescape" makes of a stray byte
-            faults.setdefault("is not UTF-8", []).append(
-                repr(word.encode(errors="replace").decode())
-            )
-        elif rows.setdefault(word, row) != row:
-            faults.setdefault("is a duplicate", []).append(repr(word))
-    if not faults:
+        if word.strip(" \t\r\n") and not STRAY_BYTE.search(word):
+            rows.setdefault(word, row)
+    if len(rows) == len(words):
         return {"matrix": matrix, "rows": words}
-    causes = " or ".join(f"{fault} ({display.some(some, 5)})" for fault, some in faults.items())
     if not rows:
-        raise WslabError(f"Each word of {source} {causes}; mend the file, or save it as UTF-8.")
+        raise WslabError(f"Each word of {source} is blank or not UTF-8; mend the file.")
+    odd = [repr(word) for row, word in enumerate(words) if rows.get(word) != row]
     warn(
-        f"Of the {len(words):,} vectors of {source}, {len(words) - len(rows):,} are left out, "
-        f"since the word {causes}."
+        f"Of the {len(words):,} vectors of {source}, {len(odd):,} are left out, since the word "
+        f"is a duplicate, blank or not UTF-8: {display.some(odd, 5)}."
     )
     return {"matrix": matrix[list(rows.values())], "rows": list(rows)}
 

@@ -54,12 +54,8 @@ def write(space: Any, path: Path) -> None:
         file.writelines(map("{}\t{}\t{}\n".format, *columns))
 
 
-def is_table_of_triples(frame: pd.DataFrame) -> bool:
-    return bool(_places(frame.columns))
-
-
 def from_frame(frame: pd.DataFrame) -> dict[str, Any]:
-    if not (places := _places(frame.columns)):
+    if not (places := columns_of(frame.columns)):
         raise WslabError(
             "A table of triples needs the columns target, context and count; for a table with a "
             "row for each word, use ws.Space.from_frame."
@@ -77,11 +73,11 @@ def read(path: Path, limit: int | None) -> dict[str, Any]:
     is_csv, about = _is_csv(path), sidecar.read(path)
     with opened(path, "rt", encoding="utf-8-sig", newline="") as file:
         head = list(islice(file, tables.HEADER_WITHIN))
-        found = tables.below_header(chain(head, file), _places)
+        found = tables.below_header(chain(head, file), columns_of)
         try:
             with tables.naming(path):
                 header, rows, separator = found or _with_header(head, file, is_csv)
-                pick = itemgetter(*_places(header))
+                pick = itemgetter(*columns_of(header))
                 picked = ((n, pick(row) if len(row) == len(header) else row) for n, row in rows)
                 if is_csv:
                     picked = ((n, list(map(tables.unguarded, row))) for n, row in picked)
@@ -106,7 +102,7 @@ def read(path: Path, limit: int | None) -> dict[str, Any]:
 
 
 def _read_workbook(path: Path) -> dict[str, Any]:
-    if (table := tables.read_table(path, _places)) is None:
+    if (table := tables.read_table(path, columns_of)) is None:
         raise WslabError(
             f"{path} has no columns target, context and count; for a matrix with a row for each "
             f"word, use ws.Space.from_frame(pd.read_excel({str(path)!r}, index_col=0))."
@@ -119,7 +115,7 @@ def _is_csv(path: Path) -> bool:
     return ".csv" in map(str.lower, path.suffixes)
 
 
-def _places(columns: Iterable[object]) -> list[int]:
+def columns_of(columns: Iterable[object]) -> list[int]:
     """Which of the columns are the target, the context and the count; none, if one is lacking."""
     header = list(map(tables.column_name, columns))
     places = [next((header.index(n) for n in names if n in header), -1) for names in NAMES.values()]
