@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from bs4 import BeautifulSoup
-from docutils import nodes
+from docutils import nodes  # type: ignore[import-untyped]
 from latex2mathml.converter import convert
 
 GLOSSARY = "manual/docs/glossary"
