@@ -76,7 +76,6 @@ def test_typed_words_join_the_task_or_stand_alone(explorer):
     labels = explorer.result.clusters.labels
     assert labels["owl"] == labels["eagle"] != labels["pen"] == labels["knife"]
     assert "no score" in explorer.headline.value
-    assert not explorer.failures
 
 
 def test_looking_up_a_word(explorer):

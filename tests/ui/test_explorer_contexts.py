@@ -41,7 +41,7 @@ def test_a_context_brings_its_own_controls(context, control, value, shown, tmp_p
     assert explorer.setting.recipe == recipe.vary(**{control: value})
     assert explorer.result.summary["purity"] == 1
     assert shown in explorer.snapshot().above and explorer.tabs[0].view.page.picture
-    neighbours = pages.word_report(explorer.scores, explorer.setting, "dog", True)[0]
+    neighbours = pages.word_report(explorer.setting, "dog", True)[0]
     assert neighbours.iloc[0, 0] == "cat"
     assert ("neighbour in the task" in neighbours) == (control == "relations")
     operate(explorer)

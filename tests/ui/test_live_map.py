@@ -58,6 +58,13 @@ def test_an_added_word_is_drawn_and_not_scored():
     assert "not in the corpus" in explorer.picture.map.answer({"text": "yak"})["text"]
 
 
+@pytest.mark.parametrize("of_space", [False, True])
+def test_a_word_is_added_once_and_one_of_the_task_keeps_its_spelling(of_space):
+    widget = ws.explore(ws.count(TOY) if of_space else TOY, ["Owl", "bat", "cup"])
+    said = [widget.views[0].map.answer({"text": text})["word"] for text in ("owl", "hen", "Hen")]
+    assert (said, widget.controls["added"].value) == (["Owl", "hen", "hen"], "hen")
+
+
 def test_a_panel_shows_a_result_with_its_coverage_and_a_live_map():
     result = ws.Recipe().score(TOY, CLASSES | {"yak": ["yak", "ox"]})
     page = ui.panel(lambda n: result, n=[1, 2]).view.page

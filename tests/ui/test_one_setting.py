@@ -48,10 +48,12 @@ def use(explorer, text, add=True):
 
 
 def test_a_task_that_fails_to_load_is_taken_back(explorer, monkeypatch):
-    def refuse(name):
-        raise ws.WslabError("It is not here.")
+    def refuse(source):
+        if source == "men":
+            raise ws.WslabError("It is not here.")
+        return source
 
-    monkeypatch.setattr(setting, "load_task", refuse)
+    monkeypatch.setattr("wslab.ui.widgets.explorer.widget.load_task", refuse)
     explorer.controls["task"].choose("men")
     assert explorer.controls["task"].chosen == "your words"
     assert "It is not here" in explorer.notice.page.text
@@ -88,7 +90,6 @@ def test_the_task_follows_the_box_and_the_why_word_goes_with_its_task(explorer):
     assert explorer.controls["why word"].value == ""
     assert use(explorer, "fish: salmon, Cod")[6:] == ["salmon"]
     assert explorer.result.summary["purity"] == 1
-    assert not explorer.failures
 
 
 def test_a_word_with_no_class_takes_no_cluster(explorer):
@@ -114,6 +115,20 @@ def test_the_saved_script_gives_the_score_and_the_picture(
 
 def test_the_program_names_what_only_the_notebook_has():
     assert opened(ws.Corpus.from_texts(TEXTS)).python().startswith("# First define texts,")
+
+
+def test_the_program_loads_a_task_from_its_file_until_a_word_is_added(corpus):
+    ws.load_task(CLASSES).table.to_csv("kinds.csv", index=False)
+    explorer = opened(corpus, "kinds.csv")
+    assert "my_task = ws.load_task('kinds.csv')" in explorer.python()
+    explorer.controls["added"].value = "salmon"
+    assert "'salmon'" in explorer.python() and "kinds.csv" not in explorer.python()
+
+
+def test_a_fault_behind_a_button_is_raised(explorer, monkeypatch):
+    monkeypatch.setattr(pages, "save", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        explorer.controls["save"].click()
 
 
 def test_a_corpus_without_the_tasks_words_opens_on_its_own(corpus):
@@ -152,6 +167,6 @@ def test_large_fonts_are_not_clipped(corpus):
 def test_items_that_are_partly_right_can_be_compared_with_the_pin(corpus):
     task = pd.DataFrame([("cod", "eel", "oak", "carp")])
     task.columns = ["word", "related", "control1", "control2"]
-    pinned = setting.Setting(setting.Source.of(task), ws.Recipe())
-    text, *_ = pages.comparison(setting.Scores(corpus), pinned, pinned.vary(window=1), "map")
+    pinned = setting.Setting(corpus, ws.load_task(task), ws.Recipe())
+    text, *_ = pages.comparison(pinned, pinned.vary(window=1), "map")
     assert "window 2 → 1" in text

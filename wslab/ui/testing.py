@@ -12,7 +12,7 @@ from wslab.ui.widgets.panels import Panel
 def operate_all() -> int:
     """Move each control of each open widget of this kernel once, and return how many moved.
 
-    It raises `AssertionError` if a callback has failed with anything other than a `WslabError`.
+    It raises `AssertionError` if a callback fails with anything other than a `WslabError`.
     """
     return sum(map(operate, open_widgets()))
 
@@ -24,14 +24,12 @@ def open_widgets() -> list[Live]:
 
 def operate(live: Live) -> int:
     """Move each control of one widget a step and back, and press its buttons."""
-    _check(live, "earlier use")
     for name, control in live.controls.items():
         try:
             _move(control)
-        except Exception:
-            if not live.failures:
-                raise
-        _check(live, f"moving {name!r}")
+        except Exception as failure:
+            title = getattr(getattr(live, "function", None), "__name__", type(live).__name__)
+            raise AssertionError(f"In {title}, moving {name!r} raised {failure!r}") from failure
     live.settle()
     return len(live.controls)
 
@@ -53,14 +51,6 @@ def each_setting(live: Live) -> Iterator[tuple[str, str]]:
                     control.value = position
                     yield name, label
             control.value = first
-
-
-def _check(live: Live, action: str) -> None:
-    # From the widget's own record, since ipywidgets swallows the failures of buttons.
-    if live.failures:
-        name = getattr(getattr(live, "function", None), "__name__", type(live).__name__)
-        failure = live.failures[0]
-        raise AssertionError(f"In {name}, {action} raised {failure!r}") from failure
 
 
 def _move(control: widgets.Widget) -> None:

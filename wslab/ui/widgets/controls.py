@@ -68,6 +68,15 @@ class _Line(widgets.Text):
     """A box for a word or a few, in which spaces at either end mean nothing."""
 
 
+class Button(widgets.Button):
+    """A button that calls its `action`. With `on_click`, ipywidgets would swallow a failure."""
+
+    action = traitlets.Callable()
+
+    def click(self) -> None:
+        self.action()
+
+
 class Ticks(widgets.Box):
     """A row of tick boxes, whose value is the tuple of ticked options."""
 
@@ -153,6 +162,6 @@ def value_of(widget: widgets.Widget) -> Any:
     return widget.chosen if isinstance(widget, Choice) else widget.value
 
 
-def added_words() -> widgets.Text:
-    """The box that holds the words which were added to a map."""
-    return widgets.Text(description="added words", continuous_update=False)
+def text_box(caption: str, text: str = "", hint: str = "") -> widgets.Text:
+    """A box for one line, which reports on Enter."""
+    return widgets.Text(text, description=caption, placeholder=hint, continuous_update=False)

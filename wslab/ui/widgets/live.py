@@ -1,4 +1,4 @@
-"""What all widgets share: pages of output, the view that shows one, and guarded callbacks."""
+"""What all widgets share: pages of output, the view that shows one, and the whole widget."""
 
 import threading
 from base64 import b64encode
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet, WeakValueDictionary
+from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import pandas as pd
@@ -177,8 +177,6 @@ def _decimal(value: float) -> str:
 class View(widgets.VBox):
     """A box of fixed height that shows one page at a time. `add` is as in `LiveMap`."""
 
-    working: "WeakSet[View]" = WeakSet()
-
     def __init__(self, add: Callable[[str], str] | None = None, **layout: str) -> None:
         self.above, self.below, self.status = widgets.HTML(), widgets.HTML(), widgets.Label()
         self.image, self._add = widgets.Image(format="png"), add
@@ -211,7 +209,7 @@ class View(widgets.VBox):
     def update(
         self,
         compute: Callable[[], Page],
-        then: Callable[[bool], None] | None = None,
+        then: Callable[[bool], None] = lambda ended_well: None,
         at_once: bool = False,
     ) -> None:
         """Show the busy mark, and then a new page or a sentence, unless a later update comes first.
@@ -227,25 +225,23 @@ class View(widgets.VBox):
                 self.status.value = bar.strip()
 
         def run() -> None:
-            fault: BaseException | None = None
+            page, ended_well = Page.problem(_INTERRUPTED), False
             try:
                 with droppable(dropped, report if moved_in_browser() else None):
-                    page = compute()
+                    page, ended_well = compute(), True
             except WslabError as error:
-                page = Page.problem(error)
-            except (CancelledError, KeyboardInterrupt) as error:
-                page, fault = Page.problem(_INTERRUPTED), error
+                page, ended_well = Page.problem(error), True
+            except CancelledError:
+                pass
             except Exception as error:
-                page, fault = Page.problem(f"This is a fault in the code: {error!r}"), error
-            with self._showing:
-                if dropped is not self._dropped:
-                    return
-                self.show(page)
-                self.remove_class(BUSY)
-                if then:
-                    then(fault is None)
-            if fault and not isinstance(fault, CancelledError):
-                raise fault
+                page = Page.problem(f"This is a fault in the code: {error!r}")
+                raise
+            finally:
+                with self._showing:
+                    if dropped is self._dropped:
+                        self.show(page)
+                        self.remove_class(BUSY)
+                        then(ended_well)
 
         def in_turn() -> None:
             with self._turn:
@@ -254,17 +250,15 @@ class View(widgets.VBox):
 
         if at_once or not moved_in_browser():
             return run()
-        thread = threading.Thread(target=in_turn, name=THREAD, daemon=True)
-        thread.start()
-        self._thread = thread
-        View.working.add(self)
+        self._thread = threading.Thread(target=in_turn, name=THREAD, daemon=True)
+        self._thread.start()
         # Between messages the kernel would ignore Interrupt. This is the handler that it then sets.
         vars(getattr(get_ipython(), "kernel", self))["saved_sigint_handler"] = View.interrupt
 
-    @classmethod
-    def interrupt(cls, *_: object) -> None:
+    @staticmethod
+    def interrupt(*_: object) -> None:
         """Stop the work of every view at its next step."""
-        for view in list(cls.working):
+        for view in [view for live in list(Live.instances.values()) for view in live.views]:
             view._dropped.set()  # noqa: SLF001
 
     def outdate(self) -> threading.Event:
@@ -294,33 +288,24 @@ class Live(widgets.VBox):
 
     instances: "WeakValueDictionary[str, Live]" = WeakValueDictionary()
 
-    def __init__(self, children: list[widgets.Widget], controls: dict[str, Any]) -> None:
+    def __init__(
+        self, children: list[widgets.Widget], controls: dict[str, Any], views: list[View]
+    ) -> None:
         sheet = widgets.HTML(layout={"display": "none"})
         super().__init__([sheet, *children])
         sheet.value = f"<style>{_CSS}{still.hiding(self.model_id)}</style>"
         self.add_class("wslab")
-        self.controls = controls
-        self.failures: list[Exception] = []
+        self.controls, self.views = controls, views
         Live.instances[self.model_id] = self
-
-    def guarded(self, action: Callable[[], object]) -> Callable[..., None]:
-        """A callback that records its failures, which the kernel would only log."""
-
-        def callback(*_: object) -> None:
-            try:
-                action()
-            except Exception as error:
-                self.failures.append(error)
-                raise
-
-        return callback
 
     def settle(self) -> None:
         """Wait until every view shows the present setting."""
+        for view in self.views:
+            view.settle()
 
     def snapshot(self) -> Page:
         """What a reader without a kernel sees."""
-        raise NotImplementedError
+        return self.views[0].page.printed()
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_()

@@ -30,9 +30,9 @@ class Marking(Live):
         self._filling = False
         # The buttons are not among the controls: operating those in a test must make no marks.
         controls = {by: self._group} if by else {}
-        super().__init__([control_box([*controls.values()]), self.status, self._list], controls)
+        super().__init__([control_box([*controls.values()]), self.status, self._list], controls, [])
         self._fill()
-        self._group.observe(self.guarded(self._fill), "value")
+        self._group.observe(self._fill, "value")
 
     def marks(self) -> pd.DataFrame:
         """The extractions of the sample that have a mark, with the column `hit`, true or false."""
@@ -58,7 +58,7 @@ class Marking(Live):
         quote = f'<span style="opacity:.8">{left} <b><u>{word}</u></b>{space}{right}</span>'
         return Html(f"<b>{' → '.join(cells.values())}</b> &ensp; {quote}")
 
-    def _fill(self) -> None:
+    def _fill(self, *_: object) -> None:
         rows = [self._row(str(key), row) for key, row in self._shown().iterrows()]
         self._list.children, self.buttons = rows, [row.children[0] for row in rows]
         self._show_marks()
@@ -69,7 +69,7 @@ class Marking(Live):
             style={"button_width": "52px"},
             layout={"flex": "0 0 180px"},
         )
-        buttons.observe(self.guarded(lambda: self._save(key, buttons.value, cells)), "value")
+        buttons.observe(lambda change: self._save(key, change.new, cells), "value")
         text = widgets.HTML(self._line(cells), layout={"flex": "1 1 0"}).add_class("mathjax_ignore")
         return widgets.HBox([buttons, text]).add_class("wslab-extraction")
 

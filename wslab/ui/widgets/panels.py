@@ -29,22 +29,12 @@ class Panel(Live):
             for name, values in options.items()
         }
         restore(name or name_of(function), controls)
-        self.function, self.view = function, View(add)
-        super().__init__([control_box(list(controls.values())), self.view], controls)
-        try:
-            self._update(at_once=True)
-        except Exception:
-            self.close()
-            raise
+        self.function, self.controls, self.view = function, controls, View(add)
+        self._update(at_once=True)
         self.view.layout.height = f"{height or self.view.page.height}px"
+        super().__init__([control_box(list(controls.values())), self.view], controls, [self.view])
         for widget in controls.values():
-            widget.observe(self.guarded(self._update), "value")
-
-    def snapshot(self) -> Page:
-        return self.view.page.printed()
-
-    def settle(self) -> None:
-        self.view.settle()
+            widget.observe(lambda _: self._update(), "value")
 
     def _update(self, at_once: bool = False) -> None:
         key = self, repr(tuple(getattr(w, "index", w.value) for w in self.controls.values()))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 import pandas as pd
+from ipywidgets import Text
 
 from wslab._base import display
+from wslab._base.cache import cached
 from wslab._base.errors import WslabError, remark, suggestion
 from wslab._base.spelling import lower, normal
 from wslab.corpus.corpus import Corpus
@@ -59,6 +61,15 @@ def typed_word(text: str, corpus: Corpus | Space, min_count: int = 1) -> str:
     return label
 
 
+def add_word(text: str, box: Text, task: Task, corpus: Corpus | Space) -> str:
+    """Put a typed word in the box of added words, unless the task has it. Return its spelling."""
+    word, spelling = typed_word(text, corpus), {_key(each, corpus): each for each in task.words}
+    if word not in spelling:
+        box.value = f"{box.value}, {word}".strip(", ")
+    return spelling.get(word, word)
+
+
+@cached  # so that the same words give the same task, whose scores are remembered
 def with_words(task: Task, text: str, corpus: Corpus | Space) -> Task:
     """A clustering task with each word once, however it is spelt, and any typed words unscored."""
     if task.scorer.columns != ("word", "class"):

@@ -8,12 +8,12 @@ from wslab._base.errors import WslabError
 from wslab.scoring.datasets.catalogue import TASKS, TaskSource, load_task
 from wslab.scoring.score import score
 from wslab.spaces.space import Space
-from wslab.ui.widgets.controls import STEPS, added_words
+from wslab.ui.widgets.controls import STEPS, text_box
 from wslab.ui.widgets.explorer import pages
 from wslab.ui.widgets.live import Html, alert
 from wslab.ui.widgets.panels import Panel
 from wslab.ui.widgets.scores import headline
-from wslab.ui.widgets.typed import typed_word, with_words
+from wslab.ui.widgets.typed import add_word, typed_word, with_words
 from wslab.ui.widgets.upload import Upload
 
 UPLOADED = "your upload"
@@ -33,9 +33,7 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
         return weighted.derived(f"[:{dimensions}]", cells, columns, {"axes": space.axes})
 
     def add(text: str) -> str:
-        word, box = typed_word(text, space), panel.controls["added"]
-        box.value = f"{box.value}, {word}".strip(", ")
-        return word
+        return add_word(text, panel.controls["added"], panel.view.page.source.task, space)
 
     def show(
         task: Any, metric: str, word: str, dimensions: int = space.shape[1], **others: Any
@@ -61,7 +59,7 @@ def explore_space(space: Space, first: TaskSource) -> Panel:
         "word": next(
             (word for word in first_task.words if word in space), pages.common(space.rows)[0]
         ),
-        "added": added_words(),
+        "added": text_box("added words"),
     }
     if arrays.values(space.matrix).dtype.kind in "iu":  # counts
         controls["weighting"] = "ppmi"

@@ -19,7 +19,7 @@ from wslab.ui.plots.look import DPI, axes_for, house_style, number, palette
 from wslab.ui.plots.results import draw
 from wslab.ui.plots.words import MOST_WORDS
 from wslab.ui.widgets import live_map
-from wslab.ui.widgets.explorer.setting import Scores, Setting
+from wslab.ui.widgets.explorer.setting import Setting
 from wslab.ui.widgets.live import Map
 from wslab.ui.widgets.scores import score_of
 from wslab.ui.widgets.typed import typed_word, typed_words, unknown_words
@@ -36,19 +36,14 @@ def possible_view(result: Any, view: str) -> str | None:
     return "confusion" if (numbers.classes != "").any() else None
 
 
-def shown(result: Any, view: str) -> tuple[str | None, Figure | None]:
-    """The picture that stands for a view, after a sentence if it is another."""
-    possible = possible_view(result, view)
-    return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
-
-
 def live(result: Any, view: str) -> tuple[Any, ...]:
-    """As `shown`, but with the live map where the view is a map of words or of rated pairs."""
+    """The live map for words or rated pairs, or a picture, after a sentence if of another view."""
     numbers = result.picture(view)
     is_map = isinstance(numbers, Words) and not numbers.as_tree
     if isinstance(numbers, Scatter) or (is_map and len(numbers.distances) <= live_map.MOST_WORDS):
         return (Map(result),)
-    return shown(result, view)
+    possible = possible_view(result, view)
+    return None if possible == view else TOO_MANY, picture(result, possible) if possible else None
 
 
 def picture(result: Any, view: str) -> Figure:
@@ -98,23 +93,20 @@ def common(words: pd.Index) -> list[str]:
     return list(words[first : first + 30])
 
 
-def word_report(
-    scores: Scores, setting: Setting, word: str, with_neighbours: bool
-) -> tuple[Any, ...]:
+def word_report(setting: Setting, word: str, with_neighbours: bool) -> tuple[Any, ...]:
     """A word's top contexts and corpus lines in this setting, and perhaps its neighbours."""
-    corpus = scores.corpus(setting.size)
+    corpus = setting.corpus
     word = typed_word(word, setting.recipe.in_units(corpus))
     neighbours: Any = "In a corpus this large, neighbours take seconds: press the button for them."
-    if setting.recipe.reads_parses and not scores.whole.by("word").annotation.full:
+    if setting.recipe.reads_parses and not setting.whole.by("word").annotation.full:
         # Only the task's words: every word's row would mean parsing most of the corpus.
-        space = setting.recipe.vectors(corpus, [word, *setting.source.task.words])
+        space = setting.recipe.vectors(corpus, [word, *setting.task.words])
         neighbours = space.neighbours(word, 10).rename(columns={"word": "neighbour in the task"})
     elif with_neighbours:
-        nearest = scores.neighbours(setting.recipe, setting.size, word)
-        neighbours = nearest.rename(columns={"word": "neighbour"})
+        neighbours = setting.neighbours(word).rename(columns={"word": "neighbour"})
     lines = corpus.concordance(word, n=10, width=26)
     unreduced = {"rank": None} if "rank" in setting.recipe.settings() else {}
-    words = [word, *(setting.source.task.words if setting.recipe.weighs_rows_together else ())]
+    words = [word, *(setting.task.words if setting.recipe.weighs_rows_together else ())]
     contexts = setting.recipe.vary(**unreduced).vectors(corpus, words).top_contexts(word, 10)
     times = sequences.frequency(corpus.view, word, literal=True)
     excerpts = lines["left"] + " [" + lines["word"] + "] " + lines["right"]
@@ -125,9 +117,9 @@ def word_report(
     )
 
 
-def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, ...]:
+def why(setting: Setting, word: str, other: str) -> tuple[Any, ...]:
     """Why a word is near others; by default, why the first misplaced word is in its cluster."""
-    result, corpus = scores.result(setting), setting.recipe.in_units(scores.corpus(setting.size))
+    result, corpus = setting.result(), setting.recipe.in_units(setting.corpus)
     others, misplaced = typed_words(other, corpus), result.task.scorer.misplaced(result.items)
     if word.strip():
         word = typed_word(word, corpus)
@@ -144,10 +136,10 @@ def why(scores: Scores, setting: Setting, word: str, other: str) -> tuple[Any, .
     return hint, explain(source, word, others or None)
 
 
-def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:
+def comparison(pinned: Setting, setting: Setting, view: str) -> tuple[Any, ...]:
     """How the setting differs from the pinned one, and the pinned one's picture."""
     before, after = (
-        {"task": s.source.task.name, "clusters": s.ways, **s.shown()} for s in (pinned, setting)
+        {"task": s.task.name, "clusters": s.ways, **s.shown()} for s in (pinned, setting)
     )
     moves = [
         f"{name} {number(before[name])} → {number(value)}"
@@ -155,10 +147,10 @@ def comparison(scores: Scores, pinned: Setting, setting: Setting, view: str) -> 
         if value != before[name]
     ]
     try:
-        old = scores.result(pinned)
+        old = pinned.result()
     except WslabError as error:
         raise WslabError(f"The pinned setting has no score: {error}") from None
-    new = scores.result(setting)
+    new = setting.result()
     lines = [
         f"Pinned: {score_of(old)}. "
         + (f"Since then: {', '.join(moves)}." if moves else "Now move a control.")

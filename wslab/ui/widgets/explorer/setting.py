@@ -12,6 +12,7 @@ from wslab._base.errors import WslabError
 from wslab._base.parallel import stop_if_dropped
 from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TASKS, load_task
+from wslab.scoring.task import Task
 from wslab.ui.plots.look import number
 
 USUAL_CONTROLS = ("window", "side", "shape", "dims", "weighting", "metric")
@@ -23,34 +24,20 @@ fig
 """
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A task, and the Python that loads it."""
-
-    task: Any
-    code: str
-
-    @classmethod
-    def of(cls, given: Any) -> "Source":
-        """From anything that `load_task` takes."""
-        task = load_task(given)
-        if isinstance(given, str):
-            return cls(task, repr(given) if given in TASKS else f"ws.load_task({given!r})")
-        if task.name in TASKS and task.table.equals(load_task(task.name).table):
-            return cls(task, repr(task.name))
-        cells = task.table.astype(object).where(task.table.notna(), None).to_dict("list")
-        table = pformat(cells, compact=True, sort_dicts=False, width=96)
-        return cls(task, f"ws.load_task(pd.DataFrame(\n{table}\n))")
-
-
 @dataclass(frozen=True)
 class Setting:
-    """A position of all the controls."""
+    """A position of all the controls, on the `whole` corpus. Its answers are remembered."""
 
-    source: Source
+    whole: Any
+    task: Task
     recipe: Model
     size: int | None = None
     ways: int | None = None
+
+    @property
+    def corpus(self) -> Any:
+        """As much of the corpus as the setting uses."""
+        return self.whole if self.size is None else self.whole.subset(size=self.size)
 
     def values(self) -> dict[str, Any]:
         """The value of each control. A setting in which a model's parts differ gets none."""
@@ -77,65 +64,60 @@ class Setting:
 
     def vary(self, **changes: Any) -> "Setting":
         """The setting with some controls moved."""
-        fields = {name: changes.pop(name) for name in ("source", "size", "ways") if name in changes}
+        fields = {name: changes.pop(name) for name in ("task", "size", "ways") if name in changes}
         return replace(self, recipe=self.recipe.vary(**changes), **fields)
 
     def same_key(self, other: "Setting") -> bool:
         """Whether both are scored against the same answers, so that their scores compare."""
-        tasks = self.source.task, other.source.task
-        return tasks[0].fingerprint == tasks[1].fingerprint and self.ways == other.ways
-
-
-class Scores:
-    """Scores settings on one corpus, and remembers the answers."""
-
-    def __init__(self, corpus: Any) -> None:
-        self.whole = corpus
-
-    def sizes(self) -> list[int | None]:
-        """Steps for the corpus size, from about a hundredth of it up to all."""
-        steps = [digit * 10**power for power in range(4, 11) for digit in (1, 3)]
-        return [*[step for step in steps if step < 0.8 * self.whole.size][-5:], None]
-
-    def corpus(self, size: int | None) -> Any:
-        return self.whole if size is None else self.whole.subset(size=size)
+        return self.task.fingerprint == other.task.fingerprint and self.ways == other.ways
 
     @cached
-    def result(self, setting: Setting) -> Any:
-        corpus = self.corpus(setting.size)
-        return setting.recipe.score(corpus, setting.source.task, ways=setting.ways)
+    def result(self) -> Any:
+        return self.recipe.score(self.corpus, self.task, ways=self.ways)
 
     @cached
-    def neighbours(self, recipe: Model, size: int | None, word: str) -> pd.DataFrame:
-        return recipe.neighbours(self.corpus(size), word, n=10)
+    def neighbours(self, word: str) -> pd.DataFrame:
+        return self.recipe.neighbours(self.corpus, word, n=10)
 
     @cached
-    def score(self, setting: Setting, **changes: Any) -> float:
+    def score(self, **changes: Any) -> float:
         """The headline measure, after any `changes`; NaN for an impossible setting."""
         stop_if_dropped()
         try:
-            result = self.result(setting.vary(**changes))
+            result = self.vary(**changes).result()
         except WslabError:
             return float("nan")
         return float(result.summary[result.measure])
 
 
-def program(setting: Setting, corpus: Any, view: str | None) -> str:
-    """The Python that gives a setting's score and, with a `view`, its picture."""
+def program(setting: Setting, view: str | None, source: str | None) -> str:
+    """The Python that gives a setting's score and, with a `view`, its picture.
+
+    `source` is the name or path that its task was loaded by, if there is one.
+    """
     ways = "" if setting.ways is None else f", ways={setting.ways}"
+    task = _task_code(setting.task, source)
     given = (  # under names that the notebook's own cells do not need
-        f"my_corpus = {corpus.code}\nmy_task = {setting.source.code}\n"
-        f"my_recipe = {setting.recipe!r}\n"
+        f"my_corpus = {setting.corpus.code}\nmy_task = {task}\nmy_recipe = {setting.recipe!r}\n"
     )
-    views = setting.source.task.scorer.views
-    plot = view if view in views else "result"
+    plot = view if view in setting.task.scorer.views else "result"
     return (
         _to_define(given)
-        + ("import pandas as pd\n" if "pd.DataFrame" in setting.source.code else "")
+        + ("import pandas as pd\n" if "pd.DataFrame" in task else "")
         + f"import wslab as ws\nfrom wslab import ui\n\n{given}"
         + f"result = my_recipe.score(my_corpus, my_task{ways})\nprint(result)\n"
         + ("" if view is None else f"fig = ui.plot_{plot}(result)\n{_ENDING}")
     )
+
+
+def _task_code(task: Task, source: str | None) -> str:
+    if task.name in TASKS and task.table.equals(load_task(task.name).table):
+        return repr(task.name)
+    if source:
+        return f"ws.load_task({source!r})"
+    cells = task.table.astype(object).where(task.table.notna(), None).to_dict("list")
+    table = pformat(cells, compact=True, sort_dicts=False, width=96)
+    return f"ws.load_task(pd.DataFrame(\n{table}\n))"
 
 
 def _to_define(code: str) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from wslab._base.errors import WslabError
+from wslab.scoring.task import Task
+from wslab.ui.widgets.controls import Button, text_box
 from wslab.ui.widgets.explorer import pages
-from wslab.ui.widgets.explorer.setting import Source
 from wslab.ui.widgets.live import Html, Page, View, alert
 from wslab.ui.widgets.typed import typed_task
 from wslab.ui.widgets.upload import HINT, Upload
@@ -40,9 +41,8 @@ class Tab(widgets.VBox):
 
 def tabs_of(explorer: Any) -> list[Tab]:
     """All the tabs. Their outputs are what a panel's function would return."""
-    scores = explorer.scores
-    word = _box("why is", placeholder="a misplaced word")
-    other = _box("near", placeholder="the rest of its cluster")
+    word = text_box("why is", hint="a misplaced word")
+    other = text_box("near", hint="the rest of its cluster")
 
     def table() -> Any:
         result = explorer.result
@@ -53,13 +53,13 @@ def tabs_of(explorer: Any) -> list[Tab]:
         )
 
     def why() -> Any:
-        return pages.why(scores, explorer.setting, word.value, other.value)
+        return pages.why(explorer.setting, word.value, other.value)
 
     def pinned() -> Any:
         if explorer.pinned is None:
             return "Press Pin to keep a setting here, and to compare the next ones with it."
         view = explorer.controls["view"].value
-        return pages.comparison(scores, explorer.pinned, explorer.setting, view)
+        return pages.comparison(explorer.pinned, explorer.setting, view)
 
     return [
         Tab("Curve", explorer.draw_curve, controls={"along": explorer.controls["along"]}),
@@ -72,28 +72,23 @@ def tabs_of(explorer: Any) -> list[Tab]:
     ]
 
 
-def _box(caption: str, **options: str) -> widgets.Text:
-    return widgets.Text(description=caption, continuous_update=False, **options)
-
-
 class LookUp(Tab):
     """A word's neighbours, contexts and lines."""
 
     def __init__(self, explorer: Any) -> None:
         self.explorer, self._asked_at = explorer, None  # the setting at the button's last press
-        corpus, task = explorer.corpus, explorer.setting.source.task
+        corpus, task = explorer.corpus, explorer.setting.task
         known = (word for word in task.words if corpus.view.find(word) is not None)
         first = next(known, None) or pages.common(corpus.vocabulary.index)[0]
-        controls = {"word": _box("word", value=first)}
-        if explorer.scores.whole.size > LARGE:
-            controls["find neighbours"] = widgets.Button(description="Find neighbours")
-            controls["find neighbours"].on_click(explorer.guarded(self._find))
+        controls = {"word": text_box("word", first)}
+        if explorer.setting.whole.size > LARGE:
+            controls["find neighbours"] = Button(description="Find neighbours", action=self._find)
         super().__init__("Look up a word", self._report, controls=controls)
 
     def _report(self) -> Any:
-        scores, setting = self.explorer.scores, self.explorer.setting
-        wanted = setting == self._asked_at or scores.corpus(setting.size).size <= LARGE
-        return pages.word_report(scores, setting, self.controls["word"].value, wanted)
+        setting = self.explorer.setting
+        wanted = setting == self._asked_at or setting.corpus.size <= LARGE
+        return pages.word_report(setting, self.controls["word"].value, wanted)
 
     def _find(self) -> None:
         self._asked_at = self.explorer.setting
@@ -103,11 +98,11 @@ class LookUp(Tab):
 class OwnWords(Tab):
     """A task that is typed or uploaded."""
 
-    _typed: Source | None = None  # the task that the box last made
-    _before: Any = None  # the task on show until then
+    _typed: Task | None = None  # the task that the box last made
+    _before: Task | None = None  # the task on show until then
 
     def __init__(self, explorer: Any) -> None:
-        self.explorer, self._upload = explorer, Upload()
+        self.explorer, upload = explorer, Upload()
         words = widgets.Textarea(
             "colour: red, green, blue, yellow\nkin: mother, father, sister, uncle\n"
             "drink: tea, coffee, wine, beer\norange",
@@ -117,42 +112,38 @@ class OwnWords(Tab):
         add = widgets.Checkbox(
             description="add them to the task's words", indent=False, layout={"width": "auto"}
         )
-        use = widgets.Button(
-            description="Cluster these words", button_style="primary", layout={"width": "auto"}
+        use = Button(
+            description="Cluster these words",
+            action=lambda: self._offer(self._read_box),
+            button_style="primary",
+            layout={"width": "auto"},
         )
-        use.on_click(explorer.guarded(lambda: self._offer(self._read_box)))
-        self._upload.observe(explorer.guarded(lambda: self._offer(self._read_file)))
-        controls = {"words": words, "use words": use, "add words": add, **self._upload.controls}
-        controls["added"] = explorer.controls["added"]
+        upload.observe(lambda: self._offer(upload.task))
+        controls = {"words": words, "use words": use, "add words": add, **upload.controls}
+        controls["added"] = text_box("added words")
         super().__init__("Your words", self._advice, 340, controls)
 
     def _advice(self) -> tuple[Html | None, str]:
-        source = self.explorer.given
-        note = source.task.note if source and source is self._typed else ""
+        note = self.explorer.given.note if self.explorer.given is self._typed else ""
         return alert(note) if note else None, (
             "One class a line, as in “bird: owl, eagle”. Words on a line without a class are "
             f"drawn in a cluster, but not scored. {HINT}"
         )
 
-    def _read_file(self) -> Source | None:
-        task = self._upload.task()
-        return None if task is None else Source.of(task)
-
-    def _read_box(self) -> Source:
+    def _read_box(self) -> Task:
         # Words are added to the task as it was without them, so that one taken out is gone.
         if self.explorer.given is not self._typed:
-            self._before = self.explorer.given.task
+            self._before = self.explorer.given
         beside = self._before if self.controls["add words"].value else None
-        task = typed_task(self.controls["words"].value, self.explorer.corpus, beside)
-        self._typed = Source.of(task)
+        self._typed = typed_task(self.controls["words"].value, self.explorer.corpus, beside)
         return self._typed
 
-    def _offer(self, read: Callable[[], Source | None]) -> None:
+    def _offer(self, read: Callable[[], Task | None]) -> None:
         try:
-            if source := read():
-                self.explorer.offer_task(source)
+            if task := read():
+                self.explorer.offer_task(task)
                 self.refresh()
         except WslabError as error:
-            name = self.explorer.setting.source.task.name
+            name = self.explorer.setting.task.name
             problem = Page.problem(f"{error} The task on show is still {name}.")
             self.view.update(lambda: problem, at_once=True)
