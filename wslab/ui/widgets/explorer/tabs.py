@@ -98,7 +98,7 @@ class LookUp(Tab):
 class OwnWords(Tab):
     """A task that is typed or uploaded."""
 
-    _typed: Task | None = None  # the task that the box last made
+    _typed: Any = None  # the task that the box last made
     _before: Task | None = None  # the task on show until then
 
     def __init__(self, explorer: Any) -> None:
