@@ -5,7 +5,6 @@ import pandas as pd
 
 from wslab.scoring.kinds.kind import Kind, Options, Outcome, Scorable, nearer
 
-AMONG = 10_000  # commonest words that are candidates, beside the task's own
 AT_ONCE = 500  # questions
 
 
@@ -19,9 +18,7 @@ class Analogy(Kind):
 
     columns = ("a", "b", "c", "answer")
     word_columns = "a|b|c|answer"
-
-    def candidates(self, ranking: str | None) -> int | None:
-        return AMONG
+    among = 10_000  # beside the task's own
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         cells, candidates = table[list(self.columns)].to_numpy(), options.candidates

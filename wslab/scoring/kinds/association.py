@@ -23,20 +23,15 @@ class InParts(Kind):
             raise WslabError("No item has the part 'test', so none would be scored; mark some.")
         return table
 
-    def words_in(self, table: pd.DataFrame) -> pd.DataFrame:
-        return super().words_in(tested(table))
+    def tested(self, table: pd.DataFrame) -> pd.DataFrame:
+        return _part(table, "test").reset_index(drop=True) if "part" in table else table
 
     def training(self, table: pd.DataFrame) -> pd.DataFrame:
-        if "part" not in table:
-            return table[:0]
-        return table[table["part"] == "train"].drop(columns="part")
+        return _part(table, "train") if "part" in table else table[:0]
 
 
-def tested(table: pd.DataFrame) -> pd.DataFrame:
-    """The items of the test part, or all where there are no parts."""
-    if "part" not in table:
-        return table
-    return table[table["part"] == "test"].drop(columns="part").reset_index(drop=True)
+def _part(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table[table["part"] == name].drop(columns="part")
 
 
 def one_of(column: pd.Series, allowed: Sequence[str]) -> pd.Series:

@@ -20,21 +20,12 @@ LEVEL = r"class(_\w+)?"
 SHUFFLES = 1_000
 
 
-class Clustering(Kind):
-    """A word with no class at all is clustered but not scored.
-
-    One that lacks a class only at the chosen level stays out of the clustering, and then joins the
-    cluster that is nearest on average.
-    """
+class InClasses(Kind):
+    """What a list and a pool share: each word is in one class, at one level or several."""
 
     measure = "purity"
-    columns = ("word", "class")
     word_columns = "word"
-    may_be_empty = LEVEL
     worst = "a missing word counts as misplaced"
-    varies_over = ("documents", "seeds")  # clustered words are not independent items
-    views = ("map", "tree", "confusion")
-    if_no_score = "Give the words classes to get one."
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         table = table.drop_duplicates(["word", *_class_columns(table)])
@@ -49,13 +40,30 @@ class Clustering(Kind):
             columns.setdefault(len(set(table[name]) - {""}), name)
         return {ways: name for ways, name in columns.items() if ways}
 
+    def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
+        return {"ways": next(iter(levels), None)}
+
+    def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
+        method = choose_method(options.method, options.metric)
+        return {"clustering": f"{options.ways} ways by {method}"}
+
+
+class Clustering(InClasses):
+    """A word with no class at all is clustered but not scored.
+
+    One that lacks a class only at the chosen level stays out of the clustering, and then joins the
+    cluster that is nearest on average.
+    """
+
+    columns = ("word", "class")
+    may_be_empty = LEVEL
+    varies_over = ("documents", "seeds")  # clustered words are not independent items
+    views = ("map", "tree", "confusion")
+
     def ways_to_offer(self, table: pd.DataFrame, levels: Sequence[int]) -> list[int]:
         classes, n = next(iter(levels), 0), len(table)
         usual = classes if classes > 1 else max(2, min(12, round(n**0.5)))
         return list(dict.fromkeys([usual, *levels, *range(2, min(12, n) + 1)]))
-
-    def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
-        return {"ways": next(iter(levels), None)}
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         if options.ways is None:
@@ -99,10 +107,6 @@ class Clustering(Kind):
             return Grid(self.confusion(items))
         classes, misplaced = items.set_index("word")["class"], self.misplaced(items)
         return Words(clusters.distances, classes, clusters.labels, misplaced, view == "tree")
-
-    def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
-        method = choose_method(options.method, options.metric)
-        return {"clustering": f"{options.ways} ways by {method}"}
 
     def overview(self, items: pd.DataFrame) -> pd.DataFrame:
         misplaced = items["word"].isin(self.misplaced(items))

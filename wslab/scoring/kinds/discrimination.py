@@ -5,7 +5,7 @@ import pandas as pd
 
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError
-from wslab.scoring.kinds.association import PARTS, InParts, one_of, tested
+from wslab.scoring.kinds.association import PARTS, InParts, one_of
 from wslab.scoring.kinds.kind import Columns, Options, Outcome, Scorable, item_distances, mean
 from wslab.scoring.kinds.pictures import Picture, Strips
 from wslab.scoring.kinds.rating import similarities
@@ -34,9 +34,7 @@ class Discrimination(InParts):
         return table.assign(part=np.array(PARTS)[table.groupby("type").cumcount() % 2])
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
-        distances = item_distances(model, list(table["cue"]), table["response"], options.metric)[
-            :, 0
-        ]
+        (distances,) = item_distances(model, list(table.cue), table.response, options.metric).T
         covered, is_test = ~np.isnan(distances), (table["part"] == "test").to_numpy()
         train = covered & ~is_test
         if not train.any():
@@ -56,7 +54,7 @@ class Discrimination(InParts):
             correct_two_ways=covered & ((table["type"] == "FIRST") == as_first),
             covered=covered,
         )
-        items = tested(judged)
+        items = self.tested(judged)
         items.attrs["thresholds"] = cuts
         return Outcome(items)
 

@@ -1,6 +1,5 @@
 """What a model must offer to be scored, and what a kind of task must say about itself."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -68,6 +67,7 @@ class Kind(ABC):
 
     measure = "accuracy"  # the headline key of the summary
     columns: tuple[str, ...]  # required, and enough to tell a table of this kind
+    unless: tuple[str, ...] = ()  # a table with one of these columns is of another kind
     word_columns: str  # a pattern for the columns that hold words
     worst = "an item with a missing word counts as wrong"  # what the rule "worst" does
     number_columns: tuple[str, ...] = ()
@@ -77,7 +77,7 @@ class Kind(ABC):
     # What an interval may resample, the usual first.
     varies_over: tuple[str, ...] = ("items", "documents")
     views: tuple[str, ...] = ()  # the names of its pictures, if it has several
-    if_no_score = ""  # advice for a score of NaN
+    among = 0  # how many commonest words it searches for neighbours
 
     @property
     def name(self) -> str:
@@ -87,7 +87,7 @@ class Kind(ABC):
 
     def accepts(self, header: Sequence[str]) -> bool:
         """Whether a table with these columns is of this kind."""
-        return set(self.columns) <= set(header)
+        return set(self.columns) <= set(header) and set(self.unless).isdisjoint(header)
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table, if it makes sense for this kind."""
@@ -95,7 +95,11 @@ class Kind(ABC):
 
     def words_in(self, table: pd.DataFrame) -> pd.DataFrame:
         """The cells whose words a model must have."""
-        return table[[name for name in table if re.fullmatch(self.word_columns, name)]]
+        return self.tested(table).filter(regex=f"^(?:{self.word_columns})$")
+
+    def tested(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The items that are scored."""
+        return table
 
     def training(self, table: pd.DataFrame) -> pd.DataFrame:
         """The items that are set aside for tuning, as a task's table."""
@@ -121,7 +125,7 @@ class Kind(ABC):
 
     def candidates(self, ranking: str | None) -> int | None:
         """How many commonest words `judge` needs as `options.candidates`; None is all."""
-        return 0
+        return self.among
 
     @abstractmethod
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:

@@ -1,8 +1,7 @@
 """A pool: many clustering tasks of the workshop's shape, drawn from one large table of classes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,8 @@ from wslab import cluster_quality as quality
 from wslab._base.arrays import Floats, Numbers
 from wslab._base.errors import WslabError, whole_number
 from wslab.clustering.cluster import assign, between, choose_method
-from wslab.scoring.kinds.clustering import Clustering, clustered, well_placed
-from wslab.scoring.kinds.kind import Columns, Draws, Kind, Options, Outcome, Scorable
+from wslab.scoring.kinds.clustering import InClasses, clustered, well_placed
+from wslab.scoring.kinds.kind import Columns, Draws, Options, Outcome, Scorable
 from wslab.scoring.kinds.pictures import Bars, Picture
 from wslab.spaces.space import Space
 
@@ -22,34 +21,27 @@ SHUFFLES = 5
 CLASSES = 6  # in a task that is scored at a coarser level
 
 
-class Pool(Kind):
+class Pool(InClasses):
     """A drawn task has `ways` classes. Draws depend on the table and the seed, not on the model.
 
     If a column such as `class_3` has `ways` groups, the task has six classes, evenly from the
     groups, and is scored by group.
     """
 
-    measure = "purity"
     columns = ("word", "class", "pool")
-    word_columns = "word"
     may_be_empty = r"class_\w+"
-    worst = Clustering.worst
     varies_over = ("classes",)  # drawn tasks share words, so they are no independent items
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
-        table = Clustering().checked(table)
         if table["class"].nunique() < 3:
             raise WslabError("A pool needs three classes or more; add some, or drop its column.")
-        return table
+        return super().checked(table)
 
     def levels(self, table: pd.DataFrame) -> dict[int, str]:
         classes = table["class"].nunique()
         drawn = [ways for ways in (6, 9, 5) if ways < classes] or [classes - 1]
-        coarse = Clustering().levels(table).items()
+        coarse = super().levels(table).items()
         return dict.fromkeys(drawn, "class") | {k: name for k, name in coarse if name != "class"}
-
-    def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
-        return {"ways": levels[0]}
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         ways = whole_number(options.ways, "ways", 2)
@@ -95,7 +87,7 @@ class Pool(Kind):
 
     def facts(self, items: pd.DataFrame, options: Options) -> dict[str, str]:
         tasks = f"{DRAWS} tasks from {items['class'].nunique()} classes"
-        return {"clustering": f"{tasks}, {Clustering().facts(items, options)['clustering']}"}
+        return {"clustering": f"{tasks}, {super().facts(items, options)['clustering']}"}
 
     def overview(self, items: pd.DataFrame) -> pd.DataFrame:
         table = items.groupby("class").agg(words=("word", "size"), purity=("purity", "mean"))

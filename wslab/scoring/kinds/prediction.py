@@ -8,7 +8,7 @@ import pandas as pd
 
 from wslab._base.arrays import Floats
 from wslab._base.errors import look_up
-from wslab.scoring.kinds.association import InParts, tested
+from wslab.scoring.kinds.association import InParts
 from wslab.scoring.kinds.kind import (
     Columns,
     Options,
@@ -34,10 +34,8 @@ class Prediction(InParts):
     measure = "mean_rank"
     lower_is_better = True
     columns = ("cue", "response")
+    unless = ("type",)
     worst = "a pair with a missing word gets the last rank"
-
-    def accepts(self, header: Sequence[str]) -> bool:
-        return super().accepts(header) and "type" not in header
 
     def own_options(self, levels: Sequence[int]) -> dict[str, Any]:
         return {"ranking": USUAL}
@@ -46,7 +44,7 @@ class Prediction(InParts):
         return look_up(ranking or USUAL, RANKINGS, "ranking")[0]
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
-        table, cap = tested(table), RANKINGS[options.ranking or USUAL][1]
+        table, cap = self.tested(table), RANKINGS[options.ranking or USUAL][1]
         cues, label = list(table["cue"]), options.candidates.label
         to_response = item_distances(model, cues, table["response"], options.metric)
         neighbours = options.candidates.nearest(cues, cap, options.metric, table["response"])

@@ -12,7 +12,6 @@ from wslab._base.spelling import as_words, normal
 from wslab.scoring.kinds.kind import Columns, Kind, Options, Outcome, Scorable, mean
 
 CUTS = (10, 20, 30)
-CANDIDATES = 10_000
 UNRANKED = str | Set | Mapping | pd.DataFrame
 
 
@@ -50,6 +49,7 @@ class Properties(Kind):
     word_columns = "word"
     may_be_empty = "answers"
     worst = "a missing concept has precision 0"
+    among = 10_000
 
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.drop_duplicates(["word", "property"])
@@ -57,9 +57,6 @@ class Properties(Kind):
     def scorable(self, model: Any) -> Any:
         is_dict = isinstance(model, Mapping) and not hasattr(model, "distances")
         return RankedLists(model) if is_dict else model
-
-    def candidates(self, ranking: str | None) -> int | None:
-        return CANDIDATES
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
         gold: dict[str, dict[str, set[str]]] = {}

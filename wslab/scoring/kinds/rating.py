@@ -23,6 +23,7 @@ class Rating(Kind):
     worst = "a pair with a missing word ranks as least similar"
 
     def judge(self, model: Scorable, table: pd.DataFrame, options: Options) -> Outcome:
+        table = self.tested(table)
         first, second, _ = self.columns
         distances = item_distances(model, list(table[first]), table[second], options.metric)[:, 0]
         similarity = similarities(model, distances, options)
