@@ -10,7 +10,7 @@ import csv
 from pathlib import Path
 from random import Random
 
-from drawing import analogies, association, categories, pairs, pools, senses
+from drawing import analogies, association, categories, pairs, pools, properties, senses
 from drawing.lexicon import Lexicon, Row
 
 SEED = 2008
@@ -28,6 +28,7 @@ def draw(lexicon: Lexicon, eat_path: Path | None) -> dict[str, list[Row]]:
         "noun-pool": pools.nouns(lexicon, first),
         "verb-pool": pools.verbs(lexicon),
         "analogies": analogies.analogies(lexicon, Random(SEED)),
+        "properties": properties.features(),
     }
     if eat_path:
         eat = association.Thesaurus(eat_path, lexicon)

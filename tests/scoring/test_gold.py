@@ -82,7 +82,6 @@ def test_features_are_widened(feature, named, not_named):
     assert found >= set(named.split()) and found.isdisjoint(not_named.split())
 
 
-@needs_wordnet
 def test_the_stand_in_says_so_beside_the_result(nothing_at_hand):
     result = ws.score({"chicken": ["birds", "wing", "meat"], "pear": ["fruit"]}, "properties")
     assert "stand-in" in result._repr_html_()
@@ -92,8 +91,7 @@ def test_the_stand_in_says_so_beside_the_result(nothing_at_hand):
     assert (found["chicken"], found["pear"]) == ("bird, wing", "fruit")
 
 
-def test_without_wordnet_either_the_message_has_the_command(nothing_at_hand, monkeypatch):
+def test_the_stand_in_needs_no_wordnet(nothing_at_hand, monkeypatch):
     in_memory.clear()
     monkeypatch.setattr(nltk_data, "search_path", list)
-    with pytest.raises(ws.WslabError, match=r"Property generation needs.*wslab fetch wordnet"):
-        ws.load_task("properties")
+    assert len(ws.load_task("properties").words) == 44

@@ -13,9 +13,7 @@ from wslab.scoring.datasets.catalogue import TASKS
     "name", [n for n in TASKS if n.removesuffix("-dev") not in sets() or n == "verbnet-dev"]
 )
 def test_each_named_task_is_scored_and_saved(name, sample, tmp_path):
-    if name in ("properties", "verbnet-dev") and not all(
-        map(nltk_data.find, ["wordnet", "verbnet3"])
-    ):
+    if name == "verbnet-dev" and not all(map(nltk_data.find, ["wordnet", "verbnet3"])):
         pytest.skip("needs WordNet and VerbNet")
     result = ws.Recipe(dims=300).score(sample, name)
     result.save(tmp_path / "result.json")

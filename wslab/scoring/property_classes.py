@@ -12,8 +12,7 @@ from wslab._base.spelling import as_words
 from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
 from wslab.scoring.datasets import norms
-from wslab.scoring.datasets.catalogue import load_task
-from wslab.scoring.datasets.gold import feature_norms
+from wslab.scoring.datasets.gold import feature_norms, included
 from wslab.scoring.kinds.properties import RankedLists, credited
 
 __all__ = ["CLASSES", "classed_features", "recalled", "seed_pairs"]
@@ -45,8 +44,8 @@ def classed_features(table: pd.DataFrame | None = None) -> pd.DataFrame:
     An action is also named by its verb, so that `lay` finds `beh_-_lays_eggs`.
     """
     if table is None:
-        source = norms.mcrae if at_hand("mcrae") else norms.stand_in
-        table = source(load_task("nouns").words, most=1_000)
+        nouns = included("nouns")["word"]
+        table = norms.mcrae(nouns, most=1_000) if at_hand("mcrae") else included("properties")
     table = table.assign(**{"class": table["relation"].map(_CLASS_OF)}).dropna(subset="class")
     answers = [
         f"{listed}|{norms.answers('beh_-_' + (verb[1] or verb[2]))}"
@@ -104,14 +103,13 @@ def _from_mcrae(name: str) -> list[tuple[str, str]]:
 @cache
 def _from_wordnet() -> dict[str, list[tuple[str, str]]]:
     """Concrete nouns in their first sense. A pair is as common as the rarer of its two senses."""
-    wordnet = nltk_data.wordnet()
     counts: Counter[str] = Counter()  # by sense key; asking NLTK for each takes many seconds
     for _, content in nltk_data.files("wordnet", "cntlist.rev"):
         counts.update({key: int(n) for key, _, n in map(str.split, content.decode().splitlines())})
     words = {key.partition("%")[0] for key in counts if "%1:" in key}
     pairs: dict[str, list[tuple[int, int, str, str]]] = {name: [] for name in NOUN_CLASSES}
     for word in filter(str.isalpha, words):
-        lemma = next(iter(wordnet.lemmas(word, "n")), None)
+        lemma = next(iter(nltk_data.wordnet().lemmas(word, "n")), None)
         if len(word) < 3 or lemma is None or lemma.name() != word:
             continue
         if lemma.synset().lexname() not in CONCRETE:

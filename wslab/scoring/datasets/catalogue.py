@@ -11,7 +11,7 @@ import pandas as pd
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
-from wslab._base.paths import bundled, gensim_file
+from wslab._base.paths import gensim_file
 from wslab._base.spelling import as_words
 from wslab.io import nltk_data
 from wslab.io.downloads import at_hand
@@ -33,17 +33,8 @@ class Entry(NamedTuple):
     is_available: Callable[[], bool] = bool
 
 
-def _bundled(name: str) -> pd.DataFrame:
-    return pd.read_csv(bundled("data") / "tasks" / f"{name}.csv", keep_default_na=False)
-
-
 def _in_data(name: str, note: str = "", ways: int | None = None) -> Entry:
-    return Entry(partial(_bundled, name), note, ways)
-
-
-def _concreteness() -> pd.DataFrame:
-    table = _bundled("concreteness")
-    return table.assign(class_2=table["class"].replace("ME", ""))
+    return Entry(partial(gold.included, name), note, ways)
 
 
 def _from_gensim(name: str) -> pd.DataFrame:
@@ -64,7 +55,9 @@ def _in_gensim(name: str) -> bool:
 
 
 def _workshop_words() -> list[str]:
-    return [word for name in ("nouns", "verbs", "concreteness") for word in _bundled(name)["word"]]
+    return [
+        word for name in ("nouns", "verbs", "concreteness") for word in gold.included(name)["word"]
+    ]
 
 
 def _development(read: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -87,7 +80,7 @@ def _noun_pool(part: Callable[[pd.DataFrame], pd.DataFrame], ways: int) -> Entry
         lambda: part(pools.nouns(_workshop_words())),
         f"From Almuhareb & Poesio's and Battig & Montague's classes. {note}",
         ways,
-        Entry(lambda: part(_bundled("noun-pool")), f"{stand_in} {note}", ways),
+        Entry(lambda: part(gold.included("noun-pool")), f"{stand_in} {note}", ways),
         lambda: at_hand("almuhareb-poesio") and at_hand("battig") and _in_nltk("wordnet"),
     )
 
@@ -99,8 +92,8 @@ def _in_nltk(*names: str) -> bool:
 TASKS: dict[str, Entry] = {
     "nouns": _in_data("nouns"),
     "verbs": _in_data("verbs"),
-    "concreteness": Entry(
-        _concreteness, "A reconstruction: 25 of the 40 nouns are model-labelled.", ways=2
+    "concreteness": _in_data(
+        "concreteness", "A reconstruction: 25 of the 40 nouns are model-labelled.", ways=2
     ),
     "noun-pool": _noun_pool(lambda table: table, 6),
     "concreteness-pool": _noun_pool(pools.by_concreteness, 2),
@@ -137,12 +130,12 @@ TASKS: dict[str, Entry] = {
         ),
     ),
     "properties": Entry(
-        lambda: norms.mcrae(_bundled("nouns")["word"]),
+        lambda: norms.mcrae(gold.included("nouns")["word"]),
         "McRae's ten most produced features; "
         "their widening through WordNet is not the workshop's own.",
         is_available=partial(at_hand, "mcrae"),
         stand_in=Entry(
-            lambda: norms.stand_in(_bundled("nouns")["word"]),
+            lambda: gold.included("properties").groupby("word").head(norms.GOLD_SIZE),
             "A stand-in: WordNet's hypernyms, parts and substances, not people's features. "
             "`wslab fetch mcrae` gets McRae's norms.",
         ),

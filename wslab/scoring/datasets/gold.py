@@ -1,4 +1,4 @@
-"""The gold sets that are downloaded or drawn from NLTK's data, as task tables."""
+"""The gold sets that are bundled, downloaded or drawn from NLTK's data, as task tables."""
 
 import csv
 import re
@@ -7,11 +7,16 @@ from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 
+from wslab._base.paths import bundled
 from wslab.io import nltk_data
 from wslab.io.downloads import fetch
 
 BATTIG_WORDS = 10
 LEAST_VERBS = 6  # in a class of VerbNet
+
+
+def included(name: str) -> pd.DataFrame:
+    return pd.read_csv(bundled("data") / "tasks" / f"{name}.csv", keep_default_na=False)
 
 
 def downloaded(name: str) -> pd.DataFrame:

@@ -11,11 +11,6 @@ from wslab.io import nltk_data
 from wslab.scoring.datasets.gold import feature_norms
 
 GOLD_SIZE = 10
-# The nouns whose first sense in WordNet is not the one that the workshop's classes mean.
-SENSES = {
-    "chicken": 2, "peacock": 2, "turtle": 2, "cherry": 3, "banana": 2, "pineapple": 2,
-    "mushroom": 5, "corn": 3, "lettuce": 3, "onion": 3, "hammer": 2, "bowl": 3,
-}  # fmt: skip
 TOO_GENERAL = {
     "entity", "physical_entity", "object", "whole", "matter", "solid", "substance",
     "living_thing", "organism", "natural_object", "artifact", "instrumentality", "article",
@@ -29,22 +24,6 @@ def mcrae(words: Iterable[str] | None = None, most: int = GOLD_SIZE) -> pd.DataF
         table = table[table["word"].isin(list(words))].groupby("word").head(most)
     nltk_data.require("wordnet", purpose="Widening McRae's features to sets of words")
     return table.assign(answers=table["property"].map(answers))
-
-
-def stand_in(words: Iterable[str], most: int = GOLD_SIZE) -> pd.DataFrame:
-    """Each noun's commonest hypernyms, parts and substances, by WordNet's own sense counts."""
-    nltk_data.require("wordnet", purpose="Property generation")
-    rows = []
-    for word in words:
-        sense = nltk_data.wordnet().synset(f"{word}.n.{SENSES.get(word, 1):02}")
-        features = []
-        for relation, other in related_senses(sense):
-            if names := [name for name in _names(other) if name != word]:
-                count = sum(lemma.count() for lemma in other.lemmas())
-                features.append((-count, names[0], relation, _listed(names, "n")))
-        rows += [(word, *row[1:]) for row in sorted(features)]
-    table = pd.DataFrame(rows, columns=["word", "property", "relation", "answers"])
-    return table.drop_duplicates(["word", "property"]).groupby("word").head(most)
 
 
 def related_senses(sense: Any) -> Iterator[tuple[str, Any]]:
@@ -67,7 +46,7 @@ def answers(feature: str) -> str:
         forms.append(word)
         for tag in _likely_tags(before, word):
             if base := base_form(word, tag):
-                forms += _listed([base, *_names(wordnet.synsets(base, tag)[0])], tag).split("|")
+                forms += all_forms([base, *names_of(wordnet.synsets(base, tag)[0])], tag)
                 break
     return "|".join(dict.fromkeys(forms))
 
@@ -87,13 +66,13 @@ def base_form(word: str, tag: str) -> str | None:
     return best.name().lower() if best else None
 
 
-def _names(sense: Any) -> list[str]:
+def names_of(sense: Any) -> list[str]:
     # Shorter ones are symbols such as `US` and `He`, which would match function words.
     return [name.lower() for name in sense.lemma_names() if name.isalpha() and len(name) > 2]
 
 
-def _listed(words: Iterable[str], tag: str) -> str:
-    return "|".join(dict.fromkeys(form for word in words for form in _forms(word, tag)))
+def all_forms(words: Iterable[str], tag: str) -> list[str]:
+    return list(dict.fromkeys(form for word in words for form in _forms(word, tag)))
 
 
 def _forms(word: str, tag: str) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from wslab._base.paths import bundled
 from wslab.scoring.datasets import gold, norms
 
 LEAST_WORDS, MOST_WORDS = 7, 15  # in a class
@@ -18,8 +17,9 @@ def nouns(left_out: Iterable[str]) -> pd.DataFrame:
     sources = {"Almuhareb-Poesio": gold.almuhareb_poesio(), "Battig": battig}
     table = pd.concat(sources, names=["pool"]).reset_index("pool")
     # That table leaves out the classes of names, and merges those that the two sets share.
-    kept = pd.read_csv(bundled("data") / "tasks" / "pool-classes.csv", keep_default_na=False)
-    table = table.rename(columns={"class": "source"}).merge(kept, on="source")
+    table = table.rename(columns={"class": "source"}).merge(
+        gold.included("pool-classes"), on="source"
+    )
     table = table.drop_duplicates(["word", "class"]).drop_duplicates("word", keep=False)
     table = table[~table["word"].isin(set(left_out))]
     table = table[table.groupby("class")["word"].transform("size") >= LEAST_WORDS]
