@@ -16,8 +16,8 @@ from ._base.errors import WslabError as WslabError
 from ._base.version import __version__ as __version__
 from .analysis.change import shift as shift
 from .analysis.collocations import collocations as collocations
-from .analysis.collocations import keywords as keywords
 from .analysis.explain import explain as explain
+from .analysis.keywords import keywords as keywords
 from .analysis.stimuli import measure as measure
 from .analysis.sweeps import sweep as sweep
 from .cluster_quality import entropy as entropy

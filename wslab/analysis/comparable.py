@@ -1,7 +1,12 @@
-"""Whether two corpora can be compared: a word must mean the same in both."""
+"""Making two corpora comparable: a word must mean the same in both, and no text be shared."""
+
+import numpy as np
+import pandas as pd
 
 from wslab._base.errors import WslabError
 from wslab.corpus.corpus import Corpus, check_corpus
+
+SHORTEST = 100  # tokens: two shorter documents may be alike by chance
 
 
 def comparable(corpus: Corpus, other: Corpus) -> Corpus:
@@ -24,3 +29,31 @@ def comparable(corpus: Corpus, other: Corpus) -> Corpus:
             "corpus.annotate(), or compare their words."
         )
     return other
+
+
+def the_rest(reference: Corpus, corpus: Corpus) -> Corpus:
+    """The reference without the corpus's documents, if the two have any text in common."""
+    ours, theirs = corpus.view.selection, reference.view.selection
+    if corpus.store.fingerprint != reference.store.fingerprint:
+        digests = _digests(reference)
+        shared = digests.index[digests.isin(_digests(corpus))]
+    elif ours.times_at(theirs.starts).any() or theirs.times_at(ours.starts).any():
+        shared = reference.documents.index.intersection(corpus.documents.index)
+    else:
+        return reference
+    if not reference.documents["tokens"].drop(shared).any():
+        raise WslabError(
+            f"Every document of {reference.name} is also in {corpus.name}, so nothing is left to "
+            "compare with; give a reference that has other documents."
+        )
+    return reference.without(shared)
+
+
+def _digests(corpus: Corpus) -> pd.Series:
+    """For each long document, a number that depends only on its words, and so not on its store."""
+    layer, numbers = corpus.store.layer, corpus.documents.index
+    starts = layer.sentence_starts[corpus.store.document_starts]
+    numbers = numbers[np.diff(starts)[numbers] >= SHORTEST]
+    hashes = pd.util.hash_array(layer.vocabulary, categorize=False)
+    sums = [hashes[layer.words[starts[n] : starts[n + 1]]].sum() for n in numbers]
+    return pd.Series(sums, numbers, np.uint64)
