@@ -37,7 +37,7 @@ def test_ten_swapped_words_come_in_the_top_twenty(halves, words):
     swap = dict(zip(chosen, chosen[::-1], strict=True))
     changed = [[swap.get(word, word) for word in text] for text in halves[1]]
     table = ws.shift(ws.load_corpus(halves[0]), ws.load_corpus(changed), RECIPE, words=words)
-    assert set(chosen) <= set(table["word"][:20]) and table["z"].is_monotonic_decreasing
+    assert set(chosen) <= set(table["word"][:20]) and table["low"].is_monotonic_decreasing
 
 
 @pytest.mark.slow
@@ -53,7 +53,10 @@ NEW = ws.Corpus.from_texts(["a mouse clicks", "a mouse runs", "a bot posts"] * 1
 
 
 def test_change_is_the_distance_on_shared_contexts():
-    table = ws.shift(OLD, NEW, ws.Recipe(weighting="frequency"), words=["owl", "Mouse", "wug"])
+    with pytest.warns(WslabWarning) as said:
+        table = ws.shift(OLD, NEW, ws.Recipe(weighting="frequency"), words=["owl", "Mouse", "wug"])
+    neither, first = (str(warning.message) for warning in said)
+    assert neither.endswith("neither corpus: wug.") and "only in the first" in first
     # (2, 1, 1, 0) against (2, 1, 0, 1)
     assert table.iloc[0, :4].tolist() == ["mouse", 20, 20, pytest.approx(1 / 6)]
     assert table["word"].tolist()[1:] == ["owl", "wug"] and table["p"][1:].isna().all()

@@ -13,8 +13,9 @@ from wslab._base import display
 from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, warn, whole_number
 from wslab._base.parallel import progress
+from wslab._base.record import with_record
 from wslab._base.spelling import as_words
-from wslab.analysis.comparable import comparable
+from wslab.analysis.comparable import comparable, the_rest
 from wslab.corpus.corpus import Corpus
 from wslab.counting.count import count
 from wslab.recipe import Recipe
@@ -24,6 +25,7 @@ BUNDLES = 100  # about; more documents than this are shuffled in seeded bundles
 FEWEST = 5  # documents on a side: with fewer, no p could come under 0.05 after ties
 MOST_WORDS, MOST_SHUFFLES = 2_000, 10_000
 AT_ONCE = 100  # shuffles
+ONE_SIDED = 1.645  # standard deviations, for a 95% lower bound
 
 
 def shift(
@@ -41,12 +43,13 @@ def shift(
     A rare word's two vectors differ even in one kind of text. So each word has a control: the
     documents of both corpora are shuffled, and dealt out again until the first side has the word
     as often as it really has. Over 100 documents are shuffled in about 100 bundles. Blocks of 1,000
-    tokens stand in for documents where the two sides share some, or one has under five.
+    tokens stand in for documents where a document lies on both sides, or one side has under five.
 
     Parameters
     ----------
     corpus, other
         Two corpora or sub-corpora, such as an early and a late one, cut into words in one way.
+        If `other` holds text of `corpus`, those documents are left out of it.
     recipe
         How to count, weight and compare; by default `Recipe(dims=5_000)`. It needs a window or
         links, no reduction, no cut-off, and a weighting that treats each row alone.
@@ -62,8 +65,12 @@ def shift(
     pandas.DataFrame
         `word`; its `frequency` and `other_frequency`; `change`, the distance between its two
         vectors; `control`, the mean distance after shuffling; `z`, the difference in the shuffles'
-        standard deviations; and `p`. A word that one side lacks comes last, with no values. With
-        under five documents on a side there is no `p`.
+        standard deviations; `p`; `size`; and its lower bound `low`, which orders the table.
+        `size` is (change - control) / (1 - control): 0 if the word is as it was, and 1 if its
+        vectors share no context. Under another metric than the cosine, the distance between such
+        vectors replaces the 1. `low` takes 1.645 standard deviations off `change` first.
+        A word that one side lacks is reported, and comes last with no values. With under five
+        documents on a side there is no `p`.
 
     Examples
     --------
@@ -74,7 +81,7 @@ def shift(
     ['mouse', 'owl']
     """
     recipe = _checked(recipe or Recipe(dims=5_000))
-    sides = (first := recipe.in_units(corpus)), comparable(first, other)
+    sides = (first := recipe.in_units(corpus)), the_rest(comparable(first, other), first)
     if whole_number(n, "The number of shuffles", 2) > MOST_SHUFFLES:
         raise WslabError(f"{n:,} shuffles are too many; the limit is {MOST_SHUFFLES:,}.")
     random = np.random.default_rng(whole_number(seed, "The seed", 0))
@@ -92,17 +99,21 @@ def shift(
     stacked, seen, totals = sparse.vstack(cells, "csr"), np.array(frequencies), np.array(row_totals)
     orders = random.permuted(np.tile(np.arange(len(bundles)), (n, 1)), axis=1)
 
-    found = np.full((len(targets), n + 1), np.nan)
+    found, farthest = np.full((len(targets), n + 1), np.nan), np.full(len(targets), np.nan)
     for row in progress(range(len(targets)), doing="Shuffling"):
         counts = stacked[row :: len(targets)]
         if counts.nnz and seen[in_first, row].any() and seen[~in_first, row].any():
             used = np.unique(counts.indices)
             marginals = Marginals(totals[:, row], column_totals[used], total)
             deals = np.vstack([in_first, _dealt(seen[:, row], in_first, orders)])
-            found[row] = _distances(counts[:, used].toarray(), marginals, deals, recipe)
+            found[row], farthest[row] = _distances(
+                counts[:, used].toarray(), marginals, deals, recipe
+            )
     change, shuffled = found[:, 0], pd.DataFrame(found[:, 1:])
     control, deviation = shuffled.mean(axis=1), shuffled.std(axis=1)
     as_large = shuffled.ge(change - 1e-9, axis=0).sum(axis=1)
+    # A common word's vectors are alike by chance, and so have farther to move than a rare word's.
+    room = (farthest - control).where(farthest - control > 1e-9)
     table = pd.DataFrame({"word": targets}).assign(
         frequency=in_first @ seen,
         other_frequency=~in_first @ seen,
@@ -110,11 +121,32 @@ def shift(
         control=control,
         z=(change - control) / deviation.where(deviation > 1e-9),
         p=((1 + as_large) / (1 + shuffled.count(axis=1))).where(~np.isnan(change)),
+        size=(change - control) / room,
+        low=(change - control - ONE_SIDED * deviation) / room,
     )
     if min(len(side.documents) for side in sides) < FEWEST:
         table["p"] = np.nan
-    table = table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
-    return display.searched(table, f"Among {len(targets):,} words, each against {n:,} shuffles.")
+    _report_empty(table, sides)
+    table = table.sort_values(["low", "change"], ascending=False, ignore_index=True)
+    table = display.searched(table, f"Among {len(targets):,} words, each against {n:,} shuffles.")
+    named = None if words is None else targets
+    settings = {"recipe": recipe, "words": named, "min_count": min_count, "n": n, "seed": seed}
+    return with_record(table, "shift", settings, corpus=sides[0], other=sides[1])
+
+
+def _report_empty(table: pd.DataFrame, sides: tuple[Corpus, Corpus]) -> None:
+    empty = table[table["change"].isna()]
+    reasons = np.array(
+        [
+            "occur in neither corpus",
+            f"occur only in the first corpus, {sides[0].name}",
+            f"occur only in the other corpus, {sides[1].name}",
+            "have no context with any weight in one of the corpora",
+        ]
+    )
+    reason = reasons[(empty["frequency"] > 0) + 2 * (empty["other_frequency"] > 0)]
+    for why, words in empty["word"].groupby(reason):
+        warn(f"These words have no values, since they {why}: {display.some(list(words))}.")
 
 
 def _checked(recipe: Any) -> Recipe:
@@ -189,8 +221,13 @@ def _dealt(frequencies: np.ndarray, in_first: np.ndarray, orders: np.ndarray) ->
     return np.take_along_axis(taken, orders.argsort(axis=1), axis=1)
 
 
-def _distances(counts: Floats, marginals: Marginals, deals: np.ndarray, recipe: Recipe) -> Floats:
-    """Between the two sides' rows, for each deal. `counts` has a row for each bundle."""
+def _distances(
+    counts: Floats, marginals: Marginals, deals: np.ndarray, recipe: Recipe
+) -> tuple[Floats, float]:
+    """Between the two sides' rows, for each deal; and between such rows if they shared nothing.
+
+    `counts` has a row for each bundle.
+    """
     weight, distances = WEIGHTINGS[str(recipe.weighting)], []
     for sides in np.array_split(deals.astype(float), max(1, len(deals) // AT_ONCE)):
         a, b = (
@@ -198,6 +235,9 @@ def _distances(counts: Floats, marginals: Marginals, deals: np.ndarray, recipe: 
             for side in (sides, 1 - sides)
         )
         filled, apart = a.any(axis=1) & b.any(axis=1), np.full(len(a), np.nan)
-        apart[filled] = metrics.distances(a[filled], b[filled], recipe.metric).diagonal()
+        a, b = a[filled], b[filled]
+        apart[filled] = metrics.distances(a, b, recipe.metric).diagonal()
         distances.append(apart)
-    return np.concatenate(distances)
+    a, b = a[-10:], b[-10:]  # a few deals suffice, since under the cosine each gives 1
+    disjoint = metrics.distances(np.hstack([a, 0 * b]), np.hstack([0 * a, b]), recipe.metric)
+    return np.concatenate(distances), pd.Series(disjoint.diagonal()).mean()
