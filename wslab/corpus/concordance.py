@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from html import escape
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ import polars as pl
 from pyuca import Collator
 
 from wslab._base.arrays import Numbers
-from wslab._base.display import Table
+from wslab._base.cache import cached
+from wslab._base.display import Table, some, without_maths
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import lower
 from wslab.corpus import sequences
@@ -21,21 +23,52 @@ from wslab.corpus.store.store import Store
 from wslab.corpus.view import Spans, View
 
 COLUMNS = ["left", "word", "right", "title", "genre"]
+PLACE = ["document", "position"]
+# Metadata with these names get `own_` in front. `Patterns.matches` adds the last five to a line.
+TAKEN = re.compile(
+    "(own_)*(left|word|right|document|position|target|feature|relation|pattern|sentence)"
+)
+Excerpt = tuple[str, str, str]
 _collator = cache(Collator)  # the Unicode Collation Algorithm, whose table is slow to read
 
 
+@runtime_checkable
+class Window(Protocol):
+    """What a search needs of a `ws.Window`, which belongs to a higher layer."""
+
+    @property
+    def shape(self) -> str: ...
+    @property
+    def boundary(self) -> str: ...
+    def sizes(self) -> tuple[int, int]: ...
+
+
 class Lines(Table):
-    """Corpus lines, shown whole: pandas would cut off the very words next to the target."""
+    """Corpus lines, shown whole: pandas would cut off the very words next to the target.
+
+    To leave them room, the columns that only serve to cite a line are named under the table.
+    """
 
     def _repr_html_(self) -> Any:
+        shown = self.drop(columns=(hidden := citing_columns(self)))
         with pd.option_context("display.max_colwidth", None):
-            table = super()._repr_html_()
-        if table is None or "right" not in list(self.columns):
+            table = Table._repr_html_(shown)
+        if table is None or "right" not in list(shown.columns):
             return table
         # What follows the word should start beside it.
-        place = list(self.columns)[::-1].index("right") + 1
+        place = list(shown.columns)[::-1].index("right") + 1
         style = f".wslab-lines-{place} tr > :nth-last-child({place}) {{text-align: left}}"
-        return f'<style>{style}</style><div class="wslab-lines-{place}">{table}</div>'
+        note = without_maths(f"<small>Further columns: {escape(some(hidden))}.</small>")
+        return f'<style>{style}</style><div class="wslab-lines-{place}">{table}</div>' + (
+            note if hidden else ""
+        )
+
+
+def citing_columns(table: pd.DataFrame) -> list[str]:
+    """In a whole table of lines, those from the metadata to `position`; in a selection, none."""
+    names = list(table.columns)
+    is_whole = {*COLUMNS, *PLACE} <= set(names)
+    return names[names.index("genre") + 1 : names.index("position") + 1] if is_whole else []
 
 
 def near(
@@ -99,9 +132,29 @@ def lines(
         chosen = chosen[_order(view, positions[chosen], lengths[chosen], sort)]
     places = np.column_stack([positions[chosen], partners[chosen], lengths[chosen]]).tolist()
     rows = [_line(view, at, partner, width, words, runs_on) for at, partner, words in places]
-    table = Lines(rows, columns=COLUMNS)
-    table.attrs["matches"] = len(positions)
+    return _cited(view.store, rows, view.layer.sentence_of(positions[chosen]), len(positions))
+
+
+def _cited(store: Store, rows: list[Excerpt], sentences: Numbers, matches: int) -> pd.DataFrame:
+    """The excerpts, each with its document's metadata and number, and its paragraph's number."""
+    documents, paragraphs = store.document_of(sentences), _paragraph_starts(store)
+    first = np.searchsorted(paragraphs, store.document_starts[documents])
+    position = np.searchsorted(paragraphs, sentences, "right") - 1 - first
+    about = store.described.iloc[documents].reset_index(drop=True)
+    about = about.rename(columns=lambda name: f"own_{name}" if TAKEN.fullmatch(name) else name)
+    table = Lines(rows, columns=COLUMNS[:3]).join(about)
+    table = table.assign(document=documents, position=position)
+    table.attrs["matches"] = matches
     return table
+
+
+@cached
+def _paragraph_starts(store: Store) -> Numbers:
+    """The first sentence of each paragraph that `Corpus.paragraphs` lists: all but blank ones."""
+    starts = store.starts("paragraph")
+    wordless = np.flatnonzero(np.diff(store.layer.sentence_starts[starts]) == 0)
+    is_blank = np.array([not text.strip() for text in store.sentences(starts[wordless])], bool)
+    return np.delete(starts, wordless[is_blank])
 
 
 def _order(view: View, positions: Numbers, lengths: Numbers, sort: str) -> Numbers:
@@ -133,15 +186,13 @@ def parsed_lines(
     for (sentence, at, other), text in zip(chosen, store.sentences(chosen[:, 0]), strict=True):
         words = [unicodedata.normalize("NFC", form) for form in forms[sentence]]
         text, extents = locate(" ".join(text.split()), words)
-        rows.append(_excerpt(store, sentence, text, extents[at], extents[other], 60))
-    table = Lines(rows, columns=COLUMNS)
-    table.attrs["matches"] = len(places)
-    return table
+        rows.append(_excerpt(text, extents[at], extents[other], 60))
+    return _cited(store, rows, chosen[:, 0], len(places))
 
 
 def _line(
     view: View, position: int, partner: int, width: int, length: int, runs_on: bool
-) -> tuple[str, ...]:
+) -> Excerpt:
     store, layer = view.store, view.layer
     reached = min(position, partner), max(position + length - 1, partner)
     first, last = layer.sentence_of(np.array(reached))
@@ -152,7 +203,7 @@ def _line(
     middle = places[position - start][0], places[position - start + length - 1][1]
     before, after = _around(store, first, last, width) if runs_on else ("", "")
     word, other = ((a + len(before), b + len(before)) for a, b in (middle, places[partner - start]))
-    return _excerpt(store, first, before + text + after, word, other, width)
+    return _excerpt(before + text + after, word, other, width)
 
 
 def _around(store: Store, first: int, last: int, width: int) -> tuple[str, str]:
@@ -169,22 +220,13 @@ def _around(store: Store, first: int, last: int, width: int) -> tuple[str, str]:
     return before, after
 
 
-def _excerpt(
-    store: Store,
-    sentence: Any,
-    text: str,
-    word: tuple[int, int],
-    other: tuple[int, int],
-    width: int,
-) -> tuple[str, str, str, str, str]:
+def _excerpt(text: str, word: tuple[int, int], other: tuple[int, int], width: int) -> Excerpt:
     left = min(other[0], max(0, word[0] - width))
     right = max(other[1], word[1] + width)
     # Whole words only.
     left = text.rfind(" ", 0, left + 1) + 1
     right = text.find(" ", right) % (len(text) + 1)
-    document = store.described.iloc[int(store.document_of(sentence))]
-    before, after = text[left : word[0]].strip(), text[word[1] : right].strip()
-    return before, text[word[0] : word[1]], after, document["title"], document["genre"]
+    return text[left : word[0]].strip(), text[word[0] : word[1]], text[word[1] : right].strip()
 
 
 def locate(text: str, words: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
@@ -215,7 +257,7 @@ def search(
     word: str,
     other: str | None,
     n: int | None,
-    window: int | tuple[int, int] | None,
+    window: int | tuple[int, int] | Window | None,
     width: int,
     seed: int,
     sort: str | None,
@@ -226,15 +268,20 @@ def search(
     matches = sequences.require(view, word)
     positions, partners = matches.positions, None
     if other is not None:
-        reach = (view.size, view.size) if window is None else _reach(window)
-        boundary = "sentence" if window is None else "document"
-        positions, partners = near(view, matches, sequences.require(view, other), reach, boundary)
+        reach = _reach(view, window)
+        positions, partners = near(view, matches, sequences.require(view, other), *reach)
     lengths = matches.lengths[np.searchsorted(matches.positions, positions)]
     return lines(view, positions, partners, n, width, seed, lengths, sort, True)
 
 
-def _reach(window: Any) -> tuple[int, int]:
+def _reach(view: View, window: Any) -> tuple[tuple[int, int], str, int]:
+    """The `reach`, `boundary` and `skip` of `near`."""
+    if window is None:
+        return (view.size, view.size), "sentence", 0
+    if isinstance(window, Window):
+        (left, right), skip = window.sizes(), int(window.shape == "offset")
+        return (left + skip, right + skip), window.boundary, skip
     is_pair = isinstance(window, tuple | list) and len(window) == 2
     left, right = (whole_number(n, "The window", 0) for n in (window if is_pair else [window] * 2))
     whole_number(left + right, "The window")
-    return left, right
+    return (left, right), "document", 0

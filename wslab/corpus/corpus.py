@@ -15,6 +15,7 @@ from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, check_name, warn, whole_number
 from wslab._base.parallel import Executor
+from wslab._base.record import with_record
 from wslab._base.spelling import as_list
 from wslab.corpus import concordance, metadata, sequences
 from wslab.corpus.annotation.annotation import Annotation, annotation_of, parses_of
@@ -280,19 +281,23 @@ class Corpus:
         other: str | None = None,
         n: int | None = 10,
         *,
-        window: int | tuple[int, int] | None = None,
+        window: int | tuple[int, int] | concordance.Window | None = None,
         width: int = 60,
         seed: int = 0,
         sort: str | None = None,
     ) -> pd.DataFrame:
-        """A seeded sample of `n` lines with `word`, in the columns left, word, right, title, genre.
+        """A seeded sample of `n` lines with `word`, each with the metadata and place to cite it by.
 
         `word` and `other` are queries, as in `frequency`. A line must have `other` in the same
-        sentence, or within `window` words, which may be `(left, right)`. It shows about `width`
-        characters on each side, and stops where its document does. `sort` orders the sample by
-        Unicode's collation of one place: `"R1"` is the first word to the right, `"L2"` the second
-        to the left, and `"word"` the match. `n=None` gives all the lines, whose number is always in
-        `attrs["matches"]`.
+        sentence, or within `window` words, which may be `(left, right)` or a `Window`. It shows
+        about `width` characters on each side, and stops where its document does. `sort` orders the
+        sample by Unicode's collation of one place: `"R1"` is the first word to the right, `"L2"`
+        the second to the left, and `"word"` the match. `n=None` gives all the lines, whose number
+        is always in `attrs["matches"]`.
+
+        The columns are left, word, right, title, genre, the other metadata, `document` and
+        `position`. The word is in the paragraph `paragraphs(document)[position]`, in the whole
+        corpus as in any part. Metadata with a name such as `word` are called `own_word`.
 
         >>> import wslab as ws
         >>> toy = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."])
@@ -300,7 +305,10 @@ class Corpus:
           left word   right
         0   An  owl  hoots.
         """
-        return concordance.search(self.view, word, other, n, window, width, seed, sort)
+        settings: dict[str, Any] = {"word": word, "other": other, "n": n, "window": window}
+        settings |= {"width": width, "seed": seed, "sort": sort}
+        lines = concordance.search(self.view, **settings)
+        return with_record(lines, "concordance", settings, corpus=self)
 
     @cached_property
     def resampling_unit(self) -> str:
