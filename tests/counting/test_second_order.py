@@ -39,6 +39,7 @@ def test_counts_and_marginals_are_those_of_a_naive_count(
     corpus, size, options, stop_words, monkeypatch
 ):
     monkeypatch.setattr("wslab.methods.contexts.second_order.LINKS_AT_ONCE", 3)
+    monkeypatch.setattr("wslab.methods.contexts.second_order.COLUMNS_AT_ONCE", 64)
     expected = naive(corpus, size, **options, stop_words=stop_words)
     space = ws.count(corpus, ws.SecondOrder(size, **options), stop_words=stop_words)
     np.testing.assert_array_equal(space.matrix, expected.loc[space.rows, space.columns])

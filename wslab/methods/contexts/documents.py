@@ -1,13 +1,14 @@
 """Contexts as the documents, or passages of them, that a word occurs in."""
 
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wslab._base.arrays import Numbers, starts_of
+from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab.corpus import concordance
@@ -60,9 +61,8 @@ class Documents(Context):
     def count(self, corpus: Corpus, rows: Numbers, cuts: Cuts) -> Counts:
         view = corpus.view
         pieces, column_of, labels, sizes = _passages(view, self, cuts.dims)
-        matrix = cells.in_spans(view, rows, pieces, column_of, len(labels))
-        cuts.drop_small_cells(matrix)
-        totals = (view.frequencies[rows] * (rows >= 0)).astype(float)
+        count_batch = partial(cells.in_spans, view, pieces, column_of, len(labels))
+        matrix, totals = cells.in_batches(count_batch, view, rows, cuts)
         return Counts(matrix, labels, Marginals(totals, sizes, float(view.size)))
 
     def lines(
@@ -111,7 +111,6 @@ def _marks(view: View, length: int | None) -> Numbers:
         return documents
     starts, sizes = sentences[documents[:-1]], np.diff(sentences[documents])
     parts = np.maximum(np.round(sizes / length).astype(np.int64), 1)
-    document = np.repeat(np.arange(len(parts)), parts)
-    part = np.arange(len(document)) - starts_of(parts)[document]
+    document, part = cells.numbered(parts)
     cuts = starts[document] + sizes[document] * part // parts[document]
     return np.union1d(documents, np.searchsorted(sentences, cuts[part > 0]))

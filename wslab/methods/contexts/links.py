@@ -8,9 +8,8 @@ import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
-from wslab._base.arrays import Floats, Matrix, Numbers
+from wslab._base.arrays import Floats, Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, whole_number
 from wslab._base.spelling import as_words
@@ -129,18 +128,13 @@ class Links(Context):
         view = corpus.view
         _, _, labels, totals, total = self._columns(view.original or view, cuts._replace(cutoff=0))
 
-        def count_batch(words: Numbers) -> tuple[Matrix, Floats]:
-            at = [view.occurrences(word) if word >= 0 else words[:0] for word in words]
-            row = np.repeat(np.arange(len(words)), [len(positions) for positions in at])
-            index, _, columns, times = self._linked(corpus, np.concatenate([*at, row[:0]]), cuts)
+        def count_batch(words: Numbers) -> cells.Rows:
+            row, at = cells.occurrences(view, words)
+            index, _, columns, times = self._linked(corpus, at, cuts)
             return cells.of_pairs(row[index], columns, times, (len(words), len(labels)))
 
-        blocks, row_totals = zip(
-            *cells.in_batches(count_batch, rows, view.frequencies), strict=True
-        )
-        matrix = sparse.vstack(blocks, "csr")
-        cuts.drop_small_cells(matrix)
-        return Counts(matrix, labels, Marginals(np.concatenate(row_totals), totals, total))
+        matrix, row_totals = cells.in_batches(count_batch, view, rows, cuts)
+        return Counts(matrix, labels, Marginals(row_totals, totals, total))
 
     def lines(
         self, corpus: Corpus, word: int, column: str, cuts: Cuts, n: int | None

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wslab._base.arrays import Matrix, Numbers, starts_of
+from wslab._base.arrays import Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import whole_number
 from wslab.corpus import concordance
@@ -57,8 +57,7 @@ class Paragraphs(Context):
         paragraphs = view.spans("paragraph")
         lengths = paragraphs.ends - paragraphs.starts
         pieces = -(-lengths // (self.longest or len(view.layer.words)))  # rounded up
-        paragraph = np.repeat(np.arange(len(pieces)), pieces)
-        piece = np.arange(len(paragraph)) - starts_of(pieces)[paragraph]
+        paragraph, piece = cells.numbered(pieces)
         first, length, n = paragraphs.starts[paragraph], lengths[paragraph], pieces[paragraph]
         starts, ends = first + length * piece // n, first + length * (piece + 1) // n
         return Spans(starts, ends, paragraphs.times[paragraph])
@@ -78,23 +77,18 @@ class Paragraphs(Context):
         column_of[ids] = np.arange(len(ids))
         most_cells, paragraphs = np.minimum(totals, len(ids)), np.arange(len(spans.ends))
 
-        def count_batch(words: Numbers) -> Matrix:
-            inside = cells.in_spans(view, words, spans, paragraphs, len(paragraphs))
-            counts, columns, row_starts = _add_paragraphs(
+        def count_batch(words: Numbers) -> cells.Rows:
+            inside, _ = cells.in_spans(view, spans, paragraphs, len(paragraphs), words)
+            parts = _add_paragraphs(
                 words, inside.indptr, inside.indices, inside.data, view.layer.words, *spans,
                 column_of, len(ids), most_cells[words].sum(),
             )  # fmt: skip
-            batch = sparse.csr_array((counts, columns, row_starts), (len(words), len(ids)))
-            cuts.drop_small_cells(batch)
-            return batch
+            batch = sparse.csr_array(parts, (len(words), len(ids)))
+            return batch, (totals[words] * (words >= 0)).astype(float)
 
-        matrix = sparse.vstack(cells.in_batches(count_batch, rows, most_cells), "csr")
+        matrix, row_totals = cells.in_batches(count_batch, view, rows, cuts, most_cells[rows])
         # The whole matrix is symmetric, so a word's total as a context is its total as a target.
-        marginals = Marginals(
-            (totals[rows] * (rows >= 0)).astype(float),
-            totals[ids].astype(float),
-            float(totals.sum()),
-        )
+        marginals = Marginals(row_totals, totals[ids].astype(float), float(totals.sum()))
         return Counts(matrix, pd.Index(view.layer.vocabulary[ids], dtype=object), marginals)
 
     def lines(

@@ -10,7 +10,6 @@ from wslab._base import arrays
 from wslab._base.arrays import Matrix, Numbers
 from wslab._base.cache import cached
 from wslab._base.errors import whole_number
-from wslab._base.parallel import in_order
 from wslab._base.products import product
 from wslab.corpus import concordance
 from wslab.corpus.corpus import Corpus
@@ -18,9 +17,8 @@ from wslab.counting.context import Context, Counts, Cuts, kept_words
 from wslab.counting.window import Window
 from wslab.weighting import Marginals
 
-COLUMNS_AT_ONCE = 64  # so many columns of all the links' rows stay in the processor's cache
+COLUMNS_AT_ONCE = 512
 LINKS_AT_ONCE = 500
-LARGE = 200_000  # cells, below which SciPy's product is quicker than ours
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,8 +64,8 @@ class SecondOrder(Context):
         return Window(self.size, boundary=self.boundary)
 
     @cached
-    def _second_step(self, corpus: Corpus, cuts: Cuts) -> tuple[list[Matrix], pd.Index, Marginals]:
-        """The links' rows in strips of columns, the columns, and the totals of links and paths."""
+    def _second_step(self, corpus: Corpus, cuts: Cuts) -> tuple[Matrix, pd.Index, Marginals]:
+        """The links' rows, the columns, and the totals of links and paths."""
         view = corpus.view
         kept = kept_words(view, cuts.min_count, cuts.stop_words)[: cuts.dims]
         places = pd.Index(view.ranking).get_indexer(pd.Index(kept))
@@ -83,11 +81,9 @@ class SecondOrder(Context):
                 arrays.row_sums(arrays.apply(lambda x: x * (x >= self.min_link), matrix))
             )
         second, reached = sparse.vstack(cells, "csr").tocsc(), np.concatenate(arriving)
-        starts = range(0, len(kept), COLUMNS_AT_ONCE)
-        strips = [second[:, start : start + COLUMNS_AT_ONCE].tocsr() for start in starts]
         of_links = np.concatenate(leaving)
         return (
-            strips,
+            second,
             words[places],
             Marginals(of_links, reached @ second, float(reached @ of_links)),
         )
@@ -97,17 +93,13 @@ class SecondOrder(Context):
         arrays.check_fits(len(rows), width, "A second-order space", "use fewer targets or dims")
         to_links = Cuts(self.links, 1, cuts.stop_words, self.min_link)
         first = self._window().count(corpus, rows, to_links).matrix.astype(float)
-        strips, columns, totals = self._second_step(corpus, cuts._replace(cutoff=0))
+        second, columns, totals = self._second_step(corpus, cuts._replace(cutoff=0))
         matrix = np.empty((len(rows), width), np.int64)
-
-        def fill(number: int, strip: Matrix) -> None:
-            dense = strip.toarray()  # sparse times sparse is far slower when the result is dense
-            paths = product(first, dense) if first.nnz > LARGE else first @ dense
-            matrix[:, number * COLUMNS_AT_ONCE :][:, :COLUMNS_AT_ONCE] = paths
-
-        list(in_order(fill, enumerate(strips)))
-        if cuts.cutoff:
-            matrix[matrix < cuts.cutoff] = 0
+        for start in range(0, width, COLUMNS_AT_ONCE):
+            strip = slice(start, start + COLUMNS_AT_ONCE)
+            # Sparse times sparse is far slower when the result is dense.
+            paths = product(first, second[:, strip].toarray())
+            matrix[:, strip] = paths * (paths >= cuts.cutoff)
         return Counts(matrix, columns, totals._replace(rows=first @ totals.rows))
 
     def lines(
