@@ -21,7 +21,6 @@ from wslab.counting.window import Window
 from wslab.io import nltk_data
 from wslab.recipe import Recipe
 from wslab.spaces.space import Space, check_space
-from wslab.weighting import Marginals
 
 __all__ = ["Senses", "senseval", "with_senses"]
 
@@ -198,18 +197,14 @@ def with_senses(
     unsplit = recipe.vary(weighting="frequency").build(corpus, words)
     unsplit = unsplit.select([word for word in unsplit.rows if word not in split_words])
     columns = pd.Index(view.layer.vocabulary).get_indexer(unsplit.columns)
-    blocks, totals, frequencies = [unsplit.matrix], [unsplit.marginals.rows], [unsplit.frequencies]
-    for split in senses:
-        counts = split.summed(_words_around(view, split.positions, window, without=[]))
-        blocks.append(counts[:, columns])
-        totals.append(arrays.row_sums(counts))
-        frequencies.append(split.sizes())
+    rows = [split.summed(_words_around(view, split.positions, window, [])) for split in senses]
+    totals = np.concatenate([unsplit.marginals.rows, *map(arrays.row_sums, rows)])
     counts = Space(
-        sparse.vstack(blocks, format="csr"),
+        sparse.vstack([unsplit.matrix, *(block[:, columns] for block in rows)], format="csr"),
         [*unsplit.rows, *(name for split in senses for name in split.names)],
         unsplit.columns,
-        marginals=Marginals(np.concatenate(totals), *unsplit.marginals[1:]),
-        frequencies=np.concatenate(frequencies),  # type: ignore[arg-type]
+        marginals=unsplit.marginals._replace(rows=totals),
+        frequencies=np.concatenate([unsplit.frequencies, *(split.sizes() for split in senses)]),  # type: ignore[arg-type]
         record=unsplit.record,
         aliases=unsplit.aliases,
     )

@@ -308,18 +308,13 @@ def _gibbs(text: Numbers, phi: Floats, alpha: float, random: Any) -> tuple[Float
 
     tomotopy can do this too, but only with a model from its own files, which hold a pickle.
     """
-    topics = phi.shape[1]
-    assigned, tokens = np.full(len(text), -1), np.zeros(topics)
-    mixture, cumulative = np.zeros(topics), np.empty(topics)
+    assigned, tokens, mixture = np.full(len(text), -1), np.zeros(len(phi.T)), np.zeros(len(phi.T))
     for sweep in range(BURN_IN + SAMPLES):
         for i in range(len(text)):
             if assigned[i] >= 0:
                 tokens[assigned[i]] -= 1
-            total = 0.0
-            for topic in range(topics):
-                total += phi[text[i], topic] * (tokens[topic] + alpha)
-                cumulative[topic] = total
-            assigned[i] = np.searchsorted(cumulative, random.random() * total)
+            cumulative = np.cumsum(phi[text[i]] * (tokens + alpha))
+            assigned[i] = np.searchsorted(cumulative, random.random() * cumulative[-1])
             tokens[assigned[i]] += 1
         if sweep >= BURN_IN:
             mixture += tokens + alpha

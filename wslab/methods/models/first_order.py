@@ -1,6 +1,6 @@
 """First-order association: two words are near if they occur together, not in like contexts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -88,22 +88,22 @@ class FirstOrder(Model):
 
     def build(self, corpus: Corpus, targets: Iterable[str] | None = None) -> "Associations":
         # Every word, whatever the targets: a row is counted when it is needed.
-        return Associations(self, self.in_units(corpus))
+        return Associations(self, corpus)
 
     def nearest(self, corpus: Corpus, word: str, n: int, common: list[str]) -> pd.DataFrame:
         return self.build(corpus).neighbours(word, n, among=len(common))
 
 
-class Associations:
-    """What `FirstOrder.build` returns. Its `record` says how it was made, as plain JSON."""
+class WordPairs:
+    """A model that has every word of a corpus, and scores their pairs only when it is asked."""
 
-    def __init__(self, model: FirstOrder, corpus: Corpus) -> None:
-        self._model, self._corpus = model, corpus
+    def __init__(self, model: Model, corpus: Corpus, steps: list[str]) -> None:
+        self._corpus = model.in_units(corpus)
         self.record = {
             "version": __version__,
-            "corpus": corpus.record(),
+            "corpus": self._corpus.record(),
             "recipe": model.description(),
-            "steps": [f"count({model.context!r})", f"weight({name_of(model.measure)!r})"],
+            "steps": steps,
         }
 
     @property
@@ -127,22 +127,49 @@ class Associations:
         view = self._corpus.view  # the corpus itself would count a sequence of words too
         return 0 if (word_id := view.find(word)) is None else int(view.frequencies[word_id])
 
-    def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
-        """The measure from each word to each candidate; minus infinity for a pair never seen.
+    def places(self, words: list[str]) -> Numbers:
+        """Where the words are in the vocabulary, whose order is also that of the columns."""
+        view, known = self._corpus.view, self.rows
+        places = known.get_indexer(pd.Index(words, dtype=object))
+        for i in np.flatnonzero(places < 0):
+            places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
+        return places
 
-        By default the candidates are the same words.
-        """
+    def table(
+        self,
+        score: Callable[[Numbers, Numbers], Floats],
+        words: Iterable[str],
+        candidates: Iterable[str] | None,
+        rows_at_once: int,
+    ) -> pd.DataFrame:
+        """`score` of the words' places and the candidates', which by default are the same."""
         words = as_words(words)
         candidates = words if candidates is None else as_words(candidates)
         arrays.check_fits(len(words), len(candidates), "A table", "ask for fewer words at a time")
         rows, columns = self.places(words), self.places(candidates)
         scores = np.empty((len(rows), len(columns)))
-        for first in range(0, len(rows), ROWS_AT_ONCE):
-            distinct, order = np.unique(rows[first : first + ROWS_AT_ONCE], return_inverse=True)
-            seen, weights = (arrays.dense(part[:, columns]) for part in self._rows(distinct))
-            scores[first : first + ROWS_AT_ONCE] = np.where(seen, weights, -np.inf)[order]
-        labels = (pd.Index(some, dtype=object) for some in (words, candidates))
-        return display.Table(scores, *labels, copy=False)
+        for first in range(0, len(rows), rows_at_once):
+            block = slice(first, first + rows_at_once)
+            scores[block] = score(rows[block], columns)
+        return display.Table(
+            scores, pd.Index(words, object), pd.Index(candidates, object), copy=False
+        )
+
+
+class Associations(WordPairs):
+    """What `FirstOrder.build` returns. Its `record` says how it was made, as plain JSON."""
+
+    def __init__(self, model: FirstOrder, corpus: Corpus) -> None:
+        steps = [f"count({model.context!r})", f"weight({name_of(model.measure)!r})"]
+        super().__init__(model, corpus, steps)
+        self._model = model
+
+    def scores(self, words: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
+        """The measure from each word to each candidate; minus infinity for a pair never seen.
+
+        By default the candidates are the same words.
+        """
+        return self.table(self._scores, words, candidates, ROWS_AT_ONCE)
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
@@ -179,26 +206,21 @@ class Associations:
         """A word as the corpus spells it; an unknown one stays as it is."""
         return word if word in self.rows else self._corpus.label(word)
 
-    def places(self, words: list[str]) -> Numbers:
-        """Where the words are in the vocabulary, whose order is also that of the columns."""
-        view, known = self._corpus.view, self.rows
-        places = known.get_indexer(pd.Index(words, dtype=object))
-        for i in np.flatnonzero(places < 0):
-            places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
-        return places
-
-    def _rows(self, places: Numbers) -> tuple[Matrix, Matrix]:
-        """Which cells were seen, and their scores, which may be 0."""
+    def _scores(self, rows: Numbers, columns: Numbers) -> Floats:
+        distinct, order = np.unique(rows, return_inverse=True)
         model, corpus = self._model, self._corpus
 
         def counted() -> tuple[Matrix, Matrix]:
-            counts = count(corpus, model.context, self.rows[places], cutoff=model.cutoff)
+            """Which cells were seen, and their scores, which may be 0."""
+            counts = count(corpus, model.context, self.rows[distinct], cutoff=model.cutoff)
             return counts.matrix.astype(bool), counts.weight(model.measure).matrix
 
-        if has_function(model):  # which may change under its name
-            return counted()
-        # A search asks for the same cues again with each block of candidates.
-        return in_memory.get((corpus.fingerprint, model, places.tobytes()), counted)
+        # A search asks for the same cues again with each block of candidates. A function is not
+        # cached, since it may change under its name.
+        key = corpus.fingerprint, model, distinct.tobytes()
+        whole_rows = counted() if has_function(model) else in_memory.get(key, counted)
+        seen, weights = (arrays.dense(part[:, columns]) for part in whole_rows)
+        return np.where(seen, weights, -np.inf)[order]
 
     def __repr__(self) -> str:
         return f"<Associations in {self._corpus.name}: {self._model!r}>"

@@ -10,14 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
-from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Numbers
 from wslab._base.errors import WslabError, check_name
 from wslab._base.parallel import progress
-from wslab._base.spelling import as_list, as_words
+from wslab._base.spelling import as_list
 from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting.count import looked_up
-from wslab.methods.models.first_order import FirstOrder
+from wslab.methods.models.first_order import WordPairs
 from wslab.model import Model
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.spaces.space import Space
@@ -137,33 +136,23 @@ class Ranker(Model):
         return pd.DataFrame({"word": top.index.tolist(), "chance": top.to_numpy()})
 
 
-class Responses:
+class Responses(WordPairs):
     """What `Ranker.build` returns."""
 
     def __init__(self, ranker: Ranker, corpus: Corpus) -> None:
-        self._ranker, self._corpus = ranker, ranker.in_units(corpus)
-        words = FirstOrder().build(self._corpus)
-        self.rows, self.frequency, self.places = words.rows, words.frequency, words.places
-        self.record = words.record | {"recipe": ranker.description(), "steps": ["rank"]}
-
-    def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.frequency(word) > 0
+        super().__init__(ranker, corpus, ["rank"])
+        self._ranker = ranker
 
     def chances(self, cues: Iterable[str], candidates: Iterable[str] | None = None) -> pd.DataFrame:
         """Each candidate's chance after each cue. Those of the commonest words add up to 1."""
-        cues = as_words(cues)
-        candidates = cues if candidates is None else as_words(candidates)
-        arrays.check_fits(len(cues), len(candidates), "A table", "ask for fewer words at a time")
-        chances = np.empty((len(cues), len(candidates)))
-        weights, columns = np.array(self._ranker.weights, np.float32), self.places(candidates)
-        for first in range(0, len(cues), CUES_AT_ONCE):
-            rows = self.places(cues[first : first + CUES_AT_ONCE])
-            evidence, wanted = self.evidence(rows, columns)
-            scores = np.tensordot(weights, evidence, 1).astype(float)
-            others = rows[:, None] != np.arange(min(AMONG, len(self.rows)))
-            total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
-            chances[first : first + CUES_AT_ONCE] = np.exp(np.minimum(scores[:, wanted] - total, 0))
-        return display.Table(chances, *(pd.Index(words, object) for words in (cues, candidates)))
+        return self.table(self._chances, cues, candidates, CUES_AT_ONCE)
+
+    def _chances(self, cues: Numbers, candidates: Numbers) -> Floats:
+        evidence, wanted = self.evidence(cues, candidates)
+        scores = np.tensordot(np.array(self._ranker.weights, np.float32), evidence, 1).astype(float)
+        others = cues[:, None] != np.arange(min(AMONG, len(self.rows)))
+        total = logsumexp(scores[:, : others.shape[1]], axis=1, b=others, keepdims=True)
+        return np.exp(np.minimum(scores[:, wanted] - total, 0))
 
     def distances(
         self, words: Iterable[str], candidates: Iterable[str] | None = None, metric: Any = None
@@ -178,7 +167,7 @@ class Responses:
         """
         parts, n = self._ranker.parts, min(AMONG, len(self.rows))
         places = pd.Index(np.r_[:n, candidates]).unique()
-        words = self._corpus.vocabulary.iloc[places]
+        words = self.vocabulary.iloc[places]
         evidence = np.empty((2 * len(parts) + 1, len(cues), len(words)), np.float32)
         rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
         for i, part in enumerate(parts):

@@ -1,6 +1,6 @@
 """The predicting baseline: gensim's word2vec, on the very tokens that the counts come from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -113,15 +113,12 @@ class Word2Vec(Model):
             dict(zip(names[ids], view.frequencies[ids].tolist(), strict=True))
         )
 
-        def paragraphs() -> Iterator[list[str]]:
-            starts, ends, _ = view.spans("paragraph")
-            spans = list(zip(starts.tolist(), ends.tolist(), strict=True)) * self.epochs
-            for start, end in progress(spans, doing="Training word2vec", unit_scale=True):
-                for first in range(start, end, LONGEST):
-                    yield names[view.layer.words[first : min(end, first + LONGEST)]].tolist()
-
-        class Passes:  # gensim refuses a bare generator
-            __iter__ = staticmethod(paragraphs)
-
-        model.train(Passes(), total_words=corpus.size * self.epochs, epochs=1)
+        starts, ends, _ = view.spans("paragraph")
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True)) * self.epochs
+        pieces = (
+            names[view.layer.words[first : min(end, first + LONGEST)]].tolist()
+            for start, end in progress(spans, doing="Training word2vec", unit_scale=True)
+            for first in range(start, end, LONGEST)
+        )
+        model.train(pieces, total_words=corpus.size * self.epochs, epochs=1)
         return {"ids": ids, "vectors": model.wv[names[ids]]}
