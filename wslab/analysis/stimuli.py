@@ -1,8 +1,8 @@
-"""Corpus measures for a table of stimuli."""
+"""What a corpus or a space says of a table of stimuli."""
 
 import os
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -10,45 +10,55 @@ import pandas as pd
 
 from wslab._base.display import Table
 from wslab._base.errors import WslabError, check_name, warn
+from wslab._base.record import with_record
 from wslab._base.spelling import as_list
 from wslab.corpus import sequences
-from wslab.corpus.corpus import Corpus, check_corpus
-from wslab.counting.count import count
+from wslab.corpus.corpus import Corpus
+from wslab.counting.context import Context
+from wslab.counting.count import DEFAULT_CONTEXT, count
 from wslab.io import tables
-from wslab.neighbourhoods import crowding
-from wslab.recipe import Recipe
+from wslab.methods.named import load_recipe
+from wslab.model import Model
+from wslab.neighbourhoods import reference_words, relative_density
 from wslab.scoring.kinds.kind import item_distances
+from wslab.spaces.loading import as_model
+from wslab.spaces.space import Space
 
-AMONG = 5_000  # commonest words that can be neighbours
+FEWEST = 1_000  # a smaller space is a list of chosen words, and says nothing of their density
 
 
 def measure(
     table: pd.DataFrame | str | os.PathLike[str],
-    corpus: Corpus,
+    corpus: Corpus | Space,
     words: str | Sequence[str] = "word",
-    recipe: Recipe | None = None,
+    recipe: Model | str | None = None,
 ) -> pd.DataFrame:
-    """A table of stimuli with what the corpus says of them. No row or column is dropped or moved.
+    """A table of stimuli with what a corpus or a space says of them. Nothing is dropped or moved.
 
     Parameters
     ----------
     table
         A DataFrame, or the path of a CSV, TSV or xlsx file, whose cells are kept as text.
     corpus
-        The text to measure in.
+        The text to measure in, or a space such as `load_vectors` gives.
     words
         The column with the words, or the two columns of a pair. A word is never a pattern.
     recipe
-        The space to measure in, and the window for `pmi`; by default `Recipe()`.
+        With a corpus: a recipe, its name, or another model that builds a space; by default
+        `Recipe()`. Its context is the one for `together` and `pmi`, or else `Window(2)` is.
 
     Returns
     -------
     pandas.DataFrame
-        The table with `frequency` and `density`, the number of close neighbours among the 5,000
-        commonest words. For pairs these are named as in `prime_frequency`, and there are also
-        `similarity` (1 less the distance), `together` (the second word's count around the first)
-        and its `pmi`, which a pair never seen lacks. `problem` says why a word has no values.
-        A new column whose name is taken gets `corpus_` before it.
+        The table with `frequency` and `density`: the share of words about as frequent whose ten
+        nearest neighbours, by the cosine and among the 5,000 commonest words, lie further off.
+        For pairs these are named as in `prime_frequency`, and there are also `similarity` (the
+        cosine), `distance` (by the space's own metric), `together` (the second word's count around
+        the first) and its `pmi`, which a pair never seen lacks. `problem` says why a word has no
+        values. A new column whose name is taken gets `corpus_` before it.
+
+        A space gives no `together` or `pmi`. It gives `frequency` if it has frequencies, and then
+        `density` if it has 1,000 words or more. `attrs["record"]` says how the table was made.
 
     Examples
     --------
@@ -58,29 +68,35 @@ def measure(
     >>> ws.measure(pairs, toy, ("prime", "target"))["problem"].tolist()
     ['', "'wug' is not in the corpus"]
     """
-    check_corpus(corpus)
-    if not isinstance(recipe := recipe or Recipe(), Recipe):
-        raise WslabError(f"{recipe!r:.60} is not a recipe; give one like ws.Recipe().")
     table, cells = _stimuli(table, as_list(words))
-    corpus = recipe.in_units(corpus)
-    distinct = pd.unique(cells.to_numpy().ravel())
-    frequency = {word: sequences.frequency(corpus.view, word, literal=True) for word in distinct}
-    present = [word for word in distinct if word in corpus]
-    common = recipe.vocabulary(corpus)[:AMONG]
-    space = recipe.build(corpus, [*common, *present])
-    known = [word for word in present if word in space]
-    density = crowding(space, known, [word for word in common if word in space])["neighbours"]
+    distinct = list(pd.unique(cells.to_numpy().ravel()))
+    source, settings = as_model(corpus), dict[str, Any](words=list(cells))
+    if isinstance(source, Corpus):
+        model = recipe if isinstance(recipe, Model) else load_recipe(recipe or "default")
+        source = model.in_units(source)
+        space, of_words = _in_corpus(source, model, distinct)
+        settings |= {"recipe": model, "context": getattr(model, "context", DEFAULT_CONTEXT)}
+    elif isinstance(source, Space) and recipe is None:
+        space, of_words = source, _in_space(source, distinct)
+    else:
+        raise WslabError(
+            f"Words cannot be measured in {corpus!r:.60} like this; give a corpus from "
+            "ws.load_corpus or a space from ws.load_vectors, and a space takes no recipe."
+        )
 
     new: dict[str, Any] = {}
-    for (what, values), name in product(
-        {"frequency": frequency, "density": density}.items(), cells
-    ):
+    for (what, values), name in product(of_words.items(), cells):
         new[f"{name}_{what}" if cells.shape[1] > 1 else what] = cells[name].map(values)
     if cells.shape[1] > 1:
         first, second = (list(cells[name]) for name in cells)
-        apart = item_distances(space, first, second, recipe.metric) if first else np.zeros((0, 1))
-        new |= {"similarity": 1 - apart[:, 0], **_association(corpus, recipe, first, second)}
-    causes = {word: _cause(word, frequency[word], corpus) for word in {*distinct} - {*known}}
+        cosine, own = (
+            item_distances(space, first, second, metric)[:, 0] if first else np.zeros(0)
+            for metric in ("cosine", space.metric)
+        )
+        new |= {"similarity": 1 - cosine, "distance": own}
+        if isinstance(source, Corpus):
+            new |= _association(source, settings["context"], first, second)
+    causes = {word: _cause(word, source) for word in distinct if not word or word not in space}
     new["problem"] = ["; ".join({causes[w]: 0 for w in row if w in causes}) for row in cells.values]
 
     result = Table(table.copy()).__finalize__(table)
@@ -91,7 +107,35 @@ def measure(
         if label != name:
             warn(f"The table has a column {name!r} already, so the new one is {label!r}.")
         result[label] = np.asarray(values)
-    return result
+    kind = "corpus" if isinstance(source, Corpus) else "space"
+    return with_record(result, "measure", settings, **{kind: source})
+
+
+def _in_corpus(corpus: Corpus, model: Model, words: list[str]) -> tuple[Space, dict[str, Any]]:
+    """The space that the words need, and each word's measures."""
+    ranked, present = model.vocabulary(corpus), [word for word in words if word in corpus]
+    # Where rows are weighed together, only the whole matrix is the same for any stimuli.
+    needed = None if model.weighs_rows_together else [*chain(*reference_words(ranked)), *present]
+    space = model.build(corpus, needed)
+    if not isinstance(space, Space):
+        raise WslabError("This model gives words no vectors; give one such as ws.Recipe().")
+    return space, {
+        "frequency": {word: sequences.frequency(corpus.view, word, literal=True) for word in words},
+        "density": relative_density(space, [word for word in present if word in space], ranked),
+    }
+
+
+def _in_space(space: Space, words: list[str]) -> dict[str, Any]:
+    """Those measures of each word that the space can give."""
+    if space.frequencies is None:
+        return {}
+    found: dict[str, Any] = {
+        "frequency": {w: n for w in words if (n := space.frequency(w)) is not None}
+    }
+    if space.filled.sum() >= FEWEST:
+        ranked = space.rows[np.argsort(-space.frequencies.astype(float), kind="stable")].tolist()
+        found["density"] = relative_density(space, [w for w in words if w in space], ranked)
+    return found
 
 
 def _stimuli(table: Any, names: list[Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -119,10 +163,11 @@ def _stimuli(table: Any, names: list[Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _association(
-    corpus: Corpus, recipe: Recipe, first: list[str], second: list[str]
+    corpus: Corpus, context: Context, first: list[str], second: list[str]
 ) -> dict[str, np.ndarray]:
-    context = recipe.context.vary({"side": "both"})
-    counts = count(corpus, context, [word for word in first if word in corpus])
+    counts = count(
+        corpus, context.vary({"side": "both"}), [word for word in first if word in corpus]
+    )
     rows = counts.rows.get_indexer(pd.Index(map(corpus.label, first), object))
     columns = counts.columns.get_indexer(pd.Index(map(corpus.label, second), object))
     both = (rows >= 0) & (columns >= 0)
@@ -133,11 +178,13 @@ def _association(
     return {"together": together, "pmi": np.where(together > 0, pmi, np.nan)}  # 0 would mean chance
 
 
-def _cause(word: str, frequency: int, corpus: Corpus) -> str:
+def _cause(word: str, source: Corpus | Space) -> str:
     if not word:
         return "a cell is empty"
-    if not frequency:
-        return f"{word!r} is not in the corpus"
-    if word in corpus:
+    if isinstance(source, Space):
+        return f"{word!r} has no vector in the space"
+    if word in source:
         return f"{word!r} has no contexts"
-    return f"{word!r} is no single word here; load the corpus with phrases="
+    if sequences.frequency(source.view, word, literal=True):
+        return f"{word!r} is no single word here; load the corpus with phrases="
+    return f"{word!r} is not in the corpus"
