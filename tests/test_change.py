@@ -41,6 +41,20 @@ def test_ten_swapped_words_come_in_the_top_twenty(halves, words):
 
 
 @pytest.mark.slow
+def test_two_swapped_content_words_come_before_a_slight_change_in_function_words(halves, sample):
+    draw, swap = np.random.default_rng(0), {"music": "river", "river": "music"}
+    style = {"the": "of", "of": "the", "and": "in", "in": "and"}
+    changed = [
+        [swap.get(w, w) if draw.random() < 0.7 else (style | swap).get(w, w) for w in text]
+        for text in halves[1]
+    ]
+    words = [*swap, *sample.vocabulary.index[:30], *sample.vocabulary.index[300:1_500:20]]
+    table = ws.shift(ws.load_corpus(halves[0]), ws.load_corpus(changed), RECIPE, words=words)
+    assert set(table["word"][:2]) == set(swap)
+    assert set(table.nlargest(2, "z")["word"]) & set(style)  # evidence alone would not do
+
+
+@pytest.mark.slow
 def test_a_word_that_only_grew_rarer_has_not_changed(halves, words):
     draw, chosen = np.random.default_rng(0), set(words[::4])
     thinned = [["xxx" if w in chosen and draw.random() < 0.8 else w for w in t] for t in halves[1]]
@@ -60,6 +74,23 @@ def test_change_is_the_distance_on_shared_contexts():
     # (2, 1, 1, 0) against (2, 1, 0, 1)
     assert table.iloc[0, :4].tolist() == ["mouse", 20, 20, pytest.approx(1 / 6)]
     assert table["word"].tolist()[1:] == ["owl", "wug"] and table["p"][1:].isna().all()
+
+
+@pytest.mark.parametrize(("metric", "farthest"), [("cosine", 1), ("hellinger", 2)])
+def test_size_is_the_share_of_the_way_to_sharing_no_context(metric, farthest):
+    recipe = ws.Recipe(weighting="frequency", metric=metric)
+    row = ws.shift(OLD, NEW, recipe, words=["mouse"]).iloc[0]
+    assert row["size"] == pytest.approx((row.change - row.control) / (farthest - row.control))
+    assert row["low"] == pytest.approx(row["size"] * (1 - 1.645 / row.z))
+
+
+def test_a_part_is_left_out_of_the_whole_and_the_record_says_so():
+    whole = ws.Corpus.from_texts(["a mouse squeaks"] * 6 + ["a mouse clicks"] * 9)
+    table = ws.shift(whole.without(range(6, 15)), whole, words=["mouse"], n=20)
+    assert table.loc[0, ["frequency", "other_frequency"]].tolist() == [6, 9]
+    record = table.attrs["record"]
+    assert (record["corpus"]["selected"], record["other"]["selected"]) == ("0-5", "6-14")
+    assert (record["made_by"], record["settings"]["n"]) == ("shift", 20)
 
 
 def test_a_deal_keeps_the_first_sides_frequency():

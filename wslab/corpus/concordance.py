@@ -58,10 +58,9 @@ class Lines(Table):
         # What follows the word should start beside it.
         place = list(shown.columns)[::-1].index("right") + 1
         style = f".wslab-lines-{place} tr > :nth-last-child({place}) {{text-align: left}}"
-        note = without_maths(f"<small>Further columns: {escape(some(hidden))}.</small>")
-        return f'<style>{style}</style><div class="wslab-lines-{place}">{table}</div>' + (
-            note if hidden else ""
-        )
+        if hidden:
+            table += without_maths(f"<small>Further columns: {escape(some(hidden))}.</small>")
+        return f'<style>{style}</style><div class="wslab-lines-{place}">{table}</div>'
 
 
 def citing_columns(table: pd.DataFrame) -> list[str]:
@@ -69,6 +68,13 @@ def citing_columns(table: pd.DataFrame) -> list[str]:
     names = list(table.columns)
     is_whole = {*COLUMNS, *PLACE} <= set(names)
     return names[names.index("genre") + 1 : names.index("position") + 1] if is_whole else []
+
+
+def quoted(left: str, word: str, right: str) -> str:
+    """A line as HTML, with its word in bold and no space between that and its punctuation."""
+    before = "" if re.search(r"""([(\[‘—-]|(?<!\S)["'“])$""", left) else " "
+    after = "" if re.match(r"""[.,;:!?)\]…’”—-]|["'](?!\w)""", right) else " "
+    return f"{escape(left)}{before}<b>{escape(word)}</b>{after}{escape(right)}"
 
 
 def near(

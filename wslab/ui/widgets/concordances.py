@@ -12,7 +12,9 @@ from wslab._base.errors import WslabError
 from wslab._base.spelling import as_words
 from wslab.analysis.collocations import collocations
 from wslab.analysis.comparable import comparable
+from wslab.corpus.concordance import COLUMNS, quoted
 from wslab.corpus.corpus import Corpus, check_corpus
+from wslab.corpus.metadata import KEYS
 from wslab.methods.contexts.patterns.context import Patterns
 from wslab.recipe import Recipe
 from wslab.ui.widgets.live import Html, alert, table
@@ -28,8 +30,8 @@ def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) 
     """A widget with a word's neighbours, collocates and lines in two parts of a corpus.
 
     `parts` are named corpora, as `Corpus.split` gives them. One corpus is split by the first
-    column of its `documents` that has 2 to 200 values, with genre and title last; or else into
-    halves. Type a collocate after *with* to see its lines.
+    column of its `documents` that has 2 to 200 values, with genre, title and file last; or else
+    into halves. Type a collocate after *with* to see its lines.
     """
     named = {
         str(name): part
@@ -59,7 +61,8 @@ def side_by_side(parts: Corpus | Mapping[Any, Corpus], word: str | None = None) 
 def _split(corpus: Corpus) -> Mapping[Any, Corpus]:
     check_corpus(corpus)
     documents = corpus.documents
-    for name in [*documents.columns.drop(["title", "genre", "tokens"]), "genre", "title"]:
+    names = documents.columns.drop("tokens")
+    for name in sorted(names, key=lambda name: (name in KEYS, name == "genre")):
         if (
             documents[name].notna().all()
             and 2 <= documents[name].astype(str).nunique() <= MOST_PARTS
@@ -72,15 +75,15 @@ def _split(corpus: Corpus) -> Mapping[Any, Corpus]:
 
 def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
     try:
-        together = collocations(corpus, word, window).head(ROWS)
+        together = collocations(corpus, word, window).query("observed > 1")
     except WslabError as error:
         return alert(error)
     try:
         lines = corpus.concordance(word, other or None, LINES, window=window, width=40)
     except WslabError:  # this part lacks the second word
-        lines = pd.DataFrame()
+        lines = pd.DataFrame(columns=COLUMNS)
     lists = {}
-    if len(together):
+    if len(together := together.head(ROWS).reset_index()):
         lists["collocates (times, documents)"] = (
             together["word"]
             + together["observed"].map(" ({:,}, ".format)
@@ -91,13 +94,13 @@ def _usage(corpus: Corpus, word: str, other: str, window: int) -> str:
         near = recipe.neighbours(corpus, word, ROWS, frequencies=True)
         lists["neighbours (frequency)"] = near["word"] + near["frequency"].map(" ({:,})".format)
     times = corpus.frequency(word)
-    quoted = "".join(
-        f'<p style="line-height:1.35;margin:.4em 0">'
-        f"{escape(left)} <b>{escape(middle)}</b> {escape(right)}</p>"
-        for left, middle, right in lines.iloc[:, :3].to_numpy()
+    cited = "".join(
+        f'<p style="line-height:1.35;margin:.4em 0">{quoted(*line)} '
+        f'<small style="opacity:.7"><i>{escape(title)}</i></small></p>'
+        for *line, title in lines[["left", "word", "right", "title"]].to_numpy()
     )
     rate = f": {times:,} times, {1e6 * times / corpus.size:,.0f} in a million"
-    return rate + table(pd.DataFrame(lists)) + (quoted or "<p>No line has both.</p>")
+    return rate + table(pd.DataFrame(lists)) + (cited or "<p>No line has both.</p>")
 
 
 def pattern_box(corpus: Corpus, words: Iterable[str] = (), pattern: str = SUCH_AS) -> Panel:
