@@ -31,6 +31,7 @@ dependencies:
   - polars>=1.36
   - pooch>=1.8
   - psutil>=5.9
+  - pyparsing>=3.1
   - pyspellchecker>=0.8
   - pyuca>=1.2
   - regex>=2024.5

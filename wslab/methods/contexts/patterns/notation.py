@@ -1,11 +1,12 @@
 """CQL's token syntax, read into a tree. docs/methods.md describes the notation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import polars as pl
+import pyparsing as pp
 
 from wslab._base.cache import cached
 from wslab._base.errors import WslabError, suggestion
@@ -67,10 +68,8 @@ EDGES = {"<s>": Group((), "=^"), "</s>": Group((), "=$")}
 @cached
 def read(pattern: str) -> Group:
     """The tree of a pattern, which must have both slots."""
-    reader = _Reader(pattern)
-    tree = reader.group()
-    if reader.next:
-        reader.fail("this bracket closes nothing; remove it.")
+    text = re.sub(r"\s", " ", pattern).replace("“", '"').replace("”", '"')
+    tree = _GRAMMAR.parse_string(text.rstrip())[0]
     for slot in SLOTS:
         if not any(token.slot == slot for token in tokens_in(tree)):
             raise WslabError(
@@ -96,122 +95,129 @@ def _labelled(node: Node, slot: str, heads_only: bool) -> Node:
     return node if node.look else node._replace(options=options)
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = re.sub(r"\s", " ", text).replace("“", '"').replace("”", '"')
-        self.symbols = [(m.group(), m.start()) for m in SYMBOL.finditer(self.text)]
-        self.symbols.append(("", len(self.text.rstrip())))
-        self.at = 0
+def _fail(text: str, place: int, problem: str) -> NoReturn:
+    """Point at the first symbol from this place on, or else at the end."""
+    found = SYMBOL.search(text, place)
+    symbol, place = (found[0], found.start()) if found else (" ", len(text))
+    if symbol == '"':
+        problem = 'this quotation mark is never closed; add a " after the word.'
+    raise WslabError(
+        f"At character {place + 1}, {problem}\n{text}\n{' ' * place}{'^' * len(symbol)}"
+    )
 
-    @property
-    def next(self) -> str:
-        return self.symbols[self.at][0]
 
-    def take(self, symbol: str) -> bool:
-        is_next = self.next == symbol
-        self.at += is_next
-        return is_next
+def _fault(problem: str, start: str = ".?") -> pp.ParserElement:
+    """The last of some alternatives: what begins with `start` is refused, and named at `{0}`."""
+    return pp.Regex(start).set_parse_action(
+        lambda text, place, found: _fail(text, place, problem.format(found[0]))
+    )
 
-    def fail(self, problem: str, at: int | None = None) -> NoReturn:
-        symbol, place = self.symbols[self.at if at is None else at]
-        if symbol == '"':
-            problem = 'this quotation mark is never closed; add a " after the word.'
-        pointer = " " * place + "^" * max(1, len(symbol))
-        raise WslabError(f"At character {place + 1}, {problem}\n{self.text}\n{pointer}")
 
-    def group(self, look: str = "") -> Group:
-        options = [[self.item()]]
-        while self.next not in ("", ")"):
-            if self.take("|"):
-                options.append([])
-            options[-1].append(self.item())
-        return Group(tuple(map(tuple, options)), look)
+def _as(make: Callable[..., object], parts: pp.ParserElement) -> pp.ParserElement:
+    """Each of the parts is an argument of `make`."""
+    return parts.copy().add_parse_action(lambda _text, _place, found: make(*found))
 
-    def item(self) -> Node:
-        slot = self.next
-        if not slot or self.symbols[self.at + 1][0] != ":":
-            return self.repeated(self.atom())
-        if slot not in SLOTS:
-            self.fail(f"there is no slot {slot!r}; write target: or feature:.")
-        self.at += 2
-        node = self.repeated(self.atom())
-        return _labelled(node, slot, any(token.head for token in tokens_in(node)))
 
-    def repeated(self, node: Node) -> Node:
-        symbol = REPEATS.get(self.next, self.next).replace(" ", "")
-        if not symbol.startswith("{"):
-            return node
-        bounds = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", symbol)
-        if not bounds:
-            self.fail("this is not a number of repeats; write {2}, {0,3} or {1,}.")
-        least = int(bounds[1])
-        most = least if bounds[2] is None else int(bounds[3]) if bounds[3] else None
-        if not least <= (least if most is None else most) <= MOST_REPEATS:
-            self.fail(f"the repeats must rise, to {MOST_REPEATS} at most; write as in {{0,3}}.")
-        self.at += 1
-        return Group(((node,),), least=least, most=most, lazy=self.take("?"))
+def _value(text: str, place: int, found: Any) -> str:
+    value = normal(found[0][1:-1].replace('\\"', '"'))
+    if " " in value:
+        _fail(text, place, "a token has no spaces; give each word its own quotation marks.")
+    if value in tuple(".?*+()[]{}|^$"):
+        value = "\\" + value  # by itself, it can only be meant as punctuation
+    try:
+        pl.Series([""]).str.contains(value)
+    except pl.exceptions.PolarsError:
+        _fail(
+            text, place, "this is not a regular expression; put \\ before a bracket or other sign."
+        )
+    return value
 
-    def atom(self) -> Node:
-        head, start, symbol = self.take("@"), self.at, self.next
-        if self.take("["):
-            return Token(((),) if self.take("]") else self.tests(start), head=head)
-        if symbol.startswith('"'):
-            return Token(((Test("word", self.value("word")),),), head=head)
-        if head:
-            self.fail("@ marks one token; put a [token] after it.")
-        self.at += 1
-        if symbol.startswith("("):
-            group = self.group(look=symbol[2:])
-            if not self.take(")"):
-                self.fail("this bracket is never closed; add a ).", start)
-            return group
-        if symbol in EDGES or symbol in SHORTHANDS:
-            return EDGES.get(symbol) or _Reader(SHORTHANDS[symbol]).group()
-        if symbol in TAGS.split():
-            self.fail(f'a tag needs its brackets; write [tag="{symbol}"].', start)
-        if symbol.isalnum():
-            known = ", ".join(SHORTHANDS)
-            self.fail(f'{symbol} is none of {known}; for a word write "{symbol}".', start)
-        self.fail('a token is missing; write a "word", a [tag="ADJ"], or [] for any token.', start)
 
-    def tests(self, start: int) -> tuple[tuple[Test, ...], ...]:
-        options = [[self.test()]]
-        while not self.take("]"):
-            if self.take("|"):
-                options.append([])
-            elif self.next in ATTRIBUTES:
-                self.fail("two tests need joining; put & or | between them.")
-            elif not self.take("&"):
-                self.fail("this bracket is never closed; add a ].", start)
-            options[-1].append(self.test())
-        return tuple(map(tuple, options))
+def _check_tags(text: str, place: int, found: Any) -> None:
+    for tag in found[0].upper().split("|") if re.fullmatch(r"[\w|]+", found[0]) else ():
+        if tag not in TAGS.split():
+            hint = suggestion(tag, TAGS.lower().split(), f"use fine_tag, or one of {TAGS}")
+            _fail(text, place, f"there is no tag {tag}; {hint}")
 
-    def test(self) -> Test:
-        attribute = self.next
-        if attribute not in ATTRIBUTES:
-            self.fail(f"an attribute is needed; choose from {', '.join(ATTRIBUTES)}.")
-        self.at += 1
-        negated = self.take("!=")
-        if not negated and not self.take("="):
-            self.fail(f'= or != is missing; write as in [{attribute}="..."].')
-        return Test(attribute, self.value(attribute), negated)
 
-    def value(self, attribute: str) -> str:
-        if len(self.next) < 3 or not self.next.startswith('"'):
-            self.fail('a value is needed; put it in "double quotation marks".')
-        value = normal(self.next[1:-1].replace('\\"', '"'))
-        if " " in value:
-            self.fail("a token has no spaces; give each word its own quotation marks.")
-        if value in tuple(".?*+()[]{}|^$"):
-            value = "\\" + value  # by itself, it can only be meant as punctuation
-        try:
-            pl.Series([""]).str.contains(value)
-        except pl.exceptions.PolarsError:
-            self.fail("this is not a regular expression; put \\ before a bracket or other sign.")
-        if attribute == "tag" and re.fullmatch(r"[\w|]+", value):
-            for tag in value.upper().split("|"):
-                if tag not in TAGS.split():
-                    hint = suggestion(tag, TAGS.lower().split(), f"use fine_tag, or one of {TAGS}")
-                    self.fail(f"there is no tag {tag}; {hint}")
-        self.at += 1
-        return value
+def _bounds(text: str, place: int, found: Any) -> tuple[int, int | None]:
+    symbol = REPEATS.get(found[0], found[0]).replace(" ", "")
+    bounds = re.fullmatch(r"\{([0-9]{1,3})(,([0-9]{0,3}))?\}", symbol)
+    if not bounds:
+        _fail(text, place, "this is not a number of repeats; write {2}, {0,3} or {1,}.")
+    least = int(bounds[1])
+    most = least if bounds[2] is None else int(bounds[3]) if bounds[3] else None
+    if not least <= (least if most is None else most) <= MOST_REPEATS:
+        _fail(
+            text, place, f"the repeats must rise, to {MOST_REPEATS} at most; write as in {{0,3}}."
+        )
+    return least, most
+
+
+def _item(
+    slot: str, node: Node, bounds: tuple[int, int | None] | None = None, lazy: str = ""
+) -> Node:
+    if bounds:
+        node = Group(((node,),), "", *bounds, bool(lazy))
+    return _labelled(node, slot, any(token.head for token in tokens_in(node))) if slot else node
+
+
+def _grammar() -> pp.ParserElement:
+    """From a test's value up to a whole pattern."""
+    skip = pp.Suppress
+    value = pp.Regex(r'"(?:[^"\\]|\\.)+"').set_parse_action(_value) | _fault(
+        'a value is needed; put it in "double quotation marks".'
+    )
+    attribute = pp.one_of(ATTRIBUTES, as_keyword=True) | _fault(
+        f"an attribute is needed; choose from {', '.join(ATTRIBUTES)}."
+    )
+    equals = pp.one_of("= !=") | _fault('= or != is missing; write as in [tag="ADJ"].')
+    test = _as(
+        lambda name, how, value: Test(name, value, how == "!="),
+        pp.Keyword("tag") + equals + value.copy().add_parse_action(_check_tags)
+        | attribute + equals + value,
+    )
+    tests = pp.DelimitedList(pp.Group(pp.DelimitedList(test, "&")), "|")
+    unjoined = _fault(
+        "two tests need joining; put & or | between them.", rf"({'|'.join(ATTRIBUTES)})\b"
+    )
+    token = (
+        _as(Token, skip("[") + skip("]"))
+        | _as(
+            lambda *ors: Token(tuple(map(tuple, ors))), skip("[") + tests + (skip("]") | unjoined)
+        )
+        | _fault("this bracket is never closed; add a ].", r"\[")
+        | _as(lambda word: Token(((Test("word", word),),)), pp.FollowedBy('"') + value)
+    )
+    head = skip("@") + (token | _fault("@ marks one token; put a [token] after it."))
+    options = pp.Forward()
+    atom = (
+        token
+        | _as(lambda marked: marked._replace(head=True), head)
+        | _as(
+            lambda bracket, group: group._replace(look=bracket[2:]),
+            pp.Regex(r"\((\?<?[=!])?") + options + skip(")"),
+        )
+        | _fault("this bracket is never closed; add a ).", r"\(")
+        | _as(EDGES.get, pp.one_of(list(EDGES)))
+        | _as(
+            lambda name: options.parse_string(SHORTHANDS[name])[0],
+            pp.one_of(list(SHORTHANDS), as_keyword=True),
+        )
+        | _fault('a tag needs its brackets; write [tag="{0}"].', rf"({TAGS.replace(' ', '|')})\b")
+        | _fault(
+            f'{{0}} is none of {", ".join(SHORTHANDS)}; for a word write "{{0}}".', r"[^\W_]+\b"
+        )
+        | _fault('a token is missing; write a "word", a [tag="ADJ"], or [] for any token.')
+    )
+    slot = pp.one_of(SLOTS) + skip(":") | _fault(
+        "there is no slot {0!r}; write target: or feature:.", r"\w+(?= *:)"
+    )
+    repeats = pp.Regex(r"[?*+]|\{([^{}]*\})?").set_parse_action(_bounds) + pp.Opt("?")
+    item = _as(_item, pp.Opt(slot, "") + atom + pp.Opt(repeats))
+    sequence = pp.Group(item + pp.ZeroOrMore(item, stop_on=pp.Regex(r"[)|]|$")))
+    options <<= _as(lambda *ors: Group(tuple(map(tuple, ors))), pp.DelimitedList(sequence, "|"))
+    return options + (pp.StringEnd() | _fault("this bracket closes nothing; remove it."))
+
+
+_GRAMMAR = _grammar()
