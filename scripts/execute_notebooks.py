@@ -13,14 +13,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import probes
 import psutil
+from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from wslab.cli import classroom
 from wslab.ui.widgets import still
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -40,7 +41,17 @@ def execute(notebook: NotebookNode, **variables: str) -> None:
     for name in ("WSLAB_CORPUS", "MPLBACKEND"):
         if name not in variables:
             environment.pop(name, None)
-    classroom.execute(notebook, environment, timeout=3600)
+    with TemporaryDirectory() as folder:
+        client = NotebookClient(
+            notebook,
+            kernel_name="python3",
+            timeout=3600,
+            record_timing=False,
+            store_widget_state=False,
+            resources={"metadata": {"path": folder}},
+        )
+        client.create_kernel_manager().transport_encryption = "auto"  # or the kernel warns
+        client.execute(env=environment)
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -113,6 +113,7 @@ def main(folder: Path, scratch: Path) -> None:
     for name in ("edited", "untouched"):
         nbformat.write(nbformat.v4.new_notebook(), scratch / "series" / f"{name}.ipynb")
     copy_notebooks(scratch / "series", folder / "lab")
+    shutil.rmtree(folder / "lab" / "manual")  # it is large, and no stored format
     mine = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("My notes")])
     nbformat.write(mine, folder / "lab" / "edited.ipynb")
 

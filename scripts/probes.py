@@ -10,7 +10,7 @@ import pandas as pd
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from wslab.cli.classroom import is_tagged, starter
+from wslab.cli.solutions import is_tagged, starter
 from wslab.recorded import recorded
 from wslab.replication.table import SHOWN
 from wslab.ui import checks

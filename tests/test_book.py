@@ -2,14 +2,17 @@
 
 import base64
 import io
+import posixpath
 import re
 import shutil
 import sys
+import tomllib
 from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
+from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
@@ -18,8 +21,8 @@ from tests.browser import chromium
 from wslab import ui
 from wslab._base.errors import WslabWarning
 from wslab._base.paths import bundled
-from wslab.cli import book
-from wslab.cli.book import front, manifest
+from wslab.cli import book, classroom
+from wslab.cli.book import building, cells, front
 from wslab.ui.widgets import still
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*Sphinx API modifications")]
@@ -48,13 +51,15 @@ def write_course(folder):
         "## What's PPMI?\n\n`purity` is code. Type the first purity, and purity again: "
         r"$\frac{1}{2}$, but not $x^1^2$.<!--aside--> "
         "[Up](#What's-PPMI?), [home](index.ipynb), [nouns](data/nouns.csv), [lost](lost.ipynb), "
-        "[task](<My Assignment.ipynb#The-task>), [pools](manual/docs/scoring.md#pools).\n\n"
-        '![An owl](an%20owl.png) <img src="an owl.png"> ![image.png](attachment:a%20b.png)'
+        "[task](<My Assignment.ipynb#The-task>), [pools](manual/docs/scoring.md#pools), "
+        "[HAL](04_hal.ipynb).\n\n"
+        '![An owl](<an owl.png>) <img src="an owl.png"> ![image.png](attachment:a%20b.png)'
     )
     outputs = [
         shown({"image/png": PNG}, **{"image/png": {"alt": 'Purity by "window"'}}),
         shown({"image/png": PNG, "text/plain": "<Figure>"}),
         shown({"text/html": still.html("a", f"<table><tr>{'<td>wide</td>' * 40}</tr></table>")}),
+        shown({"text/html": f'<img src="data:image/png;base64,{PNG}" {cells.WIDGET_ALT}>'}),
         shown({still.WIDGET_VIEW: {"model_id": "a"}, "text/plain": "A slider"}),
     ]
     lesson = [
@@ -65,7 +70,7 @@ def write_course(folder):
     ]
     notebooks = {
         LESSON: lesson,
-        ASSIGNMENT: [new_markdown_cell("# Homework\n\n## The task"), *exercise("wombat")],
+        ASSIGNMENT: [new_markdown_cell("# Homework\n\n## The task"), *exercise("wombat.csv")],
         "index": [new_code_cell("1 + 1")],
     }
     for name, content in notebooks.items():
@@ -73,7 +78,8 @@ def write_course(folder):
         nbformat.write(notebook, folder / f"{name}.ipynb")
     (folder / "data").mkdir()
     (folder / "data" / "nouns.csv").write_text("word\nowl\n")
-    (folder / "marks.csv").write_text("wombat")
+    for name in ("marks.csv", "wombat.csv"):
+        (folder / name).write_text("wombat")
     (folder / "an owl.png").write_bytes(base64.b64decode(PNG))
 
 
@@ -90,7 +96,7 @@ def site(tmp_path_factory):
     write_course(course)
     with pytest.warns(WslabWarning, match="lost.ipynb") as caught:
         said = export(course / "site", course)
-    assert [str(w.message).count("\n") for w in caught if w.category is WslabWarning] == [1]
+    assert [w.category for w in caught].count(WslabWarning) == 1
     assert "every solution but those of My Assignment.ipynb" in said
     return course / "site"
 
@@ -99,9 +105,9 @@ def article(path):
     return BeautifulSoup(path.read_bytes(), "html.parser", parse_only=SoupStrainer("article"))
 
 
-def holding(site, text):
+def holding(site, *texts):
     files = filter(lambda path: path.is_file(), site.rglob("*"))
-    return {path.name for path in files if text.encode() in path.read_bytes()}
+    return {path.name for path in files if any(t.encode() in path.read_bytes() for t in texts)}
 
 
 def broken_links(site):
@@ -129,7 +135,7 @@ def test_an_assignments_solutions_are_nowhere_and_a_lessons_are_folded(site):
 def test_a_downloaded_check_works_with_no_other_file(site):
     link = article(site / f"{ASSIGNMENT}.html").select_one("a[download]")
     check = nbformat.read(site / unquote(link["href"]), 4).cells[3].source
-    assert eval(check, {"ui": ui, "found": "wombat"}).passed
+    assert eval(check, {"ui": ui, "found": "wombat.csv"}).passed
     assert not eval(check, {"ui": ui, "found": "owl"}).passed
 
 
@@ -147,7 +153,7 @@ def test_every_picture_has_alt_text(site):
     pictures = article(site / PAGE).select("img")
     assert {picture["src"] for picture in pictures} == {f"data:image/png;base64,{PNG}"}
     alts = [picture["alt"] for picture in pictures]
-    assert alts == ["An owl", unnamed, unnamed, 'Purity by "window"', unnamed]
+    assert alts == ["An owl", unnamed, unnamed, 'Purity by "window"', unnamed, unnamed]
 
 
 def test_the_first_use_of_a_term_in_running_text_leads_to_the_glossary(site):
@@ -162,7 +168,7 @@ def test_links_lead_to_pages_headings_decks_and_data(site):
     assert (links["Up"], links["home"]) == ("#what-s-ppmi", "_index.html")
     assert (links["task"], links["Slides"]) == ("My Assignment.html#the-task", f"decks/{PAGE}")
     assert (site / links["nouns"]).read_text() == "word\nowl\n"
-    assert "lost" not in links and list(broken_links(site)) == []
+    assert {"lost", "HAL"}.isdisjoint(links) and list(broken_links(site)) == []
 
 
 @pytest.mark.skipif(not chromium(), reason="needs Playwright and Chromium")
@@ -174,6 +180,9 @@ def test_it_is_searched_and_read_from_a_file_on_a_phone(site):
         tab, faults = browser.new_page(viewport={"width": 390, "height": 800}, offline=True), []
         tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
         tab.on("pageerror", faults.append)
+        tab.goto((site / "index.html").as_uri())
+        tab.click("text=Go to the notebooks")
+        assert tab.url.endswith("#notebooks") and tab.is_visible("#notebooks :text('Homework')")
         tab.goto(f"{(site / 'search.html').as_uri()}?q=kestrel")
         tab.click("ul.search a")
         tab.click("summary:text('Hint')")
@@ -185,39 +194,56 @@ def test_it_is_searched_and_read_from_a_file_on_a_phone(site):
 
 
 @pytest.mark.filterwarnings("error::wslab._base.errors.WslabWarning")
-def test_the_series_for_students_takes_the_place_of_an_earlier_book(site, tmp_path):
-    shutil.copytree(site, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "CNAME").write_text("mine")
-    assert "no solutions" in export(tmp_path, student=True, slides=False)
-    assert (tmp_path / "CNAME").read_text() == "mine"
-    assert not [*tmp_path.glob("decks/*.html"), *tmp_path.rglob("*.pickle")]
-    for text in ("kestrel", 'class="solution"', '"solution"\n', str(bundled("docs").parent)):
-        assert holding(tmp_path, text) == set()
-    assert list(broken_links(tmp_path)) == []
-    index = article(tmp_path / "index.html")
+def test_a_book_for_students_takes_the_place_of_an_earlier_one(site, tmp_path):
+    stems = ["01_a_word_space_by_hand", "C_assignment"]
+    course, site = tmp_path / "course", shutil.copytree(site, tmp_path / "site")
+    course.mkdir()
+    for stem in stems:
+        shutil.copy(bundled("notebooks") / f"{stem}.ipynb", course)
+    (site / "CNAME").write_text("mine")
+    assert "no solutions" in export(site, course, student=True, slides=False)
+    assert (site / "CNAME").read_text() == "mine"
+    assert not [*site.glob("decks/*.html"), *site.rglob("*.pickle")]
+    private = "kestrel", 'class="solution"', '"solution"\n', str(bundled("docs").parent)
+    assert holding(site, *private) == set()
+    assert holding(site, cells.WIDGET_ALT) == set()
+    index = article(site / "index.html")
     listed = {link["href"].removesuffix(".html") for link in index.select(".toctree-l1 a")}
-    assert listed == {path.stem for path in bundled("notebooks").glob("*.ipynb")} | {
-        f"manual/docs/{path.stem}" for path in bundled("docs").glob("*.md")
-    }
+    assert listed == {*stems, *(f"manual/docs/{p.stem}" for p in bundled("docs").glob("*.md"))}
     assert "The map" in index.text and "Notebooks" not in index.text
+
+
+def test_each_notebook_of_the_series_has_a_part_and_its_links_and_formulas_are_sound():
+    files = classroom.handout(None, student=False)
+    texts = {name: files[name].decode() for name in files if name.endswith(".md")}
+    for path in classroom.notebooks():
+        page = cells.for_reading(path.name, files)
+        texts[path.name] = "\n\n".join(c.source for c in page.cells if c.cell_type == "markdown")
+    parts = tomllib.loads((building.HERE / "settings.toml").read_text("utf-8"))["parts"].values()
+    assert sorted(n for part in parts for n in part) == [p.stem for p in classroom.notebooks()]
+    for name, text in texts.items():
+        for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([^)]+))?\)", text):
+            target = posixpath.normpath(f"{name}/../{target}") if target else name
+            headings = re.findall(r"(?m)^#+ (.+)", texts.get(target, ""))
+            assert target in files and anchor in ("", *map(default_slugify, headings)), name
+        for _, formula in re.findall(r"(\$\$?)([^$]+)\1", text * name.endswith(".ipynb")):
+            assert cells.mathml(formula, is_block=False).startswith("<math"), name
 
 
 @pytest.mark.parametrize("name", ["changed.html", "stale.html", "mine.html"])
 def test_nothing_is_written_if_a_users_file_is_in_the_way(tmp_path, name):
-    manifest.replace_site(tmp_path, dict.fromkeys(["a.html", "changed.html", "stale.html"], b"1"))
+    book._replace(tmp_path, dict.fromkeys(["a.html", "changed.html", "stale.html"], b"1"))
     (tmp_path / name).write_text("mine")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(ws.WslabError, match=f"{name} .* choose a new folder"):
-        manifest.replace_site(
-            tmp_path, dict.fromkeys(["a.html", "changed.html", "mine.html"], b"2")
-        )
+        book._replace(tmp_path, dict.fromkeys(["a.html", "changed.html", "mine.html"], b"2"))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_export_says_why_it_cannot_start(tmp_path, monkeypatch):
-    (tmp_path / "index.html").mkdir()
+    nbformat.write(new_notebook(), tmp_path / "first.ipynb")
     with pytest.raises(ws.WslabError, match="Cannot write"):
-        export(tmp_path)
+        export(tmp_path / "first.ipynb", tmp_path)
     with pytest.raises(ws.WslabError, match="give one"):
         export(tmp_path, student=True, solutions=True)
     monkeypatch.setitem(sys.modules, "myst_nb", None)

@@ -9,24 +9,23 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import wslab as ws
 from wslab import ui
 from wslab._base.paths import bundled
-from wslab.cli import classroom, doctor, preparing
-from wslab.cli.solutions import BLANK_SENTENCE
+from wslab.cli import classroom, doctor, preparing, solutions
 
 
 @pytest.mark.slow
 def test_the_students_series_differs_only_in_its_exercises_and_comments():
-    files = classroom.handout(None, student=True)
+    files, full = (classroom.handout(None, student) for student in (True, False))
     for path in classroom.notebooks():
-        original = nbformat.reads(classroom.relinked(path).decode(), 4)
+        original = nbformat.reads(full[path.name].decode(), 4)
         copy = nbformat.reads(files[path.name].decode(), 4)
         nbformat.validate(copy)
         for before, after in zip(original.cells, copy.cells, strict=True):
             assert before.id == after.id and "mistake" not in after.metadata
-            if classroom.is_tagged(before, "check"):
+            if solutions.is_tagged(before, "check"):
                 assert re.fullmatch(r'#.*\nui.check_answer\("\S+"\)', after.source)
-                assert classroom.is_tagged(after, "check") and not after.outputs
-            elif classroom.is_tagged(before, "solution"):
-                assert after.source == BLANK_SENTENCE or "..." in after.source
+                assert solutions.is_tagged(after, "check") and not after.outputs
+            elif solutions.is_tagged(before, "solution"):
+                assert after.source == solutions.BLANK_SENTENCE or "..." in after.source
             else:
                 assert after.source == re.sub(r"(?s)<!--.*?-->", "", before.source)
 
@@ -41,7 +40,7 @@ def as_file(*cells, **metadata):
 
 
 def for_students(*cells):
-    return nbformat.reads(classroom.without_solutions(as_file(*cells)).decode(), 4).cells
+    return nbformat.reads(solutions.without_solutions(as_file(*cells)).decode(), 4).cells
 
 
 @pytest.mark.parametrize("tag", ["solution", "Solution", "solution "])
@@ -62,7 +61,7 @@ def test_no_trace_of_a_solution_is_left(tag):
         code("print(corpus)", shows="A lesson's result"),
         widgets={"state": "SECRET"},
     )
-    copy = classroom.without_solutions(content).decode()
+    copy = solutions.without_solutions(content).decode()
     assert "SECRET" not in copy
     assert "It has 6 letters." in copy and "A lesson's result" in copy
 
@@ -90,7 +89,7 @@ def test_no_trace_of_a_solution_is_left(tag):
     ],
 )
 def test_a_starter_has_the_names_to_define(solution, check, left):
-    assert classroom.starter(solution, check) == f"# Your answer\n{left}"
+    assert solutions.starter(solution, check) == f"# Your answer\n{left}"
 
 
 @pytest.mark.parametrize(
@@ -166,6 +165,7 @@ def test_a_damaged_notebook_is_named(content, tmp_path):
 
 def test_a_handout_has_the_data_that_students_need_and_nothing_else(tmp_path):
     wanted = ["data/texts/a.txt", "words.csv", "lists/b.csv", "my owl.png", "helpers.py"]
+    wanted += ["my pic (1).png", "owl(2).png", "owl's.csv"]
     private = ["marks.csv", "key.csv", "site/index.html", "submissions/a.txt", "data/.notes"]
     private += [".ipynb_checkpoints/first.ipynb", "data/old.ipynb", "handout/first.ipynb"]
     for name in [*wanted, *private, "manual/docs/glossary.md"]:
@@ -174,12 +174,16 @@ def test_a_handout_has_the_data_that_students_need_and_nothing_else(tmp_path):
     lesson = as_file(
         code("import helpers\nread('words.csv', \"./lists/b.csv\", 'site', 'handout/first.ipynb')"),
         new_markdown_cell("![An owl](my%20owl.png) I keep `marks.csv` (marks.csv)."),
+        new_markdown_cell('![](<my pic (1).png>) ![](owl(2).png "An owl") `read("owl\'s.csv")`'),
+        code(f"read({str(tmp_path / 'marks.csv')!r}, '../{tmp_path.name}/marks.csv')"),
         code("x = read('key.csv')", "solution"),
     )
     (tmp_path / "first.ipynb").write_bytes(lesson)
     files = classroom.handout(tmp_path, student=True)
     assert {name for name in files if not name.startswith("manual/")} == {"first.ipynb", *wanted}
     assert files["manual/docs/glossary.md"] == b"mine" and "manual/docs/api.md" in files
+    assert "key.csv" in classroom.handout(tmp_path, student=False)
+    assert classroom.handout(tmp_path, student=False, unsolved=["first.ipynb"]) == files
 
 
 @pytest.mark.slow

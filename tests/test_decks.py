@@ -14,6 +14,7 @@ from tests.browser import _OFFLINE, chromium
 
 pytest.importorskip("sphinx_revealjs")
 from wslab.cli.book import decks
+from wslab.cli.book.cells import for_reading
 
 SERIES = Path(__file__).parents[1] / "notebooks"
 SMALL, LARGE = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
@@ -52,7 +53,7 @@ def table(rows, columns):
 
 
 def written(site, *cells, stem="first"):
-    decks.write({stem: new_notebook(cells=list(cells))}, site, site)
+    decks.write({stem: new_notebook(cells=list(cells))}, site)
     return site / "decks" / f"{stem}.html"
 
 
@@ -83,11 +84,13 @@ def test_a_deck_holds_the_cells_that_are_tagged_or_that_jupyter_calls_slides(tmp
 
 
 def test_formulas_and_pictures_in_the_text_need_no_other_file(tmp_path):
-    (tmp_path / "o.png").write_bytes(base64.b64decode(png(2, 1)))
     source = r"$a_1$ $$b^2$$ `$c$` \$5 or \$6 $\left( <i>$ ![](o.png) ![](attachment:a%20b.png)"
-    source += " ![lost](attachment:lark.png)"
+    source += " ![lost](attachment:lark.png) ![](<my pic (1).svg>)"
     cell = text(source, attachments={"a b.png": {"image/png": png(1, 2)}})
-    deck = written(tmp_path, cell).read_text("utf-8")
+    files = {"o.png": base64.b64decode(png(2, 1)), "my pic (1).svg": b"<svg/>"}
+    files["first.ipynb"] = nbformat.writes(new_notebook(cells=[cell])).encode()
+    deck = written(tmp_path, *for_reading("first.ipynb", files).cells).read_text("utf-8")
+    assert 'src="data:image/svg+xml;base64,PHN2Zy8+"' in deck
     assert re.findall(r'<math display="(\w+)"', deck) == ["inline", "block"]
     assert r"<code>$c$</code> $5 or $6 <code>\left( &lt;i&gt;</code>" in deck
     assert re.findall(r'src="data:image/png;base64,(.*?)"', deck) == [png(2, 1), png(1, 2)]

@@ -40,7 +40,7 @@ def write_site(folder, patch):
     patch.setenv("WSLAB_CORPUS", str(folder / NAME))
     patch.setenv("WSLAB_CACHE", str(folder / "cache"))
     patch.setattr(front, "GRID", GRID)
-    patch.setattr(front, "WORDS", WORDS)
+    patch.setattr(front, "load_vectors", lambda name: ws.load_vectors(name, limit=WORDS))
     html = front.write(folder / "_static" / "front")
     head = '<!doctype html><meta charset="utf-8">'
     (folder / "index.html").write_text(head + html, "utf-8")
@@ -102,7 +102,7 @@ def ask(page, word):
 
 def test_the_whole_grid_holds_the_explorers_default():
     explorer = ws.explore(ws.Corpus.from_texts(["owl eagle cup pen duck swan"] * 2))
-    values = explorer.setting.values() | {"task": explorer.setting.source.task.name}
+    values = explorer.setting.values() | {"task": explorer.setting.task.name}
     assert {name: values[name] for name in FIRST} == FIRST
     assert all(FIRST[name] in steps for name, steps in WHOLE_GRID.items())
 

@@ -146,18 +146,20 @@ def test_a_teacher_is_told_what_is_handed_out(course):
     ]
 
 
-def test_a_series_that_was_cut_down_stays_so_and_an_emptied_one_is_filled(folder):
-    for deleted, left in [("ab", "c"), ("c", "abc")]:
+def test_the_series_is_kept_whole_however_much_was_deleted(folder):
+    for deleted in ("a", "ab", "abc"):
         for name in deleted:
             (folder / f"{name}.ipynb").unlink()
-        assert names(working_copy(folder)) == left
+        assert names(working_copy(folder)) == "abc"
 
 
-def test_a_working_folder_that_was_handed_out_keeps_its_choice_of_lessons(folder):
-    (folder / "b.ipynb").unlink()
-    handout = working_copy(Path("handout"), True, folder)
-    working_copy(folder)
-    assert names(folder) == names(handout) == "ac"
+def test_a_course_that_was_cut_down_stays_so_and_its_source_is_only_read(folder):
+    before = contents(folder)
+    course = working_copy(Path("course"), source=folder)
+    (course / "b.ipynb").unlink()
+    handout = working_copy(Path("handout"), True, course)
+    assert names(working_copy(course)) == names(handout) == "ac"
+    assert contents(folder) == before
 
 
 @pytest.mark.parametrize("name", ["other.ipynb", ".ipynb_checkpoints/a-checkpoint.ipynb"])
@@ -191,10 +193,10 @@ def test_only_wslabs_own_notebooks_are_trusted(course, monkeypatch):
     assert trusted == ["a", "b", "c"]
 
 
-def test_a_file_in_the_folders_place_is_explained(tmp_path):
+def test_a_file_in_the_folders_place_is_explained(series, tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(WslabError, match=r"Cannot copy the notebooks .* --folder"):
-        open_lab(tmp_path / "taken", [])
+        working_copy(tmp_path / "taken")
 
 
 def test_starting_inside_a_working_folder_makes_no_second_one(folder, monkeypatch):

@@ -12,7 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import wslab as ws
 from wslab._base.paths import bundled
-from wslab.cli import marking, running, sandbox, solutions, submissions
+from wslab.cli import marking, running, solutions
+from wslab.cli.marking import sandbox, submissions
 
 needs_sandbox = pytest.mark.skipif(
     not (shutil.which("bwrap") or sys.platform == "darwin"), reason="needs bubblewrap or macOS"
@@ -138,7 +139,7 @@ def test_a_step_that_is_stopped_costs_no_other(tmp_path, monkeypatch):
         "after": ("ask", "x + 1"),
         "memory": ("run", "big = b'x' * 400_000_000; time.sleep(5)"),
     }
-    run = running.Run(tmp_path, 3, lambda home: sandbox.confined(home, [tmp_path], []))
+    run = running.Run(tmp_path, 3, {}, lambda home: sandbox.confined(home, [tmp_path], []))
     assert [reply for name, reply in run.replies(steps).items() if name in steps] == [
         {},
         {"error": "It took over 3 s."},

@@ -9,7 +9,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from scripts.execute_notebooks import NOTEBOOKS, WIDGET_VIEW, execute, problems, tidy
-from wslab.cli.classroom import is_tagged
+from wslab.cli.solutions import is_tagged
 from wslab.io import needed
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))

@@ -1,25 +1,21 @@
-"""The notebooks and manual for a class: finding them, handing them out, and running them."""
+"""The files of a course: its notebooks, the data that they name, and the manual."""
 
-import asyncio
 import os
 import re
-import signal
-from contextlib import suppress
+from collections.abc import Collection
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 from urllib.parse import unquote
 
 from wslab._base.errors import WslabError
 from wslab._base.paths import bundled
-from wslab.cli.solutions import is_tagged as is_tagged
 from wslab.cli.solutions import parse, without_solutions
-from wslab.cli.solutions import starter as starter
+from wslab.io.tables import naming
 
 MANUAL = "manual"  # its folder, beside copies of the notebooks
 DATA_LINK = re.compile(r"\]\(\.\./(data/[^)#]+)")
-QUOTED_OR_LINKED = re.compile(r"""(?:["']|\]\()(?:\./)?([^"'()\n]+?) ?(?=["')])""")
-IMPORTED = re.compile(r"^(?:from|import) (\w+)", re.MULTILINE)
+QUOTED = r'"(?=([^"\n]+)")', r"'(?=([^'\n]+)')"
+LINKED = r"\]\(<([^>\n]+)>", r"\]\(((?:[^\s()]|\(\S*?\))+)"  # as in ](<a b.png>) and ](a(1).png)
+IMPORTED = r"(?m)^(?:from|import) (\w+)"
 
 
 def notebooks(names: list[str] | None = None, source: Path | None = None) -> list[Path]:
@@ -33,86 +29,45 @@ def notebooks(names: list[str] | None = None, source: Path | None = None) -> lis
     return [path for path in series if path.name.startswith(tuple(names or [""]))]
 
 
-def handout(source: Path | None, student: bool) -> dict[str, bytes]:
-    """Each file of a working folder, by name: the notebooks, the manual, and their data.
+def handout(source: Path | None, student: bool, unsolved: Collection[str] = ()) -> dict[str, bytes]:
+    """Each file of a working folder, by name. The `unsolved` notebooks never have solutions."""
+    files, data = {}, {}
+    for path in notebooks(source=source):
+        content = path.read_bytes().replace(b"](../docs/", f"]({MANUAL}/docs/".encode())
+        is_blanked = student or path.name in unsolved
+        with naming(path):
+            files[path.name] = without_solutions(content) if is_blanked else content
+            data |= data_files(path.parent, files[path.name])
+    return files | _manual() | {name: path.read_bytes() for name, path in sorted(data.items())}
 
-    Data is what lies in `data/`, or what this edition names in quotes, a link or an import.
+
+def data_files(folder: Path, notebook: bytes) -> dict[str, Path]:
+    """The files in `data/` and the manual, and those that a notebook quotes, links to or imports.
+
     Nothing else is taken, since a teacher's folder may also hold marks and answers.
     """
-    folder, files, text = source or bundled("notebooks"), {}, ""
-    for path in notebooks(source=source):
-        try:
-            files[path.name] = without_solutions(relinked(path)) if student else relinked(path)
-            text += "".join(f"{cell.source}\n" for cell in parse(files[path.name]).cells)
-        except WslabError as error:
-            raise WslabError(f"{path}: {error}") from None
-    named = {*map(unquote, QUOTED_OR_LINKED.findall(text))}
-    named |= {f"{module}.py" for module in IMPORTED.findall(text)}
-    files |= {name: relinked(path) for name, path in manual_files(bundled("docs").parent).items()}
-    for path in sorted(folder.glob("[!.]*")) + sorted(folder.glob("[!.]*/**/*")):
-        name = path.relative_to(folder).as_posix()
-        is_wanted = name in named or name.startswith(("data/", f"{MANUAL}/"))
-        if is_wanted and path.is_file() and "/." not in name and ".ipynb" not in name.lower():
-            files[name] = path.read_bytes()
-    return files
+    text = "\n".join(cell.source for cell in parse(notebook).cells)
+    names = [name for pattern in QUOTED + LINKED for name in re.findall(pattern, text)]
+    names += [*map(unquote, names), *(f"{module}.py" for module in re.findall(IMPORTED, text))]
+    listed = [*folder.glob("data/**/*"), *folder.glob(f"{MANUAL}/**/*")]
+    found = {*map(Path, names), *(path.relative_to(folder) for path in listed)}
+    return {
+        name.as_posix(): folder / name
+        for name in found
+        if not (name.anchor or re.search(r"(?i)(^|/)\.|\.ipynb", name.as_posix()))
+        and os.path.isfile(folder / name)
+    }
 
 
-def execute(notebook: Any, environment: dict[str, str], **options: Any) -> None:
-    """Run every cell in an empty folder. The options are nbclient's, such as `timeout`."""
-    from nbclient import NotebookClient
-
-    stopping = []
-
-    def stop() -> None:
-        stopping.append(asyncio.ensure_future(manager.signal_kernel(signal.SIGKILL)))
-
-    def started(**_: Any) -> None:
-        # nbclient's own answer to Ctrl-C cannot be told from a kernel that has died.
-        with suppress(RuntimeError, ValueError):  # on Windows or in a thread, it gives none
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, stop)
-
-    with TemporaryDirectory() as folder:
-        client = NotebookClient(
-            notebook,
-            kernel_name="python3",
-            record_timing=False,
-            store_widget_state=False,
-            resources={"metadata": {"path": folder}},
-            on_notebook_start=started,
-            **options,
-        )
-        manager: Any = client.create_kernel_manager()
-        manager.transport_encryption = "auto"  # or the kernel warns that it has none
-        try:
-            client.execute(env=environment)
-        finally:
-            if stopping:
-                raise KeyboardInterrupt
-
-
-def kernel_environment(corpus: str | None = None) -> dict[str, str]:
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # as in `wslab lab`
-    environment = os.environ | ({"WSLAB_CORPUS": corpus} if corpus else {})
-    for name in ("WSLAB_CORPUS", "WSLAB_CACHE", "WSLAB_DATA"):  # the kernel runs in another folder
-        if (value := environment.get(name)) and (os.path.exists(value) or "*" in value):
-            environment[name] = os.path.abspath(value)
-    return environment
-
-
-def manual_files(root: Path) -> dict[str, Path]:
-    """Each file of `root/docs`, and those of `root/data` that it links to, by its copy's name."""
-    paths = {path for path in root.glob("docs/[!.]*") if path.is_file()}
-    for page in root.glob("docs/[!.]*.md"):
-        paths |= {root / name for name in DATA_LINK.findall(page.read_text("utf-8"))}
-    return {f"{MANUAL}/{path.relative_to(root).as_posix()}": path for path in sorted(paths)}
-
-
-def relinked(path: Path) -> bytes:
-    """A file's content, with its links between notebooks and manual as the copies need them."""
-    content = path.read_bytes()
-    if path.suffix == ".ipynb":
-        return content.replace(b"](../docs/", f"]({MANUAL}/docs/".encode())
-    if path.suffix == ".md":
-        return content.replace(b"](../notebooks/", b"](../../")
-    return content
+def _manual() -> dict[str, bytes]:
+    """The manual and the tables that it links to, with its links turned to copies of notebooks."""
+    docs = bundled("docs")
+    names = {f"docs/{path.name}" for path in docs.glob("[!.]*") if path.is_file()}
+    for page in docs.glob("[!.]*.md"):
+        names.update(DATA_LINK.findall(page.read_text("utf-8")))
+    return {
+        f"{MANUAL}/{name}": (docs.parent / name)
+        .read_bytes()
+        .replace(b"](../notebooks/", b"](../../")
+        for name in sorted(names)
+    }

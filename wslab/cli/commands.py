@@ -155,7 +155,7 @@ def doctor(
 
 @app.command()
 def export(
-    folder: Path,
+    folder: Annotated[Path, typer.Argument(help="Where the book is written.")],
     source: Course = None,
     student: Student = False,
     solutions: Annotated[
@@ -171,7 +171,7 @@ def export(
 
 @app.command()
 def mark(
-    folder: Path,
+    folder: Annotated[Path, typer.Argument(help="The folder of submissions.")],
     notebook: Annotated[
         str,
         typer.Option(help="The notebook with the solutions: its path, or C for our assignment."),

@@ -1,11 +1,13 @@
-"""A working copy of the notebooks, and JupyterLab on it."""
+"""A working copy of the notebooks, and JupyterLab on it.
 
-import json
+A copy of the series is kept whole and up to date. Any other folder of notebooks is a course, which
+is written to only when `--from` says what to copy.
+"""
+
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,12 +16,11 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from wslab._base.errors import WslabError
-from wslab._base.paths import atomic_write
+from wslab.cli import copies
 from wslab.cli.classroom import MANUAL, handout
 from wslab.cli.solutions import BLANK
 
 RECORD = ".wslab-copies.json"
-RECORD_VERSION = 1
 STUDENT_EDITION = "It holds the student edition, without solutions; for those, use a new --folder."
 SOLUTION = re.compile(rb'(?i)"tags":\s*\[[^]]*"\s*solution\s*"')  # as a notebook's file has it
 
@@ -78,10 +79,10 @@ def copy_notebooks(source: Path | None, folder: Path, student: bool = False) -> 
         return ["It holds a course, so nothing is copied; for wslab's series, use a new --folder."]
     if source and source.resolve() == folder.resolve():
         raise WslabError("--from and --folder name the same folder; choose another --folder.")
-    if folder.exists() and not _writable(folder):
+    if folder.exists() and not copies.is_writable(folder):
         raise WslabError(f"{folder} is read-only; choose another place with --folder.")
     files, checksums = handout(source, student or record["student"]), record["sha256"]
-    kept = [name for name in files if not _is_replaceable(folder / name, checksums.get(name))]
+    kept = [n for n in files if not copies.is_replaceable(folder / n, checksums.get(n))]
     # A teacher will send the whole folder, with its checkpoints and subfolders.
     present = {*folder.glob("**/*.ipynb" if source else "*.ipynb")}
     staying = present - {folder / name for name in files if name not in kept}
@@ -93,28 +94,25 @@ def copy_notebooks(source: Path | None, folder: Path, student: bool = False) -> 
             "lessons of your own."
         )
     record |= {"student": student or record["student"], "course": bool(source)}
-    _write(folder / RECORD, json.dumps(record).encode())  # so that a copy cut short is resumed
+    copies.write_record(folder / RECORD, record)  # so that a copy cut short is resumed
     lines = [STUDENT_EDITION if record["student"] else "It holds the full edition, with solutions."]
     if record["student"]:
         lines += [f"Your {name} has its solutions; rename it for one without." for name in solved]
     if not source and (back := [n for n in files if n in checksums and not (folder / n).exists()]):
-        lines += [f"Brought back {', '.join(back)}; keep a shorter course in a folder of its own."]
+        lines += [f"Brought back {', '.join(back)}; for fewer, make a course with --from."]
     for name, content in files.items():
-        copy, digest = folder / name, _digest(content)
+        copy, digest = folder / name, copies.checksum(content)
         if copy.is_file() and copy.read_bytes() == content:
             checksums[name] = digest
         elif name not in kept:
-            _write(copy, content)
+            copies.write(copy, content)
             checksums[name] = digest
             if not source and copy.suffix == ".ipynb":
                 _trust(copy)
         elif source or checksums.get(name) != digest:
             lines.append(f"Kept your {name}; rename it to get the current one.")
-    _write(folder / RECORD, json.dumps(record).encode())
-    if source:
-        _keep_as_course(source)
-        lines += _contents(source, folder, files)
-    return lines
+    copies.write_record(folder / RECORD, record)
+    return lines + (_contents(source, folder, files) if source else [])
 
 
 def _contents(source: Path, folder: Path, files: dict[str, bytes]) -> list[str]:
@@ -133,53 +131,19 @@ def _contents(source: Path, folder: Path, files: dict[str, bytes]) -> list[str]:
     return [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
 
 
-def _keep_as_course(source: Path) -> None:
-    """A lesson that the teacher has deleted should not come back with the next `wslab lab`."""
-    record = _read_record(source)
-    if not record["course"] and _writable(source) and _writable(source / RECORD):
-        _write(source / RECORD, json.dumps(record | {"course": True}).encode())
-
-
 def _read_record(folder: Path) -> dict[str, Any]:
     """Whether the folder is a student's, whether it is a course, and the checksums as copied.
 
-    Notebooks with no record are a course, and so is a series of which most has been deleted.
     If the record names no edition, a blank for an answer marks a student's folder.
     """
+    record = copies.read_record(folder / RECORD)
     contents = [path.read_bytes() for path in folder.glob("[!.]*.ipynb") if path.is_file()]
     has_blank = any(BLANK.encode() in content for content in contents)
-    guess = {"version": RECORD_VERSION, "student": has_blank, "course": False, "sha256": {}}
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
-        record = json.loads((folder / RECORD).read_bytes())
-        if record["version"] == RECORD_VERSION:
-            copied = [name for name, _ in record["sha256"].items() if name.endswith(".ipynb")]
-            is_course = record.get("course") or 0 < len(contents) < len(copied) / 2
-            return guess | record | {"course": is_course}
-    return guess | {"course": bool(contents)}
+    return {"student": has_blank, "course": bool(contents) and not record, "sha256": {}} | record
 
 
 def _with_solutions(paths: Iterable[Path]) -> list[Path]:
     return sorted(path for path in paths if path.is_file() and SOLUTION.search(path.read_bytes()))
-
-
-def _is_replaceable(copy: Path, checksum: str | None) -> bool:
-    is_plain = copy.is_file() and not copy.is_symlink() and _writable(copy)
-    return _digest(copy.read_bytes()) == checksum if is_plain else not os.path.lexists(copy)
-
-
-def _digest(content: bytes) -> str:
-    return sha256(content).hexdigest()
-
-
-def _writable(path: Path) -> bool:
-    # The mode too, since root may write anywhere.
-    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_write(path) as draft:  # a half-written copy would pass for an edited one
-        draft.write_bytes(content)
 
 
 def _trust(path: Path) -> None:

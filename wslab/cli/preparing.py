@@ -1,14 +1,15 @@
 """`wslab prepare`: run a copy of each notebook, for the sake of what it leaves in the cache."""
 
 import time
-
-import nbformat
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from contextlib import closing
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from wslab._base.errors import WslabError
 from wslab._base.parallel import progress
 from wslab._base.paths import cache_folder
-from wslab.cli import classroom
+from wslab.cli import classroom, running, solutions
 from wslab.corpus.loading import load_corpus
 
 # A slider's other values may each need a fit or a parse.
@@ -18,24 +19,31 @@ EVERY_SETTING = "from wslab.ui import testing\ntesting.visit_all()"
 def prepare(names: list[str] | None, source: str | None) -> None:
     """Run the notebooks, and say how it goes. What is cached is not computed again."""
     paths, failed = classroom.notebooks(names), 0
-    environment = classroom.kernel_environment(source)
     print(f"Preparing {load_corpus(source).name} in {cache_folder()}", flush=True)
     for number, path in enumerate(paths, 1):
         start, step = time.monotonic(), f"[{number}/{len(paths)}] {path.stem}"
-        notebook = nbformat.read(path, as_version=4)
-        notebook.cells.append(nbformat.v4.new_code_cell(EVERY_SETTING))
         try:
-            with progress(doing=step, unit=" cells", total=len(notebook.cells)) as bar:
-                classroom.execute(notebook, environment, on_cell_start=lambda **_: bar.update())
-            print(f"{step}: ready, after {time.monotonic() - start:.0f} s", flush=True)
-        except CellExecutionError as error:
-            print(f"{step}: failed. {error.ename}: {error.evalue}", flush=True)
-            failed += 1
-        except DeadKernelError:
-            print(f"{step}: failed. Its kernel died, perhaps for lack of memory.", flush=True)
-            failed += 1
+            error = _first_error(path, {"WSLAB_CORPUS": source} if source else {}, step)
         except KeyboardInterrupt:
             print(f"{step}: stopped. What is computed is kept for the next run.")
             raise
+        outcome = f"failed. {error}" if error else f"ready, after {time.monotonic() - start:.0f} s"
+        print(f"{step}: {outcome}", flush=True)
+        failed += bool(error)
     if failed:
         raise WslabError(f"{failed} of {len(paths)} notebooks failed; `wslab doctor` may say why.")
+
+
+def _first_error(notebook: Path, variables: dict[str, str], doing: str) -> str:
+    cells = solutions.parse(notebook.read_bytes()).cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"] + [EVERY_SETTING]
+    steps = {f"cell {number}": ("run", source) for number, source in enumerate(code)}
+    try:
+        with (
+            TemporaryDirectory() as empty,
+            closing(running.Run(Path(empty), inf, variables, memory=inf).once(steps)) as replies,
+            progress(replies, doing=doing, unit=" cells", total=len(steps)) as bar,
+        ):
+            return next((reply["error"] for reply in bar if "error" in reply), "")
+    except running.Stopped:
+        return "Python died, perhaps for lack of memory."

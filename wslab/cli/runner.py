@@ -1,8 +1,8 @@
-"""The program that runs a notebook's code for `wslab mark`, inside the sandbox if there is one.
+"""The program that runs a notebook's code for `wslab mark` and `wslab prepare`.
 
 It copies the folder that it is given into the current one, reads steps from its input, and answers
 each with a line of JSON. A step is "run" with a cell, "ask" with an expression, or "files" for the
-paths that were opened. It needs no kernel, and so no socket.
+paths that were opened. It needs no kernel, and so no socket in the sandbox.
 """
 
 import json
@@ -39,7 +39,7 @@ def main(given: str) -> None:
         elif kind == "run":
             result = shell.run_cell(code)
             error = result.error_before_exec or result.error_in_exec
-            reply = {} if result.success else {"error": f"{type(error).__name__}: {error!s:.200}"}
+            reply = {} if result.success else {"error": f"{type(error).__name__}: {error!s:.600}"}
         else:
             reply = {"files": list(opened)}
         print(json.dumps(reply), file=replies)

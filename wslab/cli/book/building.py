@@ -1,7 +1,7 @@
 """Building the site with Sphinx. `settings.toml`, `templates/` and `static/` give it its form."""
 
+import re
 import tomllib
-import warnings
 from io import StringIO
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace
 
-from wslab._base.errors import WslabWarning
+from wslab._base.errors import warn
+from wslab.cli import copies
 from wslab.cli.book import cells, decks, front
 
 HERE = Path(__file__).parent
@@ -35,10 +36,12 @@ def build(files: dict[str, bytes], scratch: Path, slides: bool) -> dict[str, byt
         notebook.cells = list(cells.folded(notebook.cells))
         sources[f"{page}.ipynb"] = nbformat.writes(notebook).encode()
     for name, content in (sources | {"index.md": index.encode()}).items():
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).write_bytes(content)
+        copies.write(source / name, content)
 
+    # Our notebooks and manual link to the whole series, of which a course may keep only a part.
+    absent = [name for part in settings["parts"].values() for name in part if name not in pages]
     options = settings["sphinx"] | {
+        "nitpick_ignore_regex": [("myst", rf"(\.\./)*{name}\.ipynb.*") for name in absent],
         "templates_path": [str(HERE / "templates")],
         "html_static_path": [str(HERE / "static")],
         "html_context": {"notebooks": names, "decks": list(with_deck), "default_mode": "auto"},
@@ -46,8 +49,9 @@ def build(files: dict[str, bytes], scratch: Path, slides: bool) -> dict[str, byt
     }
     with docutils_namespace():
         Sphinx(source, None, site, scratch / "trees", "html", options, None, log).build()
-    if faults := strip_escape_sequences(log.getvalue()):  # such as a teacher's broken link
-        warnings.warn(faults.replace(str(source), "."), WslabWarning, stacklevel=2)
+    for fault in strip_escape_sequences(log.getvalue()).splitlines():  # such as a broken link
+        # Sphinx's line numbers mean nothing in a notebook.
+        warn(re.sub(r":\d*: WARNING", "", fault.replace(str(source), ".")))
     return {
         path.relative_to(site).as_posix(): path.read_bytes()
         for path in sorted(site.rglob("*"))

@@ -1,13 +1,14 @@
 """A notebook's cells as someone reads them who cannot run them."""
 
 import re
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 from typing import Any
 from urllib.parse import quote, unquote
 
+from latex2mathml.converter import convert
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -18,8 +19,10 @@ from wslab.ui.widgets.still import NOTE
 COMMENT = re.compile(r"(?s)(?<!`)<!--.*?-->(?!`)")
 LINK = re.compile(r"\]\((?!\))<?(?:\./)?([^:#\]\n]+\.(?:ipynb|md))?(?:#([^\s>)]+))?>?\)")
 PICTURE = re.compile(
-    r'(?i)(!\[[^]]*\]\(|src=")<?(?:\./)?([^"<>\]\n]+?\.(png|jpe?g|gif))>?(?=[ ")])'
+    r"""(?i)(!\[[^]]*\]\(|src=["'])<?(?:\./)?([^"<>\]\n]+?\.(png|jpe?g|gif|svg|webp))>?(?=[ "')])"""
 )
+KINDS = {"jpg": "jpeg", "svg": "svg+xml"}  # where a picture's type is not its suffix
+WIDGET_ALT = 'alt="The widget at its first setting"'  # without it, the picture's section is named
 STILL = "A still picture of a widget, whose controls work in JupyterLab."
 
 
@@ -34,7 +37,8 @@ def for_reading(name: str, files: dict[str, bytes]) -> Any:
         title = re.sub(r"([*_`$<&\[])", r"\\\1", name.removesuffix(".ipynb"))
         cells.insert(0, new_markdown_cell(f"# {title}"))
     for data in (out.get("data", {}) for cell in cells for out in cell.get("outputs", ())):
-        data |= {kind: data[kind].replace(NOTE, STILL) for kind in data if kind.startswith("text/")}
+        for kind in data.keys() & {"text/html", "text/plain"}:
+            data[kind] = data[kind].replace(NOTE, STILL).replace(WIDGET_ALT, 'alt=""')
     # The notebook's own metadata is left behind, since it can tell myst-nb to run the cells.
     language = {"name": "python", "pygments_lexer": "ipython3"}
     return new_notebook(cells=cells, metadata={"language_info": language})
@@ -60,12 +64,25 @@ def _with_pictures(cell: Any, files: dict[str, bytes]) -> str:
     """A cell's text, with the pictures in it that are attached or lie beside the notebook."""
 
     def embed(picture: re.Match[str]) -> str:
-        name, kind = unquote(picture[2]), f"image/{picture[3].lower().replace('jpg', 'jpeg')}"
+        name, suffix = unquote(picture[2]), picture[3].lower()
+        kind = f"image/{KINDS.get(suffix, suffix)}"
         attached = cell.get("attachments", {}).get(name.removeprefix("attachment:"), {})
-        content = b64encode(files.get(name) or b64decode(attached.get(kind, ""))).decode()
+        content = b64encode(files.get(name, b"")).decode() or "".join(
+            attached.get(kind, "").split()
+        )
         return f"{picture[1]}data:{kind};base64,{content}" if content else picture[0]
 
     return PICTURE.sub(embed, cell.source)
+
+
+def mathml(formula: str, is_block: bool) -> str:
+    """A formula as a browser can set it with no script, or else as its LaTeX."""
+    try:
+        # latex2mathml knows `aligned` only by its other name.
+        formula = formula.replace("{aligned}", "{align*}")
+        return convert(formula, display="block" if is_block else "inline")
+    except Exception:  # latex2mathml's errors have no base class of their own
+        return f"<code>{escape(formula)}</code>"
 
 
 def folded(cells: list[Any]) -> Iterator[Any]:

@@ -1,18 +1,17 @@
 """A notebook's slides: nbconvert renders the cells, deck.js lays them out, reveal.js shows them."""
 
 import re
-import shutil
-from html import escape
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from jinja2 import pass_context
-from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
+
+from wslab.cli import copies
+from wslab.cli.book.cells import mathml
 
 _HERE = Path(__file__).parent
 _REVEAL = Path(str(files("sphinx_revealjs")), "_static", "revealjs")
@@ -28,24 +27,19 @@ def has_deck(notebook: NotebookNode) -> bool:
     return any(map(_is_slide, notebook.cells))
 
 
-def write(notebooks: dict[str, NotebookNode], site: Path, source: Path = Path()) -> None:
-    """Write ``decks/<stem>.html`` for each notebook that has slides, and the files they share.
-
-    `source` is the folder with the picture files that the notebooks' text shows.
-    """
+def write(notebooks: dict[str, NotebookNode], site: Path) -> None:
+    """Write `decks/<stem>.html` for each notebook, and the files that they share."""
     for folder, paths in _ASSETS.items():
-        (site / "decks" / folder).mkdir(parents=True, exist_ok=True)
         for path in paths:
-            shutil.copyfile(path, site / "decks" / folder / path.name)
+            copies.write(site / "decks" / folder / path.name, path.read_bytes())
     exporter = HTMLExporter(
         raw_template=(_HERE / "deck.html").read_text("utf-8"), filters={"markdown2html": _markdown}
     )
     for stem, notebook in notebooks.items():
-        if has_deck(notebook):
-            cells = [c for c in notebook.cells if _is_slide(c) or c.cell_type == "markdown"]
-            about = {"metadata": {"name": stem, "path": str(source)}}
-            deck, _ = exporter.from_notebook_node(NotebookNode(notebook, cells=cells), about)
-            (site / "decks" / f"{stem}.html").write_text(deck, "utf-8")
+        cells = [c for c in notebook.cells if _is_slide(c) or c.cell_type == "markdown"]
+        about = {"metadata": {"name": stem}}
+        deck, _ = exporter.from_notebook_node(NotebookNode(notebook, cells=cells), about)
+        (site / "decks" / f"{stem}.html").write_text(deck, "utf-8")
 
 
 def _is_slide(cell: NotebookNode) -> bool:
@@ -56,34 +50,19 @@ def _is_slide(cell: NotebookNode) -> bool:
 @pass_context
 def _markdown(context: Any, text: str) -> str:
     """A cell that is no slide gives only its headings, so that slides stand under the right one."""
-    renderer = _Renderer(
-        escape=False,
-        exclude_anchor_links=True,
-        embed_images=True,
-        path=context["resources"]["metadata"]["path"],
-        attachments=context["cell"].get("attachments"),
-    )
-    html = MarkdownWithMath(renderer).render(text)
+    text = text.replace("](attachment:", "](")  # one that `cells` could not embed is lost
+    html = MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=True)).render(text)
     return html if _is_slide(context["cell"]) else "".join(re.findall(r"<h[123]>.*</h\d>", html))
 
 
 class _Renderer(IPythonRenderer):
     """With formulas as MathML, where nbconvert would fetch MathJax from the network."""
 
-    def inline_math(self, body: str, display: str = "inline") -> str:
-        try:
-            return convert(body, display=display)
-        except Exception:  # latex2mathml's errors have no base class of their own
-            return f"<code>{escape(body)}</code>"
+    def inline_math(self, body: str) -> str:
+        return mathml(body, is_block=False)
 
     def block_math(self, body: str) -> str:
-        return self.inline_math(body, "block")
+        return mathml(body, is_block=True)
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
-
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        try:
-            return super().image(text, unquote(url), title)
-        except InvalidNotebook:  # its attachment is lost
-            return text

@@ -1,12 +1,12 @@
 """Our extension of Sphinx: formulas as MathML, links to the glossary, and alt text."""
 
 import re
-from html import escape
 from typing import Any
 
 from bs4 import BeautifulSoup
 from docutils import nodes  # type: ignore[import-untyped]
-from latex2mathml.converter import convert
+
+from wslab.cli.book.cells import mathml
 
 GLOSSARY = "manual/docs/glossary"
 # Terms that are used too often in their everyday sense to be linked.
@@ -20,12 +20,7 @@ def setup(app: Any) -> None:
 
 
 def _visit_formula(writer: Any, node: nodes.Element) -> None:
-    display = "block" if isinstance(node, nodes.math_block) else "inline"
-    try:
-        # latex2mathml knows `aligned` only by its other name.
-        writer.body.append(convert(node.astext().replace("{aligned}", "{align*}"), display=display))
-    except Exception:  # latex2mathml's errors have no base class of their own
-        writer.body.append(f"<code>{escape(node.astext())}</code>")
+    writer.body.append(mathml(node.astext(), isinstance(node, nodes.math_block)))
     raise nodes.SkipNode
 
 
@@ -38,10 +33,8 @@ def _finish_page(app: Any, name: str, template: str, context: Any, tree: Any) ->
     for dead in page.select('a[href^="#"]:has(> .xref.myst)'):  # MyST found no such page
         dead.unwrap()
     if name != GLOSSARY:
-        glossary, paragraphs = (
-            app.env.doc2path(GLOSSARY).read_text("utf-8"),
-            page.select(RUNNING_TEXT),
-        )
+        glossary = app.env.doc2path(GLOSSARY).read_text("utf-8")
+        paragraphs = page.select(RUNNING_TEXT)
         for terms, meaning in re.findall(r"(?m)^## (.+)\n+(.+)", glossary):
             address = f"{context['pathto'](GLOSSARY)}#{nodes.make_id(terms)}"
             title = re.sub(r"\]\(.*?\)|[\[*`]", "", meaning)

@@ -31,15 +31,12 @@ GRID: dict[str, list[Any]] = {
     "weighting": ["frequency", "log", "ppmi"],
     "metric": ["cosine", "euclidean"],
 }
-WORDS: int | None = None  # of the bundled space; None is all
 NEIGHBOURS, SHARDS = 10, 64
-
-Named = Iterator[tuple[str, Any]]
 
 
 def write(static: Path) -> str:
     """Write the page's script, style and data into `static`, and return its HTML."""
-    corpus, space = load_corpus(), load_vectors(BUNDLED, limit=WORDS)
+    corpus, space = load_corpus(), load_vectors(BUNDLED)
     tasks = [load_task(task).fingerprint for task in GRID["task"]]
     files = _scripts((corpus.fingerprint, tasks, Recipe(), GRID), _maps(corpus), corpus.store)
     files |= _scripts((digest(space.matrix), NEIGHBOURS, SHARDS), _neighbours(space))
@@ -51,9 +48,8 @@ def write(static: Path) -> str:
     }
     here, widget = Path(__file__), Path(live_map.__file__).with_name("map")
     # A page that is opened from a file cannot import a module, so the map becomes a plain script.
-    module = widget.with_suffix(".js").read_text("utf-8")
+    module, own = (path.with_suffix(".js").read_text("utf-8") for path in (widget, here))
     plain = module.replace("export default", "void").replace("export function", "function")
-    own = here.with_suffix(".js").read_text("utf-8")
     files["front.js"] = (
         f'"use strict";\n{{\n{plain}\n{own}\nstart({json.dumps(site)});\n}}\n'.encode()
     )
@@ -64,7 +60,9 @@ def write(static: Path) -> str:
     return here.with_suffix(".html").read_text("utf-8")
 
 
-def _scripts(key: tuple[Any, ...], values: Named, store: Any = None) -> dict[str, bytes]:
+def _scripts(
+    key: tuple[Any, ...], values: Iterator[tuple[str, Any]], store: Any = None
+) -> dict[str, bytes]:
     """Each value as a script that hands it to the page. Cached, so `values` may stay unread."""
 
     def compute() -> dict[str, Any]:
@@ -77,7 +75,7 @@ def _scripts(key: tuple[Any, ...], values: Named, store: Any = None) -> dict[str
     return {name: script.item() for name, script in saved.items()}
 
 
-def _maps(corpus: Corpus) -> Named:
+def _maps(corpus: Corpus) -> Iterator[tuple[str, Any]]:
     """What the explorer shows at each setting, less the corpus lines, since a site is public."""
     for values in progress(list(product(*GRID.values())), doing="Drawing the front page"):
         setting = dict(zip(GRID, values, strict=True))
@@ -99,7 +97,7 @@ def _maps(corpus: Corpus) -> Named:
         yield "-".join(map(str, values)), shown
 
 
-def _neighbours(space: Space) -> Named:
+def _neighbours(space: Space) -> Iterator[tuple[str, Any]]:
     """Each word's neighbours, in the shard that the sum of its characters' numbers names."""
     # `Space.neighbours` is too slow for every word. The rows have length 1, so the nearest
     # in a straight line are the nearest by cosine, and that distance is half the line's square.

@@ -6,8 +6,6 @@ asked for its answers: the expected values never go in, and no verdict comes out
 
 import ast
 import inspect
-import os
-import shutil
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +16,8 @@ import pandas as pd
 from wslab._base.errors import WslabError
 from wslab._base.parallel import progress
 from wslab._base.paths import cache_root
-from wslab.cli import classroom, sandbox, solutions, submissions
+from wslab.cli import classroom, copies, solutions
+from wslab.cli.marking import sandbox, submissions
 from wslab.cli.running import Run, Steps
 from wslab.io.tables import naming, write_csv
 from wslab.ui.checks import UNANSWERED, Check, check, judge
@@ -38,15 +37,13 @@ class Exercise(NamedTuple):
 
 def mark(folder: Path, notebook: str, out: Path, seconds: int, unconfined: bool) -> pd.DataFrame:
     """Write and return a row for each file: 1 or 0 for each check, their sum, and a note."""
-    lesson = Path(notebook).expanduser()
-    if lesson.suffix != ".ipynb":
-        lesson, *others = classroom.notebooks([notebook])
-        if others:
-            raise WslabError(
-                f"Several notebooks start with {notebook!r}; give a number such as 03."
-            )
-    if not lesson.is_file():
-        raise WslabError(f"There is no {lesson}; give --notebook the notebook with the solutions.")
+    is_path = notebook.endswith(".ipynb")
+    lesson, *others = [Path(notebook).expanduser()] if is_path else classroom.notebooks([notebook])
+    if others or not lesson.is_file():
+        raise WslabError(
+            f"{notebook!r} names no one notebook; give --notebook the file with the solutions, "
+            "or a number such as 03."
+        )
     if not (paths := submissions.files(folder)):
         raise WslabError(f"There is no notebook in {folder}; name the folder of submissions.")
     if out.exists() or not out.parent.is_dir():
@@ -57,7 +54,7 @@ def mark(folder: Path, notebook: str, out: Path, seconds: int, unconfined: bool)
         if not unconfined:
             sandbox.require(given)
         exercises, opened = _exercises(lesson, given)
-        run, rows = Run(given, seconds), []
+        run, rows = Run(given, seconds, sandbox.library_folders(given)), []
         if not unconfined:
             hidden = [folder, out, lesson.parent, *(p for p in paths if not p.is_symlink())]
             hidden += [*lesson.parent.glob("*.ipynb"), *lesson.parent.glob(".*")]
@@ -74,10 +71,7 @@ def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
     """Run the lesson, for its exercises and the files that it opens. `given` gets its data."""
     with naming(lesson):
         cells = solutions.parse(content := lesson.read_bytes()).cells
-        handed_out = solutions.parse(solutions.without_solutions(content)).cells
-    for tag in ("check", "solution"):
-        if not any(cell.cell_type == "code" and solutions.is_tagged(cell, tag) for cell in cells):
-            raise WslabError(f"{lesson} has no code tagged `{tag}`; name the teacher's notebook.")
+        handed_out = solutions.without_solutions(content)
     steps: Steps = {}
     checks: dict[str, tuple[str | None, str]] = {}
     for number, cell in enumerate(cells):
@@ -87,13 +81,16 @@ def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
             steps[name] = "ask", f"[({answer})(), {', '.join(rest)}]"
         elif cell.cell_type == "code":
             steps[f"cell {number}"] = "run", cell.source
+    if not checks:
+        raise WslabError(f"{lesson} has no code tagged `check`; name the teacher's notebook.")
 
-    for file in (data := _data(lesson.parent, cells)):
-        (given / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(lesson.parent / file, given / file)
-    replies = Run(given, LESSON_SECONDS).replies(steps | {"": ("files", "")})
-    for file in data - _data(lesson.parent, handed_out):  # it may hold the answers
-        (given / file).unlink()
+    data = classroom.data_files(lesson.parent, content)
+    for name, path in data.items():
+        copies.write(given / name, path.read_bytes())
+    run = Run(given, LESSON_SECONDS, sandbox.library_folders(given))
+    replies = run.replies(steps | {"": ("files", "")})
+    for name in data.keys() - classroom.data_files(lesson.parent, handed_out):
+        (given / name).unlink()  # it may hold the answers
 
     exercises = []
     for name, (cell_id, answer) in checks.items():
@@ -108,17 +105,6 @@ def _exercises(lesson: Path, given: Path) -> tuple[list[Exercise], list[str]]:
             "mend it until Run All passes every check."
         )
     return exercises, replies[""].get("files", [])
-
-
-def _data(folder: Path, cells: list[Any]) -> set[Path]:
-    """The files of the lesson's folder that lie in `data/`, or that these cells name."""
-    text = "\n".join(cell.source for cell in cells)
-    names = classroom.QUOTED_OR_LINKED.findall(text)
-    names += [f"{module}.py" for module in classroom.IMPORTED.findall(text)]
-    found = {*map(Path, names), *(path.relative_to(folder) for path in folder.glob("data/**/*"))}
-    found = {name for name in found if not name.anchor and ".ipynb" not in str(name).lower()}
-    visible = (name for name in found if not any(part.startswith(".") for part in name.parts))
-    return {name for name in visible if os.path.isfile(folder / name)}
 
 
 def _arguments(source: str) -> list[str]:

@@ -15,11 +15,10 @@ from pathlib import Path
 from wslab._base.errors import WslabError
 from wslab._base.memory import budget
 from wslab._base.paths import bundled, cache_root
+from wslab.cli.running import PYTHON
 from wslab.io import nltk_data
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# The file itself may be a link, by which Python finds its virtual environment.
-PYTHON = Path(sys.executable).parent.resolve() / Path(sys.executable).name
+PACKAGE = Path(__file__).resolve().parents[2]
 LIBRARIES = [Path(p).resolve() for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
 PASSED_ON = ("WSLAB_MEMORY", "WSLAB_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 SYSTEM = [
