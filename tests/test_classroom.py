@@ -203,7 +203,7 @@ def test_a_rehearsal_fills_the_cache_and_names_a_failure(tmp_path, monkeypatch, 
 
 @pytest.mark.slow
 def test_the_doctor_names_what_is_missing_and_its_remedy(tmp_path, monkeypatch):
-    monkeypatch.setattr(doctor.nltk_data, "search_path", list)
+    monkeypatch.setattr("wslab.io.nltk_data.search_path", list)
     monkeypatch.setenv("WSLAB_CACHE", str(tmp_path))
     missing = {f.what: f.detail for f in doctor.findings() if not f.present}
     assert missing["wordnet"].endswith("wslab fetch wordnet")

@@ -16,7 +16,7 @@ import wslab as ws
 from wslab import cli, shared_task
 from wslab._base.cache import in_memory
 from wslab.corpus.annotation import parser, parses, usual
-from wslab.corpus.store import disk, encoder, maps
+from wslab.corpus.store import disk, encoder
 from wslab.texts import LSA
 
 RELEASED = Path(__file__).with_name("released") / "formats" / "89165d7"
@@ -44,7 +44,6 @@ HARMS = {
 
 def harm(path, how):
     content = path.read_bytes()
-    maps.release(path.parent)
     path.unlink()
     if HARMS[how]:
         path.write_bytes(content and HARMS[how](content))
@@ -56,7 +55,6 @@ def contents(folder):
 
 
 def restore(folder, files):
-    maps.release(folder)
     now = contents(folder)
     for name in now.keys() - files.keys():
         (folder / name).unlink()

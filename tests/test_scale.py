@@ -95,6 +95,7 @@ def test_positions_past_32_bits(tmp_path, shift, dtype):
         ours, expected = (ws.count(c, context, ["owl", "cat"]).to_frame() for c in (big, small))
         assert ours.equals(expected)
     assert list(big.concordance("owl")["right"]) == ["saw the cat", "flew"]
+    del big
     shutil.rmtree(disk.set_aside(tmp_path / "big"))
 
 

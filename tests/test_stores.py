@@ -21,7 +21,7 @@ from tests.test_damage import FITS, TEXTS, answers, contents, harm, parsed  # no
 from wslab._base.cache import in_memory, on_disk
 from wslab.cli import stores
 from wslab.corpus.annotation import usual
-from wslab.corpus.store import maps
+from wslab.corpus.store import disk
 
 pytestmark = pytest.mark.usefixtures("parsed")
 on_linux = pytest.mark.skipif(not windows.WORKS, reason="needs /proc")
@@ -50,7 +50,7 @@ def closed(folder, code=errno.EACCES):
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
-    monkeypatch.setattr(maps, "SMALLEST", 1)  # as if the corpus were large
+    monkeypatch.setattr(disk, "SMALLEST_MAPPED", 1)  # as if the corpus were large
     (tmp_path / "a.txt").write_text("\n".join(TEXTS))
     return tmp_path / "a.txt"
 
@@ -90,7 +90,7 @@ with watching() as refused:
     assert printed == b"300000 []\n"
 
 
-def test_a_store_in_use_is_mended_and_cleared(source):
+def test_a_store_in_use_is_mended_and_cleared(source, as_on_windows):
     corpus, right = ws.load_corpus(source), answers(source)
     lemmas = corpus.by("lemma")
     ws.count(lemmas, ws.Window(1, boundary="sentence"))
@@ -110,18 +110,36 @@ def test_a_store_in_use_is_mended_and_cleared(source):
         with pytest.raises(ws.WslabError, match="cleared from the cache"):
             use()
     assert stores.entries() == []
+    as_on_windows.clear()  # where the next test's refusal comes instead
 
 
-def test_a_temporary_store_goes_after_its_last_map(source):
+def test_a_store_that_windows_holds_open_is_mended_once_it_is_closed(source, monkeypatch, parsed):  # noqa: F811
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    right, folder = answers(source), ws.load_corpus(source).store.folder
+    (folder / "shards" / "000000" / "text.bin").write_bytes(b"")
+    with monkeypatch.context() as patch, pytest.raises(ws.WslabError, match="shut down any"):
+        patch.setattr(Path, "rename", refuse)
+        ws.load_corpus(source)
+    parsed.clear()
+    with pytest.warns(match="is mended"):
+        assert answers(source) == right
+    assert parsed == []
+
+
+def test_a_temporary_store_goes_while_its_arrays_are_in_use(source, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
     corpus = ws.Corpus.from_texts(TEXTS)
-    folder, words = corpus.store.folder, corpus.by("lemma").view.layer.words[:2]
+    folder, words = corpus.store.folder, corpus.by("lemma").view.layer.words
+    right = words.tolist()
     del corpus
     in_memory.clear()
     gc.collect()
-    assert folder.exists() and len(words) == 2
+    assert not folder.exists() and words.tolist() == right
     del words
-    maps.Scratch().remove()
-    assert not folder.exists()
+    assert list(temporary.iterdir()) == []
 
 
 @pytest.mark.slow
@@ -159,8 +177,8 @@ def test_what_must_be_written_and_cannot_be_names_the_cause(source, tmp_path, co
     corpus = ws.load_corpus(source)
     refused(corpus.annotate)
     refused(lambda: ws.load_corpus(source, keep_case=True))
-    harm(corpus.store.folder / "documents.bin", "halved")
-    assert "documents.bin" in refused(lambda: ws.load_corpus(source))
+    harm(corpus.store.folder / "shards/000000/text.bin", "halved")
+    assert "text.bin" in refused(lambda: ws.load_corpus(source))
 
 
 def test_a_full_temporary_folder(monkeypatch, tmp_path):
@@ -245,6 +263,7 @@ def test_clearing_deletes_only_what_wslab_made(source, tmp_path):
         (cache / name).touch()
         os.utime(cache / name, (0, 0))
         mine.add(cache / name)
+    del corpus
     with pytest.raises(ws.WslabError, match="no entry"):
         stores.clear(["novels"])
     assert stores.clear(["old"]) == []

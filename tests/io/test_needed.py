@@ -47,18 +47,6 @@ def test_the_doctor_and_fetch_know_what_pip_leaves_out(after_pip):
     assert needed.to_fetch() == [*downloads.gold_sets(), *needed.purposes()]
 
 
-def test_the_doctor_gives_nltks_remedy_for_hard_links(after_pip, tmp_path):
-    def details():
-        return [f.detail for f in doctor.findings() if f.what == "NLTK's readers"]
-
-    text = tmp_path / "nltk/corpora/brown/ca01"
-    text.parent.mkdir(parents=True)
-    text.touch()
-    assert details() == []
-    (tmp_path / "link").hardlink_to(text)
-    assert "-m nltk.downloader brown -d" in details()[0]
-
-
 def test_what_is_installed_is_not_fetched(after_pip, tmp_path):
     (tmp_path / "nltk/corpora/rte").mkdir(parents=True)
     assert set(needed.purposes()) - set(needed.to_fetch()) == {"rte"}

@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from importlib import metadata, util
-from pathlib import Path
 from typing import NamedTuple
 
 from wslab._base import memory
@@ -13,7 +12,7 @@ from wslab._base.parallel import cores
 from wslab._base.paths import cache_folder
 from wslab._base.version import __version__
 from wslab.cli import stores
-from wslab.io import downloads, needed, nltk_data
+from wslab.io import downloads, needed
 
 FREE_DISK = 5e9
 # Each module, the name of its distribution, and what it is for; None if nothing works without it.
@@ -44,24 +43,12 @@ def findings() -> Iterator[Finding]:
             yield Finding(False, name, remedy, essential=purpose is None)
     for name, use in needed.purposes().items():
         yield _finding(needed.is_present(name), name, use, f"wslab fetch {name}")
-    if _is_hard_linked("brown"):
-        # Into the home folder, which NLTK searches before the environment's.
-        remedy = f'{nltk_data.download_command("brown")} -d "{Path.home() / "nltk_data"}"'
-        use = "only for your own use of nltk.corpus, which refuses conda's hard links"
-        yield _finding(False, "NLTK's readers", use, remedy)
     for name in downloads.gold_sets():
         yield _finding(downloads.at_hand(name), name, "an optional gold set", f"wslab fetch {name}")
     free = shutil.disk_usage(cache_folder()).free
     yield _finding(free >= FREE_DISK, "disk", f"{free / 1e9:.0f} GB free", "move WSLAB_CACHE")
     size = sum(entry.size for entry in stores.entries())
     yield _finding(size > 0, "cache", f"{size / 1e6:,.0f} MB in {cache_folder()}", "wslab prepare")
-
-
-def _is_hard_linked(package: str) -> bool:
-    source = nltk_data.installed(package)
-    return source is not None and any(
-        path.is_file() and path.stat().st_nlink > 1 for path in source.glob("*")
-    )
 
 
 def _finding(present: bool, what: str, purpose: str, remedy: str) -> Finding:

@@ -6,14 +6,13 @@ import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import gettempdir
 
 from wslab._base.errors import WslabError, warn
 from wslab._base.parallel import Executor
 from wslab._base.paths import cache_folder
 from wslab.corpus.annotation import parses
 from wslab.corpus.document import Document
-from wslab.corpus.store import disk, maps
+from wslab.corpus.store import disk
 from wslab.corpus.store.encoder import encode
 from wslab.corpus.store.store import Store
 from wslab.corpus.store.tokenising import Tokenising
@@ -70,14 +69,9 @@ def temporary_store(
     documents: Iterable[Document], tokenising: Tokenising, executor: Executor = None
 ) -> Store:
     """A store that lasts as long as it is used. Workers can reach it only in the cache."""
-    parent = Path(gettempdir()) if executor is None else cache_folder("temporary")
-    with disk.writing(parent):
-        temporary = maps.Scratch(parent)
-        try:
-            encode(documents, temporary.folder, "texts", tokenising, executor)
-        except BaseException:
-            temporary.remove()
-            raise
+    temporary = disk.Scratch(None if executor is None else cache_folder("temporary"))
+    with disk.writing(temporary.folder.parent):
+        encode(documents, temporary.folder, "texts", tokenising, executor)
     return Store(temporary.folder, temporary, tokenising=tokenising)
 
 
@@ -97,7 +91,6 @@ def _build(folder: Path, encode_into: Callable[[Path], None]) -> None:
     for old in folder.parent.glob(folder.name.rpartition("-")[0] + "-" + "[0-9a-f]" * 16):
         if (old / "annotation").exists() and _have_same_sentences(old, partial):
             parses.copy_parses(old, partial)
-    maps.release(partial)
     if folder.exists():
         disk.set_aside(folder)
     partial.rename(folder)

@@ -70,16 +70,12 @@ def download(package: str, purpose: str = "") -> Path:
     """The pinned zip file of a package, whatever edition is installed."""
     if pinned := _pinned(package):
         return downloads.fetch_file(*pinned, purpose)
-    raise WslabError(
-        f"{purpose or 'This'} needs NLTK data that is not installed; "
-        f"get it with `{download_command(package)}`."
-    )
-
-
-def download_command(package: str) -> str:
     # The user's `python` may not be ours: `run.py` makes an environment of its own.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m nltk.downloader {package.split('/')[-1]}"
+    raise WslabError(
+        f"{purpose or 'This'} needs NLTK data that is not installed; "
+        f"get it with `{python} -m nltk.downloader {package.split('/')[-1]}`."
+    )
 
 
 def require(*packages: str, purpose: str = "") -> list[Path]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
 from uuid import uuid4
 
@@ -23,7 +22,6 @@ from wslab.corpus.store import disk
 from wslab.corpus.store.encoder import GIVEN_TOKENS
 from wslab.corpus.store.language import ENGLISH
 from wslab.corpus.store.layer import Layer
-from wslab.corpus.store.maps import Scratch
 from wslab.corpus.store.store import Store, shard_folder
 from wslab.corpus.store.tokenising import dotless
 
@@ -34,7 +32,7 @@ JOB = 500  # sentences in a file of a sample
 WORTH_PROCESSES = 4  # jobs; a worker takes some seconds to load its model
 TABLES = "[!.]*.parquet"  # a name with a dot in front is still being written
 
-_temporary: dict[tuple[Path, str], Scratch] = {}  # for the stores that are read-only
+_temporary: dict[tuple[Path, str], disk.Scratch] = {}  # for the stores that are read-only
 
 
 class Parses:
@@ -139,8 +137,9 @@ class Parses:
                 "annotate a copy that you can write to."
             )
         tell_unwritable(self.store.folder, cause)
-        with disk.writing(Path(gettempdir())):
-            return (_temporary.get(self._key) or _temporary.setdefault(self._key, Scratch())).folder
+        return (
+            _temporary.get(self._key) or _temporary.setdefault(self._key, disk.Scratch())
+        ).folder
 
     def _chunk(self, number: int) -> Path:
         """A chunk's file. If it was lost, it is parsed again."""

@@ -4,10 +4,13 @@ Each part of a store has a manifest: a JSON file that lists the size and CRC-32 
 A file that differs from it, or that cannot be read, is `Damaged`.
 """
 
+import gc
 import hashlib
 import json
 import os
 import shutil
+import tempfile
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,9 +27,11 @@ from polars.exceptions import PanicException, PolarsError
 from wslab._base.cache import in_memory
 from wslab._base.errors import WslabError
 from wslab._base.paths import atomic_writes, cache_root
-from wslab.corpus.store import maps
 
 ALWAYS_READ = 2**22  # bytes; files that have more between them are checked only when they change
+SMALLEST_MAPPED = 2**20  # bytes; a smaller file is read, since a map holds a file open
+
+_scratches: "weakref.WeakValueDictionary[Path, Scratch]" = weakref.WeakValueDictionary()
 
 
 class Damaged(WslabError):
@@ -82,12 +87,34 @@ def require_size(path: Path, size: int) -> None:
     require(found == size, path, f"has {found:,} bytes instead of {size:,}")
 
 
-def open_array(path: Path, dtype: DTypeLike, length: int | None = None) -> NDArray[Any]:
-    """A read-only array on a file, which must have `length` items if that is given."""
-    if length is not None:
-        require_size(path, length * np.dtype(dtype).itemsize)
+class Scratch:
+    """A temporary folder that lasts as long as this object."""
+
+    def __init__(self, parent: Path | None = None) -> None:
+        with writing(parent or Path(tempfile.gettempdir())):
+            self.folder = Path(tempfile.mkdtemp(prefix="wslab-", dir=parent))
+        self._maps: dict[Path, NDArray[Any]] = {}
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        _scratches[self.folder] = self
+
+    def mapped(self, path: Path, dtype: DTypeLike) -> NDArray[Any]:
+        """Windows will not remove a mapped file. So this maps a copy, which goes with its map."""
+        if path not in self._maps:
+            with writing(self.folder), tempfile.TemporaryFile(dir=self.folder.parent) as copy:
+                with path.open("rb") as file:
+                    shutil.copyfileobj(file, copy)
+                self._maps[path] = np.asarray(np.memmap(copy, dtype, mode="r"))
+        return self._maps[path]
+
+
+def open_array(path: Path, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only array on a file."""
     with reading(path):
-        return maps.mapped(path, dtype)
+        if path.stat().st_size < SMALLEST_MAPPED:
+            return np.frombuffer(path.read_bytes(), dtype)
+        if scratch := next(filter(None, map(_scratches.get, path.parents)), None):
+            return scratch.mapped(path, dtype)
+        return np.asarray(np.memmap(path, dtype, mode="r"))
 
 
 def write_array(array: NDArray[Any], path: Path, dtype: DTypeLike) -> None:
@@ -178,7 +205,7 @@ def lock(folder: Path, timeout: float = -1) -> FileLock:
 
 def set_aside(folder: Path) -> Path:
     """Rename a store that is to be removed, so that half of it is never opened."""
-    maps.release(folder)
+    gc.collect()  # Windows will not rename it while an unused corpus still has its files mapped
     aside = folder.with_suffix(".deleted")
     if aside != folder:
         shutil.rmtree(aside, ignore_errors=True)

@@ -15,6 +15,7 @@ from wslab._base import memory
 from wslab._base.arrays import starts_of
 from wslab._base.errors import WslabError
 from wslab._base.parallel import Executor, cores, in_order, progress
+from wslab._base.spelling import check_characters
 from wslab.corpus.document import TOKENS, Document, Sentence
 from wslab.corpus.store import disk
 from wslab.corpus.store.disk import write_array, write_frame
@@ -50,13 +51,9 @@ def encode(
                     f"{name} mixes annotated files with files that have no annotation; "
                     "choose one kind with a pattern such as *.conllu."
                 )
-            try:
-                digest.update("".join(map(_for_fingerprint, batch)).encode())
-            except UnicodeEncodeError as error:
-                raise WslabError(
-                    f"{name} holds half of a character ({error.object[error.start]!r}); "
-                    "remove it from the text."
-                ) from None
+            content = "".join(map(_for_fingerprint, batch))
+            check_characters(content)
+            digest.update(content.encode())
             yield batch, shard_folder(folder, number), tokenising, digest.hexdigest()
 
     shards = []

@@ -17,6 +17,7 @@ from wslab.corpus.store import disk
 from wslab.corpus.store.disk import read_frame, write_array, write_frame
 from wslab.corpus.store.layer import FILES
 
+PIECES_AT_ONCE = 32  # whose words are added to the vocabulary
 LONGEST_STRETCH = 2**25  # entries
 LONGEST_FOR_32_BITS = 2**32 - 1
 
@@ -60,27 +61,17 @@ class Piece(NamedTuple):
 
 def link(pieces: Sequence[Path], folder: Path) -> None:
     """Join the shards' pieces into a layer, holding only the vocabulary and a piece in memory."""
-    categorical = pl.Categorical(pl.Categories.random())
-    new_words, counts, known = [], np.zeros(0, np.int64), np.zeros(0, bool)
-    for piece in pieces:
-        types = read_frame(piece / "types.parquet")
-        words = types["word"].cast(categorical)
-        codes = words.to_physical().to_numpy()
-        if (highest := int(codes.max(initial=0))) >= len(counts):
-            growth = highest + 1 - len(counts) // 2  # to spare, so that growing is rare
-            counts, known = np.pad(counts, (0, growth)), np.pad(known, (0, growth))
-        np.add.at(counts, codes, types["count"].to_numpy())
-        new_words.append(words.filter(~known[codes]))  # which also keeps the codes alive
-        known[codes] = True
-        write_array(codes, piece / "codes.bin", "<u4")
-    words = pl.concat(new_words).unique()
-    codes = words.to_physical().to_numpy()
-    table = pl.DataFrame({"word": words.cast(pl.String), "code": codes, "count": counts[codes]})
+    table = pl.DataFrame(schema={"word": pl.String, "count": pl.Int64})
+    for first in range(0, len(pieces), PIECES_AT_ONCE):
+        more = [read_frame(p / "types.parquet") for p in pieces[first : first + PIECES_AT_ONCE]]
+        table = pl.concat([table, *more]).group_by("word").sum()
     table = table.filter(pl.col("count") > 0).sort("word")
     by_frequency = np.argsort(-table["count"].to_numpy(), kind="stable")
     table = table[by_frequency]
-    id_of = np.zeros(len(counts), "<i4")
-    id_of[table["code"].to_numpy()] = np.arange(len(table))
+    words = table["word"].cast(pl.Categorical(pl.Categories.random()))
+    codes = words.to_physical().to_numpy()
+    id_of = np.zeros(int(codes.max(initial=0)) + 1, "<i4")
+    id_of[codes] = np.arange(len(table))
     offsets = starts_of(table["count"].to_numpy())
     dtype = "<u4" if offsets[-1] <= LONGEST_FOR_32_BITS else "<i8"
 
@@ -95,8 +86,8 @@ def link(pieces: Sequence[Path], folder: Path) -> None:
     ):
         start = 0
         for piece in pieces:
-            ids = id_of[np.fromfile(piece / "codes.bin", "<u4")]
-            stream = ids[np.fromfile(piece / "ids.bin", "<u4")]
+            types = read_frame(piece / "types.parquet")["word"].cast(words.dtype)
+            stream = id_of[types.to_physical().to_numpy()[np.fromfile(piece / "ids.bin", "<u4")]]
             tokens.write(stream.data)
             sentences.write(
                 (start + starts_of(np.fromfile(piece / "lengths.bin", "<u4"))[:-1]).data

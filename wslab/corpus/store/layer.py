@@ -4,23 +4,17 @@ from bisect import bisect_left
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wslab.corpus.store import disk, maps
+from wslab.corpus.store import disk
 from wslab.corpus.store.disk import open_array, read_frame, read_json, require
 
-TYPES = {"words": "<i4", "offsets": "<i8", "alphabetical": "<i4", "sentences": "<i8"}
-FILES = ("vocabulary.parquet", *(f"{name}.bin" for name in (*TYPES, "positions")))
+ARRAYS = ("words", "offsets", "alphabetical", "sentences", "positions")
+FILES = ("vocabulary.parquet", *(f"{name}.bin" for name in ARRAYS))
 CHECKED_AT_ONCE = 2**22  # tokens
 LOOKED_UP_BY_HASH = 100_000  # words; a rarer one is found by bisection
-
-
-def _array(name: str) -> Any:
-    """A property for the array in `name`.bin, which is opened again if it was released."""
-    return property(lambda layer: layer.array(name))
 
 
 class Layer:
@@ -31,12 +25,6 @@ class Layer:
 
     Its files are checked when it is opened, since the kernels index by them unchecked.
     """
-
-    words: NDArray[np.int32] = _array("words")  # each token's id
-    sentence_starts: NDArray[np.int64] = _array("sentences")  # each one's first token, and the end
-    positions: NDArray[Any] = _array("positions")  # of all tokens, sorted by id
-    offsets: NDArray[np.int64] = _array("offsets")  # where each id's positions start
-    alphabetical: NDArray[np.int32] = _array("alphabetical")  # the ids in that order
 
     def __init__(
         self,
@@ -51,18 +39,22 @@ class Layer:
         self.aliases = aliases or {}
         self._about = read_json(folder / "layer.json")
         require(self._about.get("positions") in ("<u4", "<i8"), folder / "layer.json")
-        self._types = TYPES | {"positions": self._about["positions"]}
-        self._paths = {name: folder / f"{name}.bin" for name in self._types}
-        self._arrays = maps.held_by(self)
+        self.words = open_array(folder / "words.bin", "<i4")  # each token's id
+        # Each sentence's first token, and then the end.
+        self.sentence_starts = open_array(folder / "sentences.bin", "<i8")
+        # The positions of all tokens, sorted by id, and where those of each id start.
+        self.positions = open_array(folder / "positions.bin", self._about["positions"])
+        self.offsets = open_array(folder / "offsets.bin", "<i8")
+        self.alphabetical = open_array(folder / "alphabetical.bin", "<i4")  # the ids in that order
         files = [folder / name for name in ("layer.json", *FILES)]
         disk.check_once(files, partial(self._check, files, sentences), verify)
-        for name in self._types:
-            self.array(name)
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
-        self._require_unchanged()
-        return read_frame(self.folder / "vocabulary.parquet")["word"].to_numpy()
+        manifest = self.folder / "layer.json"
+        require(read_json(manifest) == self._about, manifest, "was replaced while in use")
+        with disk.reading(path := self.folder / "vocabulary.parquet"):
+            return read_frame(path)["word"].to_numpy()
 
     @cached_property
     def digest(self) -> str:
@@ -104,41 +96,25 @@ class Layer:
     def sentence_of(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
 
-    def array(self, name: str) -> NDArray[Any]:
-        path = self._paths[name]
-        if (array := self._arrays.get(path)) is None:
-            self._require_unchanged()
-            array = self._arrays[path] = open_array(path, self._types[name])
-        return array
-
-    def _require_unchanged(self) -> None:
-        path = self.folder / "layer.json"
-        require(read_json(path) == self._about, path, "was replaced while in use")
-
     def _check(self, files: list[Path], sentences: int) -> None:
         """Against the manifest or, if that has no checksums, against each other."""
         if "files" in self._about:
             return disk.compare(files[0], files[1:])
-
-        def array(name: str, length: int) -> NDArray[Any]:
-            return open_array(self._paths[name], self._types[name], length)
-
-        with disk.reading(self.folder / "vocabulary.parquet"):
-            types = len(self.vocabulary)
-        alphabetical, offsets = array("alphabetical", types), array("offsets", types + 1)
-        starts, tokens = array("sentences", sentences + 1), int(offsets[-1])
+        folder, ids, offsets = self.folder, np.arange(len(self.vocabulary)), self.offsets
+        require(np.array_equal(np.sort(self.alphabetical), ids), folder / "alphabetical.bin")
         require(
-            np.array_equal(np.sort(alphabetical), np.arange(types)), self._paths["alphabetical"]
+            len(offsets) == len(ids) + 1 and rises(offsets, offsets[-1]), folder / "offsets.bin"
         )
-        require(rises(offsets, tokens), self._paths["offsets"])
-        words, positions = array("words", tokens), array("positions", tokens)
-        require(rises(starts, tokens), self._paths["sentences"])
+        tokens, starts = offsets[-1], self.sentence_starts
+        require(len(self.words) == tokens, folder / "words.bin")
+        require(len(self.positions) == tokens, folder / "positions.bin")
+        require(len(starts) == sentences + 1 and rises(starts, tokens), folder / "sentences.bin")
         for first in range(0, tokens, CHECKED_AT_ONCE):
-            places = positions[first : first + CHECKED_AT_ONCE]
-            require(0 <= places.min() <= places.max() < tokens, self._paths["positions"])
+            places = self.positions[first : first + CHECKED_AT_ONCE]
+            require(0 <= places.min() <= places.max() < tokens, folder / "positions.bin")
             shares = np.diff(np.clip(offsets, first, first + len(places)))
-            agree = np.array_equal(words[places], np.repeat(np.arange(types), shares))
-            require(agree, self._paths["words"], "does not agree with positions.bin")
+            agree = np.array_equal(self.words[places], np.repeat(ids, shares))
+            require(agree, folder / "words.bin", "does not agree with positions.bin")
 
 
 def rises(starts: NDArray[np.int64], end: int) -> bool:

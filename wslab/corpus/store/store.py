@@ -18,7 +18,6 @@ import os
 from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
 
 import numpy as np
@@ -30,8 +29,9 @@ from wslab._base.cache import cached
 from wslab._base.errors import WslabError
 from wslab._base.paths import cache_root
 from wslab.corpus.metadata import Metadata
-from wslab.corpus.store import disk, maps
+from wslab.corpus.store import disk
 from wslab.corpus.store.disk import (
+    Scratch,
     open_array,
     read_frame,
     read_json,
@@ -42,7 +42,6 @@ from wslab.corpus.store.disk import (
 )
 from wslab.corpus.store.language import ENGLISH
 from wslab.corpus.store.layer import Layer, rises
-from wslab.corpus.store.maps import Scratch
 from wslab.corpus.store.tokenising import Tokenising
 
 FORMAT = 1
@@ -83,7 +82,6 @@ class Store:
         self.temporary = temporary  # held so that the files last as long as the store
         self.annotations: dict[str | None, Any] = {}  # by model, as they are opened
         self.metadata: Metadata | None = None  # of this opening; it is set before any use
-        self._arrays = maps.held_by(self)
         record = folder / "store.json"
         self.about = read_json(record)
         with reading(record):
@@ -105,14 +103,10 @@ class Store:
             self.layer = Layer(folder / "layers" / "word", self.sentence_count, verify=verify)
             require(len(self.layer.words) == self.about["tokens"], record)
             require(len(self.layer.sentence_starts) == self.sentence_count + 1, record)
-            files = text_files(folder, len(self.shard_starts) - 1)
-            disk.check_once([record, *files], partial(self._check, files), verify)
-        for boundary in ("document", "paragraph"):
-            self.starts(boundary)
-
-    @property
-    def document_starts(self) -> NDArray[np.int64]:
-        return self.starts("document")
+        self.document_starts = open_array(folder / "documents.bin", "<i8")
+        self.paragraph_starts = open_array(folder / "paragraphs.bin", "<i8")
+        files = text_files(folder, len(self.shard_starts) - 1)
+        disk.check_once([record, *files], partial(self._check, files), verify)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the folder's path. A store that will vanish takes its files along."""
@@ -142,10 +136,7 @@ class Store:
         """The first sentence of each document, paragraph or sentence, and then the end."""
         if boundary == "sentence":
             return np.arange(self.sentence_count + 1)
-        path = self.folder / f"{boundary}s.bin"
-        if (starts := self._arrays.get(path)) is None:
-            starts = self._arrays[path] = open_array(path, "<i8")
-        return starts
+        return self.document_starts if boundary == "document" else self.paragraph_starts
 
     @cached_property
     def block_starts(self) -> NDArray[np.int64]:
@@ -175,7 +166,8 @@ class Store:
         """Where each of a shard's sentences starts in its text, which must be whole."""
         folder = shard_folder(self.folder, shard)
         first, end = self.shard_starts[shard : shard + 2]
-        offsets = open_array(folder / "offsets.bin", "<i8", int(end - first) + 1)
+        offsets = open_array(folder / "offsets.bin", "<i8")
+        require(len(offsets) == end - first + 1, folder / "offsets.bin")
         require_size(folder / "text.bin", int(offsets[-1]))
         return offsets
 
@@ -183,9 +175,8 @@ class Store:
         """Against the manifest or, if that has no checksums, against the counts."""
         if "files" in self.about:
             return disk.compare(self.folder / "store.json", files)
-        for boundary in ("document", "paragraph"):
-            path = self.folder / f"{boundary}s.bin"
-            require(rises(self.starts(boundary), self.sentence_count), path)
+        require(rises(self.document_starts, self.sentence_count), self.folder / "documents.bin")
+        require(rises(self.paragraph_starts, self.sentence_count), self.folder / "paragraphs.bin")
         for shard in range(len(self.shard_starts) - 1):
             folder, offsets = shard_folder(self.folder, shard), self._offsets(shard)
             require(rises(offsets, offsets[-1]), folder / "offsets.bin")
@@ -204,8 +195,8 @@ def _reopened(folder: Path, fingerprint: str, metadata: Metadata | None) -> Stor
 
 @cached
 def _unpacked(metadata: Metadata | None, *files: tuple[tuple[str, ...], bytes]) -> Store:
-    with writing(Path(gettempdir())):
-        temporary = Scratch()
+    temporary = Scratch()
+    with writing(temporary.folder):
         for parts, content in files:
             path = temporary.folder.joinpath(*parts)
             path.parent.mkdir(parents=True, exist_ok=True)
