@@ -205,7 +205,9 @@ def lock(folder: Path, timeout: float = -1) -> FileLock:
 
 def set_aside(folder: Path) -> Path:
     """Rename a store that is to be removed, so that half of it is never opened."""
-    gc.collect()  # Windows will not rename it while an unused corpus still has its files mapped
+    # Windows will not rename it while a corpus that is out of use still has its files mapped.
+    in_memory.clear()
+    gc.collect()
     aside = folder.with_suffix(".deleted")
     if aside != folder:
         shutil.rmtree(aside, ignore_errors=True)
