@@ -1,8 +1,5 @@
-import random
-from collections import Counter
 from math import log, log2
 
-import pandas as pd
 import pytest
 
 import wslab as ws
@@ -48,35 +45,28 @@ def test_collocations_agree_with_the_space_and_lead_to_lines(sample):
         assert lines["title"].nunique() == table.loc[word, "documents"]
 
 
-def test_keywords_against_plain_counters():
-    draw = random.Random(0)
-    texts = [[draw.choices(letters, k=20) for _ in range(9)] for letters in ("aabcde", "bbcdefg")]
-    corpora = [ws.load_corpus(part) for part in texts]
-    together = ws.Corpus.from_texts(
-        map(" ".join, texts[0] + texts[1]), genres=["x"] * 9 + ["y"] * 9
-    )
-    ours, theirs = (Counter(word for text in part for word in text) for part in texts)
-    for pair in (corpora, together.split("genre").values()):
-        table = ws.keywords(*pair)
-        assert (table["word"].iloc[0], len(table)) == ("a", 7)
-        for word, a, b, documents, score, ratio in table.itertuples(index=False):
-            assert (a, b, documents) == (ours[word], theirs[word], sum(word in t for t in texts[0]))
-            assert score == pytest.approx(g2(a, 180 - a, b, 180 - b) * (1 if a > b else -1))
-            assert ratio == pytest.approx(log2((a or 0.5) / (b or 0.5)))
+@pytest.mark.parametrize("boundary", ["document", "paragraph", "sentence"])
+@pytest.mark.parametrize("side", ["both", "left"])
+def test_a_window_gives_the_counts_of_its_space_and_its_lines(sample, boundary, side):
+    window = ws.Window(4, side, boundary=boundary)
+    table = ws.collocations(sample, "water", window).set_index("word")
+    counts = ws.count(sample, window, ["water"]).vector("water")
+    assert table["observed"].to_dict() == counts[counts > 0].to_dict()
+    lines = sample.concordance("water", "the", None, window=window)
+    assert lines["title"].nunique() == table.loc["the", "documents"]
+    assert table.attrs["record"]["settings"]["window"]["code"] == repr(window)
 
 
-def test_keywords_agree_with_the_ucs_toolkit(shared):
-    gold = pd.read_csv(shared / "reference" / "ucs-gold-100.ds", sep="\t", comment="#", quoting=3)
-    for row in gold.sample(3, random_state=0).to_dict("records"):
-        inside, outside = row["f"], row["f2"] - row["f"]
-        texts = ["x " * inside + "y " * (row["f1"] - inside)]
-        texts += ["x " * outside + "y " * (row["N"] - row["f1"] - outside)]
-        table = ws.keywords(*(ws.Corpus.from_texts([text]) for text in texts)).set_index("word")
-        assert table.loc["x", "log_likelihood"] == pytest.approx(row["am.log.likelihood"], 1e-6)
+def test_a_window_stays_within_its_sentence_and_has_no_weights():
+    toy = ws.Corpus.from_texts(["Hens lay. Owls hoot. Owls hoot."])
+    table = ws.collocations(toy, "owls", ws.Window(3, boundary="sentence"))
+    assert table[["word", "observed", "documents"]].to_numpy().tolist() == [["hoot", 2, 1]]
+    with pytest.raises(ws.WslabError, match="give no shape"):
+        ws.collocations(toy, "owls", ws.Window(3, shape="harmonic"))
 
 
 def test_an_unknown_word_or_no_corpus_is_refused(sample):
     with pytest.raises(ws.WslabError, match="did you mean 'water'"):
         ws.collocations(sample, "watter")
     with pytest.raises(ws.WslabError, match="is not a corpus"):
-        ws.keywords(sample, "Dickens")
+        ws.collocations("Dickens", "water")

@@ -21,7 +21,7 @@ def test_corpora_that_were_cut_differently_are_refused(compare, option):
     for pair in (plain, other), (other, plain):
         with pytest.raises(ws.WslabError, match=f"{next(iter(option))}="):
             compare(*pair)
-    assert ws.keywords(other, ws.load_corpus(TEXTS, **option))["log_ratio"].abs().max() == 0
+    assert ws.keywords(other, ws.load_corpus(TEXTS * 2, **option))["log_ratio"].abs().max() == 0
 
 
 def test_lemmas_of_different_annotations_are_refused(monkeypatch):

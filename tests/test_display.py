@@ -11,7 +11,7 @@ def test_tables_keep_dollar_signs_from_mathjax():
     senses = Senses(toy, "owl", space, 1)
     tables = [
         ws.collocations(toy, "owl"),
-        ws.keywords(toy, toy),
+        ws.keywords(toy.without([0]), toy),
         ws.measure(pd.DataFrame({"word": ["$x$"]}), toy),
         ws.sweep(toy, {"a": ["owl", "bat"], "b": ["my"]}, window={"$x$": 1}),
         ws.explain(space, "owl", "bat").contexts,

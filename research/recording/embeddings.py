@@ -57,7 +57,8 @@ def two_clusters(lines: pd.DataFrame, vectors: np.ndarray) -> list[tuple[float, 
     skipped = {*stop_words(), *lines["word"].str.lower()}
     rows = []
     for n in (0, 1):
-        keywords = ws.keywords(parts[n], parts[1 - n])["word"]
+        table = ws.keywords(parts[n], parts[1 - n])
+        keywords = table.sort_values("log_likelihood", ascending=False, kind="stable")["word"]
         rows.append(((cluster == n).mean(), ", ".join(keywords[~keywords.isin(skipped)][:6])))
     return rows
 

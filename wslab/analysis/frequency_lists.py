@@ -1,7 +1,7 @@
 """A list of words and their counts, as people keep one, in the spelling of a corpus."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -17,6 +17,7 @@ from wslab.io.tables import column_name, read_table, unguarded, without_header
 FrequencyList: TypeAlias = Mapping[str, int] | pd.Series | pd.DataFrame | str | os.PathLike[str]
 WORD = ("word", "type", "token", "term", "item", "form", "lemma")
 COUNT = ("frequency", "count", "freq", "freq.", "freqcount", "f", "n")
+TOTAL = ("total", "total:", "grand total", "sum")
 FORMS = "give a corpus, or a frequency list as a dict, or as a table or file of word and frequency"
 
 
@@ -31,12 +32,17 @@ def read_frequencies(source: FrequencyList, corpus: Corpus) -> pd.Series:
             f"The frequency list gives {odd[0]!r:.40} no whole number; give counts, since rates "
             "such as those per million do not tell how much text there was."
         )
+    is_total = counts.index.map(cells.label).isin(TOTAL) & (2 * counts == counts.sum())
+    counts = counts[~is_total]
+    if len(counts) > 3 and np.array_equal(counts, np.arange(len(counts)) + 1):
+        raise WslabError("The frequency list has ranks (1, 2, 3 and so on); give counts instead.")
     if not corpus.view.layer.tagged:
         rules = corpus.store.tokenising
-        spelt = normalise(pl.Series(list(counts.index), dtype=str), rules.keep_case, rules.language)
-        counts.index = pd.Index(spelt.to_numpy())
+        written = pl.Series(list(counts.index), dtype=pl.String)
+        counts.index = pd.Index(normalise(written, rules.keep_case, rules.language).to_numpy())
     counts = counts.groupby(level=0).sum().astype(np.int64)
-    if not counts[counts.index.isin(corpus.vocabulary.index)].any():
+    shared = counts[counts.index.isin(corpus.vocabulary.index) & (counts > 0)]
+    if all(map(cells.is_number, shared.index)):  # row numbers may have stood for the words
         raise WslabError(f"The frequency list counts no word of {corpus.name}; {FORMS}.")
     return counts
 
@@ -49,23 +55,26 @@ def _column(source: object) -> tuple[pd.Series, str]:
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):
         table = read_table(source, _places)
         if table is None:
-            table = read_table(source, _is_row, find=without_header)
-            table = table if table is None else table.set_axis(["word", "count"], axis=1)
+            table = read_table(source, _guessed_header, find=without_header)
+            table = (
+                table if table is None else table.set_axis(_guessed_header(table.iloc[0]), axis=1)
+            )
     elif isinstance(source, pd.DataFrame):
-        table = source.rename_axis(source.index.name or "word").reset_index(allow_duplicates=True)
-        table = source if _places(source.columns) else table
+        table = source.reset_index(allow_duplicates=True)
     if not isinstance(table, pd.DataFrame) or not (places := _places(table.columns)):
         raise WslabError(f"{source!r:.60} is not a corpus or a frequency list; {FORMS}.")
     words, counts = (table.iloc[:, place] for place in places)
     return counts.set_axis(words), table.attrs.get("thousands", ",")
 
 
-def _places(header: Sequence[str] | pd.Index) -> list[int]:
+def _places(header: Iterable[str]) -> list[int]:
     """Those of the words and of the counts, if there are both."""
     names = list(map(column_name, header))
     found = [[names.index(name) for name in kind if name in names] for kind in (WORD, COUNT)]
     return [places[0] for places in found] if all(found) else []
 
 
-def _is_row(row: Sequence[str]) -> bool:
-    return len(row) == 2 and not np.isnan(cells.numbers([row[1]], None)[0])
+def _guessed_header(row: Iterable[str]) -> list[str]:
+    """That of a file that begins with a word and a number, in either order."""
+    names = ["word" if np.isnan(number) else "count" for number in cells.numbers(list(row), None)]
+    return names if sorted(names) == ["count", "word"] else []

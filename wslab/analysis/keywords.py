@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special, stats
 
 from wslab import association
 from wslab._base import display
@@ -39,8 +39,9 @@ class _Side(NamedTuple):
 def keywords(corpus: Corpus, reference: Corpus | FrequencyList) -> pd.DataFrame:
     """The words that mark a corpus against another: the most overused first, the least last.
 
-    The order and the test ask how steadily the documents differ, so a name that fills one book
-    does not lead. `corpus.concordance(word)` gives a row's lines.
+    They are ordered by `t`, which asks how steadily the documents differ, so a name that fills one
+    book does not lead. With one document a side, `t` is the root of the log-likelihood.
+    `corpus.concordance(word)` gives a row's lines.
 
     Parameters
     ----------
@@ -57,9 +58,9 @@ def keywords(corpus: Corpus, reference: Corpus | FrequencyList) -> pd.DataFrame:
         For each `word` of either: its `frequency` in the corpus and in the `reference`; how many
         of the corpus's `documents` have it; the signed `log_likelihood`; `log_ratio`, the binary
         logarithm of the ratio of its relative frequencies, with 0.5 for a count of 0; `t`, their
-        difference in standard errors over documents, which gives the order; its two-sided `p`;
-        and `q`, which is `p` corrected for the number of words (Benjamini-Hochberg). There is no
-        `p` for a word in under five documents, nor for any if a side has under five.
+        difference in standard errors over documents; `p`, from a two-sided test of it; and `q`,
+        which is `p` corrected for the number of words (Benjamini-Hochberg). There is no `p` for a
+        word in under five documents, nor for any word if a side has under five.
 
     Examples
     --------
@@ -68,17 +69,18 @@ def keywords(corpus: Corpus, reference: Corpus | FrequencyList) -> pd.DataFrame:
     >>> day = ws.Corpus.from_texts(["the lark, the lark"] * 6)
     >>> ws.keywords(night, day)[["word", "frequency", "reference", "documents", "p"]].round(3)
        word  frequency  reference  documents      p
-    0   owl          9          0          6  0.012
+    0   owl          9          0          6  0.001
     1   bat          3          0          3    NaN
     2   the         12         12          6  1.000
-    3  lark          0         12          0  0.001
+    3  lark          0         12          0  0.000
     """
     check_corpus(corpus)
     ours, words = _side(corpus), corpus.view.layer.vocabulary
     source: Corpus | pd.Series
     if isinstance(reference, Corpus):
         source = the_rest(comparable(corpus, reference), corpus)
-        theirs, their_words, unknown = _side(source), source.view.layer.vocabulary, []
+        theirs, their_words = _side(source), source.view.layer.vocabulary
+        unknown: list[str] = []
         fewest, against = min(ours.documents, theirs.documents), source.name
     else:
         source = read_frequencies(reference, corpus)
@@ -94,14 +96,14 @@ def keywords(corpus: Corpus, reference: Corpus | FrequencyList) -> pd.DataFrame:
 
     a, b = ours.frequency, theirs.frequency
     score = association.log_likelihood(a, ours.size, a + b, ours.size + theirs.size)
-    t, freedom = _t(ours, theirs, score)
-    p, q = np.full((2, len(ids)), np.nan)
     if fewest < FEWEST:
         warn(f"With under {FEWEST} documents on a side there is no test, so p is empty.")
-    else:
-        tested = ours.spread + theirs.spread >= FEWEST
-        p[tested] = 2 * stats.t.sf(np.abs(t[tested]), freedom[tested])
-        q[tested] = stats.false_discovery_control(p[tested])
+    tested = (ours.spread + theirs.spread >= FEWEST) & (fewest >= FEWEST)
+    statistics, freedoms = _tests(ours, theirs, score)
+    t = np.sign(score) * np.fmin.reduce(statistics)
+    p, q = np.full((2, len(ids)), np.nan)
+    p[tested] = 2 * np.fmax.reduce(special.stdtr(freedoms[:, tested], -statistics[:, tested]))
+    q[tested] = stats.false_discovery_control(p[tested])
     ratio = np.log2(np.maximum(a, 0.5) / np.maximum(b, 0.5) * (theirs.size / ours.size))
     columns = {"word": words, "frequency": a, "reference": b, "documents": ours.spread}
     columns |= {"log_likelihood": score, "log_ratio": ratio, "t": t, "p": p, "q": q}
@@ -111,18 +113,24 @@ def keywords(corpus: Corpus, reference: Corpus | FrequencyList) -> pd.DataFrame:
     return with_record(table, "keywords", {}, corpus=corpus, reference=source)
 
 
-def _t(ours: _Side, theirs: _Side, log_likelihood: Floats) -> tuple[Floats, Floats]:
-    """The most cautious of three statistics, and Welch's degrees of freedom."""
-    sides = ours, theirs
-    freedoms = [max(side.effective - 1, 1e-9) for side in sides]
+@np.errstate(divide="ignore", invalid="ignore")  # a test that cannot be made is NaN, and ignored
+def _tests(ours: _Side, theirs: _Side, log_likelihood: Floats) -> tuple[Floats, Floats]:
+    """The unsigned statistics of three tests, and their degrees of freedom. The most cautious wins.
+
+    Welch's t test is fooled by a word that a small side happens to lack. Student's, which pools the
+    variances, is fooled by a word that fills one document of a small side. Both are fooled by a
+    rare word whose counts happen to be even, but the log-likelihood, which counts tokens, is not.
+    """
+    rate, other = ours.frequency / ours.size, theirs.frequency / theirs.size
+    m, n = ours.effective - 1, theirs.effective - 1
     welch = ours.variance + theirs.variance
-    per_token = np.average([side.variance * side.size for side in sides], 0, freedoms)
+    freedom = welch**2 / (ours.variance**2 / (m or 1) + theirs.variance**2 / (n or 1))
+    per_token = (m * ours.variance * ours.size + n * theirs.variance * theirs.size) / (m + n)
     pooled = per_token * (1 / ours.size + 1 / theirs.size)
-    difference = np.abs(ours.frequency / ours.size - theirs.frequency / theirs.size)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.fmin(difference / np.sqrt(np.maximum(welch, pooled)), np.abs(log_likelihood) ** 0.5)
-        freedom = welch**2 / (ours.variance**2 / freedoms[0] + theirs.variance**2 / freedoms[1])
-    return np.sign(log_likelihood) * t, np.fmin(freedom, sum(freedoms))
+    if theirs.documents == 1:  # nothing to pool, and a rate that is low by chance varies too little
+        pooled *= np.maximum(other / rate, 1) ** 2
+    squares = (rate - other) ** 2 / welch, (rate - other) ** 2 / pooled, np.abs(log_likelihood)
+    return np.sqrt(squares), np.stack(np.broadcast_arrays(freedom, m + n, np.inf))
 
 
 def _listed(counts: pd.Series, corpus: Corpus) -> tuple[_Side, list[str]]:
@@ -148,7 +156,7 @@ def _side(corpus: Corpus) -> _Side:
     layer, (pieces, numbers) = corpus.view.layer, corpus.pieces("documents")
     starts, ends, times = pieces.in_tokens(layer.sentence_starts)
     lengths = np.bincount(numbers, (ends - starts) * times)
-    size, n = lengths.sum(), np.count_nonzero(lengths)
+    size, n = lengths.sum(), int(np.count_nonzero(lengths))
     weights = (n - 1) / n / np.maximum(size - lengths, 1) ** 2
     text = layer.words, len(layer.vocabulary), starts, ends, times
     frequency, spread, squares, products = _sums(*text, numbers, lengths, weights).T
@@ -156,7 +164,7 @@ def _side(corpus: Corpus) -> _Side:
     # Σ weight·(count - rate·length)², multiplied out so that one pass over the text is enough.
     variance = np.maximum(squares - 2 * rate * products + rate**2 * (weights @ lengths**2), 0)
     counts = frequency.astype(np.int64), spread.astype(np.int64)
-    return _Side(size, n, size**2 / (lengths @ lengths), *counts, variance)
+    return _Side(size, n, float(size**2 / (lengths @ lengths)), *counts, variance)
 
 
 @numba.njit(cache=True, nogil=True)
