@@ -62,4 +62,4 @@ def test_the_record_says_which_documents():
     assert (record["corpus"]["documents"], record["corpus"]["selected"]) == (6, "0-2, 4, 6-7")
     assert ws.count(part).record["corpus"] == record["corpus"]
     assert part.resampled(0).record()["selected"] == "0-2, 4, 6-7"
-    assert corpus.record()["documents"] == 8 and "selected" not in corpus.record()
+    assert corpus.concordance("owl").attrs["record"]["corpus"]["documents"] == 8

@@ -29,7 +29,7 @@ def _of_source(source: Any) -> Any:
         fingerprint = f"{pd.util.hash_pandas_object(counts.astype(float)).sum():016x}"
         return {"name": "a frequency list", "fingerprint": fingerprint, "tokens": counts.sum()}
     record = getattr(source, "record", None)
-    return record() if callable(record) else record
+    return record() | source.document_record if callable(record) else record
 
 
 def _plain(value: Any) -> Any:

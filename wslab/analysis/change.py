@@ -68,7 +68,7 @@ def shift(
         standard deviations; `p`; `size`; and its lower bound `low`, which orders the table.
         `size` is (change - control) / (1 - control): 0 if the word is as it was, and 1 if its
         vectors share no context. Under another metric than the cosine, the distance between such
-        vectors replaces the 1. `low` takes 1.645 standard deviations off `change` first.
+        vectors, roughly, replaces the 1. `low` takes 1.645 standard deviations off `change` first.
         A word that one side lacks is reported, and comes last with no values. With under five
         documents on a side there is no `p`.
 

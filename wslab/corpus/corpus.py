@@ -329,22 +329,19 @@ class Corpus:
         return resample.by(self.unit)
 
     def record(self) -> dict[str, object]:
-        """What a result says of this corpus, as plain JSON.
-
-        `documents` is their number. A sub-corpus's are listed in `selected`, as in `"0-14, 20"`.
-        """
+        """What a result says of this corpus, as plain JSON. A sub-corpus names its documents."""
         record = {"name": self.name, "fingerprint": self.fingerprint, "tokens": self.size}
-        record |= self._selected
+        if (self.original or self).selection is not None:
+            record |= self.document_record
         if self._units_from:
             record |= {"unit": self.unit, "annotation": self._units_from.description}
         return record
 
     @cached_property
-    def _selected(self) -> dict[str, object]:
-        if (self.original or self).selection is None:
-            return {"documents": len(self.store.document_starts) - 1}
-        numbers = np.unique((self.original or self).pieces("documents")[1])
-        firsts, lasts = np.setdiff1d(numbers, numbers + 1), np.setdiff1d(numbers, numbers - 1)
+    def document_record(self) -> dict[str, object]:
+        """How many `documents` have text here, and which are `selected`, as in `"0-14, 20"`."""
+        numbers = pd.unique((self.original or self).pieces("documents")[1])
+        firsts, lasts = (numbers[~np.isin(numbers + step, numbers)] for step in (-1, 1))
         runs = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
         return {"documents": len(numbers), "selected": ", ".join(runs)}
 
