@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from wslab._base.errors import WslabError, check_name, whole_number
+from wslab.corpus.concordance import citing_columns
 from wslab.io.tables import column_name
 from wslab.ui.widgets.live import Html, Live, Page, alert, control_box
 from wslab.ui.widgets.mark_file import HIT, MISS, MarkFile
@@ -117,6 +118,8 @@ def mark(
     marks come back. If the file is damaged while the widget is open, the next click restores it.
     `widget.marks()` gives the marked rows, with the column `hit`.
     """
+    # A line keeps its id, and so its mark, when the corpus gains metadata.
+    extractions = extractions.drop(columns=[c for c in citing_columns(extractions) if c != by])
     table = extractions.rename(columns=str).astype(str).drop_duplicates()
     for column in [*CONTEXT, by] if by else CONTEXT:
         check_name(column, table.columns, "column")
