@@ -31,7 +31,7 @@ def notebooks(names: list[str] | None = None, source: Path | None = None) -> lis
 
 def handout(source: Path | None, student: bool, unsolved: Collection[str] = ()) -> dict[str, bytes]:
     """Each file of a working folder, by name. The `unsolved` notebooks never have solutions."""
-    files, data = {}, {}
+    files, data = {}, dict[str, Path]()
     for path in notebooks(source=source):
         content = path.read_bytes().replace(b"](../docs/", f"]({MANUAL}/docs/".encode())
         is_blanked = student or path.name in unsolved

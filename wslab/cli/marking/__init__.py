@@ -41,7 +41,7 @@ def mark(folder: Path, notebook: str, out: Path, seconds: int, unconfined: bool)
     lesson, *others = [Path(notebook).expanduser()] if is_path else classroom.notebooks([notebook])
     if others or not lesson.is_file():
         raise WslabError(
-            f"{notebook!r} names no one notebook; give --notebook the file with the solutions, "
+            f"{notebook!r} is not one notebook; give --notebook the file with the solutions, "
             "or a number such as 03."
         )
     if not (paths := submissions.files(folder)):
