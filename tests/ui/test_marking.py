@@ -105,3 +105,9 @@ def test_an_open_widget_writes_lost_marks_back(path, size):
     assert widget.marks()["hit"].tolist() == [True, False]
     widget.buttons[2].value = "hit"
     assert ui.mark(extractions(), path).marks()["hit"].tolist() == [True, False, True]
+
+
+def test_marks_on_corpus_lines_do_not_depend_on_the_columns_that_cite_them(path):
+    lines = ws.Corpus.from_texts(["The owl sleeps.", "An owl hoots."]).concordance("owl")
+    ui.mark(lines[["left", "word", "right", "title", "genre"]], path).buttons[0].value = "hit"
+    assert [buttons.value for buttons in ui.mark(lines, path).buttons] == ["hit", "?"]
