@@ -18,8 +18,6 @@ dependencies:
   - lazy-loader>=0.4
   - llvmlite>=0.43
   - matplotlib-base>=3.9
-  - nbclient>=0.10
-  - nbconvert>=7.16
   - nbformat>=5.11
   - nltk>=3.9
   - numba>=0.60
@@ -52,6 +50,7 @@ dependencies:
   - latex2mathml>=3.77
   - myst-nb>=1.3
   - myst-parser>=4.0
+  - nbconvert>=7.16
   - sphinx>=8.1
   - sphinx-book-theme>=1.1
   # The extra 'dask'
@@ -63,6 +62,7 @@ dependencies:
   # Tests and checks
   - hatchling>=1.27
   - mypy>=1.11
+  - nbclient>=0.10
   - pytest>=8.0
   - pytest-xdist>=3.5
   - python-build>=1.2

@@ -91,7 +91,7 @@ def make_environment(route: str | None = None) -> None:
             [sys.executable, "-m", "venv", str(PREFIX)],
             pip_install("--editable", ".[book,dask]"),
         ]
-        plans["venv and pip: about 0.5 GB to download, and 1.8 GB on disk"] = steps
+        plans["venv and pip: about 0.5 GB to download, and 2 GB on disk"] = steps
     if not plans:
         sys.exit(NO_CONDA if route == "--conda" else obstacle)
     for plan, steps in plans.items():

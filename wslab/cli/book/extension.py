@@ -44,9 +44,12 @@ def _finish_page(app: Any, name: str, template: str, context: Any, tree: Any) ->
 
 
 def _link_first_use(paragraphs: list[Any], terms: set[str], link: Any) -> None:
-    """An abbreviation counts only in capitals. Code, links and quoted words do not count."""
-    forms = [re.escape(term) if term.isupper() else f"(?i:{re.escape(term)})" for term in terms]
-    use = re.compile(rf"(?<![\w-])((?:{'|'.join(forms)})s?)(?![\w-])")
+    """A term counts as the glossary writes it, or in lower case, when it may also be a plural.
+
+    Code, links and quoted words do not count.
+    """
+    plain = [f"{re.escape(term.lower())}s?" for term in terms if not term.isupper()]
+    use = re.compile(rf"(?<![\w-])({'|'.join([*plain, *map(re.escape, terms)])})(?![\w-])")
     texts = (text for each in paragraphs for text in each.children if not text.name)
     if terms and (text := next(filter(use.search, texts), None)):
         before, link.string, after = use.split(text, maxsplit=1)

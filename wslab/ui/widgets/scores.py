@@ -29,7 +29,7 @@ def headline(result: Any, pinned: float | None = None) -> str:
     if np.isnan(score) and result.clusters:
         first = f"{len(result.clusters.distances)} words in {result.options.ways} clusters"
         notes.append("They have no classes, so there is no score.")
-    elif words["missing"].any():
+    elif words["missing"].any() and result.summary["coverage"] < 1:  # else none is scored
         share = f"{words['missing'].sum():,} of {len(words):,} words"
         notes.insert(0, f"The model lacks {share}, and {result.rule}.")
     line = f'<span class="wslab-score">{escape(first)}</span>'
