@@ -5,7 +5,7 @@ A smaller distance means more alike. Start with `cosine`, the default. Think of 
 The metrics are written with `dot`, so that a sparse row costs only what it holds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,7 @@ from wslab._base.arrays import (
     row_sums,
     values,
 )
-from wslab._base.errors import WslabError, check_name, look_up
+from wslab._base.errors import WslabError, look_up
 from wslab._base.products import dot, overlap, pairs
 
 Metric = Callable[[Matrix, Matrix], Floats]
@@ -106,7 +106,7 @@ def _difference(whole: Floats, part: Floats) -> Floats:
 def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
     """Distances under a named metric, or under a user's function, which gets NumPy arrays."""
     check_fits(a.shape[0], b.shape[0], "A table of distances", "ask for fewer words at a time")
-    function = metric if callable(metric) else look_up(metric, METRICS, "metric")
+    function = look_up_metric(metric)
     if 0 in (a.shape[0], b.shape[0]):
         return np.zeros((a.shape[0], b.shape[0]))
     a, b = a.astype(float, copy=False), b.astype(float, copy=False)
@@ -131,7 +131,6 @@ def distances(a: Matrix, b: Matrix, metric: str | Metric) -> Floats:
     return table
 
 
-def check_metric(metric: str | Metric) -> None:
-    """Refuse what is neither a function nor the name of a metric."""
-    if not callable(metric):
-        check_name(metric, METRICS, "metric")
+def look_up_metric(metric: str | Metric, named: Mapping[str, Metric] = METRICS) -> Metric:
+    """A user's own function, or the one of this name."""
+    return metric if callable(metric) else look_up(metric, named, "metric")

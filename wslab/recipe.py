@@ -41,11 +41,11 @@ from wslab.corpus.corpus import UNITS, Corpus
 from wslab.counting import cached
 from wslab.counting.context import Context, Cuts, StopWords, check_context, checked_cuts
 from wslab.counting.count import DEFAULT_CONTEXT
-from wslab.metrics import Metric, check_metric
+from wslab.metrics import Metric, look_up_metric
 from wslab.model import Model
 from wslab.spaces.reduction import Reduction
 from wslab.spaces.space import Space
-from wslab.weighting import ROW_BY_ROW, Weighting, check_weighting
+from wslab.weighting import ROW_BY_ROW, Weighting, look_up_weighting
 
 # The settings that `vary` passes on to the reduction, and their names there.
 OF_REDUCTION = {"rank": "dims", "power": "power", "skip": "skip", "fit_on": "fit_on"}
@@ -115,8 +115,8 @@ class Recipe(Model):
         self.set_fields(
             **checked_cuts(self.dims, self.min_count, self.stop_words, self.cutoff)._asdict()
         )
-        check_weighting(self.weighting)
-        check_metric(self.metric)
+        look_up_weighting(self.weighting)
+        look_up_metric(self.metric)
         if not isinstance(self.reduction, Reduction | None):
             raise WslabError(
                 f"{self.reduction!r} is not a reduction; give one like ws.Reduction('svd', 300)."

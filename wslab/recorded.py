@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from wslab._base.cache import cached
 from wslab._base.display import Table
 from wslab._base.errors import WslabError, check_name, look_up, whole_number
 from wslab._base.paths import bundled
 from wslab._base.spelling import as_list
+from wslab.methods.contexts.cells import of_pairs
 from wslab.spaces.space import Space
 from wslab.weighting import Marginals
 
@@ -57,10 +56,8 @@ def recorded_counts(
     totals = totals.sort_values(ascending=False, kind="stable")
     totals = totals if dims is None else totals[: whole_number(dims, "dims")]
     row, column = words.get_indexer(cells["word"]), totals.index.get_indexer(cells["context"])
-    counts, kept = cells["count"].to_numpy(), (row >= 0) & (column >= 0)
-    places = row[kept].astype(np.int32), column[kept].astype(np.int32)
-    matrix = sparse.csr_array((counts[kept], places), (len(words), len(totals)))
-    by_word = np.bincount(row[row >= 0], counts[row >= 0], len(words))
+    counts, kept = cells["count"].to_numpy(), row >= 0
+    matrix, by_word = of_pairs(row[kept], column[kept], counts[kept], (len(words), len(totals)))
     marginals = Marginals(by_word, totals.to_numpy(float), float(counts.sum()))
     return Space(matrix, words, totals.index, marginals=marginals)
 

@@ -27,7 +27,7 @@ from wslab._base.arrays import (
     scale_rows,
     with_values,
 )
-from wslab._base.errors import check_name
+from wslab._base.errors import look_up
 from wslab.association import MEASURES, Measure
 
 
@@ -178,7 +178,6 @@ ROW_BY_ROW = (
 )
 
 
-def check_weighting(weighting: str | Weighting, what: str = "weighting") -> None:
-    """Refuse what is neither a function nor the name of a weighting."""
-    if not callable(weighting):
-        check_name(weighting, WEIGHTINGS, what)
+def look_up_weighting(weighting: str | Weighting, what: str = "weighting") -> Weighting:
+    """A user's own function, or the one of this name."""
+    return weighting if callable(weighting) else look_up(weighting, WEIGHTINGS, what)

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 import wslab as ws
-from wslab._base.errors import WslabError, WslabWarning, check_name
+from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import cache_folder
 
 app = typer.Typer(
@@ -355,13 +355,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a word must not crash a narrow terminal encoding
             stream.reconfigure(errors="backslashreplace")
-    usual = warnings.showwarning
 
-    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
-        if issubclass(category, WslabWarning):
-            print("Warning:", *str(message).splitlines(), file=sys.stderr)
-        else:
-            usual(message, category, *where, **more)
+    def show(message: Warning | str, *where: Any, **more: Any) -> None:
+        print("Warning:", *str(message).splitlines(), file=sys.stderr)
 
     try:
         with warnings.catch_warnings():

@@ -34,7 +34,7 @@ def reduced(corpus: Corpus, targets: Targets, steps: Steps) -> Space:
     rows = targets and (*_commonest(whole, steps), *targets)
     space = counts(corpus, rows, context, cuts).weight(weighting)
     space = space.select(targets) if targets else space
-    return space.projected(reduction, basis, partial(reduction.project, basis=basis))
+    return space.projected(reduction, basis)
 
 
 def _project(corpus: Corpus, steps: Steps, rows: Matrix) -> Matrix:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -92,7 +93,8 @@ class Window(Context):
         columns = _columns(view, cuts._replace(cutoff=0), separate, self.close_gaps)
         left, right = self._weights()
         layer = view.layer
-        starts, ends, times = map(_frozen, view.spans(self.boundary))
+        # Numba would compile the kernel anew for each mix of writable and read-only arrays.
+        starts, ends, times = (as_strided(a, writeable=False) for a in view.spans(self.boundary))
         span_table, shift = _span_table(view, self.boundary)
 
         visits = (layer.offsets[rows + 1] - layer.offsets[rows]) * (rows >= 0)
@@ -173,10 +175,3 @@ def _span_table(view: View, boundary: str) -> tuple[Numbers, int]:
     ends, length = view.spans(boundary).ends, len(view.layer.words)
     shift = max(6, (length // len(ends)).bit_length() - 2)
     return np.searchsorted(ends, np.arange(0, length, 1 << shift), "right"), shift
-
-
-def _frozen(array: Numbers) -> Numbers:
-    """Numba would compile the kernel anew for each mix of writable and read-only arrays."""
-    array = array.view()
-    array.flags.writeable = False
-    return array

@@ -3,7 +3,6 @@
 import json
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from wslab._base.errors import WslabError, check_name
 from wslab._base.paths import atomic_write
 from wslab._base.settings import name_of
 from wslab._base.version import __version__
+from wslab.io.files import reading
 from wslab.scoring.kinds import KINDS
 from wslab.scoring.kinds.kind import Options, Outcome, Scorable
 from wslab.scoring.kinds.pictures import Picture
@@ -264,12 +264,12 @@ def load_result(path: str | os.PathLike[str]) -> Result:
     It has the scores, items, words and record, but no `model`. So its intervals and `compare` work
     over items, and not for a clustering. Nothing in the file is evaluated.
     """
+    with reading(path) as source:
+        content = source.read_bytes()
     try:
-        saved = json.loads(Path(path).expanduser().read_bytes())
+        saved = json.loads(content)
         if saved["format"] <= FORMAT:
             return SavedResult(saved)
-    except OSError as error:
-        raise WslabError(f"{path} cannot be read ({error.strerror}); check its name.") from None
     except (ValueError, KeyError, TypeError, AttributeError):
         raise WslabError(f"{path} is not a whole result; give a file from Result.save.") from None
     raise WslabError(f"A newer wslab saved {path}; upgrade wslab to open it.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wslab._base.errors import WslabError, check_name, whole_number
-from wslab.metrics import Metric, check_metric
+from wslab.metrics import Metric, look_up_metric
 from wslab.scoring.candidates import Candidates
 from wslab.scoring.datasets.catalogue import TaskSource, load_task
 from wslab.scoring.kinds.kind import Options, Scorable
@@ -87,7 +87,7 @@ def options_for(model: Any, task: Task, **given: Any) -> Options:
         if name in ("ways", "ranking") and name not in defaults:
             raise WslabError(f"{task.name} is a {kind.name} task; leave out {name}.")
     if isinstance(model, Space):
-        check_metric(given.setdefault("metric", model.metric))
+        look_up_metric(given.setdefault("metric", model.metric))
     elif "metric" not in given:  # I2 needs cosines, and this model's distances may be anything
         defaults["method"] = "agglo"
     options = Options(**defaults | given)

@@ -77,7 +77,6 @@ def _svd_by_gram_matrix(matrix: Matrix, dims: int) -> tuple[Floats, NDArray[Any]
 
 def nmf(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
     """Non-negative factors that minimise the KL divergence (Lee & Seung 2000), heaviest first."""
-    _check_non_negative(matrix)
     if not values(matrix).any():
         return Basis(np.zeros((dims, matrix.shape[1])), np.zeros(dims))
     weights, components = _factorise(matrix, dims, init="nndsvda", random_state=seed)
@@ -89,7 +88,6 @@ def nmf(matrix: Matrix, dims: int, seed: int = 0) -> Basis:
 
 def _nmf_rows(matrix: Matrix, components: NDArray[Any]) -> Floats:
     """The mixture of the components that fits each row best."""
-    _check_non_negative(matrix)
     if not (values(matrix).any() and components.any()):
         return np.zeros((matrix.shape[0], len(components)))
     fixed = components.astype(np.float32)
@@ -99,6 +97,8 @@ def _nmf_rows(matrix: Matrix, components: NDArray[Any]) -> Floats:
 def _factorise(matrix: Matrix, dims: int, **options: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     from sklearn.decomposition import non_negative_factorization
 
+    if (values(matrix) < 0).any():
+        raise WslabError("NMF cannot take negative weights; use frequency or ppmi, or an SVD.")
     matrix = matrix.astype(np.float32)
     cells = matrix.shape[0] * matrix.shape[1]
     # scikit-learn's sparse route is the slower one unless nearly all cells are empty.
@@ -110,11 +110,6 @@ def _factorise(matrix: Matrix, dims: int, **options: Any) -> tuple[NDArray[Any],
         tol=0, max_iter=NMF_UPDATES, **options,
     )  # fmt: skip
     return weights, components
-
-
-def _check_non_negative(matrix: Matrix) -> None:
-    if (values(matrix) < 0).any():
-        raise WslabError("NMF cannot take negative weights; use frequency or ppmi, or an SVD.")
 
 
 REDUCTIONS: dict[str, Callable[[Matrix, int, int], Basis]] = {"svd": svd, "nmf": nmf}
@@ -167,10 +162,6 @@ class Reduction(Setting):
             seed=whole_number(self.seed, "The seed", 0),
         )
 
-    def fit(self, matrix: Matrix) -> Basis:
-        """The dimensions to keep, and those to skip before them."""
-        return self._fit(matrix, self.dims + self.skip)
-
     def kept_fit(
         self, matrix: Callable[[], Matrix], keep: Callable[[str, Callable[[], Arrays]], Arrays]
     ) -> Basis:
@@ -182,9 +173,10 @@ class Reduction(Setting):
         if self.method == "svd":
             size = max(300, -(-size // 100) * 100)
         key = f"{self.method} {size} {self.seed} {EDITION}"
-        return Basis(**keep(key, lambda: self._fit(matrix(), size)._asdict()))
+        return Basis(**keep(key, lambda: self.fit(matrix(), size)._asdict()))
 
-    def _fit(self, matrix: Matrix, rank: int) -> Basis:
+    def fit(self, matrix: Matrix, rank: int) -> Basis:
+        """The first `rank` dimensions, or as many as the matrix has."""
         self.check_rank(min(matrix.shape))
         rank = min(rank, *matrix.shape)
         check_fits(max(matrix.shape), rank, "A reduction", "keep fewer contexts or dimensions")

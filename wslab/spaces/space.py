@@ -1,7 +1,7 @@
 """A word space: a matrix whose labels and marginals travel with it."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Matrix
 from wslab._base.cache import size_of
-from wslab._base.errors import WslabError, look_up, suggestion, whole_number
+from wslab._base.errors import WslabError, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words, spellings
 from wslab._base.version import __version__
@@ -23,7 +23,7 @@ from wslab.io.vectors import dense_vectors, formats, triples
 from wslab.metrics import Metric
 from wslab.spaces import labelling
 from wslab.spaces.reduction import Basis, Reduction
-from wslab.weighting import ROW_BY_ROW, WEIGHTINGS, Marginals, Weighting
+from wslab.weighting import ROW_BY_ROW, Marginals, Weighting, look_up_weighting
 
 # The steps of a record after which the cells are counts no more.
 PAST_COUNTS = {
@@ -90,10 +90,6 @@ class Space:
             frequencies = np.asarray(frequencies)
             if frequencies.shape != (len(self.rows),) or frequencies.dtype.kind not in "iuf":
                 raise WslabError("The frequencies must be a list with one number for each row.")
-        if not (isinstance(record, Mapping | None) and isinstance(aliases, Mapping | None)):
-            raise WslabError("The record and the aliases must be dicts, or be left out.")
-        if marginals is not None and not (isinstance(marginals, Sized) and len(marginals) == 3):
-            raise WslabError("The marginals must be three: the rows' totals, the columns', and N.")
         self._marginals, self.frequencies = marginals and Marginals(*marginals), frequencies
         self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
         self.aliases, self.metric, self.origin = dict(aliases or {}), metric, origin or Origin()
@@ -105,13 +101,10 @@ class Space:
             raise WslabError(
                 f"A {type(frame).__name__} is not a DataFrame; make one with words as its index."
             )
-        matrix = frame.to_numpy(copy=True)
-        if matrix.dtype.kind in "biu":
-            matrix = matrix.astype(np.int64)
-        elif matrix.dtype.kind == "f":
-            matrix = matrix.astype(float, copy=False)
-        else:
+        matrix = frame.to_numpy()
+        if matrix.dtype.kind not in "biuf":
             matrix = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, True, np.nan)
+        matrix = matrix.astype(float if matrix.dtype.kind == "f" else np.int64)
         return cls(matrix, map(str, frame.index), map(str, frame.columns))
 
     def to_frame(self) -> pd.DataFrame:
@@ -145,7 +138,7 @@ class Space:
                 "ws.count gives, or set the recipe's own weighting."
             )
         rows, columns, total = self.marginals
-        function = weighting if callable(weighting) else look_up(weighting, WEIGHTINGS, "weighting")
+        function = look_up_weighting(weighting)
 
         def weighted(counts: Matrix, part: slice) -> Matrix:
             if callable(weighting):
@@ -190,13 +183,13 @@ class Space:
     ) -> "Space":
         """Fit a reduction on all these rows. The arguments are those of `Reduction`."""
         reduction = Reduction(method, dims, power=power, skip=skip, seed=seed)
-        basis = reduction.fit(self.matrix)
-        return self.projected(reduction, basis, partial(reduction.project, basis=basis))
+        basis = reduction.fit(self.matrix, reduction.dims + reduction.skip)
+        return self.projected(reduction, basis)
 
     def projected(
-        self, reduction: Reduction, basis: Basis, project: Callable[[Matrix], Matrix]
+        self, reduction: Reduction, basis: Basis, project: Callable[[Matrix], Matrix] | None = None
     ) -> "Space":
-        """These rows on a fitted basis. The new space keeps `project` for doing so again."""
+        """These rows on a fitted basis. To do so again, it keeps the basis or else `project`."""
         r, contexts = reduction, np.array(self.columns[:100], str)
         return self.derived(
             f"reduce({r.method!r}, {r.dims}, power={r.power}, skip={r.skip}, seed={r.seed})",
@@ -206,7 +199,7 @@ class Space:
                 "singular_values": basis.singular_values[r.skip :][: r.dims].tolist(),
                 "axes": f"{arrays.digest(basis.components[0])} {arrays.digest(contexts)} {r.power}",
             },
-            origin=Origin(None, self, project),
+            origin=Origin(None, self, project or partial(r.project, basis=basis)),
         )
 
     def select(self, words: Iterable[str]) -> "Space":
@@ -236,10 +229,9 @@ class Space:
     def with_rows(self, other: "Space") -> "Space":
         """These rows, and then those of a space with the same columns."""
         stack = sparse.vstack if sparse.issparse(self.matrix) else np.vstack
-        rows = self.rows.append(other.rows)
         return Space(
             stack([self.matrix, other.matrix]),
-            rows,
+            self.rows.append(other.rows),
             self.columns,
             aliases=other.aliases,
             metric=self.metric,
@@ -363,8 +355,6 @@ class Space:
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
-        if not isinstance(path, str | os.PathLike):
-            raise WslabError(f"{path!r:.60} is not a path; give one such as 'vectors.wslab'.")
         formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
@@ -378,14 +368,9 @@ class Space:
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
         """For each row, whether it has any weight."""
-        if not sparse.issparse(self.matrix):
-            return self.matrix.any(axis=1)
-        filled = np.diff(self.matrix.indptr) > 0
-        # Most rows are settled by their first cell.
-        unsure = np.flatnonzero(filled)[self.matrix.data[self.matrix.indptr[:-1][filled]] == 0]
-        if len(unsure):
-            filled[unsure] = (self.matrix[unsure] != 0).sum(axis=1) > 0
-        return filled
+        if sparse.issparse(self.matrix):
+            return self.matrix.count_nonzero(axis=1) > 0
+        return self.matrix.any(axis=1)
 
     @cached_property
     def _row_numbers(self) -> dict[str, int]:
@@ -445,8 +430,7 @@ class Space:
             return space
         names = "matrix", "rows", "columns", "frequencies", "record", "aliases", "metric", "origin"
         own: dict[str, Any] = {name: getattr(self, name) for name in names}
-        own["marginals"] = self._marginals
-        return Space(**own | changes)
+        return Space(**own | {"marginals": self._marginals} | changes)
 
     def derived(
         self,

@@ -14,7 +14,7 @@ from scipy import sparse
 from wslab import metrics
 from wslab._base import arrays, display
 from wslab._base.arrays import Floats, Matrix, Numbers, starts_of
-from wslab._base.errors import WslabError, check_name, warn
+from wslab._base.errors import WslabError, warn
 from wslab._base.spelling import as_list, check_characters, lower
 from wslab.corpus.corpus import Corpus
 from wslab.corpus.store import language
@@ -70,13 +70,15 @@ class TextModel(ABC):
     named_metrics: ClassVar[Mapping[str, Metric]] = metrics.METRICS
 
     def __init__(self, space: Space, corpus: Corpus | None, metric: str | Metric) -> None:
-        self.space, self.corpus, self.metric = space, corpus, self.checked_metric(metric)
+        metrics.look_up_metric(metric, self.named_metrics)
+        self.space, self.corpus, self.metric = space, corpus, metric
         self._rows: dict[str, int] = {}
 
     def under(self, metric: str | Metric) -> Self:
         """The same model, comparing texts under another metric."""
+        metrics.look_up_metric(metric, self.named_metrics)
         other = copy(self)
-        other.metric = self.checked_metric(metric)
+        other.metric = metric
         return other
 
     def vectors(self, texts: Iterable[Text]) -> Matrix:
@@ -172,16 +174,11 @@ class TextModel(ABC):
 
     def _between(self, a: Matrix, b: Matrix) -> Floats:
         rows, columns = (np.flatnonzero(arrays.row_sums(abs(m))) for m in (a, b))
-        metric = self.metric if callable(self.metric) else self.named_metrics[self.metric]
+        metric = metrics.look_up_metric(self.metric, self.named_metrics)
         distances = metrics.distances(a[rows], b[columns], metric)
         similarities = np.full((a.shape[0], b.shape[0]), np.nan)
         similarities[np.ix_(rows, columns)] = (self.metric == "cosine") - distances
         return similarities
-
-    def checked_metric(self, metric: str | Metric) -> str | Metric:
-        if not callable(metric):
-            check_name(metric, self.named_metrics, "metric")
-        return metric
 
     def require_tokens(self, text: Text, name: str) -> Numbers:
         if problem := self.problems([text])[0]:

@@ -218,7 +218,7 @@ class Topics(TextModel):
         metric: str | Metric = "symmetric-kl",
         seed: int = 0,
     ) -> None:
-        self.checked_metric(metric)
+        metrics.look_up_metric(metric, self.named_metrics)  # a slip should not cost a training
         topics = whole_number(topics, "The number of topics", 2)
         if topics > MOST_TOPICS:
             raise WslabError(f"{topics:,} topics are over the limit of {MOST_TOPICS:,}; use fewer.")

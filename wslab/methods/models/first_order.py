@@ -20,7 +20,7 @@ from wslab.counting.count import count
 from wslab.counting.window import Window
 from wslab.model import Model
 from wslab.spaces.space import Space
-from wslab.weighting import WEIGHTINGS, Weighting, check_weighting
+from wslab.weighting import WEIGHTINGS, Weighting, look_up_weighting
 
 DEFAULT_WINDOW = Window(7)
 ROWS_AT_ONCE = 256
@@ -64,7 +64,7 @@ class FirstOrder(Model):
                 f"The contexts of {self.context!r:.60} are not plain co-occurring words; "
                 "give a window like ws.Window(7)."
             )
-        check_weighting(self.measure, "measure")
+        look_up_weighting(self.measure, "measure")
         check_name(self.unit or "word", UNITS, "unit")
         self.set_fields(cutoff=checked_cuts(None, 1, (), self.cutoff).cutoff)
 

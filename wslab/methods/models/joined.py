@@ -16,7 +16,7 @@ from wslab._base.settings import name_of
 from wslab._base.spelling import as_list, as_words
 from wslab.clustering.cluster import choose_method
 from wslab.corpus.corpus import Corpus
-from wslab.metrics import Metric, check_metric
+from wslab.metrics import Metric, look_up_metric
 from wslab.model import Model
 from wslab.spaces.space import Origin, Space
 
@@ -78,7 +78,7 @@ class Joined(Model):
             )
         if not isinstance(p, Real) or not 1 <= float(p) <= LARGEST_P:
             raise WslabError(f"The norm p must be a number from 1 to {LARGEST_P}, not {p!r}.")
-        check_metric(metric)
+        look_up_metric(metric)
         choose_method(method, metric)
         if weights is not None:
             given = as_list(weights)
