@@ -430,7 +430,8 @@ class Space:
             return space
         names = "matrix", "rows", "columns", "frequencies", "record", "aliases", "metric", "origin"
         own: dict[str, Any] = {name: getattr(self, name) for name in names}
-        return Space(**own | {"marginals": self._marginals} | changes)
+        own["marginals"] = self._marginals
+        return Space(**own | changes)
 
     def derived(
         self,

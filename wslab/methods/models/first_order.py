@@ -98,10 +98,10 @@ class WordPairs:
     """A model that has every word of a corpus, and scores their pairs only when it is asked."""
 
     def __init__(self, model: Model, corpus: Corpus, steps: list[str]) -> None:
-        self._corpus = model.in_units(corpus)
+        self.corpus = model.in_units(corpus)
         self.record = {
             "version": __version__,
-            "corpus": self._corpus.record(),
+            "corpus": self.corpus.record(),
             "recipe": model.description(),
             "steps": steps,
         }
@@ -109,7 +109,7 @@ class WordPairs:
     @property
     def vocabulary(self) -> pd.Series:
         """Each word's frequency, commonest first."""
-        return self._corpus.vocabulary
+        return self.corpus.vocabulary
 
     @property
     def rows(self) -> pd.Index:
@@ -124,12 +124,12 @@ class WordPairs:
         """The word's corpus frequency."""
         if isinstance(word, str) and word in self.rows:  # far quicker than trying each spelling
             return int(self.vocabulary.array[self.rows.get_loc(word)])
-        view = self._corpus.view  # the corpus itself would count a sequence of words too
+        view = self.corpus.view  # the corpus itself would count a sequence of words too
         return 0 if (word_id := view.find(word)) is None else int(view.frequencies[word_id])
 
     def places(self, words: list[str]) -> Numbers:
         """Where the words are in the vocabulary, whose order is also that of the columns."""
-        view, known = self._corpus.view, self.rows
+        view, known = self.corpus.view, self.rows
         places = known.get_indexer(pd.Index(words, dtype=object))
         for i in np.flatnonzero(places < 0):
             places[i] = known.get_loc(view.layer.vocabulary[view.require(words[i])])
@@ -204,11 +204,11 @@ class Associations(WordPairs):
 
     def row_label(self, word: str) -> str:
         """A word as the corpus spells it; an unknown one stays as it is."""
-        return word if word in self.rows else self._corpus.label(word)
+        return word if word in self.rows else self.corpus.label(word)
 
     def _scores(self, rows: Numbers, columns: Numbers) -> Floats:
         distinct, order = np.unique(rows, return_inverse=True)
-        model, corpus = self._model, self._corpus
+        model, corpus = self._model, self.corpus
 
         def counted() -> tuple[Matrix, Matrix]:
             """Which cells were seen, and their scores, which may be 0."""
@@ -223,4 +223,4 @@ class Associations(WordPairs):
         return np.where(seen, weights, -np.inf)[order]
 
     def __repr__(self) -> str:
-        return f"<Associations in {self._corpus.name}: {self._model!r}>"
+        return f"<Associations in {self.corpus.name}: {self._model!r}>"

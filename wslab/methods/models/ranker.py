@@ -172,17 +172,17 @@ class Responses(WordPairs):
         rivals = n + (np.arange(len(words)) >= n)  # a rare word comes on top of the commonest
         for i, part in enumerate(parts):
             evidence[2 * i] = part.evidence(
-                self._corpus, self.rows[cues].tolist(), words.index.tolist(), AMONG
+                self.corpus, self.rows[cues].tolist(), words.index.tolist(), AMONG
             )
             for row, values in enumerate(evidence[2 * i]):
                 # A tie takes the last of its places, so a pair never seen ranks far down.
                 beaten = np.searchsorted(np.sort(values[:n]), values)
                 evidence[2 * i + 1, row] = -np.log(rivals - beaten)
-        evidence[-1] = np.log(words.to_numpy() / self._corpus.size)
+        evidence[-1] = np.log(words.to_numpy() / self.corpus.size)
         return evidence, places.get_indexer(pd.Index(candidates))
 
     def __repr__(self) -> str:
-        return f"<Responses in {self._corpus.name}>"
+        return f"<Responses in {self.corpus.name}>"
 
 
 def _rivals(model: Responses, pairs: Numbers) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:

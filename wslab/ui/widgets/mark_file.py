@@ -13,7 +13,7 @@ from filelock import FileLock
 from wslab._base.errors import WslabError
 from wslab._base.paths import cache_folder
 from wslab.io.files import reading
-from wslab.io.tables import below_header, column_name, unguarded, write_csv
+from wslab.io.tables import below_header, column_name, naming, unguarded, write_csv
 
 FORMAT = "1"
 HIT, MISS = "hit", "miss"
@@ -74,11 +74,9 @@ class MarkFile:
 
     def _table(self, text: str, cut: bool) -> pd.DataFrame:
         closed = text + '"' * (text.count('"') % 2)
-        try:
+        with naming(self.name):
             found = below_header(StringIO(closed, newline=""), set(COLUMNS).issubset)
             rows = [cells for _, cells in found[1]] if found else []
-        except WslabError as error:
-            raise WslabError(f"{self.name}: {error}") from None
         foreign = WslabError(f"{self.name} holds no marks in format {FORMAT}; choose another file.")
         if found is None:
             raise foreign
