@@ -15,6 +15,7 @@ from wslab._base.arrays import Floats
 from wslab._base.errors import WslabError, suggestion, whole_number
 from wslab._base.settings import name_of
 from wslab._base.spelling import as_words
+from wslab.corpus.concordance import quoted
 from wslab.scoring.kinds.clustering import company
 from wslab.scoring.result import Result
 from wslab.spaces.space import Space
@@ -108,7 +109,7 @@ class Explanation:
     def _repr_html_(self) -> str:
         mean = "mean " * (len(self.others) > 1)
         facts = {
-            "placed": self._placing,
+            "in the clustering": self._placing,
             mean + self._named: f"{self.similarity:.3g}, from {len(self.contexts):,} contexts",
             "note": self.note,
         }
@@ -123,8 +124,8 @@ class Explanation:
             rows.append((f"<b>{escape(str(context))}</b>", f"{share:.1%}", "<br>".join(quotes)))
         if len(rest := self.contexts["share"][n:]):
             rows.append((f"{len(rest):,}&nbsp;more", f"{rest.sum():.1%}", ""))
-        quoted = "a line from each cell (of how many)" if self._space.origin.lines else ""
-        return display.html_table(pd.DataFrame(rows, columns=["context", "share", quoted]))
+        heading = "a line for each word (number of such lines)" if self._space.origin.lines else ""
+        return display.html_table(pd.DataFrame(rows, columns=["context", "share", heading]))
 
     def _quote(self, context: str, word: str) -> str:
         if self._space.origin.lines is None:
@@ -135,9 +136,8 @@ class Explanation:
             return escape(str(error))
         if lines.empty:
             return f"no line for {escape(word)}"
-        left, middle, right = (escape(lines[part].iloc[0]) for part in ("left", "word", "right"))
-        matches = lines.attrs.get("matches", 1)
-        return f'{left} <b>{middle}</b> {right} <span style="opacity:.6">({matches:,})</span>'
+        line, matches = lines.iloc[0][["left", "word", "right"]], lines.attrs.get("matches", 1)
+        return f'{quoted(*line)} <span style="opacity:.6">({matches:,})</span>'
 
 
 def explain(

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from wslab._base.errors import WslabError, check_name, whole_number
-from wslab.corpus.concordance import citing_columns
+from wslab.corpus.concordance import citing_columns, quoted
 from wslab.io.tables import column_name
 from wslab.ui.widgets.live import Html, Live, Page, alert, control_box
 from wslab.ui.widgets.mark_file import HIT, MISS, MarkFile
@@ -53,11 +53,11 @@ class Marking(Live):
         return sample[sample[self._by] == self._group.value] if self._by else sample
 
     def _line(self, row: "pd.Series | pd.DataFrame") -> Html:
-        cells = {str(name): escape(str(cell)) for name, cell in row.items() if name != self._by}
-        left, word, right = (cells.pop(part) for part in CONTEXT)
-        space = "" if right.startswith(tuple(".,;:!?)")) else " "
-        quote = f'<span style="opacity:.8">{left} <b><u>{word}</u></b>{space}{right}</span>'
-        return Html(f"<b>{' → '.join(cells.values())}</b> &ensp; {quote}")
+        about = [
+            escape(str(cell)) for name, cell in row.items() if name not in (self._by, *CONTEXT)
+        ]
+        quote = quoted(*(str(row[part]) for part in CONTEXT))
+        return Html(f'<b>{" → ".join(about)}</b> &ensp; <span style="opacity:.8">{quote}</span>')
 
     def _fill(self, *_: object) -> None:
         rows = [self._row(str(key), row) for key, row in self._shown().iterrows()]
