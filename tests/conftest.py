@@ -24,6 +24,8 @@ def pytest_configure(config):
     for name in ("WSLAB_CORPUS", "WSLAB_DATA"):
         os.environ.pop(name, None)
     os.environ["WSLAB_OFFLINE"] = "1"
+    if config.getoption("numprocesses", None):  # the workers' BLAS would fight over the cores
+        os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     if not os.environ.get("WSLAB_CACHE"):
         cache = os.environ["WSLAB_CACHE"] = tempfile.mkdtemp(prefix="wslab-tests-")
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
@@ -32,6 +34,11 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if "english" in getattr(item, "fixturenames", ()):  # building it takes half a minute
         item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(items):
+    # The longest come first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: not item.get_closest_marker("notebook"))
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """Every stored file, damaged in each way: the answer is right, or there is a WslabError."""
 
+import gc
 import json
 import os
 import shutil
@@ -26,6 +27,14 @@ TEXTS = [
 ]
 CONLLU = "1\tOwls\towl\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\thunt\thunt\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 TASK = {"bird": ["owls", "kites"], "kitchen": ["cooks", "knife"]}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_collections():
+    """Each repair collects garbage, which is slow with all that earlier tests have left."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 def flipped(content):

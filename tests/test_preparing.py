@@ -50,7 +50,10 @@ def test_it_fits_each_setting_in_silence_and_again_only_once_cleared(series, tmp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_stops_it_and_the_next_run_goes_on(series, capfd):
+def test_ctrl_c_stops_it_and_the_next_run_goes_on(series, capfd, request):
+    # A run in the background starts with this signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     press = f"import os, time; os.kill({os.getpid()}, {signal.SIGINT}); time.sleep(60)"
     series(a="1", b=press, c="3")
     with pytest.raises(KeyboardInterrupt):

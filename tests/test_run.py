@@ -140,7 +140,7 @@ def test_without_conda_pip_brings_the_data(steps, tmp_path):
     assert "--prefer-binary" in steps.made[1]
     assert steps.made[2][3:] == ["fetch", *needed.purposes(), "--to", str(run.PREFIX)]
     assert started(steps, "lab") == []
-    assert started(steps, "test") == ["pip"] and ".[dask,test]" in steps.made[0]
+    assert started(steps, "test") == ["pip"] and ".[book,dask,test]" in steps.made[0]
     assert started(steps, "quick") == []
     program(tmp_path / "conda")
     assert started(steps, "lab", "--conda") == ["create"]
