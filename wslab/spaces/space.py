@@ -1,7 +1,7 @@
 """A word space: a matrix whose labels and marginals travel with it."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from copy import copy
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -90,6 +90,10 @@ class Space:
             frequencies = np.asarray(frequencies)
             if frequencies.shape != (len(self.rows),) or frequencies.dtype.kind not in "iuf":
                 raise WslabError("The frequencies must be a list with one number for each row.")
+        if not (isinstance(record, Mapping | None) and isinstance(aliases, Mapping | None)):
+            raise WslabError("The record and the aliases must be dicts, or be left out.")
+        if marginals is not None and not (isinstance(marginals, Sized) and len(marginals) == 3):
+            raise WslabError("The marginals must be three: the rows' totals, the columns', and N.")
         self._marginals, self.frequencies = marginals and Marginals(*marginals), frequencies
         self.record: dict[str, Any] = {"version": __version__, "steps": [], **(record or {})}
         self.aliases, self.metric, self.origin = dict(aliases or {}), metric, origin or Origin()
@@ -355,6 +359,8 @@ class Space:
 
     def save_vectors(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the space in a format of `load_vectors`. Only `.wslab` keeps all of it."""
+        if not isinstance(path, str | os.PathLike):
+            raise WslabError(f"{path!r:.60} is not a path; give one such as 'vectors.wslab'.")
         formats.write(self, path, format)
 
     def to_triples(self) -> pd.DataFrame:
@@ -368,9 +374,14 @@ class Space:
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
         """For each row, whether it has any weight."""
-        if sparse.issparse(self.matrix):
-            return self.matrix.count_nonzero(axis=1) > 0
-        return self.matrix.any(axis=1)
+        if not sparse.issparse(self.matrix):
+            return self.matrix.any(axis=1)
+        filled = np.diff(self.matrix.indptr) > 0
+        # Most rows are settled by their first cell.
+        unsure = np.flatnonzero(filled)[self.matrix.data[self.matrix.indptr[:-1][filled]] == 0]
+        if len(unsure):
+            filled[unsure] = (self.matrix[unsure] != 0).sum(axis=1) > 0
+        return filled
 
     @cached_property
     def _row_numbers(self) -> dict[str, int]:
